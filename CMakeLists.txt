@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(clabi VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Verified OpenCL struct arguments, and fast streamlines")
+
+option(CLABI_BUILD_TOOLS "Build the command-line tools and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(CLABI_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CLABI_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${CLABI_WARNINGS_AS_ERRORS})
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # g++ 12 and 13 raise these falsely inside std::string and fmt.
+  add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overflow)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+add_subdirectory(lib)
+if(CLABI_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(CLABI_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+include(cmake/Install.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  feature_summary(WHAT DISABLED_FEATURES DESCRIPTION "Left out, for want of a library:" QUIET_ON_EMPTY)
+endif()

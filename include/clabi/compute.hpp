@@ -1,0 +1,10 @@
+#pragma once
+
+#include "clabi/compute/buffer.hpp"
+#include "clabi/compute/device.hpp"
+#include "clabi/compute/kernel.hpp"
+#include "clabi/compute/program.hpp"
+#include "clabi/compute/queue.hpp"
+#include "clabi/compute/range.hpp"
+#include "clabi/error.hpp"
+#include "clabi/layout/reflect.hpp"

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "clabi/compute/detail/memory.hpp"
+#include "clabi/compute/queue.hpp"
+
+namespace clabi {
+
+namespace detail {
+template <class T>
+struct Passing;
+}
+
+/// An array in device memory: a `global T*` parameter. Copies share the memory. Kernels may only
+/// read a `Buffer<const T>`.
+template <class T>
+class Buffer {
+ public:
+  using value_type = std::remove_const_t<T>;
+  static_assert(std::is_trivially_copyable_v<value_type>,
+                "clabi: only trivially copyable types can be sent to a device");
+
+  /// No elements. A kernel gets a null pointer.
+  Buffer() = default;
+
+  /// `count` elements with no defined value.
+  Buffer(const Device& device, std::size_t count) : memory_(device, count, sizeof(T)) {}
+
+  /// A copy of `values`.
+  Buffer(const Device& device, std::span<const value_type> values) : Buffer(device, values.size()) {
+    write(values);
+  }
+
+  template <class Mutable>
+  requires std::is_same_v<const Mutable, T> Buffer(const Buffer<Mutable>& other)
+      : memory_(other.memory_) {}
+
+  /// Adopts an application's buffer, and holds a reference to it.
+  static Buffer adopt(const Device& device, cl_mem handle) {
+    return Buffer(detail::Memory(device, handle));
+  }
+
+  /// A buffer over your own memory, which must outlive the commands that use it. A device that
+  /// shares the host's memory needs no copy. Read into `values` to see what kernels wrote.
+  static Buffer over(const Device& device, std::span<T> values) {
+    return Buffer(detail::Memory(device, values.size(), sizeof(T),
+                                 const_cast<value_type*>(values.data())));
+  }
+
+  std::size_t size() const { return memory_.bytes() / sizeof(T); }
+  cl_mem handle() const { return memory_.handle(); }
+
+  /// Every element, once the default queue has reached this point.
+  std::vector<value_type> read() const {
+    std::vector<value_type> values(size());
+    if (!values.empty()) Queue::default_for(memory_.device()).read(*this, std::span(values));
+    return values;
+  }
+
+  /// Stores `values` from element `first` on, through the default queue.
+  void write(std::span<const value_type> values, std::size_t first = 0) const {
+    Queue::default_for(memory_.device()).write(*this, values, first);
+  }
+
+ private:
+  template <class>
+  friend class Buffer;
+  template <class>
+  friend struct detail::Passing;
+  friend class Queue;
+  explicit Buffer(detail::Memory memory) : memory_(std::move(memory)) {}
+
+  detail::Memory memory_;
+};
+
+/// In a kernel's signature, a `constant T*` parameter. It takes a Buffer.
+template <class T>
+struct Constant;
+
+}  // namespace clabi

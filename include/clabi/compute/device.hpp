@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clabi/compute/handles.hpp"
+
+namespace clabi {
+
+namespace detail {
+struct DeviceState;
+}
+
+enum class DeviceType { cpu, gpu, other };
+
+/// What the driver reports. Sizes are in bytes.
+struct DeviceInfo {
+  std::string name;
+  std::string platform;
+  std::string driver_version;
+  DeviceType type = DeviceType::other;
+  std::size_t compute_units = 1;
+  /// Floats in one of the processor's vector registers.
+  std::size_t vector_width = 1;
+  std::size_t memory = 0;
+  std::size_t max_allocation = 0;
+  std::size_t local_memory = 0;
+  std::size_t constant_memory = 0;
+  /// For all the arguments of a kernel together.
+  std::size_t max_argument_size = 0;
+  std::array<std::size_t, 3> max_group_extent{};
+  bool shares_host_memory = false;
+  bool has_double = false;
+  bool little_endian = true;
+};
+
+/// An OpenCL device with a context and a default queue, both made on first use. Copies share them.
+class Device {
+ public:
+  /// Every device, in the order of the OpenCL loader. Empty if there is no driver.
+  static std::vector<Device> all();
+
+  /// The devices that `selector` names, best first. It is an index into all(), part of a
+  /// platform's or device's name, "cpu", "gpu" or "all". Throws if there is none.
+  static std::vector<Device> matching(std::string_view selector);
+
+  /// The best device that CLABI_DEVICE selects, or the best of all. A GPU beats a CPU.
+  static Device best();
+
+  /// Adopts an application's context, and holds a reference to it.
+  Device(cl_context context, cl_device_id id);
+
+  const DeviceInfo& info() const;
+  /// Device, platform and driver version in one line.
+  std::string description() const;
+
+  cl_device_id id() const;
+  cl_context context() const;
+
+ private:
+  friend struct detail::Access;
+  explicit Device(std::shared_ptr<detail::DeviceState> state);
+  std::shared_ptr<detail::DeviceState> state_;
+};
+
+}  // namespace clabi

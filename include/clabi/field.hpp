@@ -1,0 +1,7 @@
+#pragma once
+
+#include "clabi/error.hpp"
+#include "clabi/field/line_sink.hpp"
+#include "clabi/field/seeds.hpp"
+#include "clabi/field/streamlines.hpp"
+#include "clabi/field/vector_field.hpp"

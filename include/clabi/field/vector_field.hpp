@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "clabi/field/grid.hpp"
+
+namespace clabi {
+
+namespace detail {
+struct FieldData;
+struct FieldAccess;
+}  // namespace detail
+
+/// Whether there is one value for each point of a grid, or for each cell.
+enum class Centering { points, cells };
+
+/// Vectors on a grid, in world components. It never changes, and copies share the values.
+class VectorField {
+ public:
+  /// Copies `xyz`: three numbers a vector, with the grid's first axis running fastest.
+  VectorField(const Grid& grid, std::span<const float> xyz,
+              Centering centering = Centering::points);
+  VectorField(const Grid& grid, std::span<const double> xyz,
+              Centering centering = Centering::points);
+
+  /// Evaluates `velocity` at each world position.
+  VectorField(const Grid& grid, const std::function<Point(const Point&)>& velocity,
+              Centering centering = Centering::points);
+
+  const Grid& grid() const;
+  Centering centering() const;
+  /// Vectors along each axis.
+  std::array<std::size_t, 3> shape() const;
+  /// The vector at (i, j, k), to the precision of a float.
+  Point at(std::size_t i, std::size_t j, std::size_t k) const;
+
+ private:
+  friend struct detail::FieldAccess;
+  explicit VectorField(std::shared_ptr<const detail::FieldData> data);
+  std::shared_ptr<const detail::FieldData> data_;
+};
+
+}  // namespace clabi

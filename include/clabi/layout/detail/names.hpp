@@ -1,0 +1,85 @@
+#pragma once
+
+// Names of types and members at compile time.
+
+#include <algorithm>
+#include <array>
+#include <boost/pfr/core.hpp>
+#include <cstddef>
+#include <memory>
+#include <string_view>
+#include <type_traits>
+
+#if __has_include(<boost/pfr/core_name.hpp>)
+#include <boost/pfr/core_name.hpp>
+#endif
+
+namespace clabi::detail {
+
+constexpr bool is_identifier_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+         static_cast<unsigned char>(c) >= 0x80;
+}
+
+constexpr std::string_view last_identifier(std::string_view text) {
+  while (!is_identifier_character(text.back())) text.remove_suffix(1);
+  std::size_t start = text.size();
+  while (is_identifier_character(text[start - 1])) --start;
+  return text.substr(start);
+}
+
+template <class T>
+constexpr auto type_name() {
+  const std::string_view signature = __PRETTY_FUNCTION__;
+  const std::size_t start = signature.find("T = ") + 4;
+  return signature.substr(start, signature.size() - 1 - start);
+}
+
+/// The compiler spells a member's address with the member's name last.
+template <auto Address>
+constexpr auto name_in_address() {
+  return last_identifier(__PRETTY_FUNCTION__);
+}
+
+/// Gives the members of T constant addresses without constructing a T.
+template <class T>
+union Specimen {
+  char none;
+  T value;
+  constexpr Specimen() : none{} {}
+};
+
+template <class T>
+inline constexpr Specimen<T> specimen{};
+
+/// Before version 18, clang takes a subobject's address as a template argument only in a class.
+template <class T>
+struct Address {
+  const T* pointer;
+};
+
+template <class T, std::size_t I>
+constexpr auto member_address() {
+  const auto& member = boost::pfr::get<I>(specimen<T>.value);
+  return Address<std::remove_cvref_t<decltype(member)>>{std::addressof(member)};
+}
+
+template <class T, std::size_t I>
+constexpr std::string_view member_name() {
+#if defined(BOOST_PFR_CORE_NAME_ENABLED) && BOOST_PFR_CORE_NAME_ENABLED
+  return boost::pfr::get_name<I, T>();
+#else
+  return name_in_address<member_address<T, I>()>();
+#endif
+}
+
+/// Whether OpenCL C reserves a word that C++ lets a member have.
+constexpr bool is_opencl_keyword(std::string_view word) {
+  constexpr auto keywords = std::to_array<std::string_view>(
+      {"global", "local", "constant", "generic", "kernel", "read_only", "write_only", "read_write",
+       "half", "pipe", "restrict", "vec_step", "image1d_t", "image1d_array_t", "image1d_buffer_t",
+       "image2d_t", "image2d_array_t", "image2d_depth_t", "image3d_t", "sampler_t", "event_t"});
+  return std::find(keywords.begin(), keywords.end(), word) != keywords.end();
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,115 @@
+#include "clabi/compute/queue.hpp"
+
+#include <fmt/format.h>
+
+#include "clabi/error.hpp"
+#include "compute/state.hpp"
+#include "compute/status.hpp"
+
+namespace clabi {
+namespace {
+
+using detail::Access;
+using detail::check;
+
+/// A stretch that is known to lie in its buffer, in bytes.
+struct Bytes {
+  const cl::Buffer* buffer = nullptr;
+  std::size_t offset = 0;
+  std::size_t size = 0;
+};
+
+Bytes checked_bytes(const detail::Stretch& stretch, const Device& device, const char* verb) {
+  const std::size_t held = stretch.memory.bytes() / stretch.element_size;
+  if (stretch.first > held || stretch.count > held - stretch.first) {
+    throw InputError(fmt::format("cannot {} {} elements from element {} of a buffer that holds {}",
+                                 verb, stretch.count, stretch.first, held));
+  }
+  if (stretch.count == 0) return {};
+  if (!detail::share_context(stretch.memory.device(), device)) {
+    throw InputError(fmt::format("cannot {} a buffer that {}", verb, detail::other_context_advice));
+  }
+  return {&Access::state(stretch.memory)->buffer, stretch.first * stretch.element_size,
+          stretch.count * stretch.element_size};
+}
+
+bool deserves_staging(const Device& device, const Bytes& bytes) {
+  return !device.info().shares_host_memory && bytes.size >= 4 * detail::Staging::slot_size;
+}
+
+}  // namespace
+
+cl::CommandQueue detail::make_queue(const cl::Context& context, const cl::Device& device) {
+  cl_int status = CL_SUCCESS;
+  cl::CommandQueue queue(context, device, 0, &status);
+  check(status, "make a queue");
+  return queue;
+}
+
+Queue::Queue(Device device, std::shared_ptr<detail::QueueState> state)
+    : device_(std::move(device)), state_(std::move(state)) {}
+
+Queue::Queue(const Device& device) : Queue(device, std::make_shared<detail::QueueState>()) {
+  detail::DeviceState& owner = *Access::state(device);
+  state_->queue = detail::make_queue(owner.context(), owner.device);
+}
+
+Queue::Queue(const Device& device, cl_command_queue queue)
+    : Queue(device, std::make_shared<detail::QueueState>()) {
+  state_->queue = cl::CommandQueue(queue, true);
+  cl_int status = CL_SUCCESS;
+  const auto properties = state_->queue.getInfo<CL_QUEUE_PROPERTIES>(&status);
+  check(status, "adopt a queue");
+  if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+    throw InputError("the adopted queue runs out of order; give clabi an in-order queue");
+  }
+  if (state_->queue.getInfo<CL_QUEUE_CONTEXT>()() != device.context() ||
+      state_->queue.getInfo<CL_QUEUE_DEVICE>()() != device.id()) {
+    throw InputError("the adopted queue belongs to another context or device; make the Device "
+                     "from those, with Device(context, id)");
+  }
+}
+
+Queue Queue::default_for(const Device& device) {
+  return {device, Access::state(device)->default_queue()};
+}
+
+void Queue::finish() const { check(state_->queue.finish(), "finish a queue"); }
+
+cl_command_queue Queue::handle() const { return state_->queue(); }
+
+void Queue::read_bytes(const detail::Stretch& from, void* to) const {
+  const Bytes bytes = checked_bytes(from, device_, "read");
+  if (bytes.size == 0) return;
+  const cl::CommandQueue& queue = state_->queue;
+  check(deserves_staging(device_, bytes)
+            ? Access::state(device_)->staging.read(queue, *bytes.buffer, bytes.offset, bytes.size,
+                                                   static_cast<std::byte*>(to))
+            : queue.enqueueReadBuffer(*bytes.buffer, CL_TRUE, bytes.offset, bytes.size, to),
+        "read a buffer");
+}
+
+void Queue::write_bytes(const detail::Stretch& to, const void* from) const {
+  const Bytes bytes = checked_bytes(to, device_, "write");
+  if (bytes.size == 0) return;
+  const cl::CommandQueue& queue = state_->queue;
+  check(deserves_staging(device_, bytes)
+            ? Access::state(device_)->staging.write(queue, *bytes.buffer, bytes.offset, bytes.size,
+                                                    static_cast<const std::byte*>(from))
+            : queue.enqueueWriteBuffer(*bytes.buffer, CL_TRUE, bytes.offset, bytes.size, from),
+        "write a buffer");
+  // Other queues may use the buffer next.
+  finish();
+}
+
+void Queue::zero_bytes(const detail::Stretch& stretch) const {
+  const Bytes bytes = checked_bytes(stretch, device_, "zero");
+  if (bytes.size == 0) return;
+  const cl::CommandQueue& queue = state_->queue;
+  check(bytes.size % sizeof(cl_uint) == 0
+            ? queue.enqueueFillBuffer(*bytes.buffer, cl_uint{0}, bytes.offset, bytes.size)
+            : queue.enqueueFillBuffer(*bytes.buffer, cl_uchar{0}, bytes.offset, bytes.size),
+        "zero a buffer");
+}
+
+}  // namespace clabi

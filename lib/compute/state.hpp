@@ -1,0 +1,56 @@
+#pragma once
+
+// What stands behind the public handles.
+
+#include <memory>
+#include <mutex>
+
+#include "clabi/compute/queue.hpp"
+#include "clabi/compute/range.hpp"
+#include "compute/opencl.hpp"
+#include "compute/staging.hpp"
+
+namespace clabi::detail {
+
+struct QueueState {
+  cl::CommandQueue queue;
+};
+
+struct DeviceState {
+  cl::Device device;
+  DeviceInfo info;
+
+  /// Made on first use, since listing devices should not wake them.
+  const cl::Context& context();
+  const std::shared_ptr<QueueState>& default_queue();
+
+  std::mutex mutex;
+  cl::Context made_context;
+  std::shared_ptr<QueueState> made_queue;
+  Staging staging;
+};
+
+struct MemoryState {
+  Device device;
+  cl::Buffer buffer;
+  std::size_t bytes = 0;
+};
+
+struct Access {
+  template <class Handle>
+  static auto* state(const Handle& handle) {
+    return handle.state_.get();
+  }
+  static const Extents& items(const Range& range) { return range.items_; }
+  static const Extents& group(const Range& range) { return range.group_; }
+};
+
+cl::CommandQueue make_queue(const cl::Context& context, const cl::Device& device);
+
+/// Whether buffers and kernels of one device can be used with the other.
+bool share_context(const Device& one, const Device& other);
+
+inline constexpr std::string_view other_context_advice =
+    "belongs to another context; each Device::best() makes a new one, so keep one Device and copy it";
+
+}  // namespace clabi::detail

@@ -1,0 +1,92 @@
+#include "clabi/field/grid.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "clabi/error.hpp"
+#include "field/storage.hpp"
+
+namespace clabi {
+
+Point Grid::position(const Point& index) const {
+  Point along{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    // Files give a plane any spacing across it, even none.
+    along[axis] = index[axis] == 0 ? 0 : index[axis] * spacing[axis];
+  }
+  return Transform{direction, origin}(along);
+}
+
+Box Grid::bounds() const {
+  Box box{origin, origin};
+  for (unsigned corner = 1; corner < 8; ++corner) {
+    Point index{};
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      if ((corner >> axis & 1U) != 0) index[axis] = static_cast<double>(shape[axis]) - 1;
+    }
+    const Point p = position(index);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      box.min[axis] = std::min(box.min[axis], p[axis]);
+      box.max[axis] = std::max(box.max[axis], p[axis]);
+    }
+  }
+  return box;
+}
+
+namespace detail {
+namespace {
+
+void check_direction(const Matrix& m) {
+  for (std::size_t a = 0; a < 3; ++a) {
+    for (std::size_t b = a; b < 3; ++b) {
+      const double dot = m[0][a] * m[0][b] + m[1][a] * m[1][b] + m[2][a] * m[2][b];
+      // Loose enough for a matrix that was printed with four digits.
+      if (!(std::abs(dot - (a == b ? 1 : 0)) < 1e-3)) {
+        throw InputError(
+            "the grid's direction matrix shears or scales; its columns must be unit vectors at "
+            "right angles, so resample the field onto such a grid");
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::array<std::size_t, 3> sample_shape(const Grid& grid, Centering centering) {
+  constexpr double most_points = 0x1p48;
+  std::array<std::size_t, 3> shape = grid.shape;
+  double points = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const char name = "xyz"[axis];
+    if (shape[axis] == 0) {
+      throw InputError(fmt::format("the grid has no points along {}; a plane has 1", name));
+    }
+    if (!std::isfinite(grid.origin[axis])) {
+      throw InputError(fmt::format("the grid's origin is {} in {}; it must be a finite number",
+                                   grid.origin[axis], name));
+    }
+    const double extent = grid.spacing[axis] * static_cast<double>(shape[axis]);
+    if (shape[axis] > 1 && !(std::isnormal(grid.spacing[axis]) && std::isfinite(extent))) {
+      throw InputError(fmt::format("the grid's spacing is {} in {}; it must be finite and not 0",
+                                   grid.spacing[axis], name));
+    }
+    points *= static_cast<double>(shape[axis]);
+    if (centering == Centering::cells && shape[axis] > 1) --shape[axis];
+  }
+  if (points > most_points) {
+    throw InputError(fmt::format("a grid of {} points fits no memory; check its dimensions",
+                                 fmt::join(grid.shape, " x ")));
+  }
+  check_direction(grid.direction);
+  return shape;
+}
+
+std::size_t sample_count(const Grid& grid, Centering centering) {
+  const auto [nx, ny, nz] = sample_shape(grid, centering);
+  return nx * ny * nz;
+}
+
+}  // namespace detail
+}  // namespace clabi

@@ -1,0 +1,56 @@
+#pragma once
+
+// What stands behind VectorField and Streamlines, for the readers and the tracer that fill them.
+
+#include <memory>
+
+#include "clabi/field/streamlines.hpp"
+#include "clabi/field/vector_field.hpp"
+#include "support/host_array.hpp"
+
+namespace clabi::detail {
+
+/// Numbers as floats. Doubles beyond a float's range are kept as multiples of a power of two.
+struct ScaledFloats {
+  HostArray<float> values;
+  double unit = 1;
+};
+
+/// The power of two that brings doubles up to `largest` well within a float's range.
+double unit_for(double largest);
+
+struct FieldData {
+  /// Vectors are read four floats at a time.
+  static constexpr std::size_t padding = 1;
+
+  Grid grid;
+  Centering centering = Centering::points;
+  /// Three a vector, and then the padding.
+  ScaledFloats components;
+  /// The largest finite magnitude among the stored floats.
+  float largest = 0;
+};
+
+struct LineData {
+  LineData() { clear(); }
+  void clear();
+
+  HostArray<LocalPoint> points;
+  HostArray<std::uint64_t> offsets;
+  HostArray<LineSummary> summaries;
+  Transform to_world;
+};
+
+struct FieldAccess {
+  /// Takes three components a vector, without a copy.
+  static VectorField make(const Grid& grid, Centering centering, ScaledFloats components);
+  static const FieldData& data(const VectorField& field) { return *field.data_; }
+  /// Empties `lines` for new ones. It keeps its memory unless a copy shares that.
+  static LineData& recycle(Streamlines& lines);
+};
+
+/// Values along each axis. Throws InputError for a grid that cannot be.
+std::array<std::size_t, 3> sample_shape(const Grid& grid, Centering centering);
+std::size_t sample_count(const Grid& grid, Centering centering);
+
+}  // namespace clabi::detail

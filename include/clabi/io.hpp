@@ -1,0 +1,5 @@
+#pragma once
+
+#include "clabi/field.hpp"
+#include "clabi/io/read.hpp"
+#include "clabi/io/write.hpp"

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "clabi/compute/device.hpp"
+#include "clabi/field.hpp"
+#include "clabi/trace/tracer.hpp"

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "clabi/compute/buffer.hpp"
+#include "clabi/field/streamlines.hpp"
+#include "clabi/field/vector_field.hpp"
+#include "clabi/trace/options.hpp"
+#include "clabi/trace/parameters.hpp"
+
+namespace clabi {
+
+namespace detail {
+struct TracerState;
+}  // namespace detail
+
+/// Streamlines that stay in device memory. The buffers may be longer than what they hold.
+struct DeviceStreamlines {
+  std::size_t line_count = 0;
+  std::size_t point_count = 0;
+  /// Three floats a point.
+  Buffer<float> points;
+  Buffer<std::uint64_t> offsets;
+  Buffer<LineSummary> summaries;
+  Transform to_world;
+};
+
+/// Traces one field on one device. It serves one thread at a time, and keeps its working memory
+/// from call to call.
+class Tracer {
+ public:
+  /// Uploads the field. A CPU reads it where it is.
+  Tracer(const Device& device, const VectorField& field);
+
+  /// Takes the kernel's own description of a grid, and three floats a point with x fastest. The
+  /// lines' points are then world coordinates as they are.
+  Tracer(const Device& device, const UniformGridInfo& grid, std::span<const float> xyz);
+
+  Tracer(Tracer&& other) noexcept;
+  Tracer& operator=(Tracer&& other) noexcept;
+  ~Tracer();
+
+  /// Builds the kernels for these options now, which the first trace would do otherwise.
+  void prepare(const TraceOptions& options);
+
+  /// Seeds are world positions.
+  Streamlines trace(std::span<const Point> seeds, const TraceOptions& options = {});
+  Streamlines trace(std::span<const Point> seeds, const GenerationParameters& parameters,
+                    Direction direction);
+
+  /// These reuse the memory of `lines`, which is much faster than new memory.
+  void trace_into(Streamlines& lines, std::span<const Point> seeds,
+                  const TraceOptions& options = {});
+  void trace_into(DeviceStreamlines& lines, std::span<const Point> seeds,
+                  const TraceOptions& options = {});
+
+ private:
+  friend struct detail::TracerState;
+  explicit Tracer(std::unique_ptr<detail::TracerState> state);
+  std::unique_ptr<detail::TracerState> state_;
+};
+
+}  // namespace clabi

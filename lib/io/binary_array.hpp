@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace clabi::detail {
+
+using ByteWriter = std::function<void(std::span<const std::byte>)>;
+
+/// Values for a binary file. They are made a run at a time, so that no second copy of the lines is
+/// ever held.
+struct BinaryArray {
+  std::size_t bytes;
+  std::function<void(const ByteWriter&)> write;
+};
+
+/// The values value_at(0) to value_at(count - 1). It is called in that order.
+template <class ValueAt>
+BinaryArray binary_array(std::size_t count, ValueAt value_at) {
+  using Value = decltype(value_at(std::size_t{}));
+  return {count * sizeof(Value), [count, value_at](const ByteWriter& writer) mutable {
+            constexpr std::size_t run_length = 16384;
+            std::vector<Value> run;
+            for (std::size_t first = 0; first < count; first += run_length) {
+              run.resize(std::min(run_length, count - first));
+              for (std::size_t i = 0; i < run.size(); ++i) run[i] = value_at(first + i);
+              writer(std::as_bytes(std::span(run)));
+            }
+          }};
+}
+
+}  // namespace clabi::detail

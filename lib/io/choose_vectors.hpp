@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "field/field_source.hpp"
+
+namespace clabi::detail {
+
+/// The arrays that make the vectors: one with all components, or one for each. With no `names`,
+/// the likeliest. Throws InputError with a list of what the source holds.
+std::vector<std::size_t> choose_vectors(const FieldSource& source,
+                                        const std::vector<std::string>& names);
+
+/// One sentence on what was chosen, and what else could have been.
+std::string describe_choice(const FieldSource& source, const std::vector<std::size_t>& chosen);
+
+}  // namespace clabi::detail

@@ -1,0 +1,293 @@
+// Legacy VTK files, ASCII and binary.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "clabi/error.hpp"
+#include "field/storage.hpp"
+#include "io/formats.hpp"
+#include "io/numbers.hpp"
+#include "support/arithmetic.hpp"
+#include "support/parse_number.hpp"
+#include "support/text.hpp"
+
+namespace clabi::detail {
+namespace {
+
+std::optional<NumberType> number_type(const std::string& name) {
+  using enum NumberType::Sort;
+  static const std::map<std::string, NumberType> types{
+      {"char", {signed_integer, 1}},         {"signed_char", {signed_integer, 1}},
+      {"short", {signed_integer, 2}},        {"unsigned_char", {unsigned_integer, 1}},
+      {"int", {signed_integer, 4}},          {"unsigned_short", {unsigned_integer, 2}},
+      {"vtkidtype", {signed_integer, 4}},    {"unsigned_int", {unsigned_integer, 4}},
+      {"long", {signed_integer, 8}},         {"unsigned_long", {unsigned_integer, 8}},
+      {"vtktypeint32", {signed_integer, 4}}, {"vtktypeuint32", {unsigned_integer, 4}},
+      {"vtktypeint64", {signed_integer, 8}}, {"vtktypeuint64", {unsigned_integer, 8}},
+      {"float", {floating, 4}},              {"double", {floating, 8}}};
+  const auto found = types.find(name);
+  return found == types.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// Names spell a space as %20.
+std::string unescaped(std::string_view name) {
+  std::string text;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    unsigned code = 0;
+    const char* digits = name.data() + i + 1;
+    const bool escape = name[i] == '%' && i + 2 < name.size() &&
+                        std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+    text += escape ? static_cast<char>(code) : name[i];
+    if (escape) i += 2;
+  }
+  return text;
+}
+
+class LegacyVtk : public FieldSource {
+ public:
+  explicit LegacyVtk(InputFile file) : file_(std::move(file)) {
+    read_preamble();
+    for (std::string word = keyword(); !word.empty(); word = keyword()) {
+      if (!read_geometry(word) && !read_attribute(word)) {
+        file_.fail(fmt::format(
+            "expected a keyword such as POINT_DATA or VECTORS, but found {}; if that is data, "
+            "the array before it is longer than declared",
+            quote(word)));
+      }
+    }
+    if (!has_shape_) file_.fail("the file has no DIMENSIONS");
+  }
+
+  void read(std::size_t array, const NumberSink& sink) override {
+    const Stored& stored = stored_.at(array);
+    file_.seek(stored.start);
+    if (binary_) {
+      read_binary_numbers([&](std::span<std::byte> to) { file_.read(to); }, stored.type,
+                          std::endian::big, stored.count, sink);
+    } else {
+      read_text_numbers(file_, stored.count, arrays[array].name, sink);
+    }
+  }
+
+ private:
+  struct Stored {
+    std::uint64_t start;
+    NumberType type;
+    std::size_t count;
+  };
+
+  std::string keyword() { return lower_case(file_.word()); }
+
+  template <class Number, class Parse>
+  Number next(std::string_view what, const Parse& parse) {
+    const std::string_view word = file_.word();
+    const std::optional<Number> number = parse(word);
+    if (!number) file_.fail(fmt::format("expected {}, but found {}", what, quote(word)));
+    return *number;
+  }
+  double number() { return next<double>("a number", parse_number); }
+  std::size_t count() { return next<std::size_t>("a count", parse_integer<std::size_t>); }
+  Point point() { return {number(), number(), number()}; }
+
+  void read_preamble() {
+    file_.skip_space();
+    file_.line();
+    const std::string title = lower_case(trimmed(file_.line()));
+    const std::uint64_t after_title = file_.position();
+    std::string encoding = keyword();
+    if (encoding == "dataset" && (title == "ascii" || title == "binary")) {
+      encoding = title;
+      file_.seek(after_title);
+    }
+    if (encoding != "ascii" && encoding != "binary") {
+      file_.fail("expected ASCII or BINARY after the title, but found " + quote(encoding));
+    }
+    binary_ = encoding == "binary";
+    if (const std::string word = keyword(); word != "dataset") {
+      file_.fail("expected DATASET, but found " + quote(word));
+    }
+    const std::string kind(file_.word());
+    if (lower_case(kind) != "structured_points") file_.fail(unsupported_dataset(kind));
+  }
+
+  bool read_geometry(const std::string& word) {
+    if (word == "dimensions") {
+      if (section_) file_.fail("DIMENSIONS must come before the data");
+      grid.shape = {count(), count(), count()};
+      has_shape_ = true;
+    } else if (word == "spacing" || word == "aspect_ratio") {
+      grid.spacing = point();
+    } else if (word == "origin") {
+      grid.origin = point();
+    } else if (word == "direction") {
+      grid.direction = {point(), point(), point()};
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void begin_section(Centering centering) {
+    if (!has_shape_) file_.fail("DIMENSIONS must come before the data");
+    section_ = centering;
+    tuples_ = count();
+    std::size_t expected = 0;
+    try {
+      expected = sample_count({.shape = grid.shape}, centering);
+    } catch (const InputError& error) {
+      file_.fail(error.what());
+    }
+    if (tuples_ != expected) {
+      file_.fail(fmt::format("the data is for {} {}, but DIMENSIONS {} make {}", tuples_,
+                             centering == Centering::cells ? "cells" : "points",
+                             fmt::join(grid.shape, " "), expected));
+    }
+  }
+
+  bool read_attribute(const std::string& word) {
+    static const std::map<std::string, std::size_t> fixed_widths{
+        {"vectors", 3},    {"normals", 3},      {"tensors", 9},   {"tensors6", 6},
+        {"global_ids", 1}, {"pedigree_ids", 1}, {"edge_flags", 1}};
+    if (word == "point_data" || word == "cell_data") {
+      begin_section(word == "cell_data" ? Centering::cells : Centering::points);
+    } else if (word == "field") {
+      read_field_block();
+    } else if (word == "metadata") {
+      skip_metadata();
+    } else if (word == "scalars") {
+      read_scalars();
+    } else if (word == "lookup_table" || word == "color_scalars") {
+      const std::string name(file_.word());
+      const std::size_t size = count();
+      const bool table = word == "lookup_table";
+      pass_over(name, binary_ ? "unsigned_char" : "float", table ? size : tuples_, table ? 4 : size);
+    } else if (word == "texture_coordinates" || fixed_widths.contains(word)) {
+      const std::string name = unescaped(file_.word());
+      const std::size_t components = fixed_widths.contains(word) ? fixed_widths.at(word) : count();
+      add_array(name, keyword(), components, word == "vectors");
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void read_scalars() {
+    const std::string name = unescaped(file_.word());
+    const std::string type = keyword();
+    while (file_.peek() == ' ' || file_.peek() == '\t') file_.get();
+    const std::size_t components = file_.peek() >= '0' && file_.peek() <= '9' ? count() : 1;
+    // Some writers leave the table's line out.
+    const std::uint64_t before_table = file_.position();
+    file_.skip_space();
+    const auto next_is = [&](char c) { return (file_.get() | 0x20) == (c | 0x20); };
+    if (std::ranges::all_of(std::string_view("lookup_table"), next_is)) {
+      file_.word();
+    } else {
+      file_.seek(before_table);
+    }
+    add_array(name, type, components, false);
+  }
+
+  void read_field_block() {
+    file_.word();
+    for (std::size_t left = count(); left > 0; --left) {
+      std::string name(file_.word());
+      if (lower_case(name) == "metadata") {
+        skip_metadata();
+        name = file_.word();
+      }
+      if (name == "NULL_ARRAY") continue;
+      const std::size_t components = count();
+      const std::size_t tuples = count();
+      if (section_ && tuples == tuples_) {
+        add_array(unescaped(name), keyword(), components, false);
+      } else {
+        pass_over(name, keyword(), tuples, components);
+      }
+    }
+  }
+
+  /// It ends with a blank line, but a component with no name is a blank line too.
+  void skip_metadata() {
+    file_.line();
+    for (std::string line = file_.line(); !trimmed(line).empty(); line = file_.line()) {
+      if (!lower_case(line).starts_with("component_names")) continue;
+      for (std::size_t i = 0; i < last_components_ && file_.remaining() > 0; ++i) file_.line();
+    }
+  }
+
+  void add_array(const std::string& name, const std::string& type, std::size_t components,
+                 bool is_vectors) {
+    if (!section_) file_.fail(quote(name) + " must come after POINT_DATA or CELL_DATA");
+    if (const std::optional<Stored> stored = pass_over(name, type, tuples_, components)) {
+      arrays.push_back({name, components, *section_, is_vectors});
+      stored_.push_back(*stored);
+    }
+  }
+
+  /// Moves past an array's data, and says where it is if it is numbers.
+  std::optional<Stored> pass_over(const std::string& name, const std::string& type_name,
+                                  std::size_t tuples, std::size_t components) {
+    const std::optional<NumberType> type = number_type(type_name);
+    const bool is_text = type_name == "string" || type_name == "utf8_string";
+    if (!type && !is_text && type_name != "bit") {
+      file_.fail(fmt::format("{} has the unknown type {}", quote(name), quote(type_name)));
+    }
+    if (components == 0 || tuples > (std::size_t{1} << 56U) / components) {
+      file_.fail(fmt::format("{} cannot have {} values of {} components", quote(name), tuples,
+                             components));
+    }
+    last_components_ = components;
+    const std::size_t values = tuples * components;
+    if (binary_ || is_text) file_.line();
+    if (binary_) file_.set_binary();
+    const std::uint64_t start = file_.position();
+    if (is_text) {
+      skip_strings(values);
+    } else if (binary_) {
+      const std::size_t size = type ? type->size * values : divide_up(values, 8);
+      file_.require(size, 1, "bytes of " + quote(name));
+      file_.seek(start + size);
+    } else {
+      read_text_numbers(file_, values, name, [](std::size_t, std::span<const double>) {});
+    }
+    return type ? std::optional(Stored{start, *type, values}) : std::nullopt;
+  }
+
+  void skip_strings(std::size_t strings) {
+    file_.require(strings, 1, "strings");
+    for (; strings > 0; --strings) {
+      if (!binary_) {
+        file_.line();
+        continue;
+      }
+      // The top two bits say how many bytes the length has.
+      const auto first = static_cast<unsigned>(file_.get()) & 0xffU;
+      std::uint64_t length = first & 0x3fU;
+      for (unsigned more = (8U >> (first >> 6U)) - 1; more > 0; --more) {
+        length = length << 8U | (static_cast<unsigned>(file_.get()) & 0xffU);
+      }
+      file_.require(length, 1, "bytes of a string");
+      file_.seek(file_.position() + length);
+    }
+  }
+
+  InputFile file_;
+  bool binary_ = false;
+  bool has_shape_ = false;
+  std::optional<Centering> section_;
+  std::size_t tuples_ = 0;
+  std::size_t last_components_ = 0;
+  std::vector<Stored> stored_;
+};
+
+}  // namespace
+
+std::unique_ptr<FieldSource> open_legacy_vtk(InputFile file) {
+  return std::make_unique<LegacyVtk>(std::move(file));
+}
+
+}  // namespace clabi::detail

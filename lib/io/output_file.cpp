@@ -1,0 +1,93 @@
+#include "io/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <utility>
+
+#include "clabi/error.hpp"
+
+namespace clabi::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+int open_unnamed([[maybe_unused]] const fs::path& folder) {
+#ifdef O_TMPFILE
+  if (access("/proc/self/fd", X_OK) == 0) return open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+#endif
+  return -1;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
+  // A link is followed, so that it stays a link.
+  std::error_code error;
+  target_ = fs::weakly_canonical(fs::absolute(path, error), error);
+  if (error) throw InputError(fmt::format("cannot write {}: {}", name_, error.message()));
+  struct stat old {};
+  const bool replaces = stat(target_.c_str(), &old) == 0;
+  if (replaces && !S_ISREG(old.st_mode)) {
+    throw InputError(fmt::format("cannot write {}: it is a folder, pipe or device", name_));
+  }
+  if (replaces && access(target_.c_str(), W_OK) != 0) {
+    throw InputError(fmt::format("cannot write {}: {}; choose another name", name_, last_error()));
+  }
+  temporary_ = target_.parent_path() / fmt::format(".clabi-{:08x}.part", std::random_device{}());
+  int descriptor = open_unnamed(target_.parent_path());
+  if (descriptor < 0) {
+    descriptor = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    is_linked_ = true;
+  }
+  if (descriptor < 0) {
+    check(errno != ENOSPC && errno != EDQUOT);
+    throw InputError(fmt::format("cannot write {}: {}; choose a folder that exists and is writable",
+                                 name_, last_error()));
+  }
+  if (replaces) fchmod(descriptor, old.st_mode & 0777U);
+  stream_ = fdopen(descriptor, "wb");
+  check(stream_ != nullptr);
+}
+
+OutputFile::~OutputFile() {
+  if (stream_ != nullptr) static_cast<void>(std::fclose(stream_));
+  if (is_linked_) unlink(temporary_.c_str());
+}
+
+void OutputFile::check(bool succeeded) const {
+  if (succeeded) return;
+  throw SystemError(fmt::format("writing {} failed: {}. Any old file of that name is as it was",
+                                name_, last_error()));
+}
+
+void OutputFile::write(std::span<const std::byte> bytes) {
+  check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream_) == bytes.size());
+  size_ += bytes.size();
+}
+
+void OutputFile::patch(std::uint64_t position, std::string_view bytes) {
+  check(std::fflush(stream_) == 0);
+  check(pwrite(fileno(stream_), bytes.data(), bytes.size(), static_cast<off_t>(position)) ==
+        std::ssize(bytes));
+}
+
+void OutputFile::commit() {
+  check(std::fflush(stream_) == 0);
+  if (!is_linked_) {
+    const std::string unnamed = fmt::format("/proc/self/fd/{}", fileno(stream_));
+    check(linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
+    is_linked_ = true;
+  }
+  check(std::fclose(std::exchange(stream_, nullptr)) == 0);
+  check(std::rename(temporary_.c_str(), target_.c_str()) == 0);
+  is_linked_ = false;
+}
+
+}  // namespace clabi::detail

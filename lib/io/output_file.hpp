@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+namespace clabi::detail {
+
+/// A file that takes the place of `path` only when it is complete.
+class OutputFile {
+ public:
+  /// Throws InputError if nothing can be written there.
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  /// Discards what was not committed.
+  ~OutputFile();
+
+  void write(std::span<const std::byte> bytes);
+  void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+  /// Replaces bytes that were written before.
+  void patch(std::uint64_t position, std::string_view bytes);
+  std::uint64_t size() const { return size_; }
+
+  void commit();
+
+ private:
+  void check(bool succeeded) const;
+
+  std::string name_;
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  /// Until then it has no name, and vanishes however the process ends.
+  bool is_linked_ = false;
+  std::FILE* stream_ = nullptr;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace clabi::detail

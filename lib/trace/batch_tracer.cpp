@@ -1,0 +1,194 @@
+#include "trace/batch_tracer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "clabi/error.hpp"
+#include "field/storage.hpp"
+#include "support/arithmetic.hpp"
+#include "support/parallel.hpp"
+
+namespace clabi::detail {
+namespace {
+
+std::uint32_t narrow(std::size_t count) { return static_cast<std::uint32_t>(count); }
+
+template <class T>
+T read_one(const Queue& queue, const Buffer<T>& buffer, std::size_t index) {
+  T value{};
+  queue.read(buffer, std::span(&value, 1), index);
+  return value;
+}
+
+/// Stores the vectors as the schedule's sampler reads them.
+Buffer<const float> upload(const Queue& queue, const VectorField& field, const Schedule& schedule) {
+  const Device& device = queue.device();
+  const std::span<const float> xyz = FieldAccess::data(field).components.values.span();
+  if (schedule.lanes > 1) return Buffer<const float>::over(device, xyz);
+
+  const std::size_t count = sample_count(field.grid(), field.centering());
+  const Buffer<float> padded(device, 4 * count);
+  constexpr std::size_t slice_size = std::size_t{1} << 21U;
+  HostArray<float> slice;
+  for (std::size_t first = 0; first < count; first += slice_size) {
+    slice.resize(4 * std::min(slice_size, count - first));
+    parallel_for(slice.size() / 4, slice_size / 16, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) {
+        std::copy_n(&xyz[3 * (first + i)], 4, &slice.span()[4 * i]);
+      }
+    });
+    queue.write(padded, slice.span(), 4 * first);
+  }
+  return padded;
+}
+
+Batch plan_batch(std::size_t seed_count, Direction direction, const UniformGridInfo& grid,
+                 const Schedule& schedule) {
+  std::size_t bins = 1;
+  // About four seeds a bin.
+  while (seed_count >= schedule.sorted_seeds && 32 * bins * bins * bins <= seed_count) bins *= 2;
+  const auto per_cell = [&](std::uint32_t first, std::uint32_t last) {
+    return static_cast<float>(bins) / static_cast<float>(last - first + 1);
+  };
+  return {.seedCount = narrow(seed_count),
+          .hasForward = direction != Direction::backward ? 1U : 0U,
+          .hasBackward = direction != Direction::forward ? 1U : 0U,
+          .binsPerAxis = narrow(bins),
+          .firstCell = {static_cast<float>(grid.extentMinX), static_cast<float>(grid.extentMinY),
+                        static_cast<float>(grid.extentMinZ)},
+          .binsPerCell = {per_cell(grid.extentMinX, grid.extentMaxX),
+                          per_cell(grid.extentMinY, grid.extentMaxY),
+                          per_cell(grid.extentMinZ, grid.extentMaxZ)}};
+}
+
+std::size_t half_count(const Batch& batch) {
+  return std::size_t{batch.seedCount} * (batch.hasForward + batch.hasBackward);
+}
+
+}  // namespace
+
+BatchTracer::BatchTracer(const Device& device, LocalFrame frame, const Schedule& schedule)
+    : device_(device),
+      queue_(device),
+      frame_(std::move(frame)),
+      schedule_(schedule),
+      vectors_(upload(queue_, frame_.field, schedule)),
+      store_(device),
+      survivor_count_(device, 1) {}
+
+BatchTracer::~BatchTracer() {
+  // After an exception, launches may still be using host memory that goes with us.
+  try {
+    queue_.finish();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed queue runs nothing more
+  }
+}
+
+const HelperKernels& BatchTracer::helpers() {
+  if (!helpers_) helpers_.emplace(device_, schedule_);
+  return *helpers_;
+}
+
+const GenerateKernel& BatchTracer::generate_kernel(const GenerationParameters& parameters) {
+  const Variant variant{stepping_of(parameters), frame_.is_isotropic()};
+  auto found = generate_kernels_.find(variant);
+  if (found == generate_kernels_.end()) {
+    found = generate_kernels_.emplace(variant, build_generate_kernel(device_, schedule_, variant)).first;
+  }
+  return found->second;
+}
+
+
+
+Range BatchTracer::helper_range(std::size_t items) const {
+  return Range{round_up(items, schedule_.helper_group)}.in_groups_of(schedule_.helper_group);
+}
+
+void BatchTracer::scan(std::size_t size, std::uint64_t base, Buffer<std::uint64_t>& starts) {
+  // Each run adds up the runs before it, which costs less than a step of its own run.
+  const auto run_length = static_cast<std::size_t>(std::sqrt(static_cast<double>(size)) / 4 + 1);
+  const std::size_t runs = divide_up(size, run_length);
+  make_room(run_sums_, device_, runs);
+  make_room(starts, device_, size + 1);
+  helpers().sum_runs(queue_, helper_range(runs), narrow(size), narrow(run_length), counts_, run_sums_);
+  helpers().scan_runs(queue_, helper_range(runs), narrow(size), narrow(run_length), base, counts_,
+                      run_sums_, starts);
+}
+
+void BatchTracer::upload_seeds(std::span<const Point> seeds) {
+  host_seeds_.resize(seeds.size());
+  const std::span<Place> places = host_seeds_.span();
+  parallel_for(seeds.size(), 32768, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) places[i] = frame_.place_of(seeds[i]);
+  });
+  make_room(seeds_, device_, seeds.size());
+  queue_.write(seeds_, places);
+}
+
+void BatchTracer::start_lines() {
+  const std::size_t seeds = batch_.seedCount;
+  make_room(counts_, device_, seeds);
+  make_room(live_, device_, half_count(batch_));
+  make_room(survivors_, device_, half_count(batch_));
+  make_room(ends_, device_, 2 * seeds);
+  if (const std::size_t bins = batch_.binsPerAxis; bins > 1) {
+    make_room(ranks_, device_, seeds);
+    queue_.zero(counts_);
+    helpers().bin_seeds(queue_, helper_range(seeds), batch_, seeds_, counts_, ranks_);
+    scan(bins * bins * bins, 0, bin_starts_);
+  }
+  helpers().start_lines(queue_, helper_range(seeds), batch_, seeds_, bin_starts_, ranks_, live_);
+  queue_.zero(survivor_count_);
+}
+
+bool BatchTracer::trace(std::span<const Point> seeds, const GenerationParameters& parameters,
+                        Direction direction) {
+  const GenerateKernel& generate = generate_kernel(parameters);
+  batch_ = plan_batch(seeds.size(), direction, frame_.grid, schedule_);
+  upload_seeds(seeds);
+  store_.clear();
+  start_lines();
+
+  Round round{};
+  round.lineCount = narrow(half_count(batch_));
+  round.isFirst = 1;
+  round.hasForward = batch_.hasForward;
+  for (std::size_t tried = 0; round.lineCount > 0; tried += round.capacity - 2) {
+    // Redone steps use up tries, so adaptive lines can outlast the step limit.
+    const std::size_t left = tried < parameters.maxStepNum ? parameters.maxStepNum - tried : tried;
+    round.capacity = narrow(schedule_.round_capacity(round.lineCount, tried, left));
+    if (store_.bytes_used() + ChunkStore::bytes_for(round) > schedule_.most_batch_bytes) return false;
+
+    const ChunkStore::StoredRound& stored = store_.add(round);
+    const std::size_t items = divide_up(round.lineCount, schedule_.lanes * schedule_.bundles);
+    generate(queue_, Range{round_up(items, schedule_.trace_group)}.in_groups_of(schedule_.trace_group),
+             parameters, frame_.grid, frame_.info, stored.round, vectors_, live_, survivors_,
+             survivor_count_, stored.points, stored.chunks, ends_);
+    round.lineCount = read_one(queue_, survivor_count_, 0) - round.survivorBase;
+    round.survivorBase += round.lineCount;
+    round.isFirst = 0;
+    std::swap(live_, survivors_);
+  }
+  return true;
+}
+
+std::size_t BatchTracer::measure(std::uint64_t first_point, Buffer<std::uint64_t>& offsets,
+                                 Buffer<LineSummary>& summaries) {
+  make_room(summaries, device_, batch_.seedCount);
+  helpers().summarize_lines(queue_, helper_range(batch_.seedCount), batch_, ends_, summaries, counts_);
+  scan(batch_.seedCount, first_point, offsets);
+  return read_one(queue_, offsets, batch_.seedCount) - first_point;
+}
+
+void BatchTracer::pack(const Buffer<std::uint64_t>& offsets, const Buffer<LineSummary>& summaries,
+                       const Buffer<float>& packed) {
+  for (const auto& [round, points, chunks] : store_.rounds()) {
+    const std::size_t tiles =
+        divide_up(round.lineCount, Schedule::tile) * (round.capacity / Schedule::tile);
+    const std::size_t items = schedule_.lanes > 1 ? round.lineCount : tiles * schedule_.helper_group;
+    helpers().pack_chunks(queue_, helper_range(items), round, points, chunks, offsets, summaries,
+                          packed);
+  }
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,62 @@
+#include "trace/kernels.hpp"
+
+#include <fmt/format.h>
+
+#include "trace_sources.hpp"
+
+namespace clabi::detail {
+namespace {
+
+template <class Value>
+std::string define(std::string_view name, Value value) {
+  return fmt::format("#define {} {}\n", name, static_cast<long>(value));
+}
+
+std::string common_source(const Schedule& schedule) {
+  std::string text = define("LANES", schedule.lanes) + define("BUNDLES", schedule.bundles) + define("TILE", Schedule::tile) +
+                     define("GROUP_SIZE", schedule.helper_group);
+  text += define("LEFT_DOMAIN", Reason::left_domain) + define("SEED_OUTSIDE", Reason::seed_outside) +
+          define("INVALID_VALUE", Reason::invalid_value) + define("MAX_LENGTH", Reason::max_length) +
+          define("MAX_STEPS", Reason::max_steps) + define("STAGNANT", Reason::stagnant);
+  return text + trace_sources::lanes + trace_sources::chunks;
+}
+
+std::string generate_source(const Schedule& schedule, const Variant& variant) {
+  using namespace trace_sources;
+  const std::string switches =
+      define("FIXED_LENGTH", Stepping::fixed_length) + define("ADAPTIVE", Stepping::adaptive) +
+      define("FIXED_TIME", Stepping::fixed_time) + define("STEPPING", variant.stepping) +
+      define("ISOTROPIC", variant.isotropic) ;
+  return switches + common_source(schedule) + frame + cell + sample_uniform + step + line + bundle + generate;
+}
+
+Program helper_program(const Device& device, const Schedule& schedule) {
+  using namespace trace_sources;
+  return {device,
+          common_source(schedule) + start + scan + pack,
+          {.structs = structs<Batch, Round, ParkedLine, Chunk, LineEnd, LineSummary>()}};
+}
+
+}  // namespace
+
+Stepping stepping_of(const GenerationParameters& parameters) {
+  if (parameters.fixedTimeStep > 0) return Stepping::fixed_time;
+  return parameters.minStepSize < parameters.maxStepSize ? Stepping::adaptive
+                                                         : Stepping::fixed_length;
+}
+
+GenerateKernel build_generate_kernel(const Device& device, const Schedule& schedule,
+                                     const Variant& variant) {
+  return {device, generate_source(schedule, variant), "generateStreamlines"};
+}
+
+HelperKernels::HelperKernels(const Device& device, const Schedule& schedule)
+    : program(helper_program(device, schedule)),
+      bin_seeds(program, "binSeeds"),
+      start_lines(program, "startLines"),
+      sum_runs(program, "sumRuns"),
+      scan_runs(program, "scanRuns"),
+      summarize_lines(program, "summarizeLines"),
+      pack_chunks(program, "packChunks") {}
+
+}  // namespace clabi::detail

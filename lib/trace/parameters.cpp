@@ -1,0 +1,108 @@
+#include "trace/parameters.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "clabi/error.hpp"
+#include "field/storage.hpp"
+#include "trace/validate.hpp"
+
+namespace clabi {
+
+UniformGridInfo with_reciprocals(UniformGridInfo grid) {
+  const double x = 1.0 / grid.spacingX;
+  const double y = 1.0 / grid.spacingY;
+  const double z = 1.0 / grid.spacingZ;
+  grid.reciprocalSpacingX = static_cast<float>(x);
+  grid.reciprocalSpacingY = static_cast<float>(y);
+  grid.reciprocalSpacingZ = static_cast<float>(z);
+  grid.reciprocalSpacingXY = static_cast<float>(x * y);
+  grid.reciprocalSpacingYZ = static_cast<float>(y * z);
+  grid.reciprocalSpacingZX = static_cast<float>(z * x);
+  grid.reciprocalSpacingXYZ = static_cast<float>(x * y * z);
+  return grid;
+}
+
+namespace detail {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+float narrow(double value) { return static_cast<float>(value); }
+
+void set_box(GenerationParameters& p, const Box& world, const LocalFrame& frame) {
+  const Box box = frame.to_local(world);
+  p.minX = narrow(box.min[0]);
+  p.minY = narrow(box.min[1]);
+  p.minZ = narrow(box.min[2]);
+  p.maxX = narrow(box.max[0]);
+  p.maxY = narrow(box.max[1]);
+  p.maxZ = narrow(box.max[2]);
+}
+
+float local_time_step(double time_step, const LocalFrame& frame) {
+  const double local = time_step * frame.speed_unit / frame.length_unit;
+  const double largest = FieldAccess::data(frame.field).largest;
+  if (largest == 0) return 1;
+  const double cells = local * largest / frame.info.unitLength;
+  if (!(cells > 1e-7 && cells < 1e20)) {
+    throw InputError(fmt::format(
+        "in a time step of {:g} the fastest flow crosses {:.3g} cells; choose one near {:.3g}",
+        time_step, cells, time_step / cells / 4));
+  }
+  return narrow(local);
+}
+
+void set_steps(GenerationParameters& p, const TraceOptions& options) {
+  // A default gives way to the limit that was asked for.
+  const double most = options.max_step.value_or(std::max(1.0, options.min_step.value_or(0)));
+  const double least = options.min_step.value_or(std::min(0.005, most));
+  p.minStepSize = narrow(options.step.value_or(least));
+  p.maxStepSize = narrow(options.step.value_or(most));
+  p.initStepSize = std::clamp(0.25F, p.minStepSize, p.maxStepSize);
+  p.adaptiveUpBound = narrow(std::clamp(options.tolerance.value_or(1e-4), 1e-30, 1e30));
+  p.adaptiveLowBound = p.adaptiveUpBound / 6;
+}
+
+/// Enough for a line of `length`, in local units, unless it crawls.
+std::uint32_t ample_steps(const GenerationParameters& p, double length, const LocalFrame& frame) {
+  double stride = std::clamp(0.02F, p.minStepSize, p.maxStepSize) * frame.info.unitLength;
+  if (p.fixedTimeStep > 0) stride = 0.1 * p.fixedTimeStep * FieldAccess::data(frame.field).largest;
+  const double steps = stride > 0 ? 1.01 * length / stride : 0;
+  return static_cast<std::uint32_t>(std::clamp(steps, 1e4, 2e9));
+}
+
+}  // namespace
+
+GenerationParameters lower(const TraceOptions& options, const LocalFrame& frame) {
+  validate(options);
+  GenerationParameters p{};
+  const Box everywhere{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
+  set_box(p, options.bounds.value_or(everywhere), frame);
+  set_steps(p, options);
+  if (options.time_step) p.fixedTimeStep = local_time_step(*options.time_step, frame);
+  p.terminationSpeed = narrow(options.min_speed / frame.speed_unit);
+
+  // A little over, so that the chords of a curved line add up to two diagonals too.
+  const double usual = 2.02 * frame.diagonal();
+  const double length = options.max_length.value_or(options.max_steps ? infinity : usual);
+  p.maxLength = narrow(length / frame.length_unit);
+  p.maxStepNum = options.max_steps.value_or(
+      ample_steps(p, (std::isinf(p.maxLength) ? usual : length) / frame.length_unit, frame));
+  return p;
+}
+
+GenerationParameters lower(GenerationParameters p, const LocalFrame& frame) {
+  validate(p);
+  set_box(p, {{p.minX, p.minY, p.minZ}, {p.maxX, p.maxY, p.maxZ}}, frame);
+  if (p.fixedTimeStep > 0) p.fixedTimeStep = local_time_step(p.fixedTimeStep, frame);
+  p.terminationSpeed = narrow(p.terminationSpeed / frame.speed_unit);
+  p.maxLength = narrow(p.maxLength / frame.length_unit);
+  return p;
+}
+
+}  // namespace detail
+}  // namespace clabi

@@ -1,0 +1,66 @@
+#include "trace/schedule.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "support/arithmetic.hpp"
+
+namespace clabi::detail {
+namespace {
+
+constexpr std::size_t mebi = std::size_t{1} << 20U;
+
+/// Leaves room for the packed lines and the field beside the unpacked points.
+std::size_t memory_for_points(const DeviceInfo& device) {
+  return std::min(device.max_allocation, device.memory / 3);
+}
+
+}  // namespace
+
+Schedule Schedule::vector_lanes(const DeviceInfo& device) {
+  const std::size_t lanes = device.vector_width >= 16 ? 16 : 8;
+  const std::size_t bundles = 64 / lanes;  // the kernel keeps a bit for each line in one word
+  const std::size_t cores = device.compute_units;
+  return {.lanes = lanes,
+          .bundles = bundles,
+          .trace_group = 1,
+          .helper_group = std::min<std::size_t>(32, device.max_group_extent[0]),
+          .launch_steps = cores * mebi,
+          .line_steps = 4096,
+          .worthwhile_steps = cores * 16384,
+          .sorted_seeds = 1024,
+          .busy_lines = cores * lanes * bundles * 2,
+          .batch_bytes = std::min(cores * 16 * mebi, memory_for_points(device) / 2),
+          .most_batch_bytes = memory_for_points(device)};
+}
+
+Schedule Schedule::cached_cells(const DeviceInfo& device) {
+  const std::size_t group = std::clamp(std::bit_floor(device.max_group_extent[0]), tile, 4 * tile);
+  const std::size_t units = device.compute_units;
+  return {.lanes = 1,
+          .trace_group = group,
+          .helper_group = group,
+          .launch_steps = units * mebi,
+          .line_steps = 4096,
+          .worthwhile_steps = units * 32768,
+          .sorted_seeds = 16384,
+          .busy_lines = units * 256,
+          .batch_bytes = std::min(units * 16 * mebi, memory_for_points(device) / 2),
+          .most_batch_bytes = memory_for_points(device)};
+}
+
+Schedule Schedule::best_for(const DeviceInfo& device) {
+  const bool has_vector_unit = device.type == DeviceType::cpu && device.vector_width >= 4;
+  return has_vector_unit ? vector_lanes(device) : cached_cells(device);
+}
+
+std::size_t Schedule::round_capacity(std::size_t live_lines, std::size_t steps_tried,
+                                     std::size_t steps_left) const {
+  // A line that ends wastes the rest of its slot. Growing with the lines' age keeps that waste,
+  // in time and memory, a small part of the output, and the rounds few.
+  const std::size_t wanted = std::max(steps_tried / 4, worthwhile_steps / live_lines);
+  const std::size_t allowed = std::min(line_steps, launch_steps / live_lines) / tile * tile;
+  return std::max(tile, std::min(round_up(std::min(wanted, steps_left + 2), tile), allowed));
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+
+#include "clabi/compute/device.hpp"
+
+namespace clabi::detail {
+
+/// How tracing is cut up for a device. Only `lanes` can change a line's bits.
+struct Schedule {
+  /// Slots and steps in one tile of a round's points.
+  static constexpr std::size_t tile = 32;
+
+  /// Lines in a vector: 1 for the GPU schedule, 8 or 16 for the CPU schedule.
+  std::size_t lanes = 1;
+  /// Vectors of lines in a work-item.
+  std::size_t bundles = 1;
+  /// Work-items in a group, for the tracing kernel and for the others.
+  std::size_t trace_group = 1;
+  std::size_t helper_group = 1;
+  /// The most steps of all lines in one launch, and of one line. They keep a launch far shorter
+  /// than a display's watchdog.
+  std::size_t launch_steps = 0;
+  std::size_t line_steps = 0;
+  /// A launch with fewer steps than this is mostly overhead.
+  std::size_t worthwhile_steps = 0;
+  /// The fewest seeds that are worth sorting.
+  std::size_t sorted_seeds = 0;
+  /// The fewest lines that keep the device busy.
+  std::size_t busy_lines = 0;
+  /// The bytes of unpacked points that a batch aims at, and that it may not pass.
+  std::size_t batch_bytes = 0;
+  std::size_t most_batch_bytes = 0;
+
+  static Schedule vector_lanes(const DeviceInfo& device);
+  static Schedule cached_cells(const DeviceInfo& device);
+  static Schedule best_for(const DeviceInfo& device);
+
+  /// The room for each line in the next round, given what each has had so far.
+  std::size_t round_capacity(std::size_t live_lines, std::size_t steps_tried,
+                             std::size_t steps_left) const;
+};
+
+}  // namespace clabi::detail

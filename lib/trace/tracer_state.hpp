@@ -1,0 +1,35 @@
+#pragma once
+
+#include "clabi/trace/tracer.hpp"
+#include "trace/batch_tracer.hpp"
+
+namespace clabi::detail {
+
+struct LineData;
+
+/// Cuts a job into batches, and brings their lines together.
+struct TracerState {
+  TracerState(const Device& device, LocalFrame frame, const Schedule& schedule)
+      : batches(device, std::move(frame), schedule) {}
+
+  /// A Tracer on a schedule other than the device's best.
+  static Tracer make(const Device& device, LocalFrame frame, const Schedule& schedule);
+  static TracerState& of(Tracer& tracer) { return *tracer.state_; }
+
+  void trace(Streamlines& lines, std::span<const Point> seeds,
+             const GenerationParameters& parameters, Direction direction);
+  void trace(DeviceStreamlines& lines, std::span<const Point> seeds,
+             const GenerationParameters& parameters, Direction direction);
+
+  /// Traces up to `wanted` of the first seeds, and says how many fitted.
+  std::size_t trace_batch(std::span<const Point> seeds, std::size_t wanted,
+                          const GenerationParameters& parameters, Direction direction);
+  std::size_t batch_size(double bytes_per_seed, Direction direction) const;
+  void append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds);
+
+  BatchTracer batches;
+  /// One batch's lines on their way to the host.
+  DeviceStreamlines passing;
+};
+
+}  // namespace clabi::detail

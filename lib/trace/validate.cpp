@@ -1,0 +1,127 @@
+#include "trace/validate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "clabi/error.hpp"
+
+namespace clabi::detail {
+namespace {
+
+// A step below a float's resolution in a cell would not move a line.
+constexpr float least_step = 1e-6F;
+constexpr float greatest_step = 1e6F;
+constexpr std::size_t longest_axis = std::size_t{1} << 23U;
+
+template <class Number>
+void require(bool holds, std::string_view name, Number value, std::string_view rule) {
+  if (!holds) throw InputError(fmt::format("{} is {}; it must be {}", name, value, rule));
+}
+
+template <class Number>
+void require_step(std::string_view name, Number step) {
+  const auto rounded = static_cast<float>(step);
+  require(rounded >= least_step && rounded <= greatest_step, name, step, "from 1e-6 to 1e6 cells");
+}
+
+template <class Number>
+void require_positive(std::string_view name, Number value) {
+  require(value > 0 && std::isfinite(value), name, value, "a finite number above 0");
+}
+
+template <class Number>
+void require_not_negative(std::string_view name, Number value) {
+  require(value >= 0, name, value, "0 or more");
+}
+
+template <class Number>
+void require_order(std::string_view low_name, Number low, std::string_view high_name, Number high) {
+  require(low <= high, low_name, low, fmt::format("at most {}, which is {}", high_name, high));
+}
+
+void validate_axis(char axis, float origin, std::uint32_t first, std::uint32_t last, float spacing,
+                   float reciprocal) {
+  const auto named = [&](const char* name) { return fmt::format("{}{}", name, axis); };
+  require(std::isfinite(origin), named("origin"), origin, "a finite number");
+  require_order(named("extentMin"), first, named("extentMax"), last);
+  require(last < longest_axis, named("extentMax"), last, fmt::format("below {}", longest_axis));
+  require_positive(named("spacing"), spacing);
+  require(std::abs(reciprocal * spacing - 1) < 1e-5F, named("reciprocalSpacing"), reciprocal,
+          "1 / spacing, which clabi::with_reciprocals fills in");
+}
+
+}  // namespace
+
+void validate(const TraceOptions& options) {
+  const bool adaptive = options.tolerance || options.min_step || options.max_step;
+  if ((options.step && options.time_step) || (adaptive && (options.step || options.time_step))) {
+    throw InputError(
+        "choose one way of stepping: adaptive (tolerance, min_step, max_step), step or time_step");
+  }
+  if (options.tolerance) require_positive("tolerance", *options.tolerance);
+  if (options.min_step) require_step("min_step", *options.min_step);
+  if (options.max_step) require_step("max_step", *options.max_step);
+  if (options.min_step && options.max_step) {
+    require_order("min_step", *options.min_step, "max_step", *options.max_step);
+  }
+  if (options.step) require_step("step", *options.step);
+  if (options.time_step) require_positive("time_step", *options.time_step);
+  if (options.max_length) require_not_negative("max_length", *options.max_length);
+  require_not_negative("min_speed", options.min_speed);
+  for (std::size_t axis = 0; axis < 3 && options.bounds; ++axis) {
+    require_order(fmt::format("the least {} of the bounds", "xyz"[axis]), options.bounds->min[axis],
+                  "the greatest", options.bounds->max[axis]);
+  }
+}
+
+void validate(const GenerationParameters& p) {
+  require_order("minX", p.minX, "maxX", p.maxX);
+  require_order("minY", p.minY, "maxY", p.maxY);
+  require_order("minZ", p.minZ, "maxZ", p.maxZ);
+  require_not_negative("maxLength", p.maxLength);
+  require_not_negative("terminationSpeed", p.terminationSpeed);
+  if (p.fixedTimeStep != 0) {
+    require_positive("fixedTimeStep", p.fixedTimeStep);
+    return;
+  }
+  require_step("initStepSize", p.initStepSize);
+  require_step("minStepSize", p.minStepSize);
+  require_step("maxStepSize", p.maxStepSize);
+  require_order("minStepSize", p.minStepSize, "initStepSize", p.initStepSize);
+  require_order("initStepSize", p.initStepSize, "maxStepSize", p.maxStepSize);
+  if (p.minStepSize == p.maxStepSize) return;
+  require_positive("adaptiveUpBound", p.adaptiveUpBound);
+  require_not_negative("adaptiveLowBound", p.adaptiveLowBound);
+  require_order("adaptiveLowBound", p.adaptiveLowBound, "adaptiveUpBound", p.adaptiveUpBound);
+}
+
+void validate(const UniformGridInfo& g) {
+  validate_axis('X', g.originX, g.extentMinX, g.extentMaxX, g.spacingX, g.reciprocalSpacingX);
+  validate_axis('Y', g.originY, g.extentMinY, g.extentMaxY, g.spacingY, g.reciprocalSpacingY);
+  validate_axis('Z', g.originZ, g.extentMinZ, g.extentMaxZ, g.spacingZ, g.reciprocalSpacingZ);
+  check_sample_counts({g.extentMaxX - g.extentMinX + 1, g.extentMaxY - g.extentMinY + 1,
+                       g.extentMaxZ - g.extentMinZ + 1});
+  check_aspect({g.spacingX, g.spacingY, g.spacingZ});
+}
+
+void check_sample_counts(const std::array<std::size_t, 3>& samples) {
+  constexpr std::size_t most = (std::size_t{1} << 31U) - 1;
+  if (std::ranges::max(samples) > longest_axis || samples[0] * samples[1] > most / samples[2]) {
+    throw InputError(fmt::format(
+        "a field of {} vectors is too large; the limits are {} along an axis and {} in all, so "
+        "crop or coarsen it",
+        fmt::join(samples, " x "), longest_axis, most));
+  }
+}
+
+void check_aspect(const Point& spacing) {
+  if (std::ranges::max(spacing) > 1e12 * std::ranges::min(spacing)) {
+    throw InputError(fmt::format(
+        "the spacings {} differ by more than a factor of 1e12; give all axes in one unit",
+        fmt::join(spacing, ", ")));
+  }
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,98 @@
+#include "common/examples.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include "clabi/error.hpp"
+#include "support/text.hpp"
+
+namespace clabi::tools {
+namespace {
+
+using std::numbers::pi;
+
+/// Circles about the z axis.
+VectorField rotation() {
+  return {Grid{.shape = {33, 33, 33}, .origin = {-16, -16, -16}}, [](const Point& p) {
+            return Point{-p[1], p[0], 0};
+          }};
+}
+
+/// A swaying vortex that draws air in along the ground and lifts it in a widening funnel.
+VectorField tornado() {
+  constexpr double spacing = 1.0 / 24;
+  const Grid grid{.shape = {49, 49, 49}, .origin = {-1, -1, 0}, .spacing = {spacing, spacing, spacing}};
+  return {grid, [](const Point& p) {
+            const double height = p[2];
+            const double x = p[0] - 0.15 * std::sin(2 * height);
+            const double y = p[1] - 0.1 * std::cos(2.5 * height);
+            const double core = 0.12 + 0.1 * height * height;
+            const double nearness = core * core / (core * core + x * x + y * y);
+            const double swirl = nearness / core;
+            const double inflow = swirl * (0.5 * std::exp(-4 * height) - 0.03 * height);
+            const double lift = (0.03 + 0.3 * nearness) * (1 - std::exp(-8 * height));
+            return Point{-swirl * y - inflow * x + lift * 0.3 * std::cos(2 * height),
+                         swirl * x - inflow * y - lift * 0.25 * std::sin(2.5 * height), lift};
+          }};
+}
+
+/// Two counter-rotating eddies in a plane.
+VectorField double_gyre() {
+  const Grid grid{.shape = {129, 65, 1}, .spacing = {1.0 / 64, 1.0 / 64, 1}};
+  return {grid, [](const Point& p) {
+            return Point{-std::sin(pi * p[0]) * std::cos(pi * p[1]),
+                         std::cos(pi * p[0]) * std::sin(pi * p[1]), 0};
+          }};
+}
+
+struct Example {
+  std::string_view name;
+  VectorField (*make)();
+};
+
+constexpr std::array<Example, 4> examples{{{"abc", [] { return abc_flow(64); }},
+                                           {"double-gyre", double_gyre},
+                                           {"rotation", rotation},
+                                           {"tornado", tornado}}};
+
+}  // namespace
+
+VectorField abc_flow(std::size_t size) {
+  using std::numbers::sqrt2;
+  using std::numbers::sqrt3;
+  std::vector<double> sine(size);
+  std::vector<double> cosine(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    const double angle = 4 * pi * static_cast<double>(i) / static_cast<double>(size - 1);
+    sine[i] = std::sin(angle);
+    cosine[i] = std::cos(angle);
+  }
+  return {Grid{.shape = {size, size, size}}, [&](const Point& p) {
+            const auto x = static_cast<std::size_t>(p[0]);
+            const auto y = static_cast<std::size_t>(p[1]);
+            const auto z = static_cast<std::size_t>(p[2]);
+            return Point{sqrt3 * sine[z] + cosine[y], sqrt2 * sine[x] + sqrt3 * cosine[z],
+                         sine[y] + sqrt2 * cosine[x]};
+          }};
+}
+
+std::string example_names() {
+  std::string names;
+  for (const Example& example : examples) {
+    names += fmt::format("{}{}", names.empty() ? "" : ", ", example.name);
+  }
+  return names;
+}
+
+VectorField example_field(std::string_view name) {
+  for (const Example& example : examples) {
+    if (example.name == detail::lower_case(name)) return example.make();
+  }
+  throw InputError(fmt::format("there is no example '{}'; choose one of {}", name, example_names()));
+}
+
+}  // namespace clabi::tools

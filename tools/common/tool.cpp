@@ -1,0 +1,60 @@
+#include "common/tool.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "clabi/compute/device.hpp"
+#include "clabi/error.hpp"
+
+namespace clabi::tools {
+
+int run_tool(std::string_view name, const std::function<int()>& body) {
+  // Passing a limit on file size is then an error to report, not the end of the process.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  const auto report = [&](const char* message, int status) {
+    fmt::print(stderr, "{}: {}\n", name, message);
+    return status;
+  };
+  try {
+    const int status = body();
+    return std::fflush(stdout) == 0 ? status : report("cannot write to standard output", failure);
+  } catch (const InputError& error) {
+    return report(error.what(), bad_input);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory; ask for less at once", failure);
+  } catch (const std::exception& error) {
+    return report(error.what(), failure);
+  }
+}
+
+void list_devices(bool as_json) {
+  cl_device_id best = Device::matching("all").front().id();
+  auto listing = nlohmann::ordered_json::array();
+  for (const Device& device : Device::all()) {
+    const DeviceInfo& info = device.info();
+    const char* type = info.type == DeviceType::gpu   ? "gpu"
+                       : info.type == DeviceType::cpu ? "cpu"
+                                                      : "other";
+    if (!as_json) {
+      fmt::print("{}: {}, {}, {} MB{}\n", listing.size(), device.description(), type,
+                 info.memory >> 20U, device.id() == best ? ", the best" : "");
+    }
+    listing.push_back({{"index", listing.size()},
+                       {"name", info.name},
+                       {"platform", info.platform},
+                       {"driver", info.driver_version},
+                       {"type", type},
+                       {"memory", info.memory}});
+  }
+  if (as_json) print_json(listing);
+}
+
+void print_json(const nlohmann::ordered_json& json) {
+  // Names from a user's file need not be UTF-8.
+  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+}
+
+}  // namespace clabi::tools

@@ -1,0 +1,21 @@
+#pragma once
+
+// What the command-line tools have in common.
+
+#include <functional>
+#include <nlohmann/json_fwd.hpp>
+#include <string_view>
+
+namespace clabi::tools {
+
+enum ExitStatus { done = 0, layouts_disagree = 1, bad_input = 2, failure = 3 };
+
+/// Runs a tool's body, and turns what it throws into a message and an exit status.
+int run_tool(std::string_view name, const std::function<int()>& body);
+
+/// Prints every device with its index. Throws, saying how to get one, if there is none.
+void list_devices(bool as_json);
+
+void print_json(const nlohmann::ordered_json& json);
+
+}  // namespace clabi::tools

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "clabi/compute/device.hpp"
+#include "clabi/field/streamlines.hpp"
+#include "clabi/io/read.hpp"
+
+namespace clabi::tools {
+
+struct Seconds {
+  double read = 0;
+  double build = 0;
+  double upload = 0;
+  double trace = 0;
+  double write = 0;
+};
+
+/// Such as "x 0 to 32, y 0 to 32, z 0 to 0".
+std::string describe_bounds(const Box& box);
+
+/// The counts of lines, points and reasons in one sentence.
+std::string describe_lines(const Streamlines& lines);
+
+/// Why the lines may not be what the user hoped for.
+std::vector<std::string> warnings_about(const Streamlines& lines, const Grid& grid, bool has_bounds);
+
+void print_run_as_json(const Device& device, const Streamlines& lines, const Seconds& seconds);
+void print_summary(const FileSummary& summary, bool as_json);
+
+}  // namespace clabi::tools

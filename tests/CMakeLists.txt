@@ -1,0 +1,34 @@
+# Each part's folder becomes one program, and each of its files one CTest test.
+add_library(clabi_testing STATIC support/main.cpp support/testing.cpp)
+target_include_directories(clabi_testing PUBLIC . "${PROJECT_SOURCE_DIR}/lib")
+target_link_libraries(clabi_testing PUBLIC doctest::doctest fmt::fmt clabi::trace clabi::io)
+# The tests spend their time in kernels, so optimising them would only slow the build.
+target_compile_options(clabi_testing PUBLIC -O0)
+
+foreach(part layout compute field trace io)
+  file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)
+  add_executable(clabi-test-${part} ${sources})
+  target_link_libraries(clabi-test-${part} PRIVATE clabi_testing)
+  list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+  foreach(source IN LISTS sources)
+    get_filename_component(stem "${source}" NAME_WE)
+    string(REGEX REPLACE "_test$" "" topic ${stem})
+    add_test(NAME ${part}.${topic} COMMAND clabi-test-${part} "--source-file=*/${stem}.cpp")
+    set_tests_properties(${part}.${topic} PROPERTIES
+      LABELS ${part} FAIL_REGULAR_EXPRESSION "assertions: +0 ")
+  endforeach()
+endforeach()
+if(NOT EXPAT_FOUND OR NOT ZLIB_FOUND)
+  set_tests_properties(io.vtk_xml PROPERTIES DISABLED TRUE)
+endif()
+
+if(CLABI_BUILD_TOOLS)
+  file(GLOB scripts CONFIGURE_DEPENDS tools/test_*.py)
+  foreach(script IN LISTS scripts)
+    get_filename_component(stem "${script}" NAME_WE)
+    string(REGEX REPLACE "^test_" "tools." name ${stem})
+    add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run-pytest" "${script}")
+    set_tests_properties(${name} PROPERTIES
+      LABELS tools SKIP_RETURN_CODE 77 ENVIRONMENT "CLABI_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  endforeach()
+endif()

@@ -9,7 +9,8 @@ typedef struct {
   Integer count;
 } Bundle;
 
-INLINE void unpark(Bundle* bundle, global const ParkedLine* parked, uint firstSlot, uint lineCount) {
+INLINE void unpark(Bundle* bundle, global const ParkedLine* parked, uint firstSlot,
+                   uint lineCount) {
   Line* line = &bundle->line;
   for (int lane = 0; lane < LANES; ++lane) {
     const uint slot = firstSlot + lane;
@@ -33,8 +34,8 @@ INLINE ParkedLine parked(const Bundle* bundle, int lane) {
   const Line* line = &bundle->line;
   const Position* p = &line->position;
   const ParkedLine result = {
-      {LANE(p->cell.x, lane), LANE(p->cell.y, lane), LANE(p->cell.z, lane),
-       LANE(p->offset.x, lane), LANE(p->offset.y, lane), LANE(p->offset.z, lane)},
+      {LANE(p->cell.x, lane), LANE(p->cell.y, lane), LANE(p->cell.z, lane), LANE(p->offset.x, lane),
+       LANE(p->offset.y, lane), LANE(p->offset.z, lane)},
       LANE(line->step.size, lane),
       LANE(line->length, lane),
       LANE(line->lengthExcess, lane),

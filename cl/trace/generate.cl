@@ -14,8 +14,8 @@
 
 INLINE uint lowestBit(ulong bits) { return popcount(~bits & (bits - 1)); }
 
-INLINE void takeSlope(Bundle* bundles, int bundleCount, const Frame* f,
-                      global const float* vectors, int stage) {
+INLINE void takeSlope(Bundle* bundles, int bundleCount, const Frame* f, global const float* vectors,
+                      int stage) {
   ulong stale = 0;
   int shift = 0;
   FOR_EACH(b) {
@@ -25,7 +25,7 @@ INLINE void takeSlope(Bundle* bundles, int bundleCount, const Frame* f,
     stale |= (ulong)laneBits(aim(&b->sampler, f, p)) << shift;
     shift += LANES;
   }
-if (LANES == 1) {
+  if (LANES == 1) {
     if (stale) loadCell(&bundles->sampler, f, vectors, 0);
   } else {
     // All the cells are asked for before any is needed, so their cache misses overlap.

@@ -53,13 +53,10 @@ INLINE void resume(const Frame* f, Line* line) {
   endIfDone(f, line);
 }
 
-// At a sink the stages point against each other and cancel. In time, the move rounds to nothing.
-INLINE Mask hasStalled(const Line* line, const Step* step) {
-  if (STEPPING == FIXED_TIME) {
-    const Vec offset = line->position.offset;
-    return squared(minus(plus(offset, step->move), offset)) == 0;
-  }
-  return squared(step->move) < 0.2f * step->size * step->size;
+// At a sink the stages point against each other and cancel. In time, the move shrinks until an
+// offset could no longer show it.
+INLINE Mask hasStalled(const Step* step) {
+  return squared(step->move) < (STEPPING == FIXED_TIME ? 0x1p-48f : 0.2f * step->size * step->size);
 }
 
 // Applies a step to the running lines, and says which of them gained a point. A line that has
@@ -73,10 +70,9 @@ INLINE Mask advance(const Frame* f, Line* line) {
   const Real addend = stepLength(step) - line->lengthExcess;
   const Real length = line->length + addend;
   const Mask leaves = isOutside(indexOf(step->end), everyLane(f->low), everyLane(f->high));
-  endWhere(line, judged & !(squared(step->move) + atEnd.speedSquared < INFINITY),
-           INVALID_VALUE);
+  endWhere(line, judged & !(squared(step->move) + atEnd.speedSquared < INFINITY), INVALID_VALUE);
   endWhere(line, judged & (leaves | (length > lengthAboveLimit(f))), OVERSHOT);
-  endWhere(line, judged & hasStalled(line, step), STAGNANT);
+  endWhere(line, judged & hasStalled(step), STAGNANT);
 
   const Mask running = line->reason == RUNNING;
   const Mask moved = running & judged;
@@ -101,10 +97,10 @@ INLINE Real hermite(Real change, Real first, Real last, Real t) {
 INLINE Position partWay(const Line* line, const Step* step, Real t) {
   const Vec first = scaled(step->size, step->k[0].cells);
   const Vec last = scaled(step->size, step->k[AT_END].cells);
-  return movedBy(line->position, 1,
-                 vec(hermite(step->move.x, first.x, last.x, t),
-                     hermite(step->move.y, first.y, last.y, t),
-                     hermite(step->move.z, first.z, last.z, t)));
+  return movedBy(
+      line->position, 1,
+      vec(hermite(step->move.x, first.x, last.x, t), hermite(step->move.y, first.y, last.y, t),
+          hermite(step->move.z, first.z, last.z, t)));
 }
 
 INLINE Real lengthPartWay(const Step* step, Real t) {
@@ -126,8 +122,8 @@ INLINE Mask land(const Frame* f, Line* line) {
   }
   const Position crossing = partWay(line, step, beyond);
   const Position end = intoBox(f, crossing);
-  const Mask atLimit = (lengthPartWay(step, beyond) > lengthLeft) &
-                       !isBeyondBox(crossing, f->low, f->high);
+  const Mask atLimit =
+      (lengthPartWay(step, beyond) > lengthLeft) & !isBeyondBox(crossing, f->low, f->high);
 
   const Mask landing = line->reason == OVERSHOT;
   // A line that was on the face already does not repeat its last point.

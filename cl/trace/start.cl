@@ -10,8 +10,8 @@ INLINE uint spreadBits(uint bits) {
 }
 
 INLINE uint binOf(Place seed, Batch batch) {
-  const float3 along = ((float3)(seed.cellX, seed.cellY, seed.cellZ) - batch.firstCell) *
-                       batch.binsPerCell;
+  const float3 along =
+      ((float3)(seed.cellX, seed.cellY, seed.cellZ) - batch.firstCell) * batch.binsPerCell;
   const uint3 bin = convert_uint3(clamp(along, 0.0f, (float)(batch.binsPerAxis - 1)));
   return spreadBits(bin.x) | spreadBits(bin.y) << 1 | spreadBits(bin.z) << 2;
 }

@@ -42,7 +42,8 @@ INLINE Slope slopeOf(const Frame* f, Vec stored) {
 // Where slope `stage` is to be sampled, given those before it.
 INLINE Position stagePosition(Step* step, Position start, int stage) {
   const Slope* k = step->k;
-  if (stage < AT_END) return movedBy(start, (stage < 3 ? 0.5f : 1) * step->size, k[stage - 1].cells);
+  if (stage < AT_END)
+    return movedBy(start, (stage < 3 ? 0.5f : 1) * step->size, k[stage - 1].cells);
   step->move = scaled(step->size * (1.0f / 6),
                       plusScaled(plus(k[0].cells, k[3].cells), 2, plus(k[1].cells, k[2].cells)));
   step->end = normalized(movedBy(start, 1, step->move));

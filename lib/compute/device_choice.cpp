@@ -50,8 +50,9 @@ std::vector<Device> Device::matching(std::string_view selector) {
     listing += fmt::format("\n  {}: {}", i, devices[i].description());
   }
   if (chosen.empty()) {
-    throw DeviceError(fmt::format(
-        "no OpenCL device matches '{}'. Choose by index or by part of a name:{}", selector, listing));
+    throw DeviceError(
+        fmt::format("no OpenCL device matches '{}'. Choose by index or by part of a name:{}",
+                    selector, listing));
   }
   std::ranges::stable_sort(chosen, std::greater{}, merit);
   return chosen;

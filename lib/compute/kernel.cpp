@@ -57,8 +57,8 @@ void set_argument(KernelState& state, cl_uint index, const Argument& argument) {
     cl_mem handle = argument.memory->handle();
     if (handle != nullptr &&
         !share_context(argument.memory->device(), state.default_queue.device())) {
-      throw InputError(fmt::format("kernel {}: the buffer for argument {} {}", state.name, index + 1,
-                                   other_context_advice));
+      throw InputError(fmt::format("kernel {}: the buffer for argument {} {}", state.name,
+                                   index + 1, other_context_advice));
     }
     status = state.kernel.setArg(index, sizeof(cl_mem), &handle);
   }
@@ -84,8 +84,9 @@ KernelCore::KernelCore(const Program& program, const std::string& name,
 
 KernelCore::KernelCore(const Device& device, std::string source, const std::string& name,
                        const std::vector<Parameter>& parameters, ProgramOptions options)
-    : KernelCore(Program(device, std::move(source), with_structs_of(parameters, std::move(options))),
-                 name, parameters) {}
+    : KernelCore(
+          Program(device, std::move(source), with_structs_of(parameters, std::move(options))), name,
+          parameters) {}
 
 void KernelCore::launch(const Queue* queue, const Range& range,
                         std::span<const Argument> arguments) const {

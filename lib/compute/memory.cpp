@@ -32,8 +32,9 @@ Memory::Memory(const Device& device, cl_mem adopted) {
   const std::size_t size = buffer.getInfo<CL_MEM_SIZE>(&status);
   check(status, "adopt a buffer");
   if (buffer.getInfo<CL_MEM_CONTEXT>()() != device.context()) {
-    throw InputError("the adopted buffer belongs to another context; make the Device from that "
-                     "context, with Device(context, id)");
+    throw InputError(
+        "the adopted buffer belongs to another context; make the Device from that "
+        "context, with Device(context, id)");
   }
   state_ = std::make_shared<MemoryState>(MemoryState{device, buffer, size});
 }

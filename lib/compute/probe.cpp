@@ -141,8 +141,8 @@ std::vector<std::optional<std::string>> Probe::send() const {
     tame_floats(&sent.bytes[start], sent.leaves);
     words += sent.leaves.size();
     if (!by_value) sent.buffer = upload(device_, sent.bytes);
-    const cl_int status = by_value ? kernel.setArg(i, layout.size, sent.bytes.data())
-                                   : kernel.setArg(i, sent.buffer);
+    const cl_int status =
+        by_value ? kernel.setArg(i, layout.size, sent.bytes.data()) : kernel.setArg(i, sent.buffer);
     if (status != CL_SUCCESS) {
       refused = true;
       faults[i] = fmt::format("the driver refuses the {} bytes of {}: {}", layout.size,

@@ -30,8 +30,8 @@ std::string measure(const Layout& layout, const std::string& object) {
       continue;
     }
     const std::string inner = object + "." + member.name;
-    text += report(
-        fmt::format("(global const uchar*)&{} - (global const uchar*)&{}", inner, object));
+    text +=
+        report(fmt::format("(global const uchar*)&{} - (global const uchar*)&{}", inner, object));
     text += measure(member.layout, inner);
   }
   return text;
@@ -61,7 +61,8 @@ std::string report_leaves(const Layout& layout, const std::string& object, std::
         text += report(fmt::format("(({} const ushort*)&{})[{}]", space, object, i));
       } else {
         const bool vector = layout.kind == Layout::Kind::vector;
-        text += report(bits_of(layout.scalar, vector ? fmt::format("{}.s{:x}", object, i) : object));
+        text +=
+            report(bits_of(layout.scalar, vector ? fmt::format("{}.s{:x}", object, i) : object));
       }
     }
   }
@@ -73,8 +74,8 @@ std::string report_leaves(const Layout& layout, const std::string& object, std::
 std::string measuring_kernel(const std::vector<ProbeParameter>& parameters) {
   std::string body;
   for (const ProbeParameter& parameter : parameters) {
-    body += measure(parameter.layout,
-                    fmt::format("(*(global const {}*)clabi_sample)", parameter.type));
+    body +=
+        measure(parameter.layout, fmt::format("(*(global const {}*)clabi_sample)", parameter.type));
   }
   return fmt::format(
       "kernel void clabi_measure(global const uchar* clabi_sample, global ulong* clabi_report) "

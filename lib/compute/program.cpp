@@ -33,7 +33,8 @@ Source ProgramState::struct_source() const {
 }  // namespace detail
 
 Program::Program(const Device& device, std::string source, ProgramOptions options)
-    : state_(std::make_shared<detail::ProgramState>(device, std::move(source), std::move(options))) {}
+    : state_(
+          std::make_shared<detail::ProgramState>(device, std::move(source), std::move(options))) {}
 
 const Device& Program::device() const { return state_->device(); }
 

@@ -65,8 +65,9 @@ Queue::Queue(const Device& device, cl_command_queue queue)
   }
   if (state_->queue.getInfo<CL_QUEUE_CONTEXT>()() != device.context() ||
       state_->queue.getInfo<CL_QUEUE_DEVICE>()() != device.id()) {
-    throw InputError("the adopted queue belongs to another context or device; make the Device "
-                     "from those, with Device(context, id)");
+    throw InputError(
+        "the adopted queue belongs to another context or device; make the Device "
+        "from those, with Device(context, id)");
   }
 }
 

@@ -51,6 +51,7 @@ cl::CommandQueue make_queue(const cl::Context& context, const cl::Device& device
 bool share_context(const Device& one, const Device& other);
 
 inline constexpr std::string_view other_context_advice =
-    "belongs to another context; each Device::best() makes a new one, so keep one Device and copy it";
+    "belongs to another context; each Device::best() makes a new one, so keep one Device and copy "
+    "it";
 
 }  // namespace clabi::detail

@@ -59,9 +59,9 @@ void verify_arguments(const ProgramState& program, const std::string& kernel_nam
   if (std::ranges::none_of(parameters, is_struct)) return;
   const std::vector<ProbeParameter> probed = probe_parameters(program, kernel_name, parameters);
   const auto fail = [&](const std::vector<std::string>& faults, std::string_view advice) {
-    throw LayoutError(fmt::format("the arguments of kernel {} would not arrive intact on {}:\n  {}\n{}",
-                                  kernel_name, program.device().description(),
-                                  fmt::join(faults, "\n  "), advice));
+    throw LayoutError(fmt::format(
+        "the arguments of kernel {} would not arrive intact on {}:\n  {}\n{}", kernel_name,
+        program.device().description(), fmt::join(faults, "\n  "), advice));
   };
   const Probe probe(program.device(), program.struct_source(), probed);
 

@@ -31,7 +31,8 @@ Number largest_finite(std::span<const Number> numbers) {
 template <class Number>
 detail::ScaledFloats to_floats(std::span<const Number> numbers) {
   detail::ScaledFloats floats{detail::HostArray<float>(numbers.size())};
-  if constexpr (std::is_same_v<Number, double>) floats.unit = detail::unit_for(largest_finite(numbers));
+  if constexpr (std::is_same_v<Number, double>)
+    floats.unit = detail::unit_for(largest_finite(numbers));
   const auto scale = static_cast<Number>(1 / floats.unit);
   std::ranges::transform(numbers, floats.values.span().begin(),
                          [&](Number number) { return static_cast<float>(number * scale); });
@@ -90,7 +91,8 @@ VectorField::VectorField(const Grid& grid, std::span<const double> xyz, Centerin
 
 VectorField::VectorField(const Grid& grid, const std::function<Point(const Point&)>& velocity,
                          Centering centering)
-    : VectorField(detail::FieldAccess::make(grid, centering, evaluate(grid, centering, velocity))) {}
+    : VectorField(detail::FieldAccess::make(grid, centering, evaluate(grid, centering, velocity))) {
+}
 
 const Grid& VectorField::grid() const { return data_->grid; }
 Centering VectorField::centering() const { return data_->centering; }

@@ -26,7 +26,9 @@ namespace {
       cause, listing));
 }
 
-bool holds_vectors(const ArrayInfo& array) { return array.components == 2 || array.components == 3; }
+bool holds_vectors(const ArrayInfo& array) {
+  return array.components == 2 || array.components == 3;
+}
 
 /// The exact name, or else the name in any letter case.
 std::optional<std::size_t> find(const FieldSource& source, const std::string& name) {
@@ -73,7 +75,8 @@ std::vector<std::size_t> likeliest(const FieldSource& source) {
   if (best != source.arrays.end() && holds_vectors(*best)) {
     return {static_cast<std::size_t>(best - source.arrays.begin())};
   }
-  for (std::vector<std::string> names : {std::vector<std::string>{"u", "v", "w"}, {"vx", "vy", "vz"}}) {
+  for (std::vector<std::string> names :
+       {std::vector<std::string>{"u", "v", "w"}, {"vx", "vy", "vz"}}) {
     if (!find(source, names[2])) names.pop_back();
     if (find(source, names[0]) && find(source, names[1])) return by_name(source, names);
   }

@@ -15,7 +15,8 @@
 namespace clabi::detail {
 
 #ifdef CLABI_HAS_ZLIB
-const Decompressor zlib_decompressor = [](std::span<const std::byte> from, std::span<std::byte> to) {
+const Decompressor zlib_decompressor = [](std::span<const std::byte> from,
+                                          std::span<std::byte> to) {
   uLongf size = to.size();
   return uncompress(reinterpret_cast<Bytef*>(to.data()), &size,
                     reinterpret_cast<const Bytef*>(from.data()), from.size()) == Z_OK &&
@@ -38,14 +39,15 @@ const Decompressor lz4_decompressor = nullptr;
 #endif
 
 #ifdef CLABI_HAS_LZMA
-const Decompressor lzma_decompressor = [](std::span<const std::byte> from, std::span<std::byte> to) {
+const Decompressor lzma_decompressor = [](std::span<const std::byte> from,
+                                          std::span<std::byte> to) {
   std::uint64_t memory_limit = std::uint64_t{1} << 30U;
   std::size_t read = 0;
   std::size_t written = 0;
   return lzma_stream_buffer_decode(&memory_limit, 0, nullptr,
                                    reinterpret_cast<const std::uint8_t*>(from.data()), &read,
-                                   from.size(), reinterpret_cast<std::uint8_t*>(to.data()), &written,
-                                   to.size()) == LZMA_OK &&
+                                   from.size(), reinterpret_cast<std::uint8_t*>(to.data()),
+                                   &written, to.size()) == LZMA_OK &&
          written == to.size();
 };
 #else

@@ -18,7 +18,8 @@ constexpr std::size_t longest_line = std::size_t{1} << 20U;
 
 }  // namespace
 
-InputFile::InputFile(const std::filesystem::path& path) : name_(path.string()), buffer_(buffer_size) {
+InputFile::InputFile(const std::filesystem::path& path)
+    : name_(path.string()), buffer_(buffer_size) {
   std::error_code error;
   const auto status = std::filesystem::status(path, error);
   if (!error && !std::filesystem::is_regular_file(status)) {
@@ -37,8 +38,8 @@ bool InputFile::refill() {
   filled_ = std::min<std::uint64_t>(buffer_.size(), size_ - buffer_start_);
   stream_.seekg(static_cast<std::streamoff>(buffer_start_));
   if (!stream_.read(buffer_.data(), static_cast<std::streamsize>(filled_))) {
-    throw SystemError(fmt::format("cannot read {} at byte {}; it changed, or its disk failed", name_,
-                                  buffer_start_));
+    throw SystemError(fmt::format("cannot read {} at byte {}; it changed, or its disk failed",
+                                  name_, buffer_start_));
   }
   return filled_ > 0;
 }
@@ -67,9 +68,10 @@ void InputFile::read(std::span<std::byte> to) {
 
 void InputFile::require(std::uint64_t count, std::uint64_t size, std::string_view what) {
   if (count <= remaining() / size) return;
-  fail(fmt::format("{} {} should follow, but only {} bytes do; the file is cut short or its header "
-                   "is wrong",
-                   count, what, remaining()));
+  fail(
+      fmt::format("{} {} should follow, but only {} bytes do; the file is cut short or its header "
+                  "is wrong",
+                  count, what, remaining()));
 }
 
 void InputFile::skip_space() {
@@ -121,7 +123,8 @@ void InputFile::fail(std::string_view cause) {
 
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 60;
-  return fmt::format("'{}{}'", printable(text.substr(0, longest)), text.size() > longest ? "..." : "");
+  return fmt::format("'{}{}'", printable(text.substr(0, longest)),
+                     text.size() > longest ? "..." : "");
 }
 
 }  // namespace clabi::detail

@@ -23,7 +23,9 @@ class InputFile {
   std::uint64_t remaining() const { return size_ - position(); }
   void seek(std::uint64_t position);
 
-  int peek() { return next_ < filled_ || refill() ? static_cast<unsigned char>(buffer_[next_]) : end; }
+  int peek() {
+    return next_ < filled_ || refill() ? static_cast<unsigned char>(buffer_[next_]) : end;
+  }
   int get() {
     const int c = peek();
     if (c != end) ++next_;

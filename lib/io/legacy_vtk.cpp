@@ -19,15 +19,22 @@ namespace {
 
 std::optional<NumberType> number_type(const std::string& name) {
   using enum NumberType::Sort;
-  static const std::map<std::string, NumberType> types{
-      {"char", {signed_integer, 1}},         {"signed_char", {signed_integer, 1}},
-      {"short", {signed_integer, 2}},        {"unsigned_char", {unsigned_integer, 1}},
-      {"int", {signed_integer, 4}},          {"unsigned_short", {unsigned_integer, 2}},
-      {"vtkidtype", {signed_integer, 4}},    {"unsigned_int", {unsigned_integer, 4}},
-      {"long", {signed_integer, 8}},         {"unsigned_long", {unsigned_integer, 8}},
-      {"vtktypeint32", {signed_integer, 4}}, {"vtktypeuint32", {unsigned_integer, 4}},
-      {"vtktypeint64", {signed_integer, 8}}, {"vtktypeuint64", {unsigned_integer, 8}},
-      {"float", {floating, 4}},              {"double", {floating, 8}}};
+  static const std::map<std::string, NumberType> types{{"char", {signed_integer, 1}},
+                                                       {"signed_char", {signed_integer, 1}},
+                                                       {"short", {signed_integer, 2}},
+                                                       {"unsigned_char", {unsigned_integer, 1}},
+                                                       {"int", {signed_integer, 4}},
+                                                       {"unsigned_short", {unsigned_integer, 2}},
+                                                       {"vtkidtype", {signed_integer, 4}},
+                                                       {"unsigned_int", {unsigned_integer, 4}},
+                                                       {"long", {signed_integer, 8}},
+                                                       {"unsigned_long", {unsigned_integer, 8}},
+                                                       {"vtktypeint32", {signed_integer, 4}},
+                                                       {"vtktypeuint32", {unsigned_integer, 4}},
+                                                       {"vtktypeint64", {signed_integer, 8}},
+                                                       {"vtktypeuint64", {unsigned_integer, 8}},
+                                                       {"float", {floating, 4}},
+                                                       {"double", {floating, 8}}};
   const auto found = types.find(name);
   return found == types.end() ? std::nullopt : std::optional(found->second);
 }
@@ -163,7 +170,8 @@ class LegacyVtk : public FieldSource {
       const std::string name(file_.word());
       const std::size_t size = count();
       const bool table = word == "lookup_table";
-      pass_over(name, binary_ ? "unsigned_char" : "float", table ? size : tuples_, table ? 4 : size);
+      pass_over(name, binary_ ? "unsigned_char" : "float", table ? size : tuples_,
+                table ? 4 : size);
     } else if (word == "texture_coordinates" || fixed_widths.contains(word)) {
       const std::string name = unescaped(file_.word());
       const std::size_t components = fixed_widths.contains(word) ? fixed_widths.at(word) : count();

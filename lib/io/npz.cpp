@@ -34,8 +34,9 @@ constexpr U32 see_zip64 = 0xffffffff;
 
 std::string npy_header(std::string_view type, std::string_view shape) {
   constexpr std::size_t prefix = 10;
-  std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
-                                   std::endian::native == std::endian::little ? '<' : '>', type, shape);
+  std::string header =
+      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
+                  std::endian::native == std::endian::little ? '<' : '>', type, shape);
   header.append(63 - (prefix + header.size()) % 64, ' ') += '\n';
   return "\x93NUMPY" + little_endian(U16{1}, static_cast<U16>(header.size())) + header;
 }

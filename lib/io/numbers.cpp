@@ -67,8 +67,9 @@ void read_text_numbers(InputFile& file, std::size_t count, std::string_view arra
       const std::string_view word = file.word('<');
       const std::optional<double> number = parse_number(word);
       if (!number) {
-        file.fail(fmt::format("{} should have {} numbers, but after {} comes {}", quote(array), count,
-                              first + i, word.empty() ? "the end of its data" : quote(word)));
+        file.fail(fmt::format("{} should have {} numbers, but after {} comes {}", quote(array),
+                              count, first + i,
+                              word.empty() ? "the end of its data" : quote(word)));
       }
       numbers[i] = *number;
     }

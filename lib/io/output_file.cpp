@@ -20,7 +20,8 @@ std::string last_error() { return std::generic_category().message(errno); }
 
 int open_unnamed([[maybe_unused]] const fs::path& folder) {
 #ifdef O_TMPFILE
-  if (access("/proc/self/fd", X_OK) == 0) return open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (access("/proc/self/fd", X_OK) == 0)
+    return open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
 #endif
   return -1;
 }

@@ -124,17 +124,20 @@ ArraySummary summarize_array(FieldSource& source, std::size_t array) {
 VectorField read_field(const std::filesystem::path& path, const ReadOptions& options) {
   using namespace detail;
   if (!std::isnormal(options.vector_scale)) {
-    throw InputError(fmt::format("vector_scale is {}; it must be finite and not 0", options.vector_scale));
+    throw InputError(
+        fmt::format("vector_scale is {}; it must be finite and not 0", options.vector_scale));
   }
   return about_file(path, [&] {
     const auto source = open_source(path, options);
     const std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
-    if (options.on_note && options.vectors.empty()) options.on_note(describe_choice(*source, chosen));
+    if (options.on_note && options.vectors.empty())
+      options.on_note(describe_choice(*source, chosen));
     ScaledFloats floats;
     floats.unit = unit_for(gather(*source, chosen, options.vector_scale, floats));
     // Rarely, the numbers turn out not to suit a float as they are.
     if (floats.unit != 1) gather(*source, chosen, options.vector_scale, floats);
-    return FieldAccess::make(source->grid, source->arrays[chosen.front()].centering, std::move(floats));
+    return FieldAccess::make(source->grid, source->arrays[chosen.front()].centering,
+                             std::move(floats));
   });
 }
 

@@ -93,7 +93,8 @@ class VtkXml : public FieldSource {
     std::array<typename decltype(parse(""))::value_type, N> numbers{};
     for (std::size_t i = 0; i < N; ++i) {
       const auto number = words.size() == N ? parse(words[i]) : std::nullopt;
-      if (!number) fail(element, fmt::format("{} is {}, but needs {} numbers", key, quote(text), N));
+      if (!number)
+        fail(element, fmt::format("{} is {}, but needs {} numbers", key, quote(text), N));
       numbers[i] = *number;
     }
     return numbers;
@@ -113,7 +114,8 @@ class VtkXml : public FieldSource {
       }
       return value == other;
     };
-    if (choice(root_, "byte_order", "LittleEndian", "BigEndian")) encoding_.order = std::endian::big;
+    if (choice(root_, "byte_order", "LittleEndian", "BigEndian"))
+      encoding_.order = std::endian::big;
     if (choice(root_, "header_type", "UInt32", "UInt64")) encoding_.header_width = 8;
     if (const XmlElement* appended = root_.child("AppendedData")) {
       appended_raw_ = choice(*appended, "encoding", "base64", "raw");
@@ -134,8 +136,8 @@ class VtkXml : public FieldSource {
     if (!known.contains(name)) fail(root_, "the compressor " + quote(name) + " is none of VTK's");
     const auto [found, package] = known.at(name);
     if (found == nullptr) {
-      fail(root_, fmt::format("clabi was built without {}; install {} and build it again", name,
-                              package));
+      fail(root_,
+           fmt::format("clabi was built without {}; install {} and build it again", name, package));
     }
     return found;
   }
@@ -176,7 +178,8 @@ class VtkXml : public FieldSource {
     const auto holds = [&](const Piece& piece, const Shape& at) {
       const Shape shape = sample_shape({.shape = piece.shape}, centering);
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        if (at[axis] < piece.start[axis] || at[axis] >= piece.start[axis] + shape[axis]) return false;
+        if (at[axis] < piece.start[axis] || at[axis] >= piece.start[axis] + shape[axis])
+          return false;
       }
       return true;
     };
@@ -193,9 +196,11 @@ class VtkXml : public FieldSource {
     for (const std::size_t i : cuts[0]) {
       for (const std::size_t j : cuts[1]) {
         for (const std::size_t k : cuts[2]) {
-          if (std::ranges::any_of(pieces_, [&](const Piece& p) { return holds(p, {i, j, k}); })) continue;
+          if (std::ranges::any_of(pieces_, [&](const Piece& p) { return holds(p, {i, j, k}); }))
+            continue;
           fail(*pieces_.back().element, fmt::format("no Piece holds the value at {}, {}, {} of "
-                                                    "WholeExtent; the file is part of a larger set", i, j, k));
+                                                    "WholeExtent; the file is part of a larger set",
+                                                    i, j, k));
         }
       }
     }
@@ -214,7 +219,8 @@ class VtkXml : public FieldSource {
     for (const XmlElement& array : section->children) {
       if (array.name != "DataArray" || !number_type(array.attribute("type"))) continue;
       const std::string name = array.attribute("Name");
-      arrays.push_back({name, components_of(array), centering, name == section->attribute("Vectors")});
+      arrays.push_back(
+          {name, components_of(array), centering, name == section->attribute("Vectors")});
     }
   }
 
@@ -254,8 +260,8 @@ class VtkXml : public FieldSource {
     }
     encoding.decompressor = decompressor();
     const NumberType type = number_type(array.attribute("type")).value_or(NumberType{});
-    read_binary_numbers(open_vtk_data(file_, encoding, count * type.size, name), type, encoding.order,
-                        count, sink);
+    read_binary_numbers(open_vtk_data(file_, encoding, count * type.size, name), type,
+                        encoding.order, count, sink);
   }
 
   InputFile file_;

@@ -87,12 +87,13 @@ class BlockReader {
     }
     std::uint64_t total = 0;
     while (packed_sizes_.size() < count) {
-      total += std::min(packed_sizes_.emplace_back(header_word(bytes_, encoding)), UINT64_MAX / count);
+      total +=
+          std::min(packed_sizes_.emplace_back(header_word(bytes_, encoding)), UINT64_MAX / count);
       file.require(total, 1, "compressed bytes of " + quote(array));
     }
     if (size / greatest_ratio > total) {
-      file.fail(fmt::format("the {} compressed bytes of {} cannot make the {} that it declares", total,
-                            quote(array), size));
+      file.fail(fmt::format("the {} compressed bytes of {} cannot make the {} that it declares",
+                            total, quote(array), size));
     }
   }
 

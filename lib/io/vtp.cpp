@@ -45,7 +45,8 @@ class VtpWriter {
   void write(OutputFile& file) {
     xml_ = fmt::format(
         "<?xml version=\"1.0\"?>\n"
-        "<VTKFile type=\"PolyData\" version=\"1.0\" byte_order=\"{}Endian\" header_type=\"UInt64\">\n"
+        "<VTKFile type=\"PolyData\" version=\"1.0\" byte_order=\"{}Endian\" "
+        "header_type=\"UInt64\">\n"
         "<PolyData>\n<Piece NumberOfPoints=\"{}\" NumberOfVerts=\"{}\" NumberOfLines=\"{}\" "
         "NumberOfStrips=\"0\" NumberOfPolys=\"0\">\n",
         std::endian::native == std::endian::little ? "Little" : "Big", lines_.points().size(),
@@ -77,7 +78,8 @@ class VtpWriter {
   template <class ValueAt>
   void add_indices(const char* name, std::size_t count, ValueAt value_at) {
     const auto as = [&]<class Index>(Index) {
-      return binary_array(count, [value_at](std::size_t i) mutable { return static_cast<Index>(value_at(i)); });
+      return binary_array(
+          count, [value_at](std::size_t i) mutable { return static_cast<Index>(value_at(i)); });
     };
     const bool narrow = std::max(lines_.points().size(), lines_.size()) <= INT32_MAX;
     add(name, narrow ? "Int32" : "Int64", 1, narrow ? as(std::int32_t{}) : as(std::int64_t{}));
@@ -97,7 +99,8 @@ class VtpWriter {
     add_indices("SeedIds", cells_.size(), [this](std::size_t i) { return cells_[i]; });
     const bool forward = traced(&LineSummary::forward);
     add_reasons("ReasonForTermination", forward ? &LineSummary::forward : &LineSummary::backward);
-    if (forward && traced(&LineSummary::backward)) add_reasons("ReasonBackward", &LineSummary::backward);
+    if (forward && traced(&LineSummary::backward))
+      add_reasons("ReasonBackward", &LineSummary::backward);
     xml_ += "</CellData>\n";
   }
 
@@ -107,7 +110,8 @@ class VtpWriter {
     };
     const auto rounded = [world](std::size_t i) {
       const Point p = world(i);
-      return LocalPoint{static_cast<float>(p[0]), static_cast<float>(p[1]), static_cast<float>(p[2])};
+      return LocalPoint{static_cast<float>(p[0]), static_cast<float>(p[1]),
+                        static_cast<float>(p[2])};
     };
     const std::size_t count = lines_.points().size();
     xml_ += "<Points>\n";

@@ -19,11 +19,13 @@ Writer writer_for(const std::filesystem::path& path) {
 #ifdef CLABI_HAS_ZLIB
     return detail::write_npz;
 #else
-    throw InputError(".npz needs zlib, and clabi was built without it; install zlib1g-dev and build "
-                     "it again");
+    throw InputError(
+        ".npz needs zlib, and clabi was built without it; install zlib1g-dev and build "
+        "it again");
 #endif
   }
-  throw InputError(fmt::format("cannot write {}: the name must end in .vtp, .csv or .npz", path.string()));
+  throw InputError(
+      fmt::format("cannot write {}: the name must end in .vtp, .csv or .npz", path.string()));
 }
 
 class LineFile : public LineSink {

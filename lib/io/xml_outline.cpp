@@ -82,7 +82,8 @@ class OutlineReader {
   void open(const char* name, const char** attributes) {
     constexpr std::size_t deepest = 64;
     XmlElement& element = open_.emplace_back(XmlElement{name});
-    for (; *attributes != nullptr; attributes += 2) element.attributes[attributes[0]] = attributes[1];
+    for (; *attributes != nullptr; attributes += 2)
+      element.attributes[attributes[0]] = attributes[1];
     element.tag_end = place() + static_cast<std::uint64_t>(XML_GetCurrentByteCount(parser_.get()));
     if (open_.size() > deepest) stop("its elements are nested more than 64 deep");
     if (element.name == last_tag_) stop("");

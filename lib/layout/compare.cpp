@@ -24,7 +24,8 @@ void compare(const Layout& host, const Layout& device, const std::string& path,
   for (std::size_t i = 0; i < host.members.size(); ++i) {
     const Member& ours = host.members[i];
     const Member& theirs = device.members.at(i);
-    const std::string inner = host.kind == Layout::Kind::array ? path + "[0]" : path + "." + ours.name;
+    const std::string inner =
+        host.kind == Layout::Kind::array ? path + "[0]" : path + "." + ours.name;
     if (ours.offset != theirs.offset) differ(inner, "offset", ours.offset, theirs.offset);
     compare(ours.layout, theirs.layout, inner, differences);
   }

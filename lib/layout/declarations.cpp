@@ -77,7 +77,8 @@ std::string Declarations::type_name(const Layout& layout) const {
     const auto index = std::ranges::find(structs_, element) - structs_.begin();
     return names_.at(static_cast<std::size_t>(index));
   }
-  const std::string name(element.scalar == Scalar::f16 ? "clabi_half" : scalar_name(element.scalar));
+  const std::string name(element.scalar == Scalar::f16 ? "clabi_half"
+                                                       : scalar_name(element.scalar));
   return element.kind == Layout::Kind::vector ? name + std::to_string(element.length) : name;
 }
 

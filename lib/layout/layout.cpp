@@ -14,8 +14,8 @@ namespace clabi {
 
 bool Layout::operator==(const Layout& other) const {
   const auto parts = [](const Layout& each) {
-    return std::tie(each.kind, each.size, each.alignment, each.scalar, each.is_enum, each.length, each.name,
-                    each.qualified_name, each.members);
+    return std::tie(each.kind, each.size, each.alignment, each.scalar, each.is_enum, each.length,
+                    each.name, each.qualified_name, each.members);
   };
   return parts(*this) == parts(other);
 }
@@ -23,7 +23,11 @@ bool Layout::operator==(const Layout& other) const {
 namespace detail {
 
 Layout scalar_layout(Scalar scalar, bool is_enum) {
-  return {.size = scalar_size(scalar), .alignment = scalar_size(scalar), .scalar = scalar, .is_enum = is_enum, .members = {}};
+  return {.size = scalar_size(scalar),
+          .alignment = scalar_size(scalar),
+          .scalar = scalar,
+          .is_enum = is_enum,
+          .members = {}};
 }
 
 Layout vector_layout(Scalar scalar, std::size_t length, std::size_t size, std::size_t alignment) {
@@ -39,7 +43,8 @@ Layout vector_layout(Scalar scalar, std::size_t length, std::size_t size, std::s
           .size = size,
           .alignment = size,
           .scalar = scalar,
-          .length = length, .members = {}};
+          .length = length,
+          .members = {}};
 }
 
 Layout array_layout(const Layout& element, std::size_t length) {

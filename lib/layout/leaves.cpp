@@ -46,8 +46,10 @@ std::vector<Leaf> leaves_of(const Layout& layout) {
 std::string describe_type(const Layout& layout) {
   switch (layout.kind) {
     case Layout::Kind::scalar: return std::string(scalar_name(layout.scalar));
-    case Layout::Kind::vector: return fmt::format("{}{}", scalar_name(layout.scalar), layout.length);
-    case Layout::Kind::array: return describe_type(innermost_element(layout)) + array_suffix(layout);
+    case Layout::Kind::vector:
+      return fmt::format("{}{}", scalar_name(layout.scalar), layout.length);
+    case Layout::Kind::array:
+      return describe_type(innermost_element(layout)) + array_suffix(layout);
     case Layout::Kind::structure: break;
   }
   return layout.name;

@@ -44,7 +44,8 @@ class HostArray {
   explicit HostArray(std::size_t count) { resize(count); }
 
   void resize(std::size_t count) {
-    if (count * sizeof(T) > pages_.size() && !pages_.try_reserve(count * sizeof(T) + pages_.size())) {
+    if (count * sizeof(T) > pages_.size() &&
+        !pages_.try_reserve(count * sizeof(T) + pages_.size())) {
       pages_.reserve(count * sizeof(T));
     }
     size_ = count;

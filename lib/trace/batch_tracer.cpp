@@ -93,12 +93,11 @@ const GenerateKernel& BatchTracer::generate_kernel(const GenerationParameters& p
   const Variant variant{stepping_of(parameters), frame_.is_isotropic()};
   auto found = generate_kernels_.find(variant);
   if (found == generate_kernels_.end()) {
-    found = generate_kernels_.emplace(variant, build_generate_kernel(device_, schedule_, variant)).first;
+    found = generate_kernels_.emplace(variant, build_generate_kernel(device_, schedule_, variant))
+                .first;
   }
   return found->second;
 }
-
-
 
 Range BatchTracer::helper_range(std::size_t items) const {
   return Range{round_up(items, schedule_.helper_group)}.in_groups_of(schedule_.helper_group);
@@ -110,7 +109,8 @@ void BatchTracer::scan(std::size_t size, std::uint64_t base, Buffer<std::uint64_
   const std::size_t runs = divide_up(size, run_length);
   make_room(run_sums_, device_, runs);
   make_room(starts, device_, size + 1);
-  helpers().sum_runs(queue_, helper_range(runs), narrow(size), narrow(run_length), counts_, run_sums_);
+  helpers().sum_runs(queue_, helper_range(runs), narrow(size), narrow(run_length), counts_,
+                     run_sums_);
   helpers().scan_runs(queue_, helper_range(runs), narrow(size), narrow(run_length), base, counts_,
                       run_sums_, starts);
 }
@@ -157,11 +157,13 @@ bool BatchTracer::trace(std::span<const Point> seeds, const GenerationParameters
     // Redone steps use up tries, so adaptive lines can outlast the step limit.
     const std::size_t left = tried < parameters.maxStepNum ? parameters.maxStepNum - tried : tried;
     round.capacity = narrow(schedule_.round_capacity(round.lineCount, tried, left));
-    if (store_.bytes_used() + ChunkStore::bytes_for(round) > schedule_.most_batch_bytes) return false;
+    if (store_.bytes_used() + ChunkStore::bytes_for(round) > schedule_.most_batch_bytes)
+      return false;
 
     const ChunkStore::StoredRound& stored = store_.add(round);
     const std::size_t items = divide_up(round.lineCount, schedule_.lanes * schedule_.bundles);
-    generate(queue_, Range{round_up(items, schedule_.trace_group)}.in_groups_of(schedule_.trace_group),
+    generate(queue_,
+             Range{round_up(items, schedule_.trace_group)}.in_groups_of(schedule_.trace_group),
              parameters, frame_.grid, frame_.info, stored.round, vectors_, live_, survivors_,
              survivor_count_, stored.points, stored.chunks, ends_);
     round.lineCount = read_one(queue_, survivor_count_, 0) - round.survivorBase;
@@ -175,7 +177,8 @@ bool BatchTracer::trace(std::span<const Point> seeds, const GenerationParameters
 std::size_t BatchTracer::measure(std::uint64_t first_point, Buffer<std::uint64_t>& offsets,
                                  Buffer<LineSummary>& summaries) {
   make_room(summaries, device_, batch_.seedCount);
-  helpers().summarize_lines(queue_, helper_range(batch_.seedCount), batch_, ends_, summaries, counts_);
+  helpers().summarize_lines(queue_, helper_range(batch_.seedCount), batch_, ends_, summaries,
+                            counts_);
   scan(batch_.seedCount, first_point, offsets);
   return read_one(queue_, offsets, batch_.seedCount) - first_point;
 }
@@ -185,7 +188,8 @@ void BatchTracer::pack(const Buffer<std::uint64_t>& offsets, const Buffer<LineSu
   for (const auto& [round, points, chunks] : store_.rounds()) {
     const std::size_t tiles =
         divide_up(round.lineCount, Schedule::tile) * (round.capacity / Schedule::tile);
-    const std::size_t items = schedule_.lanes > 1 ? round.lineCount : tiles * schedule_.helper_group;
+    const std::size_t items =
+        schedule_.lanes > 1 ? round.lineCount : tiles * schedule_.helper_group;
     helpers().pack_chunks(queue_, helper_range(items), round, points, chunks, offsets, summaries,
                           packed);
   }

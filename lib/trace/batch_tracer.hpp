@@ -27,8 +27,6 @@ class BatchTracer {
   BatchTracer& operator=(const BatchTracer&) = delete;
   ~BatchTracer();
 
-  
-
   /// Runs rounds until every line has ended. Returns false if the points outgrow the schedule's
   /// limit first.
   bool trace(std::span<const Point> seeds, const GenerationParameters& parameters,

@@ -13,11 +13,12 @@ std::string define(std::string_view name, Value value) {
 }
 
 std::string common_source(const Schedule& schedule) {
-  std::string text = define("LANES", schedule.lanes) + define("BUNDLES", schedule.bundles) + define("TILE", Schedule::tile) +
-                     define("GROUP_SIZE", schedule.helper_group);
-  text += define("LEFT_DOMAIN", Reason::left_domain) + define("SEED_OUTSIDE", Reason::seed_outside) +
-          define("INVALID_VALUE", Reason::invalid_value) + define("MAX_LENGTH", Reason::max_length) +
-          define("MAX_STEPS", Reason::max_steps) + define("STAGNANT", Reason::stagnant);
+  std::string text = define("LANES", schedule.lanes) + define("BUNDLES", schedule.bundles) +
+                     define("TILE", Schedule::tile) + define("GROUP_SIZE", schedule.helper_group);
+  text +=
+      define("LEFT_DOMAIN", Reason::left_domain) + define("SEED_OUTSIDE", Reason::seed_outside) +
+      define("INVALID_VALUE", Reason::invalid_value) + define("MAX_LENGTH", Reason::max_length) +
+      define("MAX_STEPS", Reason::max_steps) + define("STAGNANT", Reason::stagnant);
   return text + trace_sources::lanes + trace_sources::chunks;
 }
 
@@ -26,8 +27,9 @@ std::string generate_source(const Schedule& schedule, const Variant& variant) {
   const std::string switches =
       define("FIXED_LENGTH", Stepping::fixed_length) + define("ADAPTIVE", Stepping::adaptive) +
       define("FIXED_TIME", Stepping::fixed_time) + define("STEPPING", variant.stepping) +
-      define("ISOTROPIC", variant.isotropic) ;
-  return switches + common_source(schedule) + frame + cell + sample_uniform + step + line + bundle + generate;
+      define("ISOTROPIC", variant.isotropic);
+  return switches + common_source(schedule) + frame + cell + sample_uniform + step + line + bundle +
+         generate;
 }
 
 Program helper_program(const Device& device, const Schedule& schedule) {

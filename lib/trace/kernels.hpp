@@ -20,7 +20,6 @@ struct Variant {
   Stepping stepping = Stepping::adaptive;
   /// One spacing on all axes that lines can move on.
   bool isotropic = true;
-  
 
   auto operator<=>(const Variant&) const = default;
 };
@@ -28,9 +27,9 @@ struct Variant {
 template <class T>
 using In = Buffer<const T>;
 
-using GenerateKernel =
-    Kernel<GenerationParameters, UniformGridInfo, FieldInfo, Round, In<float>, In<ParkedLine>,
-           Buffer<ParkedLine>, Buffer<std::uint32_t>, Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>>;
+using GenerateKernel = Kernel<GenerationParameters, UniformGridInfo, FieldInfo, Round, In<float>,
+                              In<ParkedLine>, Buffer<ParkedLine>, Buffer<std::uint32_t>,
+                              Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>>;
 
 GenerateKernel build_generate_kernel(const Device& device, const Schedule& schedule,
                                      const Variant& variant);
@@ -47,7 +46,8 @@ struct HelperKernels {
          Buffer<std::uint64_t>>
       scan_runs;
   Kernel<Batch, In<LineEnd>, Buffer<LineSummary>, Buffer<std::uint32_t>> summarize_lines;
-  Kernel<Round, In<float>, In<Chunk>, In<std::uint64_t>, In<LineSummary>, Buffer<float>> pack_chunks;
+  Kernel<Round, In<float>, In<Chunk>, In<std::uint64_t>, In<LineSummary>, Buffer<float>>
+      pack_chunks;
 };
 
 }  // namespace clabi::detail

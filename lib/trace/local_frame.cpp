@@ -32,7 +32,8 @@ Transform inverse(const Transform& transform) {
       m[0][0] * cofactor(0, 0) + m[0][1] * cofactor(0, 1) + m[0][2] * cofactor(0, 2);
   Transform result;
   for (std::size_t r = 0; r < 3; ++r) {
-    for (std::size_t c = 0; c < 3; ++c) result.linear[r][c] = cofactor(c, r) / determinant / norms[r];
+    for (std::size_t c = 0; c < 3; ++c)
+      result.linear[r][c] = cofactor(c, r) / determinant / norms[r];
   }
   const Point shift = result(transform.translation);
   result.translation = {-shift[0], -shift[1], -shift[2]};
@@ -95,7 +96,8 @@ Grid grid_of(const UniformGridInfo& info) {
                       info.extentMaxZ - info.extentMinZ + 1},
             .origin = {info.originX, info.originY, info.originZ},
             .spacing = {info.spacingX, info.spacingY, info.spacingZ}};
-  grid.origin = grid.position({1.0 * info.extentMinX, 1.0 * info.extentMinY, 1.0 * info.extentMinZ});
+  grid.origin =
+      grid.position({1.0 * info.extentMinX, 1.0 * info.extentMinY, 1.0 * info.extentMinZ});
   return grid;
 }
 
@@ -121,8 +123,8 @@ LocalFrame::LocalFrame(const VectorField& world_field)
     stretch[axis] = spacing[axis] / local[axis];
   }
   const auto last = [&](std::size_t axis) { return static_cast<std::uint32_t>(samples[axis] - 1); };
-  grid = with_reciprocals({0, 0, 0, 0, 0, 0, last(0), last(1), last(2), local[0], local[1], local[2],
-                           0, 0, 0, 0, 0, 0, 0});
+  grid = with_reciprocals({0, 0, 0, 0, 0, 0, last(0), last(1), last(2), local[0], local[1],
+                           local[2], 0, 0, 0, 0, 0, 0, 0});
   check_aspect(spacing);
   info = {vector_scale(field), static_cast<float>(smallest / length_unit),
           static_cast<float>(margin[0]), static_cast<float>(margin[1]),
@@ -163,7 +165,8 @@ Box LocalFrame::to_local(const Box& world) const {
     if (world.min[w] <= whole.min[w] && world.max[w] >= whole.max[w]) continue;
     const Point& row = to_world.linear[w];
     const auto size = [](double entry) { return std::abs(entry); };
-    const auto axis = static_cast<std::size_t>(std::ranges::max_element(row, {}, size) - row.begin());
+    const auto axis =
+        static_cast<std::size_t>(std::ranges::max_element(row, {}, size) - row.begin());
     if (std::abs(row[(axis + 1) % 3]) + std::abs(row[(axis + 2) % 3]) > 1e-9 * size(row[axis])) {
       throw InputError(fmt::format(
           "the bounds cut the grid in {}, which none of the grid's own axes follows; leave that "

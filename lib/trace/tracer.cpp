@@ -16,7 +16,8 @@ namespace {
 std::size_t halves_per_seed(Direction direction) { return direction == Direction::both ? 2 : 1; }
 
 std::size_t most_seeds(const Schedule& schedule, Direction direction) {
-  return std::max<std::size_t>(1, schedule.launch_steps / Schedule::tile / halves_per_seed(direction));
+  return std::max<std::size_t>(1,
+                               schedule.launch_steps / Schedule::tile / halves_per_seed(direction));
 }
 
 }  // namespace
@@ -51,7 +52,8 @@ std::size_t TracerState::trace_batch(std::span<const Point> seeds, std::size_t w
 
 void TracerState::append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds) {
   const Queue& queue = batches.queue();
-  const std::size_t count = batches.measure(lines.points.size(), passing.offsets, passing.summaries);
+  const std::size_t count =
+      batches.measure(lines.points.size(), passing.offsets, passing.summaries);
   queue.read(passing.offsets, lines.offsets.extend(seed_count), 1);
   queue.read(passing.summaries, lines.summaries.extend(seed_count));
   if (count == 0) return;
@@ -62,7 +64,8 @@ void TracerState::append_batch(LineData& lines, std::size_t seed_count, std::siz
   const std::span<float> home(lines.points.extend(count).data()->data(), 3 * count);
   const bool in_place = queue.device().info().type == DeviceType::cpu;
   if (!in_place) make_room(passing.points, queue.device(), home.size());
-  const Buffer<float> packed = in_place ? Buffer<float>::over(queue.device(), home) : passing.points;
+  const Buffer<float> packed =
+      in_place ? Buffer<float>::over(queue.device(), home) : passing.points;
   batches.pack(passing.offsets, passing.summaries, packed);
   queue.read(packed, home);
 }
@@ -78,8 +81,8 @@ void TracerState::trace(Streamlines& lines, std::span<const Point> seeds,
   double bytes_per_seed =
       guessed_points * static_cast<double>(halves_per_seed(direction) * sizeof(LocalPoint));
   for (std::size_t done = 0; done < seeds.size();) {
-    const std::size_t count = trace_batch(seeds.subspan(done), batch_size(bytes_per_seed, direction),
-                                          parameters, direction);
+    const std::size_t count = trace_batch(
+        seeds.subspan(done), batch_size(bytes_per_seed, direction), parameters, direction);
     append_batch(data, count, seeds.size());
     bytes_per_seed = static_cast<double>(batches.store().bytes_used()) / static_cast<double>(count);
     done += count;

@@ -16,7 +16,8 @@ namespace clabi::tools {
 namespace {
 
 constexpr std::size_t grid_size = 256;
-constexpr TraceOptions abc_options{.direction = Direction::forward, .step = 0.25, .max_steps = 1000};
+constexpr TraceOptions abc_options{
+    .direction = Direction::forward, .step = 0.25, .max_steps = 1000};
 
 /// The median of `repeats` runs, after one that warms up.
 template <class Work>
@@ -93,7 +94,8 @@ int run(int argc, const char* const* argv) {
     print_json({{"device", device.description()}, {"steps", steps}, {"seconds", seconds}});
     return done;
   }
-  fmt::print("{}\n{} seeds, {} steps, median of {}\n", device.description(), seed_count, steps, repeats);
+  fmt::print("{}\n{} seeds, {} steps, median of {}\n", device.description(), seed_count, steps,
+             repeats);
   for (const auto& [what, time] : seconds.items()) {
     fmt::print("{:<30}{:>10.1f} ms{:>10.1f} M steps/s\n", what, 1e3 * time.get<double>(),
                1e-6 * static_cast<double>(steps) / time.get<double>());

@@ -25,7 +25,8 @@ VectorField rotation() {
 /// A swaying vortex that draws air in along the ground and lifts it in a widening funnel.
 VectorField tornado() {
   constexpr double spacing = 1.0 / 24;
-  const Grid grid{.shape = {49, 49, 49}, .origin = {-1, -1, 0}, .spacing = {spacing, spacing, spacing}};
+  const Grid grid{
+      .shape = {49, 49, 49}, .origin = {-1, -1, 0}, .spacing = {spacing, spacing, spacing}};
   return {grid, [](const Point& p) {
             const double height = p[2];
             const double x = p[0] - 0.15 * std::sin(2 * height);
@@ -92,7 +93,8 @@ VectorField example_field(std::string_view name) {
   for (const Example& example : examples) {
     if (example.name == detail::lower_case(name)) return example.make();
   }
-  throw InputError(fmt::format("there is no example '{}'; choose one of {}", name, example_names()));
+  throw InputError(
+      fmt::format("there is no example '{}'; choose one of {}", name, example_names()));
 }
 
 }  // namespace clabi::tools

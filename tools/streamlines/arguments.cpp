@@ -76,26 +76,26 @@ std::uint32_t whole(const char* flag, double number, double least) {
 void add_field_flags(CLI::App& app, Arguments& a) {
   using Numbers = const std::vector<double>&;
   const std::string group = "Field";
-  auto* file = app.add_option("FIELD", a.field, "A legacy .vtk or a .vti file")->type_name("");
-  auto* example = app.add_option("--example", a.example, "A built-in field: " + example_names())
-                      ->type_name("NAME")
-                      ->group(group)
-                      ->excludes(file);
+  app.add_option("FIELD", a.field, "A legacy .vtk or a .vti file")->type_name("");
+  app.add_option("--example", a.example, "A built-in field: " + example_names())
+      ->type_name("NAME")
+      ->group(group);
   const auto store_names = [&a](const std::string& names) {
-    for (const std::string_view name : detail::split(names, ",")) a.reading.vectors.emplace_back(name);
+    for (const std::string_view name : detail::split(names, ","))
+      a.reading.vectors.emplace_back(name);
   };
   NumberFlags flags(app, group);
-  for (CLI::Option* for_files :
-       {app.add_option_function<std::string>("--vectors", store_names, "The array, or one for each component")
-            ->type_name("NAME|U,V[,W]")
-            ->group(group),
-        flags.list("--origin", "X,Y,Z", "Replaces the position of the first point",
-                   [&a](Numbers n) { a.reading.origin = {n[0], n[1], n[2]}; }),
-        flags.list("--spacing", "X,Y,Z", "Replaces the file's spacing",
-                   [&a](Numbers n) { a.reading.spacing = {n[0], n[1], n[2]}; }),
-        flags.number("--vector-scale", "F", "Multiplies the vectors", a.reading.vector_scale)}) {
-    for_files->excludes(example);
-  }
+  app.add_option_function<std::string>("--vectors", store_names,
+                                       "The array, or one for each component")
+      ->type_name("NAME|U,V[,W]")
+      ->group(group);
+  flags.list("--origin", "X,Y,Z", "Replaces the position of the first point", [&a](Numbers n) {
+    a.reading.origin = {n[0], n[1], n[2]};
+  });
+  flags.list("--spacing", "X,Y,Z", "Replaces the file's spacing", [&a](Numbers n) {
+    a.reading.spacing = {n[0], n[1], n[2]};
+  });
+  flags.number("--vector-scale", "F", "Multiplies the vectors", a.reading.vector_scale);
   app.add_flag("--info", a.info, "Print the grid and the arrays, and trace nothing")->group(group);
 }
 
@@ -143,7 +143,8 @@ void add_step_flags(CLI::App& app, TraceOptions& t) {
 void add_end_flags(CLI::App& app, TraceOptions& t) {
   using Numbers = const std::vector<double>&;
   NumberFlags flags(app, "Ends, for each direction");
-  flags.number("--max-length", "L", "Default: two diagonals, unless --max-steps is given", t.max_length);
+  flags.number("--max-length", "L", "Default: two diagonals, unless --max-steps is given",
+               t.max_length);
   flags.list("--max-steps", "N", "Default: ample for the length",
              [&t](Numbers n) { t.max_steps = whole("--max-steps", n[0], 0); });
   flags.number("--min-speed", "S", "End at or below this speed; default 0", t.min_speed);
@@ -182,6 +183,11 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   }
   if (a.field.empty() && a.example.empty() && !a.list_devices) {
     throw InputError("name a field file, or try --example tornado; see --help");
+  }
+  for (const char* for_files : {"FIELD", "--vectors", "--origin", "--spacing", "--vector-scale"}) {
+    if (!a.example.empty() && app.count(for_files) > 0) {
+      throw InputError(fmt::format("--example does not go with {}; leave one out", for_files));
+    }
   }
   return a;
 }

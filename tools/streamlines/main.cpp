@@ -57,7 +57,8 @@ void trace_field(Arguments a) {
   const std::string name = a.example.empty() ? a.field.stem().string() : a.example;
   Seconds seconds;
   Stopwatch watch;
-  const VectorField field = a.example.empty() ? read_field(a.field, a.reading) : example_field(a.example);
+  const VectorField field =
+      a.example.empty() ? read_field(a.field, a.reading) : example_field(a.example);
   seconds.read = watch.lap();
   const Grid& grid = field.grid();
   say(fmt::format("the grid has {} points and spans {}", fmt::join(grid.shape, " x "),
@@ -68,7 +69,8 @@ void trace_field(Arguments a) {
   std::vector<Point> seeds = make_seeds(a.seeds, grid);
   if (seeds.empty()) {
     seeds = random_seeds(grid, default_seed_count);
-    say(fmt::format("the seeds are {} random points; --seed and --seed-grid choose others", seeds.size()));
+    say(fmt::format("the seeds are {} random points; --seed and --seed-grid choose others",
+                    seeds.size()));
   }
 
   watch.lap();

@@ -26,7 +26,9 @@ struct Tally {
     reasons.erase(Reason::not_traced);
   }
 
-  std::size_t count(Reason reason) const { return reasons.contains(reason) ? reasons.at(reason) : 0; }
+  std::size_t count(Reason reason) const {
+    return reasons.contains(reason) ? reasons.at(reason) : 0;
+  }
 
   std::size_t points;
   std::size_t lines = 0;
@@ -37,13 +39,15 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-const char* name_of(Centering centering) { return centering == Centering::cells ? "cells" : "points"; }
+const char* name_of(Centering centering) {
+  return centering == Centering::cells ? "cells" : "points";
+}
 
 }  // namespace
 
 std::string describe_bounds(const Box& box) {
-  return fmt::format("x {:.9g} to {:.9g}, y {:.9g} to {:.9g}, z {:.9g} to {:.9g}", box.min[0], box.max[0],
-                     box.min[1], box.max[1], box.min[2], box.max[2]);
+  return fmt::format("x {:.9g} to {:.9g}, y {:.9g} to {:.9g}, z {:.9g} to {:.9g}", box.min[0],
+                     box.max[0], box.min[1], box.max[1], box.min[2], box.max[2]);
 }
 
 std::string describe_lines(const Streamlines& lines) {
@@ -56,13 +60,15 @@ std::string describe_lines(const Streamlines& lines) {
                      counted(tally.points, "point"), fmt::join(reasons, ", "));
 }
 
-std::vector<std::string> warnings_about(const Streamlines& lines, const Grid& grid, bool has_bounds) {
+std::vector<std::string> warnings_about(const Streamlines& lines, const Grid& grid,
+                                        bool has_bounds) {
   const Tally tally(lines);
   std::vector<std::string> warnings;
   if (const std::size_t outside = tally.count(Reason::seed_outside); outside > 0) {
-    warnings.push_back(fmt::format("{} of {} gave no line, being outside {}the grid, which spans {}",
-                                   outside, counted(lines.size(), "seed"),
-                                   has_bounds ? "--bounds or " : "", describe_bounds(grid.bounds())));
+    warnings.push_back(
+        fmt::format("{} of {} gave no line, being outside {}the grid, which spans {}", outside,
+                    counted(lines.size(), "seed"), has_bounds ? "--bounds or " : "",
+                    describe_bounds(grid.bounds())));
   }
   if (tally.lines > 0 && tally.points == tally.lines && tally.count(Reason::stagnant) > 0) {
     warnings.emplace_back(
@@ -103,17 +109,18 @@ void print_summary(const FileSummary& summary, bool as_json) {
                         {"centering", name_of(info.centering)},
                         {"range", {least, greatest}}});
     }
-    print_json({{"shape", grid.shape},
-                {"origin", grid.origin},
-                {"spacing", grid.spacing},
-                {"direction", grid.direction},
-                {"bounds", {box.min[0], box.max[0], box.min[1], box.max[1], box.min[2], box.max[2]}},
-                {"arrays", arrays}});
+    print_json(
+        {{"shape", grid.shape},
+         {"origin", grid.origin},
+         {"spacing", grid.spacing},
+         {"direction", grid.direction},
+         {"bounds", {box.min[0], box.max[0], box.min[1], box.max[1], box.min[2], box.max[2]}},
+         {"arrays", arrays}});
     return;
   }
   fmt::print("grid:    {} points\norigin:  {:.9g}\nspacing: {:.9g}\nbounds:  {}\narrays:\n",
-             fmt::join(grid.shape, " x "), fmt::join(grid.origin, ", "), fmt::join(grid.spacing, ", "),
-             describe_bounds(box));
+             fmt::join(grid.shape, " x "), fmt::join(grid.origin, ", "),
+             fmt::join(grid.spacing, ", "), describe_bounds(box));
   for (const auto& [info, least, greatest] : summary.arrays) {
     fmt::print("  {}: {} on {}, {} {:g} to {:g}\n", detail::printable(info.name),
                counted(info.components, "component"), name_of(info.centering),

@@ -24,7 +24,8 @@ std::string describe_bounds(const Box& box);
 std::string describe_lines(const Streamlines& lines);
 
 /// Why the lines may not be what the user hoped for.
-std::vector<std::string> warnings_about(const Streamlines& lines, const Grid& grid, bool has_bounds);
+std::vector<std::string> warnings_about(const Streamlines& lines, const Grid& grid,
+                                        bool has_bounds);
 
 void print_run_as_json(const Device& device, const Streamlines& lines, const Seconds& seconds);
 void print_summary(const FileSummary& summary, bool as_json);

@@ -42,6 +42,4 @@ struct FileSummary {
 /// Reads every array for its range.
 FileSummary summarize_file(const std::filesystem::path& path, const ReadOptions& options = {});
 
-
-
 }  // namespace clabi

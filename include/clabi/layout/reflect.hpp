@@ -37,8 +37,9 @@ constexpr Scalar scalar_of() {
   } else {
     static_assert(!std::is_same_v<T, bool>,
                   "clabi: bool has no fixed size in OpenCL; use std::uint8_t or std::uint32_t");
-    static_assert(sizeof(T) <= 8, "clabi: OpenCL has no number wider than 64 bits; use double or "
-                                  "std::int64_t");
+    static_assert(sizeof(T) <= 8,
+                  "clabi: OpenCL has no number wider than 64 bits; use double or "
+                  "std::int64_t");
     if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Scalar::f32 : Scalar::f64;
     return static_cast<Scalar>(2 * std::countr_zero(sizeof(T)) + (std::is_signed_v<T> ? 0 : 1));
   }
@@ -48,10 +49,10 @@ template <class T, class Shape>
 Layout describe_vector() {
   using Element = typename Shape::Element;
   constexpr std::size_t n = Shape::length;
-  static_assert((n == 2 || n == 3 || n == 4 || n == 8 || n == 16) &&
-                    (sizeof(T) == n * sizeof(Element) ||
-                     (n == 3 && sizeof(T) == 4 * sizeof(Element))),
-                "clabi: AsVector needs 2, 3, 4, 8 or 16 elements that fill the type");
+  static_assert(
+      (n == 2 || n == 3 || n == 4 || n == 8 || n == 16) &&
+          (sizeof(T) == n * sizeof(Element) || (n == 3 && sizeof(T) == 4 * sizeof(Element))),
+      "clabi: AsVector needs 2, 3, 4, 8 or 16 elements that fill the type");
   return vector_layout(scalar_of<Element>(), n, sizeof(T), alignof(T));
 }
 
@@ -68,7 +69,7 @@ Member listed_member(const Specimen<T>& owner) {
   static_assert(!is_opencl_keyword(name),
                 "clabi: a member is named with an OpenCL keyword, such as global, local, constant, "
                 "kernel or half; rename it");
-  
+
   return describe_member(name, &owner, owner.value.*Pointer);
 }
 
@@ -94,11 +95,13 @@ std::vector<Member> describe_members() {
     return []<auto... Pointers>(MemberList<Pointers...>) {
       const auto owner = std::make_unique<const Specimen<T>>();
       return std::vector<Member>{listed_member<T, Pointers>(*owner)...};
-    }(listed_members(Members<T>{}));
+    }
+    (listed_members(Members<T>{}));
   } else if constexpr (is_reflectable<T>()) {
     return []<std::size_t... I>(std::index_sequence<I...>) {
       return std::vector<Member>{reflected_member<T, I>()...};
-    }(std::make_index_sequence<boost::pfr::tuple_size_v<T>>{});
+    }
+    (std::make_index_sequence<boost::pfr::tuple_size_v<T>>{});
   } else {
     static_assert(is_reflectable<T>(),
                   "clabi: reflection cannot see past C arrays, constructors, base classes, unions "

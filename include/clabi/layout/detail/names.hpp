@@ -75,10 +75,14 @@ constexpr std::string_view member_name() {
 
 /// Whether OpenCL C reserves a word that C++ lets a member have.
 constexpr bool is_opencl_keyword(std::string_view word) {
-  constexpr auto keywords = std::to_array<std::string_view>(
-      {"global", "local", "constant", "generic", "kernel", "read_only", "write_only", "read_write",
-       "half", "pipe", "restrict", "vec_step", "image1d_t", "image1d_array_t", "image1d_buffer_t",
-       "image2d_t", "image2d_array_t", "image2d_depth_t", "image3d_t", "sampler_t", "event_t"});
+  constexpr auto keywords =
+      std::to_array<std::string_view>({"global",     "local",           "constant",
+                                       "generic",    "kernel",          "read_only",
+                                       "write_only", "read_write",      "half",
+                                       "pipe",       "restrict",        "vec_step",
+                                       "image1d_t",  "image1d_array_t", "image1d_buffer_t",
+                                       "image2d_t",  "image2d_array_t", "image2d_depth_t",
+                                       "image3d_t",  "sampler_t",       "event_t"});
   return std::find(keywords.begin(), keywords.end(), word) != keywords.end();
 }
 

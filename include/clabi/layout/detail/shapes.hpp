@@ -53,7 +53,8 @@ struct AnyMember {
                                  (std::is_union_v<T> && !KhronosVector<T> && !AdaptedVector<T>);
   template <class T, std::enable_if_t<!opaque<T>, int> = 0>
   operator T() const;
-  private:
+
+ private:
   // Not deleted, because clang would then go on to initialise the first member inside.
   template <class T, std::enable_if_t<opaque<T>, long> = 0>
   operator T() const;

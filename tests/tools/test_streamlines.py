@@ -1,0 +1,197 @@
+"""clabi-streamlines as a user meets it."""
+
+import csv
+import json
+import os
+import resource
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+CIRCLE = ["--example", "rotation", "--seed", "10,0,0", "--step", "0.5", "--max-length", "10"]
+
+
+def write_constant_field(path, vector, size=5):
+    path.write_text(
+        "# vtk DataFile Version 3.0\nconstant\nASCII\nDATASET STRUCTURED_POINTS\n"
+        f"DIMENSIONS {size} {size} {size}\nPOINT_DATA {size**3}\nVECTORS v float\n"
+        + f"{vector}\n"
+        * size**3
+    )
+    return path
+
+
+def test_a_file_alone_is_enough(streamlines, tmp_path):
+    (tmp_path / "data").mkdir()
+    result = streamlines(write_constant_field(tmp_path / "data" / "flow.vtk", "1 0 0"))
+    assert (tmp_path / "flow.streamlines.vtp").exists()
+    assert result.stdout == ""
+    for choice in [
+        "the vectors are 'v'",
+        "1000 random",
+        "2000 left_domain",
+        "flow.streamlines.vtp",
+    ]:
+        assert choice in result.stderr
+
+
+def test_csv_npz_and_json_describe_the_same_lines(streamlines, tmp_path):
+    seeds = ["--seed", "99,0,0", "--seed", "-15,-15,0"]
+    summary = json.loads(streamlines(*CIRCLE, *seeds, "-o", "l.npz", "--json").stdout)
+    streamlines(*CIRCLE, *seeds, "-o", "l.csv")
+    lines = np.load(tmp_path / "l.npz")
+    points, offsets = lines["points"], lines["offsets"]
+    angles = np.linspace(-1, 1, 41)
+    circle = np.column_stack([10 * np.cos(angles), 10 * np.sin(angles), 0 * angles])
+    assert offsets[:3].tolist() == [0, 41, 41]
+    np.testing.assert_allclose(points[:41], circle, atol=1e-4)
+    assert lines["reason_forward"].tolist() == lines["reason_backward"].tolist() == [4, 2, 1]
+
+    with (tmp_path / "l.csv").open() as file:
+        header, *rows = csv.reader(file)
+    assert header == ["seed", "x", "y", "z", "reason"]
+    assert [[float(x) for x in row[1:4]] for row in rows] == points.tolist()
+    assert [int(row[0]) for row in rows] == np.repeat([0, 1, 2], np.diff(offsets)).tolist()
+    assert {i: row[4] for i, row in enumerate(rows) if row[4]} == {
+        0: "max_length",
+        40: "max_length",
+        41: "left_domain",
+        len(rows) - 1: "left_domain",
+    }
+
+    assert (summary["seeds"], summary["lines"]) == (3, 2)
+    assert (summary["points"], summary["steps"]) == (len(points), len(points) - 2)
+    assert summary["reasons"] == {"left_domain": 2, "seed_outside": 1, "max_length": 2}
+    assert list(summary["seconds"]) == ["read", "build", "upload", "trace", "write"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "end", "reason"),
+    [
+        ("--direction backward", [0, 1, 1], 1),
+        ("--direction forward --bounds -9,2.5,-inf,inf,0,4", [2.5, 1, 1], 1),
+        ("--direction forward --step 0.5 --max-steps 3", [2.5, 1, 1], 5),
+        ("--direction forward --time-step 0.1 --max-steps 5 --vector-scale 2", [3, 1, 1], 5),
+        ("--direction forward --min-step 0.5 --max-step 0.5 --max-steps 2", [2, 1, 1], 5),
+        ("--direction forward --tolerance 1e-6 --integrator rk4 --max-length 2", [3, 1, 1], 4),
+        ("--direction forward --min-speed 2", [1, 1, 1], 6),
+        ("--direction forward --origin -1,0,0 --spacing 3,1,1", [11, 1, 1], 1),
+    ],
+)
+def test_flags_reach_the_tracer(streamlines, tmp_path, flags, end, reason):
+    field = write_constant_field(tmp_path / "f.vtk", "2 0 0")
+    assert streamlines(field, "--seed", "1,1,1", *flags.split(), "-o", "l.npz").stdout == ""
+    lines = np.load(tmp_path / "l.npz")
+    np.testing.assert_allclose(lines["points"][-1], end, atol=1e-5)
+    assert sorted([lines["reason_forward"][0], lines["reason_backward"][0]]) == [0, reason]
+
+
+def test_seeds_are_numbered_points_first_then_lattice_then_random(streamlines, tmp_path):
+    seeds = ["--seed-random", "5", "--seed-grid", "2,1", "--seed", "0.25,0.75"]
+    streamlines("--example", "double-gyre", *seeds, "--max-steps", "0", "-o", "l.npz")
+    points = np.load(tmp_path / "l.npz")["points"]
+    assert len(points) == 8
+    assert points[:3].tolist() == [[0.25, 0.75, 0], [0.5, 0.5, 0], [1.5, 0.5, 0]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("", "name a field file"),
+        ("missing.vtk", "No such file"),
+        ("--example nothing", "tornado"),
+        ("--example abc --step -1", "step is -1"),
+        ("--example abc --step nan", "--step is 'nan'"),
+        ("--example abc --step 1 --tolerance 1e-3", "one way of stepping"),
+        ("--example abc --seed 1,2", "give all three"),
+        ("--example abc --seed 1,2,x", "X,Y[,Z]"),
+        ("--example abc --seed-grid 0,1,1", "--seed-grid has 0"),
+        ("--example abc --max-steps -5", "--max-steps has -5"),
+        ("--example abc --direction up", "--direction"),
+        ("--example abc --bounds 1,0,0,1,0,1", "least x"),
+        ("--example abc --colour red", "--colour"),
+        ("--example abc -o lines.txt", ".vtp, .csv or .npz"),
+        ("--example abc -o nowhere/lines.vtp", "folder that exists"),
+    ],
+)
+def test_bad_input_is_status_2_with_its_cause(streamlines, tmp_path, arguments, cause):
+    assert cause in streamlines(*arguments.split(), status=2).stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_empty_lines_are_explained_even_when_quiet(streamlines, tmp_path):
+    field = write_constant_field(tmp_path / "f.vtk", "0 0 0")
+    messages = streamlines(field, "--seed", "1,1,1", "--seed", "9,9,9", "--quiet").stderr
+    assert [line.split(":")[0] for line in messages.splitlines()] == ["warning", "warning"]
+    assert "x 0 to 4" in messages
+    assert "stagnant" in messages
+
+
+@pytest.mark.parametrize("name", ["lines.vtp", "lines.csv", "lines.npz"])
+def test_a_failed_write_leaves_the_old_file_whole(streamlines, tmp_path, name):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (8 << 20, 8 << 20))
+
+    (tmp_path / name).write_text("old")
+    many = ["--example", "rotation", "--seed-random", "3000", "--step", "0.25", "-o", name]
+    result = streamlines(*many, status=3, preexec_fn=limit_file_size)
+    assert "File too large" in result.stderr
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "old")]
+
+
+def test_an_output_that_is_a_link_stays_one(streamlines, tmp_path):
+    (tmp_path / "real.csv").write_text("old")
+    (tmp_path / "real.csv").chmod(0o640)
+    (tmp_path / "link.csv").symlink_to("real.csv")
+    streamlines(*CIRCLE, "-o", "link.csv")
+    assert (tmp_path / "link.csv").is_symlink()
+    assert (tmp_path / "real.csv").read_text().startswith("seed,")
+    assert (tmp_path / "real.csv").stat().st_mode & 0o777 == 0o640
+
+
+def test_without_a_driver_it_says_how_to_get_one(streamlines, tmp_path):
+    nothing = {"OCL_ICD_VENDORS": str(tmp_path), "OCL_ICD_FILENAMES": ""}
+    for arguments in [CIRCLE, ["--list-devices"]]:
+        assert "pocl-opencl-icd" in streamlines(*arguments, status=3, env=nothing).stderr
+
+
+def test_a_platform_with_no_device_is_passed_over(streamlines):
+    if not Path("/etc/OpenCL/vendors/rusticl.icd").exists():
+        pytest.skip("Mesa's platforms, which have no device here, are not installed")
+    listing = streamlines("--list-devices", "--json", env={"RUSTICL_ENABLE": ""}).stdout
+    platforms = {device["platform"] for device in json.loads(listing)}
+    assert platforms
+    assert "rusticl" not in platforms
+
+
+def test_the_device_flag_beats_the_variable(streamlines):
+    absent = {"CLABI_DEVICE": "abacus"}
+    assert "'abacus'" in streamlines(*CIRCLE, status=3, env=absent).stderr
+    first = json.loads(streamlines("--list-devices", "--json").stdout)[0]
+    used = json.loads(streamlines(*CIRCLE, "--device", "0", "--json", env=absent).stdout)["device"]
+    assert first["name"] in used
+
+
+def test_help_version_and_info(streamlines, tmp_path):
+    assert "Examples:" in streamlines("--help").stdout
+    assert streamlines("--version").stdout.startswith("clabi-streamlines ")
+    info = streamlines(write_constant_field(tmp_path / "f.vtk", "3 0 4"), "--info").stdout
+    assert "5 x 5 x 5" in info
+    assert "v: 3 components on points, magnitudes 5 to 5" in info
+
+
+def test_memory_follows_the_points_and_not_the_step_limit(tmp_path):
+    def peak_megabytes(seeds):
+        flags = f"--example rotation --seed-random {seeds} --step 0.25 --max-length 1.25 --quiet"
+        program = Path(os.environ["CLABI_BIN"]) / "clabi-streamlines"
+        process = subprocess.Popen(
+            [program, *flags.split(), "--max-steps", "1000000"], cwd=tmp_path
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return usage.ru_maxrss / 1024
+
+    peak_megabytes(100_000)  # the compiler's memory is not the tracer's
+    assert peak_megabytes(100_000) < peak_megabytes(10) + 200

@@ -1,0 +1,139 @@
+#include <algorithm>
+#include <cmath>
+
+#include "trace/flows.hpp"
+
+using namespace clabi;
+using namespace clabi::testing;
+using doctest::Approx;
+
+namespace {
+
+const std::array<TraceOptions, 3> each_stepping{TraceOptions{.step = 0.25}, TraceOptions{},
+                                                TraceOptions{.time_step = 0.04}};
+
+}  // namespace
+
+TEST_CASE("a line lands on the face that it leaves through") {
+  const detail::Schedule schedule = each_schedule();
+  Tracer straight = tracer_for({cube, constant({10, 0, 0})}, schedule);
+  Tracer curved = tracer_for({cube, rotation()}, schedule);
+  for (const TraceOptions& options : each_stepping) {
+    const Line line = trace_one(straight, {0.3, 16, 16}, options);
+    CHECK(distance(line.points.back(), {32, 16, 16}) < 1e-5);
+    CHECK(distance(line.points.front(), {0, 16, 16}) < 1e-5);
+    CHECK(line.summary.forward == Reason::left_domain);
+    CHECK(line.summary.backward == Reason::left_domain);
+
+    // The circle of radius 20 meets the faces 12 from their middles.
+    const Line arc = trace_one(curved, {30, 16 + std::sqrt(204.0), 16}, options);
+    CHECK(distance(arc.points.back(), {28, 32, 16}) < 1e-4);
+    CHECK(distance(arc.points.front(), {32, 28, 16}) < 1e-4);
+  }
+}
+
+TEST_CASE("no point is repeated where a step ends on the face") {
+  Tracer tracer = tracer_for({cube, constant({1, 0, 0})}, each_schedule());
+  CHECK(trace_one(tracer, {30, 3, 3}, forward({.step = 0.5})).points.size() == 5);
+  CHECK(trace_one(tracer, {32, 3, 3}, forward({.step = 0.5})).points.size() == 1);
+}
+
+TEST_CASE("a line may run along a face or an edge") {
+  Tracer tracer = tracer_for({cube, constant({1, 0, 0})}, each_schedule());
+  for (const Point& seed : {Point{5, 0, 7}, Point{5, 32, 32}}) {
+    CHECK(length_of(trace_one(tracer, seed, {}).points) == Approx(32).epsilon(1e-6));
+  }
+}
+
+TEST_CASE("a line is as long as its limit") {
+  const detail::Schedule schedule = each_schedule();
+  Tracer tracer = tracer_for({cube, rotation()}, schedule);
+  Tracer stretched =
+      tracer_for({{.shape = {33, 129, 3}, .spacing = {1, 0.25, 16}}, rotation()}, schedule);
+  for (TraceOptions options : each_stepping) {
+    for (const double limit : {1.5, 7.03}) {
+      options.max_length = limit;
+      for (Tracer* each : {&tracer, &stretched}) {
+        const Line line = trace_one(*each, on_circle, forward(options));
+        CHECK(line.summary.forward == Reason::max_length);
+        CHECK(length_of(line.points) == Approx(limit).epsilon(1e-3).scale(0));
+        const Point end{16 + 10 * std::cos(limit / 10), 16 + 10 * std::sin(limit / 10), 16};
+        CHECK(distance(line.points.back(), end) < 2e-4);
+      }
+    }
+  }
+  CHECK(trace_one(tracer, on_circle, forward({.step = 0.1, .max_length = 3})).points.size() == 31);
+  CHECK(trace_one(tracer, on_circle, {.max_length = 0}).points.size() == 1);
+}
+
+TEST_CASE("by default a line may run two diagonals, unless its steps are limited") {
+  Tracer tracer = tracer_for({cube, rotation()}, each_schedule());
+  const Line usual = trace_one(tracer, on_circle, forward({}));
+  CHECK(usual.summary.forward == Reason::max_length);
+  CHECK(length_of(usual.points) >= 64 * std::sqrt(3.0));
+  const Line counted = trace_one(tracer, on_circle, forward({.step = 1, .max_steps = 300}));
+  CHECK(counted.summary.forward == Reason::max_steps);
+  CHECK(counted.points.size() == 301);
+}
+
+TEST_CASE("seeds on every corner and face are inside, and others are not") {
+  const Grid grid{.shape = {4, 8, 12}, .origin = {0.1, -0.7, 0.3}, .spacing = {0.1, 0.3, 0.7}};
+  Tracer tracer = tracer_for({grid, constant({1, 2, 3})}, each_schedule());
+  std::vector<Point> seeds;
+  for (const double x : {0.1, 0.25, 0.4}) {
+    for (const double y : {-0.7, 0.0, 1.4}) {
+      for (const double z : {0.3, 4.0, 8.0}) seeds.push_back({x, y, z});
+    }
+  }
+  const std::size_t inside = seeds.size();
+  seeds.insert(seeds.end(), {{0.099, 0, 4}, {0.25, 1.41, 4}, {0.25, 0, 1e30}, {NAN, 0, 4}});
+  const Streamlines lines = tracer.trace(seeds);
+  REQUIRE(lines.size() == seeds.size());
+  for (std::size_t i = 0; i < seeds.size(); ++i) {
+    const Line line = line_of(lines, i);
+    const Reason expected = i < inside ? Reason::left_domain : Reason::seed_outside;
+    CHECK(line.summary.forward == expected);
+    CHECK(line.summary.backward == expected);
+    REQUIRE(line.points.empty() == (i >= inside));
+    if (i < inside) CHECK(distance(line.points[line.summary.seed_place], seeds[i]) < 1e-6);
+  }
+}
+
+TEST_CASE("a line ends at a sink") {
+  const Flow sink = [](const Point& p) { return Point{16 - p[0], 16 - p[1], 16 - p[2]}; };
+  Tracer tracer = tracer_for({cube, sink}, each_schedule());
+  for (const TraceOptions& options : each_stepping) {
+    const Line line = trace_one(tracer, {25.3, 11.1, 19.7}, forward(options));
+    CHECK(line.summary.forward == Reason::stagnant);
+    CHECK(distance(line.points.back(), centre) < options.step.value_or(0.01));
+    CHECK(line.points.size() < (options.time_step ? 1000 : 200));
+  }
+}
+
+TEST_CASE("in a field of zeros each line is its seed") {
+  Tracer tracer = tracer_for({cube, constant({0, 0, 0})}, each_schedule());
+  for (const TraceOptions& options : each_stepping) {
+    const Line line = trace_one(tracer, on_circle, options);
+    CHECK(line.points == std::vector{on_circle});
+    CHECK(line.summary.forward == Reason::stagnant);
+    CHECK(line.summary.backward == Reason::stagnant);
+  }
+}
+
+TEST_CASE("a line ends before values that are not finite") {
+  const detail::Schedule schedule = each_schedule();
+  for (const double bad : {double{NAN}, double{INFINITY}}) {
+    Tracer tracer = tracer_for({cube,
+                                [&](const Point& p) {
+                                  return Point{p[0] == 20 ? bad : 5, 0, 0};
+                                }},
+                               schedule);
+    for (const TraceOptions& options : each_stepping) {
+      const Line line = trace_one(tracer, {10.1, 5, 5}, forward(options));
+      CHECK(line.summary.forward == Reason::invalid_value);
+      CHECK(line.points.back()[0] <= 19);
+      CHECK(line.points.back()[0] >= 18.75);
+      CHECK(trace_one(tracer, {20, 5, 5}, options).summary.forward == Reason::invalid_value);
+    }
+  }
+}

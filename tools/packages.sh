@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Installs missing packages, for tools/quickstart and .ci/run.
+
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+is_installed() { [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+
+install_debian_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do is_installed "$package" || missing+=("$package"); done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if [ "$(id -u)" -ne 0 ]; then
+    as_root=(sudo)
+    if ! command -v sudo >/dev/null; then
+      echo "Run this as root, and then try again: apt-get install ${missing[*]}" >&2
+      return 3
+    fi
+  fi
+  echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
+  # One broken third-party source need not stop the install.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install --yes -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Debian 12's default Boost is too old, and a newer one has its own name.
+boost_package() {
+  local version
+  version=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' 'libboost1.*-dev' 2>/dev/null |
+    sed -n 's/^installed libboost1\.\([0-9]*\)-dev$/\1/p' | sort -n | tail -n 1)
+  if [ "${version:-0}" -ge 81 ]; then
+    echo "libboost1.$version-dev"
+  elif grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
+    echo libboost1.81-dev
+  else
+    echo libboost-dev
+  fi
+}
+
+install_product_packages() {
+  if has_apt; then
+    install_debian_packages g++ cmake ninja-build pkgconf "$(boost_package)" ocl-icd-opencl-dev \
+      opencl-clhpp-headers pocl-opencl-icd libfmt-dev libcli11-dev nlohmann-json3-dev doctest-dev \
+      libexpat1-dev zlib1g-dev liblz4-dev liblzma-dev
+    return
+  fi
+  cat >&2 <<'END'
+This system has no apt, so nothing is installed for you. clabi needs:
+  to build   g++ 12 or clang 14, CMake 3.25, Ninja, Boost 1.81 (headers), fmt 9, CLI11,
+             nlohmann-json, doctest, the OpenCL loader and headers, and OpenCL-CLHPP
+  to run     an OpenCL driver: your GPU's, or PoCL for any CPU
+  optional   expat, zlib, lz4 and liblzma for .vti files, and zlib for .npz
+END
+}
+
+# Makes the virtual environment $1 hold the requirements in the file $2.
+install_python_packages() {
+  local stamp
+  stamp=$1/installed-$(cksum <"$2" | cut -d ' ' -f 1)
+  [ ! -f "$stamp" ] || return 0
+  if has_apt; then install_debian_packages python3 python3-venv || return; fi
+  echo "Installing with pip into $1: $(xargs <"$2")" >&2
+  python3 -m venv "$1" && "$1/bin/pip" install --quiet --disable-pip-version-check -r "$2" &&
+    touch "$stamp"
+}

@@ -88,6 +88,8 @@ KernelCore::KernelCore(const Device& device, std::string source, const std::stri
           Program(device, std::move(source), with_structs_of(parameters, std::move(options))), name,
           parameters) {}
 
+Route KernelCore::route(std::size_t /*index*/) const { return {}; }
+
 void KernelCore::launch(const Queue* queue, const Range& range,
                         std::span<const Argument> arguments) const {
   KernelState& state = *state_;

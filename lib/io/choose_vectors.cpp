@@ -99,7 +99,7 @@ std::string describe_choice(const FieldSource& source, const std::vector<std::si
       others.push_back(quote(source.arrays[i].name));
     }
   }
-  const std::string text = fmt::format("the vectors are {}", fmt::join(taken, ", "));
+  std::string text = fmt::format("the vectors are {}", fmt::join(taken, ", "));
   if (others.empty()) return text;
   return fmt::format("{}; --vectors can choose {} instead", text, fmt::join(others, " or "));
 }

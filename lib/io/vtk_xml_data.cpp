@@ -31,7 +31,7 @@ class Base64Reader {
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     std::array<std::uint8_t, 256> table{};
     table.fill(no_digit);
-    for (std::uint8_t i = 0; i < no_digit; ++i) table[static_cast<std::size_t>(digits[i])] = i;
+    for (std::uint8_t i = 0; i < no_digit; ++i) table[static_cast<std::uint8_t>(digits[i])] = i;
     return table;
   }();
 

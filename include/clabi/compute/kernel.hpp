@@ -33,6 +33,9 @@ class Kernel {
     core_.launch(&queue, range, Arguments{detail::Passing<Args>::argument(args)...});
   }
 
+ /// How the argument at `index` reaches the kernel.
+  Route route(std::size_t index) const { return core_.route(index); }
+
  private:
   using Arguments = std::array<detail::Argument, sizeof...(Args)>;
   detail::KernelCore core_;

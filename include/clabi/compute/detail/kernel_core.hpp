@@ -8,6 +8,7 @@
 #include "clabi/compute/buffer.hpp"
 #include "clabi/compute/program.hpp"
 #include "clabi/compute/range.hpp"
+#include "clabi/compute/route.hpp"
 
 namespace clabi::detail {
 
@@ -60,6 +61,8 @@ class KernelCore {
 
   /// A null `queue` is the device's default.
   void launch(const Queue* queue, const Range& range, std::span<const Argument> arguments) const;
+
+ Route route(std::size_t index) const;
 
  private:
   std::shared_ptr<KernelState> state_;

@@ -20,8 +20,7 @@ concept AdaptedVector = requires {
 
 /// cl_float4 and its kin, known by their shape so that no OpenCL header is needed.
 template <class T>
-concept KhronosVector = std::is_union_v<T> && sizeof(T::s) == sizeof(T) &&
-                        alignof(T) == sizeof(T) && (std::extent_v<decltype(T::s)> > 1);
+concept KhronosVector = std::is_union_v<T> && sizeof(T::s) == sizeof(T) && std::alignment_of_v<T> == sizeof(T) && (std::extent_v<decltype(T::s)> > 1);
 
 template <class T>
 struct ArrayShape {};
@@ -107,10 +106,9 @@ template <class T>
 constexpr bool is_reflectable() {
   if constexpr (!std::is_aggregate_v<T> || std::is_union_v<T>) {
     return false;
-  } else if constexpr (count_initialisers<T>() > most_reflected_members) {
-    return false;
   } else {
-    constexpr auto positions = std::make_index_sequence<count_initialisers<T>()>{};
+    constexpr std::size_t count = count_initialisers<T>();
+    constexpr auto positions = std::make_index_sequence<(count <= most_reflected_members ? count : 0)>{};
     return positions.size() > 0 && takes_plain_members<T>(positions) &&
            has_no_c_array<T>(positions);
   }

@@ -19,6 +19,9 @@ endfunction()
 clabi_library(compute layout compute)
 target_link_libraries(clabi_compute PUBLIC Boost::headers PRIVATE OpenCL::OpenCL)
 target_include_directories(clabi_compute SYSTEM PRIVATE "${CLABI_CLHPP_INCLUDE_DIR}")
+target_compile_definitions(clabi_compute PRIVATE CLABI_VERSION="${PROJECT_VERSION}")
+clabi_embed(clabi_compute device_libraries
+            "${PROJECT_SOURCE_DIR}/cl/text.cl" "${PROJECT_SOURCE_DIR}/cl/log.cl")
 
 clabi_library(field support field)
 

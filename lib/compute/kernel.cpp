@@ -1,30 +1,17 @@
+// From a program to a kernel whose arguments are known to arrive.
+
 #include <fmt/format.h>
 
-#include <mutex>
+#include <algorithm>
 
-#include "clabi/compute/detail/kernel_core.hpp"
 #include "clabi/error.hpp"
+#include "compute/guards.hpp"
+#include "compute/kernel_state.hpp"
 #include "compute/program_state.hpp"
-#include "compute/state.hpp"
-#include "compute/status.hpp"
+#include "compute/rewrite.hpp"
 #include "compute/verify.hpp"
 
 namespace clabi::detail {
-
-struct KernelState {
-  KernelState(std::string kernel_name, std::vector<Parameter> signature, const Device& device)
-      : name(std::move(kernel_name)),
-        parameters(std::move(signature)),
-        default_queue(Queue::default_for(device)) {}
-
-  std::string name;
-  std::vector<Parameter> parameters;
-  Queue default_queue;
-  cl::Kernel kernel;
-  /// OpenCL keeps arguments in the kernel, so setting them and launching must be one act.
-  std::mutex launching;
-};
-
 namespace {
 
 ProgramOptions with_structs_of(const std::vector<Parameter>& parameters, ProgramOptions options) {
@@ -32,55 +19,118 @@ ProgramOptions with_structs_of(const std::vector<Parameter>& parameters, Program
   return options;
 }
 
-cl::NDRange to_opencl(const Extents& extents, const std::string& kernel_name) {
-  std::array<std::size_t, 3> sizes{};
-  for (std::size_t i = 0; i < extents.dimensions; ++i) {
-    if (extents.sizes[i] < 0) {
-      throw InputError(fmt::format("kernel {}: dimension {} of the range is {}, below 0",
-                                   kernel_name, i, extents.sizes[i]));
-    }
-    sizes[i] = static_cast<std::size_t>(extents.sizes[i]);
-  }
-  switch (extents.dimensions) {
-    case 1: return {sizes[0]};
-    case 2: return {sizes[0], sizes[1]};
-    case 3: return {sizes[0], sizes[1], sizes[2]};
-    default: return {};
+void require_declarations(const ProgramState& program, const Signature& signature) {
+  for (const Parameter& parameter : signature.host) {
+    const Layout& layout = innermost_element(*parameter.layout);
+    require_support(program.device(), layout);
+    if (layout.kind != Layout::Kind::structure || program.declarations().contains(layout)) continue;
+    throw InputError(
+        fmt::format("kernel {0} takes {1}, which its Program does not know; add it to the "
+                    "options: {{.structs = clabi::structs<{1}>()}}",
+                    signature.kernel, layout.qualified_name));
   }
 }
 
-void set_argument(KernelState& state, cl_uint index, const Argument& argument) {
-  cl_int status = CL_SUCCESS;
-  if (argument.memory == nullptr) {
-    status = state.kernel.setArg(index, state.parameters[index].layout->size, argument.value);
-  } else {
-    cl_mem handle = argument.memory->handle();
-    if (handle != nullptr &&
-        !share_context(argument.memory->device(), state.default_queue.device())) {
-      throw InputError(fmt::format("kernel {}: the buffer for argument {} {}", state.name,
-                                   index + 1, other_context_advice));
+/// Fills in the parameters as the user wrote them, and returns the routes that the program gave.
+std::vector<Route> read_declared(const ProgramState& program, Signature& signature) {
+  std::vector<Route> routes(signature.host.size());
+  const auto found = program.built().signatures.find(signature.kernel);
+  if (found != program.built().signatures.end()) signature.device = found->second;
+  for (std::size_t i = 0; i < signature.device.size(); ++i) {
+    DeclaredParameter& declared = signature.device[i];
+    if (!declared.name.starts_with(routed_prefix)) continue;
+    declared = {declared.name.substr(routed_prefix.size()),
+                declared.type.substr(0, declared.type.rfind('*')), "private"};
+    routes[i] = {true, program.reason_for_route(signature.kernel, declared.name)};
+  }
+  return routes;
+}
+
+/// Rebuilds the kernel if it needs routes that its program did not foresee.
+void apply_routes(KernelState& state, const std::vector<Route>& foreseen) {
+  const Signature& signature = state.signature;
+  std::set<std::string> names;
+  std::string needs;
+  for (std::size_t i = 0; i < foreseen.size(); ++i) {
+    if (!state.routes[i].through_buffer || foreseen[i].through_buffer) continue;
+    names.insert(signature.device.empty() ? "" : signature.device[i].name);
+    needs += fmt::format("\n  {}: {}", signature.describe(i), state.routes[i].reason);
+  }
+  if (names.empty()) return;
+  const ProgramState& program = *Access::state(state.program);
+  if (const auto text = with_routed_parameters(state.text, signature.kernel, names)) {
+    const Built built = build_or_load(program.device(), program.complete(*text));
+    const auto& declared = built.signatures.at(signature.kernel);
+    // The edit may have hit a definition that the preprocessor leaves out.
+    const auto unchanged = [&](const DeclaredParameter& each) { return names.contains(each.name); };
+    if (std::ranges::none_of(declared, unchanged)) {
+      state.text = *text;
+      state.kernel = make_kernel(built.program, signature.kernel);
+      return;
     }
-    status = state.kernel.setArg(index, sizeof(cl_mem), &handle);
   }
-  if (status != CL_SUCCESS) {
-    throw_status(status, fmt::format("set argument {} of kernel {}", index + 1, state.name));
-  }
+  throw LayoutError(fmt::format(
+      "on {}, these cannot go by value:{}\nclabi would send them through a buffer, but cannot "
+      "rewrite the kernel: it or they come from a macro or an #include, or another kernel calls "
+      "it. "
+      "Spell the signature out in the source, or take a Buffer<const T>",
+      program.device().description(), needs));
 }
 
 }  // namespace
 
+KernelState::KernelState(const Program& owner, const std::string& name,
+                         std::vector<Parameter> parameters)
+    : program(owner),
+      default_queue(Queue::default_for(owner.device())),
+      signature{name, std::move(parameters), {}},
+      is_checked(is_checking()) {
+  const ProgramState& source = *Access::state(program);
+  text = source.text();
+  kernel = make_kernel(source.built().program, name);
+  if (const std::size_t count = kernel.getInfo<CL_KERNEL_NUM_ARGS>();
+      count != signature.host.size()) {
+    throw LayoutError(fmt::format("kernel {} has {} parameters in OpenCL C and {} in C++", name,
+                                  count, signature.host.size()));
+  }
+  require_declarations(source, signature);
+  const std::vector<Route> foreseen = read_declared(source, signature);
+  check_signature(source, signature);
+  routes = verified_routes(source, signature, foreseen);
+  apply_routes(*this, foreseen);
+
+  const cl::Device& device = Access::state(program.device())->device;
+  limits = {program.device().info().max_group_extent,
+            kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
+            kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device)};
+  local_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device);
+}
+
+KernelState::ForPieces& KernelState::for_pieces(const LaunchShape& shape) {
+  if (made_for_pieces) return *made_for_pieces;
+  if (limits.required[0] == 0 && !notices_pieces(text, signature.kernel)) {
+    return made_for_pieces.emplace(ForPieces{kernel, false});
+  }
+  if (const auto edited = with_range_parameters(text, signature.kernel)) {
+    const ProgramState& source = *Access::state(program);
+    const Built built = build_or_load(program.device(), source.complete(*edited, range_macros));
+    const cl::Kernel made = make_kernel(built.program, signature.kernel);
+    if (made.getInfo<CL_KERNEL_NUM_ARGS>() > signature.host.size()) {
+      return made_for_pieces.emplace(ForPieces{made, true});
+    }
+  }
+  throw InputError(fmt::format(
+      "kernel {}: the range {} is no multiple of the group {}, so it would run in pieces. clabi "
+      "corrects get_global_size, get_num_groups and get_group_id for that, but only in the "
+      "kernel's "
+      "own body, and this source may call them from a function, macro or #include. Move those "
+      "calls, or round the range up",
+      signature.kernel, fmt::join(shape.items, " x "), fmt::join(shape.group, " x ")));
+}
+
 KernelCore::KernelCore(const Program& program, const std::string& name,
                        std::vector<Parameter> parameters)
-    : state_(std::make_shared<KernelState>(name, std::move(parameters), program.device())) {
-  const ProgramState& source = *Access::state(program);
-  state_->kernel = make_kernel(source.built(), name);
-  const std::size_t count = state_->kernel.getInfo<CL_KERNEL_NUM_ARGS>();
-  if (count != state_->parameters.size()) {
-    throw LayoutError(fmt::format("kernel {} has {} parameters in OpenCL C and {} in C++", name,
-                                  count, state_->parameters.size()));
-  }
-  verify_arguments(source, name, state_->parameters);
-}
+    : state_(std::make_shared<KernelState>(program, name, std::move(parameters))) {}
 
 KernelCore::KernelCore(const Device& device, std::string source, const std::string& name,
                        const std::vector<Parameter>& parameters, ProgramOptions options)
@@ -88,20 +138,12 @@ KernelCore::KernelCore(const Device& device, std::string source, const std::stri
           Program(device, std::move(source), with_structs_of(parameters, std::move(options))), name,
           parameters) {}
 
-Route KernelCore::route(std::size_t /*index*/) const { return {}; }
-
-void KernelCore::launch(const Queue* queue, const Range& range,
-                        std::span<const Argument> arguments) const {
-  KernelState& state = *state_;
-  const cl::NDRange items = to_opencl(Access::items(range), state.name);
-  const cl::NDRange group = to_opencl(Access::group(range), state.name);
-  if (std::count(items.get(), items.get() + items.dimensions(), 0) > 0) return;
-
-  const std::lock_guard lock(state.launching);
-  for (cl_uint i = 0; i < arguments.size(); ++i) set_argument(state, i, arguments[i]);
-  const cl_int status = Access::state(queue != nullptr ? *queue : state.default_queue)
-                            ->queue.enqueueNDRangeKernel(state.kernel, cl::NullRange, items, group);
-  if (status != CL_SUCCESS) throw_status(status, "launch kernel " + state.name);
+Route KernelCore::route(std::size_t index) const {
+  if (index >= state_->routes.size()) {
+    throw InputError(fmt::format("kernel {} has {} arguments, and none at index {}",
+                                 state_->signature.kernel, state_->routes.size(), index));
+  }
+  return state_->routes[index];
 }
 
 }  // namespace clabi::detail

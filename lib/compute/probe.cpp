@@ -140,9 +140,10 @@ std::vector<std::optional<std::string>> Probe::send() const {
         Sent{distinct_bytes(start + layout.size, bytes_sent), start, leaves_of(layout)});
     tame_floats(&sent.bytes[start], sent.leaves);
     words += sent.leaves.size();
-    if (!by_value) sent.buffer = upload(device_, sent.bytes);
+    const bool direct = by_value && !parameters_[i].routed;
+    if (!direct) sent.buffer = upload(device_, sent.bytes);
     const cl_int status =
-        by_value ? kernel.setArg(i, layout.size, sent.bytes.data()) : kernel.setArg(i, sent.buffer);
+        direct ? kernel.setArg(i, layout.size, sent.bytes.data()) : kernel.setArg(i, sent.buffer);
     if (status != CL_SUCCESS) {
       refused = true;
       faults[i] = fmt::format("the driver refuses the {} bytes of {}: {}", layout.size,

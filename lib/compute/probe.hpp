@@ -16,6 +16,8 @@ struct ProbeParameter {
   std::string type;
   /// Names the members to look at, and says where the host puts them.
   Layout layout;
+  /// A value that goes in a buffer, and is copied on entry.
+  bool routed = false;
 };
 
 /// The two generated kernels that test a list of parameters on a device. They share nothing with

@@ -118,7 +118,10 @@ std::string twin_kernel(const std::vector<ProbeParameter>& parameters) {
     const ProbeParameter& parameter = parameters[i];
     const std::string name = fmt::format("clabi_argument{}", i);
     if (parameter.kind == Parameter::Kind::value) {
-      signature += fmt::format("{} {}, ", parameter.type, name);
+      signature +=
+          fmt::format(fmt::runtime(parameter.routed ? "global const {}* {}_routed, " : "{} {}, "),
+                      parameter.type, name);
+      if (parameter.routed) body += fmt::format("  {0} {1} = *{1}_routed;\n", parameter.type, name);
       body += report_leaves(parameter.layout, name, "private", 0);
     } else {
       const char* space = parameter.kind == Parameter::Kind::constant ? "constant" : "global";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "clabi/compute/program.hpp"
@@ -15,19 +16,29 @@ class ProgramState {
   const Device& device() const { return device_; }
   const Declarations& declarations() const { return declarations_; }
   bool is_hand_written() const { return options_.hand_written; }
-  const cl::Program& built() const { return built_; }
 
+  /// The user's source, with the routes that could be foreseen, and its build.
+  const std::string& text() const { return text_; }
+  const Built& built() const { return built_; }
+  /// Why `text` routes a kernel's parameter.
+  std::string reason_for_route(const std::string& kernel, const std::string& parameter) const;
+
+  /// What the compiler is given for `text`, or for an edited form of it.
+  Source complete(std::string_view text, std::string_view macros = "") const;
   /// The least source in which the structs are as the program's kernels see them.
   Source struct_source() const;
 
  private:
-  Source whole_source() const;
+  void take_device_libraries();
+  void route_foreseen_parameters();
 
   Device device_;
-  std::string source_;
+  std::string text_;
   ProgramOptions options_;
   Declarations declarations_;
-  cl::Program built_;
+  std::string libraries_;
+  std::map<std::pair<std::string, std::string>, std::string> route_reasons_;
+  Built built_;
 };
 
 }  // namespace clabi::detail

@@ -75,7 +75,9 @@ Queue Queue::default_for(const Device& device) {
   return {device, Access::state(device)->default_queue()};
 }
 
-void Queue::finish() const { check(state_->queue.finish(), "finish a queue"); }
+void Queue::finish() const {
+  state_->wait_for("finish a queue", [&] { return state_->queue.finish(); });
+}
 
 cl_command_queue Queue::handle() const { return state_->queue(); }
 
@@ -83,24 +85,28 @@ void Queue::read_bytes(const detail::Stretch& from, void* to) const {
   const Bytes bytes = checked_bytes(from, device_, "read");
   if (bytes.size == 0) return;
   const cl::CommandQueue& queue = state_->queue;
-  check(deserves_staging(device_, bytes)
-            ? Access::state(device_)->staging.read(queue, *bytes.buffer, bytes.offset, bytes.size,
-                                                   static_cast<std::byte*>(to))
-            : queue.enqueueReadBuffer(*bytes.buffer, CL_TRUE, bytes.offset, bytes.size, to),
-        "read a buffer");
+  state_->wait_for("read a buffer", [&] {
+    if (!deserves_staging(device_, bytes)) {
+      return queue.enqueueReadBuffer(*bytes.buffer, CL_TRUE, bytes.offset, bytes.size, to);
+    }
+    return Access::state(device_)->staging.read(queue, *bytes.buffer, bytes.offset, bytes.size,
+                                                static_cast<std::byte*>(to));
+  });
 }
 
 void Queue::write_bytes(const detail::Stretch& to, const void* from) const {
   const Bytes bytes = checked_bytes(to, device_, "write");
   if (bytes.size == 0) return;
   const cl::CommandQueue& queue = state_->queue;
-  check(deserves_staging(device_, bytes)
+  state_->wait_for("write a buffer", [&] {
+    const cl_int status =
+        deserves_staging(device_, bytes)
             ? Access::state(device_)->staging.write(queue, *bytes.buffer, bytes.offset, bytes.size,
                                                     static_cast<const std::byte*>(from))
-            : queue.enqueueWriteBuffer(*bytes.buffer, CL_TRUE, bytes.offset, bytes.size, from),
-        "write a buffer");
-  // Other queues may use the buffer next.
-  finish();
+            : queue.enqueueWriteBuffer(*bytes.buffer, CL_TRUE, bytes.offset, bytes.size, from);
+    // Other queues may use the buffer next.
+    return status != CL_SUCCESS ? status : queue.finish();
+  });
 }
 
 void Queue::zero_bytes(const detail::Stretch& stretch) const {

@@ -8,12 +8,21 @@
 #include "clabi/compute/queue.hpp"
 #include "clabi/compute/range.hpp"
 #include "compute/opencl.hpp"
+#include "compute/queue_state.hpp"
 #include "compute/staging.hpp"
 
 namespace clabi::detail {
 
-struct QueueState {
-  cl::CommandQueue queue;
+struct EventState {
+  cl::Event event;
+  /// For a launch of ours: its queue, and its number there.
+  std::shared_ptr<QueueState> queue{};
+  std::uint64_t launch = 0;
+};
+
+struct SamplerState {
+  Device device;
+  cl::Sampler sampler;
 };
 
 struct DeviceState {
@@ -40,6 +49,10 @@ struct Access {
   template <class Handle>
   static auto* state(const Handle& handle) {
     return handle.state_.get();
+  }
+  template <class Handle>
+  static auto& shared(Handle& handle) {
+    return handle.state_;
   }
   static const Extents& items(const Range& range) { return range.items_; }
   static const Extents& group(const Range& range) { return range.group_; }

@@ -11,13 +11,6 @@ namespace clabi {
 namespace detail {
 namespace {
 
-bool needs_packing(const Layout& layout) {
-  return std::ranges::any_of(layout.members, [&](const Member& member) {
-    return member.offset % member.layout.alignment != 0 ||
-           member.layout.alignment > layout.alignment;
-  });
-}
-
 constexpr std::string_view double_support = R"(#ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
@@ -38,6 +31,13 @@ std::string half_support() {
 }
 
 }  // namespace
+
+bool needs_packing(const Layout& layout) {
+  return std::ranges::any_of(layout.members, [&](const Member& member) {
+    return member.offset % member.layout.alignment != 0 ||
+           member.layout.alignment > layout.alignment;
+  });
+}
 
 const Layout& innermost_element(const Layout& layout) {
   return layout.kind == Layout::Kind::array ? innermost_element(layout.members.front().layout)

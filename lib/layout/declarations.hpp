@@ -33,6 +33,9 @@ class Declarations {
   bool uses_double_ = false;
 };
 
+/// Whether a member lies off its own alignment.
+bool needs_packing(const Layout& layout);
+
 /// What an array of any rank holds, or the layout itself if it is no array.
 const Layout& innermost_element(const Layout& layout);
 

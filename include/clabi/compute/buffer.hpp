@@ -82,4 +82,14 @@ class Buffer {
 template <class T>
 struct Constant;
 
+/// In a kernel's signature, a Buffer that must have an element for each work-item.
+template <class T>
+struct PerItem;
+
+/// A `local T*` parameter: `count` elements for each group.
+template <class T>
+struct Local {
+  std::size_t count;
+};
+
 }  // namespace clabi

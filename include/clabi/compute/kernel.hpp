@@ -8,8 +8,10 @@
 
 namespace clabi {
 
-/// A kernel whose parameters are `Args`: scalars, vectors and structs by value, and buffers.
-/// Construction proves on the device that the structs arrive intact, or throws LayoutError.
+/// A kernel whose parameters are `Args`: scalars, vectors and structs by value, and Buffer,
+/// PerItem, Constant, Local, Image2D, Image3D, Sampler and Log. Construction checks them against
+/// the kernel's own, and proves on the device that the structs arrive intact, or throws
+/// LayoutError. Copies share the kernel, and any thread may launch it.
 template <class... Args>
 class Kernel {
  public:
@@ -33,7 +35,15 @@ class Kernel {
     core_.launch(&queue, range, Arguments{detail::Passing<Args>::argument(args)...});
   }
 
- /// How the argument at `index` reaches the kernel.
+  /// The same, once `after` have happened. The result says when the launch has ended.
+  Event enqueue(const Queue& queue, const std::vector<Event>& after, const Range& range,
+                const typename detail::Passing<Args>::Given&... args) const {
+    Event done;
+    core_.launch(&queue, range, Arguments{detail::Passing<Args>::argument(args)...}, after, &done);
+    return done;
+  }
+
+  /// How the argument at `index` reaches the kernel.
   Route route(std::size_t index) const { return core_.route(index); }
 
  private:

@@ -14,7 +14,7 @@ template <class T>
 class Buffer;
 
 namespace detail {
-struct QueueState;
+class QueueState;
 }
 
 /// Commands that run on one device, in order. Copies share the queue.

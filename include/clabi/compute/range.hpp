@@ -32,7 +32,8 @@ class Range {
   template <std::integral... Size>
   explicit Range(std::integral auto first, Size... rest) : items_(first, rest...) {}
 
-  /// Without it, the kernel's `reqd_work_group_size` holds, or else the driver chooses.
+  /// Without it, the kernel's `reqd_work_group_size` holds, or else the driver chooses. Where they
+  /// do not divide the range, the last groups are smaller.
   template <std::integral... Size>
   Range in_groups_of(std::integral auto first, Size... rest) const {
     Range grouped = *this;

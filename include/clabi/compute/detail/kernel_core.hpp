@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clabi/compute/buffer.hpp"
+#include "clabi/compute/event.hpp"
 #include "clabi/compute/program.hpp"
 #include "clabi/compute/range.hpp"
 #include "clabi/compute/route.hpp"
@@ -14,16 +15,29 @@ namespace clabi::detail {
 
 /// One parameter of a kernel's C++ signature.
 struct Parameter {
-  enum class Kind { value, buffer, read_only_buffer, constant };
+  enum class Kind {
+    value,
+    buffer,
+    read_only_buffer,
+    constant,
+    local,
+    image2d,
+    image3d,
+    sampler,
+    log
+  };
   Kind kind;
-  /// Of the value, or of one element.
+  /// Of the value, or of one element or pixel.
   const Layout* layout;
+  bool per_item = false;
+  bool reads_image = false;
 };
 
 /// What one launch gives to one parameter.
 struct Argument {
   const void* value = nullptr;
   const Memory* memory = nullptr;
+  std::size_t local_count = 0;
 };
 
 /// Turns a type in a kernel's signature into its descriptors.
@@ -40,14 +54,30 @@ struct Passing<Buffer<T>> {
   using Given = Buffer<T>;
   static Parameter parameter() {
     return {std::is_const_v<T> ? Parameter::Kind::read_only_buffer : Parameter::Kind::buffer,
-            &layout_of<T>()};
+            &layout_of<std::remove_const_t<T>>()};
   }
   static Argument argument(const Given& buffer) { return {.memory = &buffer.memory_}; }
 };
 
 template <class T>
+struct Passing<PerItem<T>> : Passing<Buffer<T>> {
+  static Parameter parameter() {
+    Parameter sized = Passing<Buffer<T>>::parameter();
+    sized.per_item = true;
+    return sized;
+  }
+};
+
+template <class T>
 struct Passing<Constant<T>> : Passing<Buffer<const T>> {
   static Parameter parameter() { return {Parameter::Kind::constant, &layout_of<T>()}; }
+};
+
+template <class T>
+struct Passing<Local<T>> {
+  using Given = Local<T>;
+  static Parameter parameter() { return {Parameter::Kind::local, &layout_of<T>()}; }
+  static Argument argument(const Given& local) { return {.local_count = local.count}; }
 };
 
 struct KernelState;
@@ -59,10 +89,11 @@ class KernelCore {
   KernelCore(const Device& device, std::string source, const std::string& name,
              const std::vector<Parameter>& parameters, ProgramOptions options);
 
-  /// A null `queue` is the device's default.
-  void launch(const Queue* queue, const Range& range, std::span<const Argument> arguments) const;
+  /// Every launch goes through here. A null `queue` is the device's default.
+  void launch(const Queue* queue, const Range& range, std::span<const Argument> arguments,
+              std::span<const Event> after = {}, Event* done = nullptr) const;
 
- Route route(std::size_t index) const;
+  Route route(std::size_t index) const;
 
  private:
   std::shared_ptr<KernelState> state_;

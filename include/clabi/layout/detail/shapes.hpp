@@ -20,7 +20,9 @@ concept AdaptedVector = requires {
 
 /// cl_float4 and its kin, known by their shape so that no OpenCL header is needed.
 template <class T>
-concept KhronosVector = std::is_union_v<T> && sizeof(T::s) == sizeof(T) && std::alignment_of_v<T> == sizeof(T) && (std::extent_v<decltype(T::s)> > 1);
+concept KhronosVector =
+    std::is_union_v<T> && sizeof(T::s) == sizeof(T) && std::alignment_of_v<T> == sizeof(T) &&
+    (std::extent_v<decltype(T::s)> > 1);
 
 template <class T>
 struct ArrayShape {};
@@ -108,7 +110,8 @@ constexpr bool is_reflectable() {
     return false;
   } else {
     constexpr std::size_t count = count_initialisers<T>();
-    constexpr auto positions = std::make_index_sequence<(count <= most_reflected_members ? count : 0)>{};
+    constexpr auto positions =
+        std::make_index_sequence<(count <= most_reflected_members ? count : 0)>{};
     return positions.size() > 0 && takes_plain_members<T>(positions) &&
            has_no_c_array<T>(positions);
   }

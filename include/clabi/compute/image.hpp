@@ -1,0 +1,127 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "clabi/compute/detail/kernel_core.hpp"
+
+namespace clabi {
+
+namespace detail {
+
+struct SamplerState;
+
+/// The untyped core of an image.
+class ImageCore {
+ public:
+  /// A 2D image has one depth.
+  ImageCore(const Device& device, const Layout& pixel, std::size_t dimensions,
+            const std::array<std::size_t, 3>& shape);
+  void read(void* to) const;
+  void write(const void* from, std::size_t count) const;
+
+  const Memory& memory() const { return memory_; }
+  std::size_t size() const { return shape_[0] * shape_[1] * shape_[2]; }
+
+ private:
+  Memory memory_;
+  std::array<std::size_t, 3> shape_;
+};
+
+}  // namespace detail
+
+/// An `image2d_t` or `image3d_t`: `read_only` in a signature if its pixels are const, and
+/// otherwise `write_only`. A pixel is one, two or four floats, halves or integers of up to 32 bits.
+/// Copies share the memory.
+template <class Pixel, std::size_t Dimensions>
+class Image {
+ public:
+  using value_type = std::remove_const_t<Pixel>;
+  using Shape = std::array<std::size_t, Dimensions>;
+
+  /// `shape` is width, height and then depth.
+  Image(const Device& device, const Shape& shape)
+      : core_(device, layout_of<value_type>(), Dimensions,
+              {shape[0], shape[1], Dimensions == 3 ? shape.back() : 1}) {}
+
+  Image(const Device& device, const Shape& shape, std::span<const value_type> pixels)
+      : Image(device, shape) {
+    write(pixels);
+  }
+
+  template <class Mutable>
+  requires std::is_same_v<const Mutable, Pixel> Image(const Image<Mutable, Dimensions>& other)
+      : core_(other.core_) {}
+
+  /// Both move all the pixels, row by row, through the default queue.
+  std::vector<value_type> read() const {
+    std::vector<value_type> pixels(core_.size());
+    core_.read(pixels.data());
+    return pixels;
+  }
+  void write(std::span<const value_type> pixels) const {
+    core_.write(pixels.data(), pixels.size());
+  }
+
+  cl_mem handle() const { return core_.memory().handle(); }
+
+ private:
+  template <class, std::size_t>
+  friend class Image;
+  friend struct detail::Passing<Image>;
+  detail::ImageCore core_;
+};
+
+template <class Pixel>
+using Image2D = Image<Pixel, 2>;
+template <class Pixel>
+using Image3D = Image<Pixel, 3>;
+
+/// What an image shows beyond its edge: the edge's pixel, zero, or the image again.
+enum class Addressing { clamp_to_edge, zero, repeat, mirrored_repeat };
+enum class Filter { nearest, linear };
+
+struct SamplerOptions {
+  /// Coordinates run from 0 to 1, and not in pixels. Repeating needs it.
+  bool normalized = false;
+  Addressing addressing = Addressing::clamp_to_edge;
+  /// Linear is for pixels of floats and halves.
+  Filter filter = Filter::nearest;
+};
+
+/// A `sampler_t`.
+class Sampler {
+ public:
+  explicit Sampler(const Device& device, const SamplerOptions& options = {});
+
+ private:
+  friend struct detail::Passing<Sampler>;
+  std::shared_ptr<const detail::SamplerState> state_;
+};
+
+namespace detail {
+
+template <class Pixel, std::size_t Dimensions>
+struct Passing<Image<Pixel, Dimensions>> {
+  using Given = Image<Pixel, Dimensions>;
+  static Parameter parameter() {
+    return {.kind = Dimensions == 2 ? Parameter::Kind::image2d : Parameter::Kind::image3d,
+            .layout = &layout_of<typename Given::value_type>(),
+            .reads_image = std::is_const_v<Pixel>};
+  }
+  static Argument argument(const Given& image) { return {.memory = &image.core_.memory()}; }
+};
+
+template <>
+struct Passing<Sampler> {
+  using Given = Sampler;
+  static Parameter parameter() { return {Parameter::Kind::sampler, &layout_of<std::uint32_t>()}; }
+  static Argument argument(const Sampler& sampler) { return {.value = sampler.state_.get()}; }
+};
+
+}  // namespace detail
+}  // namespace clabi

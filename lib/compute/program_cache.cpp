@@ -1,0 +1,127 @@
+// Built programs on disk. Drivers need not report a binary's parameters, so those are kept too.
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "compute/build.hpp"
+#include "compute/quirks.hpp"
+#include "compute/source_text.hpp"
+#include "compute/state.hpp"
+#include "support/text.hpp"
+
+namespace clabi::detail {
+namespace {
+
+constexpr std::size_t fields_per_parameter = 5;
+
+std::string space_of(const cl::Kernel& kernel, cl_uint index, const std::string& type) {
+  if (type.starts_with("image")) {
+    const auto access = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index);
+    if (access == CL_KERNEL_ARG_ACCESS_READ_WRITE) return "read_write";
+    return access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? "write_only" : "read_only";
+  }
+  switch (kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index)) {
+    case CL_KERNEL_ARG_ADDRESS_GLOBAL: return "global";
+    case CL_KERNEL_ARG_ADDRESS_CONSTANT: return "constant";
+    case CL_KERNEL_ARG_ADDRESS_LOCAL: return "local";
+    default: return "private";
+  }
+}
+
+Built with_signatures(cl::Program program) {
+  std::vector<cl::Kernel> kernels;
+  program.createKernels(&kernels);
+  Built built{program, {}};
+  for (const cl::Kernel& kernel : kernels) {
+    auto& signature =
+        built.signatures[std::string(trimmed(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()))];
+    for (cl_uint i = 0; i < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++i) {
+      cl_int status = CL_SUCCESS;
+      const std::string type(trimmed(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i, &status)));
+      if (status != CL_SUCCESS) return {program, {}};
+      const auto qualifiers = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(i);
+      signature.push_back({std::string(trimmed(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(i))), type,
+                           space_of(kernel, i, type),
+                           (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0});
+    }
+  }
+  return built;
+}
+
+std::optional<DiskCache::Fields> to_fields(const Built& built) {
+  const auto binaries = built.program.getInfo<CL_PROGRAM_BINARIES>();
+  const auto binary =
+      std::ranges::find_if(binaries, [](const auto& each) { return !each.empty(); });
+  if (binary == binaries.end()) return std::nullopt;
+  DiskCache::Fields fields{std::string(binary->begin(), binary->end())};
+  for (const auto& [kernel, signature] : built.signatures) {
+    for (const DeclaredParameter& each : signature) {
+      fields.insert(fields.end(),
+                    {kernel, each.name, each.type, each.space, each.is_const ? "const" : ""});
+    }
+  }
+  return fields;
+}
+
+std::optional<Built> from_fields(const Device& device, const DiskCache::Fields& fields,
+                                 const std::string& flags) {
+  if (fields.size() % fields_per_parameter != 1) return std::nullopt;
+  DeviceState& state = *Access::state(device);
+  cl_int status = CL_SUCCESS;
+  Built built{
+      {state.context(), {state.device}, {{fields[0].begin(), fields[0].end()}}, nullptr, &status},
+      {}};
+  if (status != CL_SUCCESS || built.program.build({state.device}, flags.c_str()) != CL_SUCCESS) {
+    return std::nullopt;
+  }
+  for (std::size_t i = 1; i < fields.size(); i += fields_per_parameter) {
+    built.signatures[fields[i]].push_back(
+        {fields[i + 1], fields[i + 2], fields[i + 3], !fields[i + 4].empty()});
+  }
+  return built;
+}
+
+}  // namespace
+
+std::optional<DiskCache::Fields> cache_key(const char* kind, const Device& device,
+                                           const Source& source) {
+  const auto includes = [](std::string_view token) { return !included_file(token).empty(); };
+  if (contains(source.flags, "-include") ||
+      (contains(source.text, "include") && std::ranges::any_of(tokenize(source.text), includes))) {
+    return std::nullopt;
+  }
+  const cl::Device& handle = Access::state(device)->device;
+  DiskCache::Fields key{
+      kind,
+      CLABI_VERSION,
+      device.description(),
+      handle.getInfo<CL_DEVICE_VERSION>(),
+      cl::Platform(handle.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_VERSION>(),
+      handle.getInfo<CL_DEVICE_EXTENSIONS>(),
+      source.flags,
+      source.text};
+  // Drivers take more flags from these.
+  for (const char* variable :
+       {"POCL_EXTRA_BUILD_FLAGS", "OCLGRIND_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"}) {
+    const char* value = std::getenv(variable);
+    key.emplace_back(value != nullptr ? value : "");
+  }
+  return key;
+}
+
+Built build_or_load(const Device& device, const Source& source) {
+  const Source described{source.text, "-cl-kernel-arg-info " + source.flags};
+  const auto key =
+      keeps_binaries(device.info()) ? cache_key("program", device, described) : std::nullopt;
+  const DiskCache cache;
+  if (const auto fields = key ? cache.find(*key) : std::nullopt) {
+    if (auto loaded = from_fields(device, *fields, described.flags)) return std::move(*loaded);
+  }
+  Built built = with_signatures(build(device, described));
+  // Some drivers compile again for a binary, so it is not asked for in vain.
+  if (const auto fields = key && cache.can_store() ? to_fields(built) : std::nullopt)
+    cache.store(*key, *fields);
+  return built;
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,90 @@
+// Everything that clabi knows about particular drivers. A fault belongs here if the twin kernel
+// cannot safely find it: a crash, a hang, or one that depends on how a kernel uses its argument.
+
+#include "compute/quirks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "layout/declarations.hpp"
+#include "layout/leaves.hpp"
+#include "support/arithmetic.hpp"
+#include "support/text.hpp"
+
+namespace clabi::detail {
+namespace {
+
+enum class Remedy { pass_through_buffer, build_from_source };
+
+struct Quirk {
+  /// Part of the platform's name.
+  std::string_view platform;
+  Remedy remedy;
+  /// Of the struct, or of anything inside it.
+  bool (*affects)(const Layout&);
+  std::string_view fault;
+};
+
+bool is_array(const Layout& layout) { return layout.kind == Layout::Kind::array; }
+
+constexpr auto quirks = std::to_array<Quirk>({
+    {"rusticl", Remedy::pass_through_buffer, is_array,
+     "rusticl crashes when a kernel indexes an array in a by-value struct"},
+    {"rusticl", Remedy::pass_through_buffer, needs_packing,
+     "rusticl delivers wrong values for a packed struct by value"},
+    {"Oclgrind", Remedy::build_from_source, nullptr, "its reports quote the source"},
+});
+
+/// For the twin's report, or the two parameters that describe a range in pieces.
+constexpr std::size_t reserved_bytes = 48;
+
+std::size_t argument_bytes(const std::vector<const Layout*>& parameters,
+                           const std::vector<Route>& routes) {
+  std::size_t total = 0;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const bool pointer = parameters[i] == nullptr || routes[i].through_buffer;
+    total = pointer ? round_up(total, 8) + 8
+                    : round_up(total, parameters[i]->alignment) + parameters[i]->size;
+  }
+  return total;
+}
+
+}  // namespace
+
+std::vector<Route> foreseen_routes(const DeviceInfo& device,
+                                   const std::vector<const Layout*>& parameters) {
+  std::vector<Route> routes(parameters.size());
+  std::vector<std::size_t> structs;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if (parameters[i] == nullptr || parameters[i]->kind != Layout::Kind::structure) continue;
+    for (const Quirk& quirk : quirks) {
+      if (quirk.remedy == Remedy::pass_through_buffer &&
+          contains(device.platform, quirk.platform) && holds(*parameters[i], quirk.affects)) {
+        routes[i] = {true, std::string(quirk.fault)};
+      }
+    }
+    if (!routes[i].through_buffer) structs.push_back(i);
+  }
+  std::ranges::stable_sort(structs, std::greater{},
+                           [&](std::size_t i) { return parameters[i]->size; });
+  for (const std::size_t largest : structs) {
+    const std::size_t total = argument_bytes(parameters, routes);
+    if (total + reserved_bytes <= device.max_argument_size) break;
+    routes[largest] = {
+        true,
+        fmt::format("the arguments take {} bytes, and the device's limit of {} "
+                    "leaves room for {}",
+                    total, device.max_argument_size, device.max_argument_size - reserved_bytes)};
+  }
+  return routes;
+}
+
+bool keeps_binaries(const DeviceInfo& device) {
+  return std::ranges::none_of(quirks, [&](const Quirk& quirk) {
+    return quirk.remedy == Remedy::build_from_source && contains(device.platform, quirk.platform);
+  });
+}
+
+}  // namespace clabi::detail

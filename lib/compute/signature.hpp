@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "clabi/compute/detail/kernel_core.hpp"
+#include "compute/build.hpp"
+
+namespace clabi::detail {
+
+/// A kernel's parameters on both sides.
+struct Signature {
+  std::string kernel;
+  std::vector<Parameter> host;
+  /// As the user wrote them. Empty if the driver does not tell.
+  std::vector<DeclaredParameter> device;
+
+  /// Such as "argument 2 (spring) of kernel relax".
+  std::string describe(std::size_t index) const;
+};
+
+/// What a parameter holds or points to, without "struct" or the like.
+std::string element_type(const DeclaredParameter& parameter);
+
+/// Throws LayoutError unless each parameter has one type and address space on both sides.
+void check_signature(const ProgramState& program, const Signature& signature);
+
+}  // namespace clabi::detail

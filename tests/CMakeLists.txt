@@ -1,9 +1,22 @@
 # Each part's folder becomes one program, and each of its files one CTest test.
 add_library(clabi_testing STATIC support/main.cpp support/testing.cpp)
 target_include_directories(clabi_testing PUBLIC . "${PROJECT_SOURCE_DIR}/lib")
-target_link_libraries(clabi_testing PUBLIC doctest::doctest fmt::fmt clabi::trace clabi::io)
+target_link_libraries(clabi_testing PUBLIC doctest::doctest fmt::fmt OpenCL::OpenCL clabi::trace clabi::io)
 # The tests spend their time in kernels, so optimising them would only slow the build.
 target_compile_options(clabi_testing PUBLIC -O0)
+
+function(clabi_test name driver)
+  add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/on-driver" ${driver} ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    LABELS ${driver} SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "test cases: +0 "
+    ENVIRONMENT "CLABI_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
+endfunction()
+
+function(clabi_test_on_each_driver name)
+  clabi_test(${name} default ${ARGN})
+  clabi_test(${name}.rusticl rusticl ${ARGN})
+  clabi_test(${name}.oclgrind oclgrind ${ARGN})
+endfunction()
 
 foreach(part layout compute field trace io)
   file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)
@@ -13,14 +26,21 @@ foreach(part layout compute field trace io)
   foreach(source IN LISTS sources)
     get_filename_component(stem "${source}" NAME_WE)
     string(REGEX REPLACE "_test$" "" topic ${stem})
-    add_test(NAME ${part}.${topic} COMMAND clabi-test-${part} "--source-file=*/${stem}.cpp")
-    set_tests_properties(${part}.${topic} PROPERTIES
-      LABELS ${part} FAIL_REGULAR_EXPRESSION "assertions: +0 ")
+    set(command $<TARGET_FILE:clabi-test-${part}> "--source-file=*/${stem}.cpp")
+    if(part MATCHES "compute|trace")
+      clabi_test_on_each_driver(${part}.${topic} ${command})
+    else()
+      clabi_test(${part}.${topic} default ${command})
+    endif()
   endforeach()
 endforeach()
 if(NOT EXPAT_FOUND OR NOT ZLIB_FOUND)
   set_tests_properties(io.vtk_xml PROPERTIES DISABLED TRUE)
 endif()
+
+add_subdirectory(random)
+add_subdirectory(refused)
+add_subdirectory("${PROJECT_SOURCE_DIR}/docs/examples" examples)
 
 if(CLABI_BUILD_TOOLS)
   file(GLOB scripts CONFIGURE_DEPENDS tools/test_*.py)
@@ -29,6 +49,6 @@ if(CLABI_BUILD_TOOLS)
     string(REGEX REPLACE "^test_" "tools." name ${stem})
     add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run-pytest" "${script}")
     set_tests_properties(${name} PROPERTIES
-      LABELS tools SKIP_RETURN_CODE 77 ENVIRONMENT "CLABI_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+      LABELS tools SKIP_RETURN_CODE 77 ENVIRONMENT "CLABI_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};CLABI_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
   endforeach()
 endif()

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs missing packages, for tools/quickstart and .ci/run.
+# Installs missing packages, for the project's scripts.
 
 has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 
@@ -62,4 +62,18 @@ install_python_packages() {
   echo "Installing with pip into $1: $(xargs <"$2")" >&2
   python3 -m venv "$1" && "$1/bin/pip" install --quiet --disable-pip-version-check -r "$2" &&
     touch "$stamp"
+}
+
+# Makes the environment $1 hold the conda-forge package $2.
+install_conda_package() {
+  local conda
+  [ ! -d "$1/conda-meta" ] || return 0
+  for conda in micromamba mamba conda; do
+    command -v "$conda" >/dev/null || continue
+    echo "Installing with $conda from conda-forge into $1: $2" >&2
+    "$conda" create --yes --quiet --prefix "$1" --override-channels -c conda-forge "$2" >&2
+    return
+  done
+  echo "$2 comes from conda-forge, which needs micromamba, mamba or conda." >&2
+  return 3
 }

@@ -44,7 +44,8 @@ kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo
                                 global const ParkedLine* restrict live,
                                 global ParkedLine* restrict survivors, global uint* survivorCount,
                                 global float* restrict points, global Chunk* restrict chunks,
-                                global LineEnd* restrict ends) {
+                                global LineEnd* restrict ends, WorldInfo world,
+                                global ClabiLog* log) {
   const uint firstSlot = get_global_id(0) * BUNDLES * LANES;
   if (firstSlot >= round.lineCount) return;
   const Frame frame = makeFrame(parameters, grid, field);
@@ -68,6 +69,7 @@ kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo
   Mask running = 0;
   FOR_EACH(b) {
     resume(f, &b->line);
+    if (round.isFirst) explainSeed(log, f, world, b);
     running |= b->line.reason == RUNNING;
   }
 
@@ -77,7 +79,10 @@ kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo
     for (int stage = 1; stage < SLOPES; ++stage) takeSlope(bundles, bundleCount, f, vectors, stage);
     running = 0;
     FOR_EACH(b) {
-      record(b, f, round.capacity, advance(f, &b->line));
+      const Line before = b->line;
+      const Mask moved = advance(f, &b->line);
+      record(b, f, round.capacity, moved);
+      explainStep(log, f, world, b, &before, moved);
 
       running |= b->line.reason == RUNNING;
     }
@@ -86,6 +91,7 @@ kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo
   chunks += round.chunkBase + firstSlot;
   FOR_EACH(b) {
     if (anyLane(b->line.reason == OVERSHOT)) record(b, f, round.capacity, land(f, &b->line));
+    explainEnd(log, f, world, b);
     park(b, round, survivors, survivorCount, chunks, ends);
     chunks += LANES;
   }

@@ -23,8 +23,14 @@ cl::Program build(const Device& device, const Source& source) {
   }
   if (status != CL_SUCCESS) {
     const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(state.device);
-    throw BuildError(fmt::format("the program does not build on {}:\n{}", device.description(),
-                                 trimmed(log).empty() ? explain_status(status) : trimmed(log)));
+    // Not every compiler goes on to say which member it minds.
+    const char* advice =
+        contains(log, "as the type of a kernel parameter")
+            ? "\nA struct that a kernel takes may hold no bool, half, size_t or pointer."
+            : "";
+    throw BuildError(fmt::format("the program does not build on {}:\n{}{}", device.description(),
+                                 trimmed(log).empty() ? explain_status(status) : trimmed(log),
+                                 advice));
   }
   return program;
 }

@@ -22,7 +22,7 @@ ProgramOptions with_structs_of(const std::vector<Parameter>& parameters, Program
 void require_declarations(const ProgramState& program, const Signature& signature) {
   for (const Parameter& parameter : signature.host) {
     const Layout& layout = innermost_element(*parameter.layout);
-    require_support(program.device(), layout);
+    require_support(program.device().info(), layout);
     if (layout.kind != Layout::Kind::structure || program.declarations().contains(layout)) continue;
     throw InputError(
         fmt::format("kernel {0} takes {1}, which its Program does not know; add it to the "

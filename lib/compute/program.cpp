@@ -32,7 +32,7 @@ ProgramState::ProgramState(Device device, std::string source, ProgramOptions opt
       text_(std::move(source)),
       options_(std::move(options)),
       declarations_(options_.structs) {
-  for (const Layout& layout : options_.structs) require_support(device_, layout);
+  for (const Layout& layout : options_.structs) require_support(device_.info(), layout);
   // After our declarations, a byte-order mark would be in mid-file.
   if (text_.starts_with("\xef\xbb\xbf")) text_.erase(0, 3);
   take_device_libraries();

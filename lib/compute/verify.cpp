@@ -129,13 +129,13 @@ class Verifier {
 
 }  // namespace
 
-void require_support(const Device& device, const Layout& layout) {
-  const DeviceInfo& info = device.info();
+void require_support(const DeviceInfo& info, const Layout& layout) {
+  const auto device = [&] { return fmt::format("{} ({})", info.name, info.platform); };
   if (info.little_endian != (std::endian::native == std::endian::little)) {
     throw LayoutError(fmt::format(
         "{} has another byte order than the host, so no number would arrive intact; choose "
         "another device",
-        device.description()));
+        device()));
   }
   const auto is_double = [](const Layout& part) { return part.scalar == Scalar::f64; };
   if (info.has_double || !holds(layout, is_double)) return;
@@ -143,7 +143,7 @@ void require_support(const Device& device, const Layout& layout) {
   const std::string& path = std::ranges::find(leaves, Scalar::f64, &Leaf::scalar)->path;
   throw LayoutError(fmt::format(
       "{}{}{} needs double precision, which {} lacks; use float or choose another device",
-      describe_type(layout), path.empty() ? "" : ".", path, device.description()));
+      describe_type(layout), path.empty() ? "" : ".", path, device()));
 }
 
 std::vector<Route> verified_routes(const ProgramState& program, const Signature& signature,

@@ -7,7 +7,7 @@
 namespace clabi::detail {
 
 /// Throws LayoutError if the device cannot hold this type at all.
-void require_support(const Device& device, const Layout& layout);
+void require_support(const DeviceInfo& info, const Layout& layout);
 
 /// Finds routes by which the arguments arrive intact on the device, or throws LayoutError. It
 /// keeps those that `routes` has already.

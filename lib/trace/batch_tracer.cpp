@@ -61,6 +61,15 @@ Batch plan_batch(std::size_t seed_count, Direction direction, const UniformGridI
                           per_cell(grid.extentMinZ, grid.extentMaxZ)}};
 }
 
+WorldInfo world_info(const LocalFrame& frame) {
+  const auto row = [&](std::size_t axis) {
+    const auto [x, y, z] = frame.to_world.linear[axis];
+    return float4{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z),
+                  static_cast<float>(frame.to_world.translation[axis])};
+  };
+  return {row(0), row(1), row(2), static_cast<float>(frame.speed_unit / frame.info.vectorScale)};
+}
+
 std::size_t half_count(const Batch& batch) {
   return std::size_t{batch.seedCount} * (batch.hasForward + batch.hasBackward);
 }
@@ -90,7 +99,7 @@ const HelperKernels& BatchTracer::helpers() {
 }
 
 const GenerateKernel& BatchTracer::generate_kernel(const GenerationParameters& parameters) {
-  const Variant variant{stepping_of(parameters), frame_.is_isotropic()};
+  const Variant variant{stepping_of(parameters), frame_.is_isotropic(), log_.has_value()};
   auto found = generate_kernels_.find(variant);
   if (found == generate_kernels_.end()) {
     found = generate_kernels_.emplace(variant, build_generate_kernel(device_, schedule_, variant))
@@ -165,7 +174,8 @@ bool BatchTracer::trace(std::span<const Point> seeds, const GenerationParameters
     generate(queue_,
              Range{round_up(items, schedule_.trace_group)}.in_groups_of(schedule_.trace_group),
              parameters, frame_.grid, frame_.info, stored.round, vectors_, live_, survivors_,
-             survivor_count_, stored.points, stored.chunks, ends_);
+             survivor_count_, stored.points, stored.chunks, ends_, world_info(frame_),
+             log_.value_or(Log()));
     round.lineCount = read_one(queue_, survivor_count_, 0) - round.survivorBase;
     round.survivorBase += round.lineCount;
     round.isFirst = 0;

@@ -39,6 +39,9 @@ class BatchTracer {
   void pack(const Buffer<std::uint64_t>& offsets, const Buffer<LineSummary>& summaries,
             const Buffer<float>& packed);
 
+  /// With a log, the first line of each batch writes its steps there. Without, none does.
+  void explain_to(std::optional<Log> log) { log_ = std::move(log); }
+
   const Queue& queue() const { return queue_; }
   const LocalFrame& frame() const { return frame_; }
   const Schedule& schedule() const { return schedule_; }
@@ -60,6 +63,7 @@ class BatchTracer {
   std::optional<HelperKernels> helpers_;
   std::map<Variant, GenerateKernel> generate_kernels_;
 
+  std::optional<Log> log_;
   Batch batch_{};
   ChunkStore store_;
   HostArray<Place> host_seeds_;

@@ -48,6 +48,13 @@ struct LineEnd {
   std::uint32_t reason;
 };
 
+/// For a line that explains itself in the world's units.
+struct WorldInfo {
+  /// Each row gives one coordinate from a local point and 1.
+  float4 rowX, rowY, rowZ;
+  float speedUnit;
+};
+
 /// Seeds that are traced and packed together.
 struct Batch {
   std::uint32_t seedCount;

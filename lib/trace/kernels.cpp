@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "trace_sources.hpp"
 
 namespace clabi::detail {
@@ -15,10 +17,16 @@ std::string define(std::string_view name, Value value) {
 std::string common_source(const Schedule& schedule) {
   std::string text = define("LANES", schedule.lanes) + define("BUNDLES", schedule.bundles) +
                      define("TILE", Schedule::tile) + define("GROUP_SIZE", schedule.helper_group);
-  text +=
-      define("LEFT_DOMAIN", Reason::left_domain) + define("SEED_OUTSIDE", Reason::seed_outside) +
-      define("INVALID_VALUE", Reason::invalid_value) + define("MAX_LENGTH", Reason::max_length) +
-      define("MAX_STEPS", Reason::max_steps) + define("STAGNANT", Reason::stagnant);
+  std::string names;
+  for (auto code = Reason::left_domain; code <= Reason::too_close;
+       code = Reason(static_cast<int>(code) + 1)) {
+    std::string macro(to_string(code));
+    names += fmt::format(", \"{}\"", macro);
+    std::ranges::transform(macro, macro.begin(),
+                           [](char c) { return c == '_' ? c : static_cast<char>(c - 'a' + 'A'); });
+    text += define(macro, code);
+  }
+  text += "#define REASON_NAMES \"\"" + names + "\n";
   return text + trace_sources::lanes + trace_sources::chunks;
 }
 
@@ -27,9 +35,9 @@ std::string generate_source(const Schedule& schedule, const Variant& variant) {
   const std::string switches =
       define("FIXED_LENGTH", Stepping::fixed_length) + define("ADAPTIVE", Stepping::adaptive) +
       define("FIXED_TIME", Stepping::fixed_time) + define("STEPPING", variant.stepping) +
-      define("ISOTROPIC", variant.isotropic);
-  return switches + common_source(schedule) + frame + cell + sample_uniform + step + line + bundle +
-         generate;
+      define("ISOTROPIC", variant.isotropic) + define("EXPLAINS", variant.explains);
+  return "#include <clabi/log.cl>\n" + switches + common_source(schedule) + frame + cell +
+         sample_uniform + step + line + bundle + explain + generate;
 }
 
 Program helper_program(const Device& device, const Schedule& schedule) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "clabi/compute/kernel.hpp"
+#include "clabi/compute/log.hpp"
 #include "clabi/field/streamlines.hpp"
 #include "clabi/trace/parameters.hpp"
 #include "trace/device_structs.hpp"
@@ -20,6 +21,8 @@ struct Variant {
   Stepping stepping = Stepping::adaptive;
   /// One spacing on all axes that lines can move on.
   bool isotropic = true;
+  /// Every step is logged.
+  bool explains = false;
 
   auto operator<=>(const Variant&) const = default;
 };
@@ -29,7 +32,7 @@ using In = Buffer<const T>;
 
 using GenerateKernel = Kernel<GenerationParameters, UniformGridInfo, FieldInfo, Round, In<float>,
                               In<ParkedLine>, Buffer<ParkedLine>, Buffer<std::uint32_t>,
-                              Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>>;
+                              Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
 
 GenerateKernel build_generate_kernel(const Device& device, const Schedule& schedule,
                                      const Variant& variant);

@@ -153,6 +153,29 @@ Streamlines Tracer::trace(std::span<const Point> seeds, const GenerationParamete
   return lines;
 }
 
+std::vector<std::string> Tracer::explain(const Point& seed, const TraceOptions& options) {
+  constexpr std::size_t log_bytes = std::size_t{32} << 20U;
+  detail::BatchTracer& batches = state_->batches;
+  const Log log(batches.queue().device(), log_bytes);
+  const auto stop = [](detail::BatchTracer* explaining) { explaining->explain_to(std::nullopt); };
+  const std::unique_ptr<detail::BatchTracer, decltype(stop)> stopper(&batches, stop);
+  batches.explain_to(log);
+  std::vector<std::string> story;
+  for (const Direction direction : {Direction::forward, Direction::backward}) {
+    if (options.direction != direction && options.direction != Direction::both) continue;
+    Streamlines lines;
+    state_->trace(lines, std::span(&seed, 1), lower(options, batches.frame()), direction);
+    LogContents contents = log.take(batches.queue());
+    for (LogRecord& record : contents.records) story.push_back(std::move(record.text));
+    if (contents.dropped == 0) continue;
+    const LineSummary& end = lines.summaries()[0];
+    story.push_back(
+        fmt::format("{} more records did not fit the log; the line ends: {}", contents.dropped,
+                    to_string(direction == Direction::forward ? end.forward : end.backward)));
+  }
+  return story;
+}
+
 void Tracer::trace_into(Streamlines& lines, std::span<const Point> seeds,
                         const TraceOptions& options) {
   state_->trace(lines, seeds, lower(options, state_->batches.frame()), options.direction);

@@ -1,5 +1,6 @@
 #include "support/testing.hpp"
 
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <iterator>
@@ -30,6 +31,23 @@ std::filesystem::path ScratchFolder::write(const std::string& name,
                                            std::string_view content) const {
   std::ofstream(path_ / name, std::ios::binary) << content;
   return path_ / name;
+}
+
+ScopedVariable::ScopedVariable(const char* name, const std::string& value) : name_(name) {
+  if (const char* before = std::getenv(name)) before_ = before;
+  setenv(name, value.c_str(), 1);
+}
+
+ScopedVariable::~ScopedVariable() {
+  if (before_) {
+    setenv(name_, before_->c_str(), 1);
+  } else {
+    unsetenv(name_);
+  }
+}
+
+bool runs_on(std::string_view platform) {
+  return device().info().platform.find(platform) != std::string::npos;
 }
 
 std::string read_text(const std::filesystem::path& path) {

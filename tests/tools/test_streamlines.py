@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import resource
 import subprocess
 from pathlib import Path
@@ -195,3 +196,27 @@ def test_memory_follows_the_points_and_not_the_step_limit(tmp_path):
 
     peak_megabytes(100_000)  # the compiler's memory is not the tracer's
     assert peak_megabytes(100_000) < peak_megabytes(10) + 200
+
+
+def test_explain_prints_the_kernels_own_account_of_a_line(streamlines, tmp_path):
+    flags = ["--example", "rotation", "--seed", "99,0,0", "--seed", "0.5,0,3", "--max-length", "2"]
+    story = streamlines(*flags, "--tolerance", "1e-6", "--explain", "1", "-o", "l.npz").stdout
+    points = np.load(tmp_path / "l.npz")["points"]
+    seed_place = points.tolist().index([0.5, 0, 3])
+    for direction, line in [("forward", points[seed_place:]), ("backward", points[seed_place::-1])]:
+        records = [row for row in story.splitlines() if row.startswith(direction)]
+        assert records[1].startswith(f"{direction} 1: rejected, step 0.25, error ")
+        assert records[-1].startswith(f"{direction} {len(line) - 1}: position ")
+        assert records[-1].endswith("ends: max_length")
+        pattern = r"(\d+): position (\S+) (\S+) (\S+), speed (\S+), step (\S+), error (\S+)"
+        steps = np.array(re.findall(pattern, "\n".join(records)), dtype=float)
+        np.testing.assert_allclose(steps[:, 1:4], line[steps[:, 0].astype(int)], atol=1e-5)
+        np.testing.assert_allclose(steps[:, 4], 0.5, atol=1e-4)
+        chords = np.linalg.norm(np.diff(line, axis=0), axis=1)
+        np.testing.assert_allclose(steps[:, 5], chords[: len(steps)], rtol=1e-2)
+        assert len(steps) >= len(line) - 2
+        assert steps[:, 6].max() <= 1e-6
+
+    outside = json.loads(streamlines(*flags, "--explain", "0", "--json").stdout)["explanation"]
+    assert outside == ["forward 0, ends: seed_outside", "backward 0, ends: seed_outside"]
+    assert "0 to 1" in streamlines(*flags, "--explain", "2", status=2).stderr

@@ -116,3 +116,15 @@ TEST_CASE("lines can stay on the device, and results can be reused") {
   tracer.trace_into(lines, seeds);
   CHECK(identical(lines, kept));
 }
+
+TEST_CASE("a line explains itself across rounds, and the next trace is plain again") {
+  Schedule schedule = each_schedule();
+  schedule.line_steps = Schedule::tile;
+  Tracer tracer = tracer_for({cube, constant({2, 0, 0})}, schedule);
+  const std::vector<std::string> story = tracer.explain({12.25, 1, 2}, forward({.step = 0.5}));
+  REQUIRE(story.size() == 41);
+  CHECK(story[0] == "forward 0: position 12.25 1 2, speed 2");
+  CHECK(story[35] == "forward 35: position 29.75 1 2, speed 2, step 0.5, error 0");
+  CHECK(story[40] == "forward 40: position 32 1 2, ends: left_domain");
+  CHECK(trace_one(tracer, {12.25, 1, 2}, forward({.step = 0.5})).points.size() == 41);
+}

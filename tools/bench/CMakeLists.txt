@@ -1,2 +1,6 @@
 add_executable(clabi-bench main.cpp)
 target_link_libraries(clabi-bench PRIVATE clabi_tools_common clabi::trace)
+
+add_executable(clabi-bench-launch launch.cpp)
+target_link_libraries(clabi-bench-launch PRIVATE clabi_tools_common OpenCL::OpenCL)
+target_include_directories(clabi-bench-launch SYSTEM PRIVATE "${CLABI_CLHPP_INCLUDE_DIR}")

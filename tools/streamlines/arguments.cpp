@@ -169,6 +169,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   app.add_flag("--list-devices", a.list_devices, "Print the OpenCL devices");
   app.add_flag("--json", a.json, "Print the result as JSON");
   app.add_flag("-q,--quiet", a.quiet, "Print no messages but warnings and errors");
+  NumberFlags(app, "Options")
+      .list("--explain", "SEED_INDEX", "Print that line's steps, as the kernel logs them",
+            [&a](const std::vector<double>& n) { a.explain = whole("--explain", n[0], 0); });
   add_field_flags(app, a);
   add_seed_flags(app, a.seeds);
   add_step_flags(app, a.tracing);

@@ -27,6 +27,7 @@ struct Arguments {
   ReadOptions reading;
   SeedRequest seeds;
   TraceOptions tracing;
+  std::optional<std::size_t> explain;
   std::string device;
   bool info = false;
   bool list_devices = false;

@@ -73,6 +73,11 @@ void trace_field(Arguments a) {
                     seeds.size()));
   }
 
+  if (a.explain && *a.explain >= seeds.size()) {
+    throw InputError(fmt::format("--explain is {}, but the seeds are numbered 0 to {}", *a.explain,
+                                 seeds.size() - 1));
+  }
+
   watch.lap();
   const Device device = Device::matching(a.device).front();
   say("the device is " + device.description());
@@ -90,7 +95,13 @@ void trace_field(Arguments a) {
   for (const std::string& warning : warnings_about(lines, grid, a.tracing.bounds.has_value())) {
     fmt::print(stderr, "warning: {}\n", warning);
   }
-  if (a.json) print_run_as_json(device, lines, seconds);
+  const auto story =
+      a.explain ? tracer.explain(seeds[*a.explain], a.tracing) : std::vector<std::string>{};
+  if (a.json) {
+    print_run_as_json(device, lines, seconds, story);
+  } else if (a.explain) {
+    fmt::print("{}\n", fmt::join(story, "\n"));
+  }
 }
 
 int run(int argc, const char* const* argv) {

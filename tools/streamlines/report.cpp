@@ -80,22 +80,25 @@ std::vector<std::string> warnings_about(const Streamlines& lines, const Grid& gr
   return warnings;
 }
 
-void print_run_as_json(const Device& device, const Streamlines& lines, const Seconds& seconds) {
+void print_run_as_json(const Device& device, const Streamlines& lines, const Seconds& seconds,
+                       const std::vector<std::string>& explanation) {
   const Tally tally(lines);
   auto reasons = nlohmann::ordered_json::object();
   for (const auto& [reason, count] : tally.reasons) reasons[std::string(to_string(reason))] = count;
-  print_json({{"device", device.description()},
-              {"seeds", lines.size()},
-              {"lines", tally.lines},
-              {"points", tally.points},
-              {"steps", tally.points - tally.lines},
-              {"reasons", reasons},
-              {"seconds",
-               {{"read", seconds.read},
-                {"build", seconds.build},
-                {"upload", seconds.upload},
-                {"trace", seconds.trace},
-                {"write", seconds.write}}}});
+  nlohmann::ordered_json run({{"device", device.description()},
+                              {"seeds", lines.size()},
+                              {"lines", tally.lines},
+                              {"points", tally.points},
+                              {"steps", tally.points - tally.lines},
+                              {"reasons", reasons},
+                              {"seconds",
+                               {{"read", seconds.read},
+                                {"build", seconds.build},
+                                {"upload", seconds.upload},
+                                {"trace", seconds.trace},
+                                {"write", seconds.write}}}});
+  if (!explanation.empty()) run["explanation"] = explanation;
+  print_json(run);
 }
 
 void print_summary(const FileSummary& summary, bool as_json) {

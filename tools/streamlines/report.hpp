@@ -27,7 +27,8 @@ std::string describe_lines(const Streamlines& lines);
 std::vector<std::string> warnings_about(const Streamlines& lines, const Grid& grid,
                                         bool has_bounds);
 
-void print_run_as_json(const Device& device, const Streamlines& lines, const Seconds& seconds);
+void print_run_as_json(const Device& device, const Streamlines& lines, const Seconds& seconds,
+                       const std::vector<std::string>& explanation);
 void print_summary(const FileSummary& summary, bool as_json);
 
 }  // namespace clabi::tools

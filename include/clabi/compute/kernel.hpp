@@ -20,9 +20,9 @@ class Kernel {
       : core_(program, name, {detail::Passing<Args>::parameter()...}) {}
 
   /// Builds a program for this kernel alone, with the structs in `Args` declared.
-  Kernel(const Device& device, std::string source, const std::string& name,
+  Kernel(const Device& device, std::string opencl_c, const std::string& name,
          ProgramOptions options = {})
-      : core_(device, std::move(source), name, {detail::Passing<Args>::parameter()...},
+      : core_(device, std::move(opencl_c), name, {detail::Passing<Args>::parameter()...},
               std::move(options)) {}
 
   /// Queues a launch on the device's default queue.

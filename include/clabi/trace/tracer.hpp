@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "clabi/compute/buffer.hpp"
 #include "clabi/field/streamlines.hpp"
@@ -56,6 +58,10 @@ class Tracer {
                   const TraceOptions& options = {});
   void trace_into(DeviceStreamlines& lines, std::span<const Point> seeds,
                   const TraceOptions& options = {});
+
+  /// One line's steps as the kernel logs them: position, speed, step, error, rejections, and why
+  /// each direction ends.
+  std::vector<std::string> explain(const Point& seed, const TraceOptions& options = {});
 
  private:
   friend struct detail::TracerState;

@@ -1,0 +1,73 @@
+// A line's own account of itself, for a batch of one. Without EXPLAINS none of this is compiled.
+
+#if EXPLAINS
+
+constant char reasonNames[][16] = {REASON_NAMES};
+
+// Begins a record with the direction and the number of the line's last point.
+static void beginAbout(ClabiRecord* record, const Bundle* bundle, int pointsOn) {
+  clabi_begin(record, isBackward(INT_LANE(bundle->id, 0)) ? "backward " : "forward ");
+  clabi_add(record, INT_LANE(bundle->line.steps, 0) + pointsOn);
+}
+
+static void addNumber(ClabiRecord* record, constant const char* label, Real value, int digits) {
+  clabi_add(record, label);
+  clabi_add(record, LANE(value, 0), digits);
+}
+
+static void addPosition(ClabiRecord* record, const Frame* f, WorldInfo world, const Line* line) {
+  const Vec p = toOutput(f, indexOf(line->position));
+  addNumber(record, ": position ", inner(p, everyLane(world.rowX.xyz)) + world.rowX.w, 8);
+  addNumber(record, " ", inner(p, everyLane(world.rowY.xyz)) + world.rowY.w, 8);
+  addNumber(record, " ", inner(p, everyLane(world.rowZ.xyz)) + world.rowZ.w, 8);
+}
+
+static void addPoint(ClabiRecord* record, const Frame* f, WorldInfo world, const Line* line) {
+  addPosition(record, f, world, line);
+  addNumber(record, ", speed ", sqrt(line->step.k[0].speedSquared) * world.speedUnit, 6);
+}
+
+static void explainSeed(global ClabiLog* log, const Frame* f, WorldInfo world, const Bundle* b) {
+  if (INT_LANE(b->line.reason, 0) == SEED_OUTSIDE) return;
+  ClabiRecord record;
+  beginAbout(&record, b, 0);
+  addPoint(&record, f, world, &b->line);
+  clabi_log(log, &record);
+}
+
+static void explainStep(global ClabiLog* log, const Frame* f, WorldInfo world, const Bundle* b,
+                        const Line* before, Mask moved) {
+  const bool rejected = !INT_LANE(moved, 0);
+  if (rejected && INT_LANE(b->line.reason, 0) != RUNNING) return;
+  const Step* step = &before->step;
+  ClabiRecord record;
+  beginAbout(&record, b, rejected);
+  if (rejected) {
+    clabi_add(&record, ": rejected");
+  } else {
+    addPoint(&record, f, world, &b->line);
+  }
+  addNumber(&record, ", step ",
+            STEPPING == FIXED_TIME ? sqrt(squared(step->move)) : fabs(step->size), 4);
+  addNumber(&record, ", error ", stepError(step), 3);
+  clabi_log(log, &record);
+}
+
+static void explainEnd(global ClabiLog* log, const Frame* f, WorldInfo world, const Bundle* b) {
+  const int reason = INT_LANE(b->line.reason, 0);
+  if (reason == RUNNING) return;
+  ClabiRecord record;
+  beginAbout(&record, b, 0);
+  if (reason != SEED_OUTSIDE) addPosition(&record, f, world, &b->line);
+  clabi_add(&record, ", ends: ");
+  clabi_add(&record, reasonNames[reason]);
+  clabi_log(log, &record);
+}
+
+#else
+
+#define explainSeed(log, f, world, bundle)
+#define explainStep(log, f, world, bundle, before, moved)
+#define explainEnd(log, f, world, bundle)
+
+#endif

@@ -1,0 +1,18 @@
+# Each program checks its own result, and then makes its job's classic mistake to show the answer.
+function(clabi_example name)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE clabi::compute clabi::trace clabi::io)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  clabi_test(${name} default $<TARGET_FILE:${name}>)
+  if(ARGN)
+    clabi_test(${name}.mistake default $<TARGET_FILE:${name}> --mistake)
+    set_tests_properties(${name}.mistake PROPERTIES PASS_REGULAR_EXPRESSION "${ARGN}")
+  endif()
+endfunction()
+
+clabi_example(springs)
+clabi_example(circles)
+clabi_example(threshold_region "kernel threshold: dimension 0 of the range is -4854; it must be from 0")
+clabi_example(random_colors "\\(states\\) of kernel draw needs one element for each of 65536 work-items, but holds 1")
+clabi_example(work_item_ids "\\(texts\\) of kernel spell was written past its end: as far as element 4096, and it holds 4096")
+clabi_example(block_matching "\\(first\\) of kernel match has pixels of uchar, for which read_imagef gives garbage. use read_imageui")

@@ -9,10 +9,10 @@
 // Longer text is cut, and then ends in "...".
 #define CLABI_LONGEST_RECORD 255
 
-// The records follow these words. Each is a global id, its length plus one, and its text.
-typedef struct {
-  uint capacity, used, dropped;
-} ClabiLog;
+// A log is plain words, because rusticl loses the index after a cast from a struct. Three come
+// first. Each record then has a global id, its length plus one, and its text.
+typedef uint ClabiLog;
+enum { CLABI_LOG_CAPACITY, CLABI_LOG_USED, CLABI_LOG_DROPPED, CLABI_LOG_RECORDS };
 
 typedef struct {
   char text[CLABI_LONGEST_RECORD + 1];
@@ -42,7 +42,7 @@ static inline uint clabi_kept(const ClabiRecord* record) {
 
 // clabi_add(&record, value) appends text, an integer, or a float with six digits.
 CLABI_DEFINE_ADD_TEXT(constant)
-CLABI_DEFINE_ADD_TEXT(private)
+CLABI_DEFINE_ADD_TEXT()
 CLABI_DEFINE_ADD_TEXT(local)
 CLABI_DEFINE_ADD_TEXT(global)
 CLABI_DEFINE_ADD_INTEGER(int)
@@ -66,19 +66,21 @@ static inline void clabi_log(global ClabiLog* log, const ClabiRecord* record) {
   if (!log) return;
   const uint length = clabi_kept(record), size = 4 + (length + 3) / 4;
   // Looking first keeps a flood of records from wrapping the count around.
-  uint start = atomic_add(&log->used, 0);
-  if (start <= log->capacity) start = atomic_add(&log->used, size);
-  if (start + size > log->capacity) {
-    atomic_inc(&log->dropped);
+  uint start = atomic_add(&log[CLABI_LOG_USED], 0);
+  if (start <= log[CLABI_LOG_CAPACITY]) start = atomic_add(&log[CLABI_LOG_USED], size);
+  if (start + size > log[CLABI_LOG_CAPACITY]) {
+    atomic_inc(&log[CLABI_LOG_DROPPED]);
     return;
   }
-  global uint* words = (global uint*)(log + 1) + start;
-  words[0] = get_global_id(0);
-  words[1] = get_global_id(1);
-  words[2] = get_global_id(2);
-  words[3] = length + 1;
-  global char* text = (global char*)(words + 4);
-  for (uint i = 0; i < length; ++i) {
-    text[i] = record->length > length && i + 3 >= length ? '.' : record->text[i];
+  uint next = CLABI_LOG_RECORDS + start;
+  for (uint axis = 0; axis < 3; ++axis) log[next++] = get_global_id(axis);
+  log[next++] = length + 1;
+  for (uint first = 0; first < length; first += 4) {
+    uint word = 0;
+    for (uint i = first; i < min(first + 4, length); ++i) {
+      const uchar c = record->length > length && i + 3 >= length ? '.' : record->text[i];
+      word |= (uint)c << 8 * (i - first);
+    }
+    log[next++] = word;
   }
 }

@@ -104,7 +104,7 @@ static inline void clabi_spell_float(ClabiNumber* number, float value, int preci
   precision = clamp(precision, 1, CLABI_MOST_FLOAT_DIGITS);
   const int power = clabi_round(&decimal, precision, digits);
   int count = precision;
-  while (digits[count - 1] == 0) --count;
+  while (count > 1 && digits[count - 1] == 0) --count;
 
   const bool scientific = power < -4 || power >= precision;
   const int units = scientific ? 0 : power;
@@ -149,7 +149,8 @@ static inline void clabi_spell_float(ClabiNumber* number, float value, int preci
   CLABI_DEFINE_ITOA(long, space)                                                               \
   CLABI_DEFINE_ITOA(ulong, space)
 
-CLABI_DEFINE_FORMATS(private)
+// With no qualifier it is private memory, or any memory where pointers are generic.
+CLABI_DEFINE_FORMATS()
 CLABI_DEFINE_FORMATS(local)
 CLABI_DEFINE_FORMATS(global)
 
@@ -160,7 +161,7 @@ CLABI_DEFINE_FORMATS(global)
 // clabi_convert(value, &result) rounds toward zero into any integer type, and returns one of the
 // three above. The result is then 0 for a NaN, and the nearest limit for a value out of range.
 #define CLABI_DEFINE_CONVERT(type, least, most, past_most)                                   \
-  CLABI_OVERLOAD int clabi_convert(float value, private type* result) {                      \
+  CLABI_OVERLOAD int clabi_convert(float value, type* result) {                              \
     const float whole = trunc(value);                                                        \
     const bool is_nan = (as_uint(value) & 0x7fffffff) > 0x7f800000;                          \
     const bool low = whole < (float)least, high = whole >= past_most;                        \

@@ -66,6 +66,7 @@ static void explainEnd(global ClabiLog* log, const Frame* f, WorldInfo world, co
 
 #else
 
+typedef uint ClabiLog;
 #define explainSeed(log, f, world, bundle)
 #define explainStep(log, f, world, bundle, before, moved)
 #define explainEnd(log, f, world, bundle)

@@ -7,6 +7,11 @@
 // Only the fma calls below may fuse, so that a line's bits do not depend on where it is computed.
 #pragma OPENCL FP_CONTRACT OFF
 
+#if !HAS_FMA
+#undef fma
+#define fma(a, b, c) mad(a, b, c)
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)

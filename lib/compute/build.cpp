@@ -2,17 +2,61 @@
 
 #include <fmt/format.h>
 
+#include <random>
+
 #include "clabi/error.hpp"
+#include "compute/source_text.hpp"
 #include "compute/state.hpp"
 #include "compute/status.hpp"
+#include "support/parse_number.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
 
+namespace {
+
+/// Some compilers ignore #line, and count from the top of all that they were given.
+std::string with_own_line_numbers(std::string_view log, std::string_view text) {
+  const std::vector<std::string_view> lines = split(text, "\n");
+  const auto relabel = [&](std::size_t number) -> std::optional<std::string> {
+    for (std::size_t above = std::min(number, lines.size() + 1); above-- > 1;) {
+      const auto pieces = split(lines[above - 1], "\"");
+      if (pieces.size() != 3 || pieces[0] != "#line 1") continue;
+      return fmt::format("{}:{}", pieces[1], number - above);
+    }
+    return std::nullopt;
+  };
+  std::string result(log);
+  for (const std::string_view anonymous : {"<kernel>:", "input.cl:"}) {
+    if (contains(text, anonymous.substr(0, anonymous.size() - 1))) continue;
+    for (auto at = result.find(anonymous); at != std::string::npos;
+         at = result.find(anonymous, at + 1)) {
+      const std::size_t digits = at + anonymous.size();
+      const std::size_t end = result.find(':', digits);
+      const auto number =
+          parse_integer<std::size_t>(std::string_view(result).substr(digits, end - digits));
+      if (const auto place = number ? relabel(*number) : std::nullopt)
+        result.replace(at, end - at, *place);
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+bool reads_other_files(const Source& source) {
+  const auto includes = [](std::string_view token) { return !included_file(token).empty(); };
+  return contains(source.flags, "-include") ||
+         (contains(source.text, "include") && std::ranges::any_of(tokenize(source.text), includes));
+}
+
 cl::Program build(const Device& device, const Source& source) {
   DeviceState& state = *Access::state(device);
   cl_int status = CL_SUCCESS;
-  cl::Program program(state.context(), source.text, false, &status);
+  // Some drivers' own caches go by this text alone, and would miss a change in an included file.
+  const std::string novelty =
+      reads_other_files(source) ? fmt::format("\n// {}\n", std::random_device{}()) : "";
+  cl::Program program(state.context(), source.text + novelty, false, &status);
   check(status, "take a program's source");
   // Drivers print a count of warnings on the process's standard error.
   const std::string flags = "-w " + source.flags;
@@ -22,7 +66,8 @@ cl::Program build(const Device& device, const Source& source) {
                                  device.description(), source.flags));
   }
   if (status != CL_SUCCESS) {
-    const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(state.device);
+    const std::string log = with_own_line_numbers(
+        program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(state.device), source.text);
     // Not every compiler goes on to say which member it minds.
     const char* advice =
         contains(log, "as the type of a kernel parameter")

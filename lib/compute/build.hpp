@@ -34,6 +34,8 @@ struct Built {
   std::map<std::string, std::vector<DeclaredParameter>> signatures;
 };
 
+bool reads_other_files(const Source& source);
+
 /// Throws BuildError with the log.
 cl::Program build(const Device& device, const Source& source);
 

@@ -50,6 +50,7 @@ std::shared_ptr<detail::DeviceState> describe(const cl::Device& device) {
   device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified);  // optional since OpenCL 2.0
   info.shares_host_memory = unified == CL_TRUE;
   info.has_double = detail::contains(query<CL_DEVICE_EXTENSIONS>(device), "cl_khr_fp64");
+  info.has_fma = (query<CL_DEVICE_SINGLE_FP_CONFIG>(device) & CL_FP_FMA) != 0;
   info.little_endian = query<CL_DEVICE_ENDIAN_LITTLE>(device) == CL_TRUE;
   return state;
 }

@@ -8,8 +8,10 @@
 #include "compute/guards.hpp"
 #include "compute/kernel_state.hpp"
 #include "compute/program_state.hpp"
+#include "compute/quirks.hpp"
 #include "compute/rewrite.hpp"
 #include "compute/verify.hpp"
+#include "support/text.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -36,6 +38,12 @@ std::vector<Route> read_declared(const ProgramState& program, Signature& signatu
   std::vector<Route> routes(signature.host.size());
   const auto found = program.built().signatures.find(signature.kernel);
   if (found != program.built().signatures.end()) signature.device = found->second;
+  if (signature.device.empty() && !routes.empty() && contains(program.text(), routed_prefix)) {
+    throw LayoutError(fmt::format(
+        "a struct in this program has to go through a buffer, but {} does not describe the "
+        "parameters of kernel {}; take the struct as a Buffer<const T>",
+        program.device().description(), signature.kernel));
+  }
   for (std::size_t i = 0; i < signature.device.size(); ++i) {
     DeclaredParameter& declared = signature.device[i];
     if (!declared.name.starts_with(routed_prefix)) continue;
@@ -49,11 +57,12 @@ std::vector<Route> read_declared(const ProgramState& program, Signature& signatu
 /// Rebuilds the kernel if it needs routes that its program did not foresee.
 void apply_routes(KernelState& state, const std::vector<Route>& foreseen) {
   const Signature& signature = state.signature;
-  std::set<std::string> names;
+  RoutedParameters names;
   std::string needs;
   for (std::size_t i = 0; i < foreseen.size(); ++i) {
     if (!state.routes[i].through_buffer || foreseen[i].through_buffer) continue;
-    names.insert(signature.device.empty() ? "" : signature.device[i].name);
+    names.emplace(signature.device.empty() ? "" : signature.device[i].name,
+                  signature.host[i].layout);
     needs += fmt::format("\n  {}: {}", signature.describe(i), state.routes[i].reason);
   }
   if (names.empty()) return;
@@ -103,6 +112,9 @@ KernelState::KernelState(const Program& owner, const std::string& name,
   limits = {program.device().info().max_group_extent,
             kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
             kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device)};
+  if (needs(program.device().info(), Remedy::trust_device_group_limit)) {
+    limits.items = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+  }
   local_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device);
 }
 

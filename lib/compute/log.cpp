@@ -57,8 +57,10 @@ LogContents Log::take(const Queue& queue) const {
     const std::size_t length = rest[length_plus_one] - 1;
     const std::size_t size = record_header_size + (length + 3) / 4;
     if (rest[length_plus_one] == 0 || size > rest.size()) break;
-    const auto* text = reinterpret_cast<const char*>(rest.data() + record_header_size);
-    contents.records.push_back({{rest[id_x], rest[id_y], rest[id_z]}, {text, length}});
+    std::string text(length, ' ');
+    for (std::size_t i = 0; i < length; ++i)
+      text[i] = static_cast<char>(rest[record_header_size + i / 4] >> (i % 4 * 8));
+    contents.records.push_back({{rest[id_x], rest[id_y], rest[id_z]}, std::move(text)});
     rest = rest.subspan(size);
   }
   std::ranges::stable_sort(contents.records, {}, [](const LogRecord& record) {

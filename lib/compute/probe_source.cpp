@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compute/rewrite.hpp"
 #include "layout/scalars.hpp"
 
 namespace clabi::detail {
@@ -121,7 +122,8 @@ std::string twin_kernel(const std::vector<ProbeParameter>& parameters) {
       signature +=
           fmt::format(fmt::runtime(parameter.routed ? "global const {}* {}_routed, " : "{} {}, "),
                       parameter.type, name);
-      if (parameter.routed) body += fmt::format("  {0} {1} = *{1}_routed;\n", parameter.type, name);
+      if (parameter.routed)
+        body += private_copy(parameter.type, parameter.layout, name, name + "_routed") + "\n";
       body += report_leaves(parameter.layout, name, "private", 0);
     } else {
       const char* space = parameter.kind == Parameter::Kind::constant ? "constant" : "global";

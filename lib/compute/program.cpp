@@ -65,10 +65,10 @@ void ProgramState::route_foreseen_parameters() {
     for (const Tokens parameter : parameters)
       layouts.push_back(struct_in(parameter, declarations_));
     const std::vector<Route> routes = foreseen_routes(device_.info(), layouts);
-    std::set<std::string> names;
+    RoutedParameters names;
     for (std::size_t i = 0; i < routes.size(); ++i) {
       if (!routes[i].through_buffer) continue;
-      names.emplace(parameters[i].back());
+      names.emplace(parameters[i].back(), layouts[i]);
       route_reasons_[{std::string(function.name), std::string(parameters[i].back())}] =
           routes[i].reason;
     }

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "clabi/error.hpp"
 #include "compute/build.hpp"
 #include "compute/quirks.hpp"
-#include "compute/source_text.hpp"
+
 #include "compute/state.hpp"
 #include "support/text.hpp"
 
@@ -85,11 +86,7 @@ std::optional<Built> from_fields(const Device& device, const DiskCache::Fields& 
 
 std::optional<DiskCache::Fields> cache_key(const char* kind, const Device& device,
                                            const Source& source) {
-  const auto includes = [](std::string_view token) { return !included_file(token).empty(); };
-  if (contains(source.flags, "-include") ||
-      (contains(source.text, "include") && std::ranges::any_of(tokenize(source.text), includes))) {
-    return std::nullopt;
-  }
+  if (reads_other_files(source)) return std::nullopt;
   const cl::Device& handle = Access::state(device)->device;
   DiskCache::Fields key{
       kind,
@@ -111,13 +108,22 @@ std::optional<DiskCache::Fields> cache_key(const char* kind, const Device& devic
 
 Built build_or_load(const Device& device, const Source& source) {
   const Source described{source.text, "-cl-kernel-arg-info " + source.flags};
-  const auto key =
-      keeps_binaries(device.info()) ? cache_key("program", device, described) : std::nullopt;
+  const auto key = needs(device.info(), Remedy::build_from_source)
+                       ? std::nullopt
+                       : cache_key("program", device, described);
   const DiskCache cache;
   if (const auto fields = key ? cache.find(*key) : std::nullopt) {
     if (auto loaded = from_fields(device, *fields, described.flags)) return std::move(*loaded);
   }
-  Built built = with_signatures(build(device, described));
+  Built built;
+  try {
+    built = with_signatures(build(device, described));
+  } catch (const BuildError& error) {
+    if (!needs(device.info(), Remedy::retry_without_argument_info) ||
+        !contains(error.what(), "ptxas"))
+      throw;
+    built.program = build(device, source);
+  }
   // Some drivers compile again for a binary, so it is not asked for in vain.
   if (const auto fields = key && cache.can_store() ? to_fields(built) : std::nullopt)
     cache.store(*key, *fields);

@@ -34,7 +34,8 @@ Bytes checked_bytes(const detail::Stretch& stretch, const Device& device, const 
 }
 
 bool deserves_staging(const Device& device, const Bytes& bytes) {
-  return !device.info().shares_host_memory && bytes.size >= 4 * detail::Staging::slot_size;
+  return device.info().type == DeviceType::gpu && !device.info().shares_host_memory &&
+         bytes.size >= 4 * detail::Staging::slot_size;
 }
 
 }  // namespace

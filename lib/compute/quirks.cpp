@@ -16,8 +16,6 @@
 namespace clabi::detail {
 namespace {
 
-enum class Remedy { pass_through_buffer, build_from_source };
-
 struct Quirk {
   /// Part of the platform's name.
   std::string_view platform;
@@ -35,6 +33,10 @@ constexpr auto quirks = std::to_array<Quirk>({
     {"rusticl", Remedy::pass_through_buffer, needs_packing,
      "rusticl delivers wrong values for a packed struct by value"},
     {"Oclgrind", Remedy::build_from_source, nullptr, "its reports quote the source"},
+    {"NVIDIA", Remedy::trust_device_group_limit, nullptr,
+     "it reports 256 as every kernel's largest group"},
+    {"NVIDIA", Remedy::retry_without_argument_info, nullptr,
+     "with that, its assembler fails on a kernel with no parameters"},
 });
 
 /// For the twin's report, or the two parameters that describe a range in pieces.
@@ -81,9 +83,9 @@ std::vector<Route> foreseen_routes(const DeviceInfo& device,
   return routes;
 }
 
-bool keeps_binaries(const DeviceInfo& device) {
-  return std::ranges::none_of(quirks, [&](const Quirk& quirk) {
-    return quirk.remedy == Remedy::build_from_source && contains(device.platform, quirk.platform);
+bool needs(const DeviceInfo& device, Remedy remedy) {
+  return std::ranges::any_of(quirks, [&](const Quirk& quirk) {
+    return quirk.remedy == remedy && contains(device.platform, quirk.platform);
   });
 }
 

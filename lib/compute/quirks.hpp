@@ -13,7 +13,14 @@ namespace clabi::detail {
 std::vector<Route> foreseen_routes(const DeviceInfo& device,
                                    const std::vector<const Layout*>& parameters);
 
-/// Whether it pays to keep this driver's binaries.
-bool keeps_binaries(const DeviceInfo& device);
+enum class Remedy {
+  pass_through_buffer,
+  build_from_source,
+  trust_device_group_limit,
+  retry_without_argument_info
+};
+
+/// For the remedies that do not depend on a struct.
+bool needs(const DeviceInfo& device, Remedy remedy);
 
 }  // namespace clabi::detail

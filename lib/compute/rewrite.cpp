@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <set>
 
 #include "compute/source_text.hpp"
+#include "layout/declarations.hpp"
+#include "layout/leaves.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -98,16 +100,37 @@ class Editor {
   std::map<std::size_t, std::pair<std::size_t, std::string>> edits_;
 };
 
-/// Returns the statement that makes the private copy.
-std::string make_pointer(Editor& editor, Tokens parameter) {
-  const std::string pointer = fmt::format("{}{}", routed_prefix, parameter.back());
-  for (const std::string_view token : parameter.first(parameter.size() - 1)) {
-    const bool dropped = token == "private" || token == "__private" || token == "const";
-    const bool first = token.data() == parameter.front().data();
-    editor.replace(token, fmt::format("{}{}", first ? "global const " : "", dropped ? "" : token));
+/// rusticl garbles the assignment of a whole packed struct.
+std::string copy_members(const Layout& layout, std::string_view to, std::string_view from,
+                         int depth) {
+  if (layout.members.empty()) return fmt::format(" {} = {};", to, from);
+  if (layout.kind == Layout::Kind::array) {
+    const auto at = [&](std::string_view array) {
+      return fmt::format("{}[clabi_i{}]", array, depth);
+    };
+    return fmt::format(" for (uint clabi_i{0} = 0; clabi_i{0} < {1}; ++clabi_i{0}) {{{2} }}", depth,
+                       layout.length,
+                       copy_members(layout.members.front().layout, at(to), at(from), depth + 1));
   }
-  editor.replace(parameter.back(), "* restrict " + pointer);
-  return fmt::format(" {} = *{};", fmt::join(parameter, " "), pointer);
+  std::string text;
+  for (const Member& member : layout.members) {
+    text += copy_members(member.layout, fmt::format("{}.{}", to, member.name),
+                         fmt::format("{}.{}", from, member.name), depth);
+  }
+  return text;
+}
+
+/// Returns the statement that makes the private copy.
+std::string make_pointer(Editor& editor, Tokens parameter, const Layout& layout) {
+  const std::string pointer = fmt::format("{}{}", routed_prefix, parameter.back());
+  std::string type;
+  for (const std::string_view token : parameter.first(parameter.size() - 1)) {
+    if (token != "private" && token != "__private" && token != "const")
+      type += fmt::format("{} ", token);
+    editor.replace(token, "");
+  }
+  editor.replace(parameter.back(), fmt::format("global const {}* restrict {}", type, pointer));
+  return private_copy(type, layout, parameter.back(), pointer);
 }
 
 bool could_notice_pieces(std::string_view token) {
@@ -116,10 +139,27 @@ bool could_notice_pieces(std::string_view token) {
 
 }  // namespace
 
+std::string private_copy(std::string_view type, const Layout& layout, std::string_view name,
+                         std::string_view pointer) {
+  if (holds(layout, needs_packing)) {
+    return fmt::format(" {} {};{}", type, name,
+                       copy_members(layout, name, fmt::format("(*{})", pointer), 0));
+  }
+  // A compiler may unroll an assignment, and for a large struct never finish.
+  constexpr std::size_t largest_assigned = 1024;
+  if (layout.size <= largest_assigned) return fmt::format(" {} {} = *{};", type, name, pointer);
+  return fmt::format(
+      " {0} {1}; for (uint clabi_i = 0; clabi_i < sizeof({1}) / 16; ++clabi_i) "
+      "vstore16(vload16(clabi_i, (global const uchar*){2}), clabi_i, (uchar*)&{1});"
+      " for (uint clabi_i = sizeof({1}) / 16 * 16; clabi_i < sizeof({1}); ++clabi_i) "
+      "((uchar*)&{1})[clabi_i] = ((global const uchar*){2})[clabi_i];",
+      type, name, pointer);
+}
+
 std::optional<std::string> with_routed_parameters(std::string_view source, std::string_view kernel,
-                                                  const std::set<std::string>& parameters) {
+                                                  const RoutedParameters& parameters) {
   Editor editor(source, kernel);
-  std::set<std::string> missing = parameters;
+  RoutedParameters missing = parameters;
   for (const FunctionText* function : editor.definitions()) {
     std::string entry = "{";
     std::set<std::string> seen;
@@ -131,7 +171,7 @@ std::optional<std::string> with_routed_parameters(std::string_view source, std::
       }
       // Under #if, one copy could not serve two declarations.
       if (!seen.insert(name).second) return std::nullopt;
-      entry += make_pointer(editor, parameter);
+      entry += make_pointer(editor, parameter, *parameters.at(name));
       missing.erase(name);
     }
     editor.replace(function->body.front(), entry);

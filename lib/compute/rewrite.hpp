@@ -2,20 +2,29 @@
 
 // The edits that clabi makes to a user's source. None of them moves a line.
 
+#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
+
+#include "clabi/layout/layout.hpp"
 
 namespace clabi::detail {
 
 /// Begins the name of a pointer that stands in for a by-value parameter.
 inline constexpr std::string_view routed_prefix = "clabi_routed_";
 
+/// Statements, on one line, that declare `name` as a private copy of what `pointer` points to.
+std::string private_copy(std::string_view type, const Layout& layout, std::string_view name,
+                         std::string_view pointer);
+
+/// By name.
+using RoutedParameters = std::map<std::string, const Layout*>;
+
 /// Turns the named by-value parameters into pointers, with private copies on entry. Nothing if
 /// the kernel or the parameters are not spelled out in `source`, or if the kernel is also called.
 std::optional<std::string> with_routed_parameters(std::string_view source, std::string_view kernel,
-                                                  const std::set<std::string>& parameters);
+                                                  const RoutedParameters& parameters);
 
 /// Whether a launch of `kernel` in several pieces could tell that it is not one.
 bool notices_pieces(std::string_view source, std::string_view kernel);

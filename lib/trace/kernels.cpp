@@ -14,9 +14,10 @@ std::string define(std::string_view name, Value value) {
   return fmt::format("#define {} {}\n", name, static_cast<long>(value));
 }
 
-std::string common_source(const Schedule& schedule) {
-  std::string text = define("LANES", schedule.lanes) + define("BUNDLES", schedule.bundles) +
-                     define("TILE", Schedule::tile) + define("GROUP_SIZE", schedule.helper_group);
+std::string common_source(const Device& device, const Schedule& schedule) {
+  std::string text = define("HAS_FMA", device.info().has_fma) + define("LANES", schedule.lanes) +
+                     define("BUNDLES", schedule.bundles) + define("TILE", Schedule::tile) +
+                     define("GROUP_SIZE", schedule.helper_group);
   std::string names;
   for (auto code = Reason::left_domain; code <= Reason::too_close;
        code = Reason(static_cast<int>(code) + 1)) {
@@ -30,20 +31,22 @@ std::string common_source(const Schedule& schedule) {
   return text + trace_sources::lanes + trace_sources::chunks;
 }
 
-std::string generate_source(const Schedule& schedule, const Variant& variant) {
+std::string generate_source(const Device& device, const Schedule& schedule,
+                            const Variant& variant) {
   using namespace trace_sources;
   const std::string switches =
       define("FIXED_LENGTH", Stepping::fixed_length) + define("ADAPTIVE", Stepping::adaptive) +
       define("FIXED_TIME", Stepping::fixed_time) + define("STEPPING", variant.stepping) +
       define("ISOTROPIC", variant.isotropic) + define("EXPLAINS", variant.explains);
-  return "#include <clabi/log.cl>\n" + switches + common_source(schedule) + frame + cell +
-         sample_uniform + step + line + bundle + explain + generate;
+  return (variant.explains ? "#include <clabi/log.cl>\n" : "") + switches +
+         common_source(device, schedule) + frame + cell + sample_uniform + step + line + bundle +
+         explain + generate;
 }
 
 Program helper_program(const Device& device, const Schedule& schedule) {
   using namespace trace_sources;
   return {device,
-          common_source(schedule) + start + scan + pack,
+          common_source(device, schedule) + start + scan + pack,
           {.structs = structs<Batch, Round, ParkedLine, Chunk, LineEnd, LineSummary>()}};
 }
 
@@ -57,7 +60,7 @@ Stepping stepping_of(const GenerationParameters& parameters) {
 
 GenerateKernel build_generate_kernel(const Device& device, const Schedule& schedule,
                                      const Variant& variant) {
-  return {device, generate_source(schedule, variant), "generateStreamlines"};
+  return {device, generate_source(device, schedule, variant), "generateStreamlines"};
 }
 
 HelperKernels::HelperKernels(const Device& device, const Schedule& schedule)

@@ -35,7 +35,8 @@ Schedule Schedule::vector_lanes(const DeviceInfo& device) {
 }
 
 Schedule Schedule::cached_cells(const DeviceInfo& device) {
-  const std::size_t group = std::clamp(std::bit_floor(device.max_group_extent[0]), tile, 4 * tile);
+  const std::size_t group = std::clamp(std::bit_floor(device.max_group_extent[0]), tile,
+                                       device.type == DeviceType::gpu ? 4 * tile : tile);
   const std::size_t units = device.compute_units;
   return {.lanes = 1,
           .trace_group = group,

@@ -70,10 +70,8 @@ TEST_CASE_FIXTURE(OwnCache, "a program that includes a file is never served stal
   for (const int value : {2, 9}) {
     const fs::path header =
         headers.write("value.h", "#define VALUE " + std::to_string(value) + "\n");
-    // NVIDIA's own cache goes by the main source, so that has to differ for it.
-    const std::string mark =
-        runs_on("NVIDIA") ? "typedef int mark" + std::to_string(value) + ";\n" : "";
-    CHECK(compute("", mark + "#include \"" + header.string() + "\"") == 1 + value);
+
+    CHECK(compute("", "#include \"" + header.string() + "\"") == 1 + value);
   }
 }
 

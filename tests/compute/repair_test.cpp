@@ -58,7 +58,8 @@ void check_table() {
   CHECK(!kernel.route(0).through_buffer);
 }
 
-using Huge = Table<2048>;
+/// More than any known device takes by value.
+using Huge = Table<8192>;
 
 }  // namespace
 
@@ -98,11 +99,11 @@ TEST_CASE("wide vectors and the host's own integers arrive") {
 
 TEST_CASE("a routed struct is each work-item's own copy, and each launch's") {
   const Kernel<Huge, int, Buffer<int>> kernel(device(), R"(
-    kernel void k(Table_2048, int, global int*);  // kernel void k(Table_2048 table) {
-    int first(const Table_2048* table) { return table->values[0]; }
+    kernel void k(Table_8192, int, global int*);  // kernel void k(Table_8192 table) {
+    int first(const Table_8192* table) { return table->values[0]; }
     #define KERNEL __kernel
     KERNEL __attribute__((reqd_work_group_size(2, 1, 1)))
-    void k(__private struct Table_2048 /* large */ table,
+    void k(__private struct Table_8192 /* large */ table,
            int slot, global int* out) {
       local int shared[2];
       table.values[0] += get_local_id(0);
@@ -119,14 +120,14 @@ TEST_CASE("a routed struct is each work-item's own copy, and each launch's") {
 
 TEST_CASE("routing keeps the user's line numbers") {
   check_refusal<BuildError>(
-      [] { Kernel<Huge>(device(), "kernel void k(\nTable_2048\ntable) {\nnonsense;}", "k"); },
+      [] { Kernel<Huge>(device(), "kernel void k(\nTable_8192\ntable) {\nnonsense;}", "k"); },
       {"source.cl:4:"});
 }
 
 TEST_CASE("a signature that cannot be rewritten is a clear error") {
   for (const char* source :
-       {"#define PARAMETERS Table_2048 table\nkernel void k(PARAMETERS) {}",
-        "kernel void k(Table_2048 table) {}\nkernel void j(global Table_2048* t) { k(*t); }"}) {
+       {"#define PARAMETERS Table_8192 table\nkernel void k(PARAMETERS) {}",
+        "kernel void k(Table_8192 table) {}\nkernel void j(global Table_8192* t) { k(*t); }"}) {
     check_refusal<LayoutError>(
         [&] { Kernel<Huge>(device(), source, "k"); },
         {"argument 1 (table) of kernel k", "cannot rewrite", "Buffer<const T>"});

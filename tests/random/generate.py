@@ -1,7 +1,7 @@
 """Writes C++ for seeded random structs, and for one random kernel signature a struct.
 
-Usage: generate.py FILE_NUMBER OUTPUT. The compiler lays the structs out, and the checks go by member
-names, so nothing here depends on clabi's idea of a layout.
+Usage: generate.py FILE_NUMBER OUTPUT. The compiler lays the structs out, and the checks go by
+member names, so nothing here depends on clabi's idea of a layout.
 """
 
 import random

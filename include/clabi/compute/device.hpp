@@ -35,6 +35,8 @@ struct DeviceInfo {
   std::array<std::size_t, 3> max_group_extent{};
   bool shares_host_memory = false;
   bool has_double = false;
+  /// Without it, `fma` on floats is emulated, and very slow.
+  bool has_fma = false;
   bool little_endian = true;
 };
 

@@ -35,15 +35,16 @@ Schedule Schedule::vector_lanes(const DeviceInfo& device) {
 }
 
 Schedule Schedule::cached_cells(const DeviceInfo& device) {
-  const std::size_t group = std::clamp(std::bit_floor(device.max_group_extent[0]), tile,
-                                       device.type == DeviceType::gpu ? 4 * tile : tile);
+  // Anything else on this schedule is an emulator, where groups are small and launches cheap.
+  const bool is_gpu = device.type == DeviceType::gpu;
+  const std::size_t group = std::clamp(std::bit_floor(device.max_group_extent[0]), tile, is_gpu ? 4 * tile : tile);
   const std::size_t units = device.compute_units;
   return {.lanes = 1,
           .trace_group = group,
           .helper_group = group,
           .launch_steps = units * mebi,
           .line_steps = 4096,
-          .worthwhile_steps = units * 32768,
+          .worthwhile_steps = is_gpu ? units * 32768 : 0,
           .sorted_seeds = 16384,
           .busy_lines = units * 256,
           .batch_bytes = std::min(units * 16 * mebi, memory_for_points(device) / 2),

@@ -13,3 +13,4 @@ target_link_libraries(clabi-streamlines PRIVATE clabi_tools_common clabi::trace 
 install(TARGETS clabi-streamlines)
 
 add_subdirectory(bench)
+add_subdirectory(layout-check)

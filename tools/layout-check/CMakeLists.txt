@@ -1,0 +1,55 @@
+add_library(clabi_layout_check_messages STATIC child.cpp messages.cpp)
+target_include_directories(clabi_layout_check_messages
+  PUBLIC .. "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/lib")
+target_link_libraries(clabi_layout_check_messages
+  PUBLIC fmt::fmt Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/(child|messages)\\.cpp$")
+add_executable(clabi-layout-check ${sources})
+target_link_libraries(clabi-layout-check
+  PRIVATE clabi_layout_check_messages clabi_tools_common OpenCL::OpenCL)
+target_include_directories(clabi-layout-check SYSTEM PRIVATE "${CLABI_CLHPP_INCLUDE_DIR}")
+clabi_embed(clabi-layout-check shape_sources "${CMAKE_CURRENT_SOURCE_DIR}/plain_shapes.cl")
+# These programs wait for compilers, so optimising them would only slow the build.
+target_compile_options(clabi_layout_check_messages PUBLIC -O0)
+install(TARGETS clabi-layout-check)
+
+# libclang crashes PoCL when the two share a process, so it has a program of its own.
+set(reader_folder "${CMAKE_INSTALL_LIBEXECDIR}/clabi")
+file(RELATIVE_PATH reader_from_tools
+     "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clabi")
+set_source_files_properties(sources.cpp PROPERTIES
+  COMPILE_DEFINITIONS "CLABI_READER_FOLDER=\"${reader_from_tools}\"")
+
+option(CLABI_USE_LIBCLANG "Let clabi-layout-check read source files, if libclang is found" ON)
+file(GLOB llvm_roots /usr/lib/llvm-* /usr/lib64/llvm* /usr/lib/llvm/*)
+list(SORT llvm_roots COMPARE NATURAL ORDER DESCENDING)
+find_path(CLABI_LIBCLANG_INCLUDE_DIR clang-c/Index.h PATHS ${llvm_roots} PATH_SUFFIXES include)
+get_filename_component(llvm_root "${CLABI_LIBCLANG_INCLUDE_DIR}" DIRECTORY)
+find_library(CLABI_LIBCLANG_LIBRARY clang HINTS "${llvm_root}" PATH_SUFFIXES lib lib64)
+set(has_libclang FALSE)
+if(CLABI_USE_LIBCLANG AND CLABI_LIBCLANG_INCLUDE_DIR AND CLABI_LIBCLANG_LIBRARY)
+  set(has_libclang TRUE)
+endif()
+add_feature_info(libclang has_libclang "clabi-layout-check --host")
+if(NOT has_libclang)
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS reader/*.cpp)
+add_executable(clabi-layout-reader ${sources})
+target_include_directories(clabi-layout-reader SYSTEM PRIVATE "${CLABI_LIBCLANG_INCLUDE_DIR}")
+target_link_libraries(clabi-layout-reader
+  PRIVATE clabi_layout_check_messages "${CLABI_LIBCLANG_LIBRARY}")
+file(GLOB stand_ins CONFIGURE_DEPENDS reader/stand_ins/*.h)
+clabi_embed(clabi-layout-reader stand_in_sources ${stand_ins})
+# A packaged libclang does not always find its own headers.
+file(GLOB builtin_headers "${llvm_root}/lib*/clang/*/include/opencl-c-base.h")
+list(POP_BACK builtin_headers builtin_header)
+string(REGEX REPLACE "/include/[^/]*$" "" resource_folder "${builtin_header}")
+target_compile_definitions(clabi-layout-reader PRIVATE "CLABI_CLANG_RESOURCES=\"${resource_folder}\"")
+set_target_properties(clabi-layout-reader PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/clabi"
+  INSTALL_RPATH_USE_LINK_PATH TRUE)
+install(TARGETS clabi-layout-reader RUNTIME DESTINATION "${reader_folder}")

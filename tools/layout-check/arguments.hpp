@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clabi::tools {
+
+/// One --struct.
+struct NamedPair {
+  std::string host;
+  /// Of the host's declaration, or 0 for any.
+  unsigned line = 0;
+  std::string device;
+};
+
+struct Arguments {
+  /// Paths are absolute.
+  std::vector<std::string> host_files;
+  std::vector<std::string> kernel_files;
+  /// Both start with those of -I and -D.
+  std::vector<std::string> host_flags;
+  std::vector<std::string> kernel_flags;
+  /// The folder of a compile_commands.json.
+  std::string database;
+  std::string sysroot;
+  std::vector<std::string> targets;
+  std::vector<NamedPair> pairs;
+  std::vector<std::string> ignored;
+  std::vector<std::string> shapes;
+  std::string device = "all";
+  double timeout = 60;
+  bool emit = false;
+  bool list_devices = false;
+  bool json = false;
+};
+
+/// Nothing if the command line asked for help or the version, which have then been printed.
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace clabi::tools

@@ -1,0 +1,27 @@
+#pragma once
+
+// Both ends of a question put to a child process.
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+namespace clabi::tools {
+
+struct ChildResult {
+  enum class End { answered, rejected, crashed, timed_out };
+  End end = End::answered;
+  /// The answer, or else what went wrong. A child rejects a request by throwing InputError.
+  std::string text;
+};
+
+/// Runs `program argument`, and kills it after `seconds`. Any thread may call this.
+ChildResult ask_child(const std::filesystem::path& program, const std::string& argument,
+                      const std::string& request, double seconds);
+
+/// The whole life of a child: reads the request, sends the answer and exits.
+[[noreturn]] void answer_parent(const std::function<std::string(const std::string&)>& answer);
+
+std::filesystem::path this_program();
+
+}  // namespace clabi::tools

@@ -1,0 +1,160 @@
+#include "layout-check/device_prober.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "clabi/layout/reflect.hpp"
+#include "layout-check/oddities.hpp"
+#include "layout-check/probes.hpp"
+#include "layout-check/redeclare.hpp"
+#include "layout/leaves.hpp"
+#include "layout/scalars.hpp"
+#include "support/text.hpp"
+
+namespace clabi::tools {
+namespace {
+
+using Job = ProbeRequest::Job;
+using Kind = Layout::Kind;
+
+/// What a probe may read. A pointer or a bool cannot hold test bytes, so it becomes a struct with
+/// no members, of which only the offset and size are taken.
+Layout readable(Layout layout, const Record& record, const std::string& path = "") {
+  constexpr std::size_t most_elements = 4096;
+  for (Member& member : layout.members) {
+    const std::string inner = layout.kind == Kind::array ? path + "[0]"
+                              : path.empty()             ? member.name
+                                                         : path + "." + member.name;
+    const MemberFacts* facts = facts_at(record, inner);
+    if (facts != nullptr && facts->oddity != Oddity::none && facts->oddity != Oddity::size_type) {
+      Layout* element = &member.layout;
+      while (element->kind == Kind::array) element = &element->members.front().layout;
+      element->kind = Kind::structure;
+    }
+    member.layout = readable(std::move(member.layout), record, inner);
+  }
+  layout.length = std::min(layout.length, most_elements);
+  return layout;
+}
+
+/// Undoes readable() on what the device measured.
+Layout restored(Layout measured, const Layout& declared) {
+  if (measured.kind != declared.kind) {
+    measured.kind = declared.kind;
+    measured.scalar = detail::find_scalar(measured.size, false, false).value_or(declared.scalar);
+  }
+  if (measured.kind == Kind::vector && measured.size != declared.size) {
+    // A device's own macros may choose another width.
+    const std::size_t width = measured.size / detail::scalar_size(measured.scalar);
+    if (width != 4 || measured.length != 3) measured.length = width;
+  }
+  for (std::size_t i = 0; i < measured.members.size(); ++i) {
+    Layout& inner = measured.members[i].layout;
+    inner = restored(std::move(inner), declared.members.at(i).layout);
+  }
+  return measured;
+}
+
+bool holds_double(const Layout& layout) {
+  return detail::holds(layout, [](const Layout& part) { return part.scalar == Scalar::f64; });
+}
+
+/// Whether the user's source built, and the trouble is in the probe that follows it.
+bool blames_probe(const ProbeAnswer& answer) {
+  return detail::contains(first_error(answer.detail), "clabi-probe.cl");
+}
+
+}  // namespace
+
+DeviceProber::DeviceProber(DeviceEntry device, ProbeRequest own, const std::vector<Record>& records,
+                           double seconds)
+    : device_(std::move(device)),
+      own_(std::move(own)),
+      records_(&records),
+      seconds_(seconds),
+      measurements_(records.size(), {Outcome::not_run}) {}
+
+ProbeRequest DeviceProber::request_for(Job job,
+                                       const std::vector<KernelParameter>& parameters) const {
+  const bool uses_own = own_source_fault_.empty();
+  ProbeRequest request = uses_own ? own_ : ProbeRequest{};
+  request.job = job;
+  request.device = device_.index;
+  std::vector<Layout> layouts;
+  for (const KernelParameter& parameter : parameters) {
+    const auto index = static_cast<std::size_t>(parameter.record);
+    layouts.push_back(parameter.record < 0 ? parameter.layout : records_->at(index).layout);
+  }
+  const detail::Declarations declarations(layouts);
+  if (!uses_own) request.source = redeclare(declarations, Padding::only_where_needed);
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    ProbedParameter probed{parameters[i].space, declarations.type_name(layouts[i]), layouts[i]};
+    if (parameters[i].record >= 0) {
+      const auto index = static_cast<std::size_t>(parameters[i].record);
+      const Record& record = records_->at(index);
+      if (uses_own) probed.type = record.spelling;
+      probed.layout = readable(
+          job == Job::send ? measurement(index).measured.at(0) : record.layout, record);
+    }
+    request.parameters.push_back(std::move(probed));
+  }
+  return request;
+}
+
+void DeviceProber::measure(const std::vector<std::size_t>& indices) {
+  // As pointers, this many stay within the least limit on a kernel's arguments.
+  constexpr std::size_t batch = 24;
+  std::vector<std::size_t> some;
+  for (const std::size_t& index : indices) {
+    some.push_back(index);
+    if (some.size() == batch || &index == &indices.back()) measure_together(std::exchange(some, {}));
+  }
+}
+
+void DeviceProber::measure_together(const std::vector<std::size_t>& indices) {
+  std::vector<std::size_t> asked;
+  std::vector<KernelParameter> parameters;
+  for (const std::size_t index : indices) {
+    // In its own source, a struct may turn to float on such a device.
+    if (!own_source_fault_.empty() && !device_.has_double && holds_double(records_->at(index).layout)) {
+      measurements_[index] = {Outcome::unsupported, "the device has no double"};
+      continue;
+    }
+    asked.push_back(index);
+    parameters.push_back({"", Space::global, static_cast<int>(index), {}, ""});
+  }
+  if (asked.empty()) return;
+  const ProbeAnswer answer = run_probe(request_for(Job::measure, parameters), seconds_);
+  if (answer.outcome == Outcome::intact) {
+    for (std::size_t i = 0; i < asked.size(); ++i) {
+      measurements_[asked[i]] = {
+          .measured = {restored(answer.measured.at(i), records_->at(asked[i]).layout)}};
+    }
+  } else if (own_source_fault_.empty() && answer.outcome == Outcome::build_failed &&
+             !blames_probe(answer)) {
+    own_source_fault_ = first_error(answer.detail);
+    measure_together(asked);
+  } else if (asked.size() > 1 && answer.outcome != Outcome::timed_out) {
+    // One struct need not spoil the others.
+    for (const std::size_t index : asked) measure_together({index});
+  } else {
+    for (const std::size_t index : asked) {
+      measurements_[index] = {answer.outcome, first_error(answer.detail)};
+    }
+  }
+}
+
+ProbeAnswer DeviceProber::send(const std::vector<KernelParameter>& parameters) const {
+  std::vector<KernelParameter> sent = parameters;
+  for (KernelParameter& parameter : sent) {
+    // A lone double may be a typedef that this device makes a float.
+    if (parameter.record < 0 && !device_.has_double && holds_double(parameter.layout)) {
+      parameter.layout = detail::scalar_layout(Scalar::f32, false);
+    }
+  }
+  ProbeAnswer answer = run_probe(request_for(Job::send, sent), seconds_);
+  if (answer.outcome == Outcome::build_failed) answer.detail = first_error(answer.detail);
+  return answer;
+}
+
+}  // namespace clabi::tools

@@ -1,0 +1,66 @@
+#include <fmt/format.h>
+
+#include "clabi/error.hpp"
+#include "common/tool.hpp"
+#include "layout-check/arguments.hpp"
+#include "layout-check/host_only.hpp"
+#include "layout-check/json_report.hpp"
+#include "layout-check/probe_process.hpp"
+#include "layout-check/probes.hpp"
+#include "layout-check/shape_check.hpp"
+#include "layout-check/source_check.hpp"
+#include "layout-check/text_report.hpp"
+
+namespace clabi::tools {
+namespace {
+
+template <class Report>
+int print(const Report& report, bool as_json) {
+  as_json ? print_as_json(report) : print_text(report);
+  return report.status();
+}
+
+void show_host(const Arguments& a) {
+  std::vector<Reading> platforms;
+  if (!a.emit || a.targets.empty()) platforms.push_back(read_host_structs(a, ""));
+  for (const std::string& target : a.targets) platforms.push_back(read_host_structs(a, target));
+  const std::string declarations = a.emit ? emit_declarations(platforms.front()) : "";
+  if (a.json) {
+    print_as_json(platforms, declarations);
+  } else if (a.emit) {
+    fmt::print("{}", declarations);
+  } else {
+    print_text(platforms);
+  }
+}
+
+int check(const Arguments& a) {
+  if (a.list_devices) {
+    list_devices(a.json);
+    return done;
+  }
+  if (a.host_files.empty()) return print(check_shapes(a), a.json);
+  if (!a.kernel_files.empty()) return print(check_sources(a), a.json);
+  show_host(a);
+  return done;
+}
+
+int run(int argc, const char* const* argv) {
+  if (argc == 2 && std::string_view(argv[1]) == probe_argument) serve_probe();
+  const std::optional<Arguments> a = parse_arguments(argc, argv);
+  if (!a) return done;
+  try {
+    return check(*a);
+  } catch (const Error& error) {
+    const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
+    if (a->json) print_error_as_json(is_input ? bad_input : failure, error.what());
+    throw;
+  }
+}
+
+}  // namespace
+}  // namespace clabi::tools
+
+int main(int argc, char** argv) {
+  return clabi::tools::run_tool("clabi-layout-check", [&] { return clabi::tools::run(argc, argv); });
+}

@@ -1,0 +1,134 @@
+#pragma once
+
+// What the tool and its child processes say to each other.
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "clabi/layout/layout.hpp"
+
+namespace clabi::tools {
+
+/// What a Layout shows as a plain integer, though it is none.
+enum class Oddity { none, pointer, boolean, size_type, bit_field, opaque };
+
+struct MemberFacts {
+  /// As in detail::member_rows().
+  std::string path;
+  /// The type as the source spells it.
+  std::string spelling;
+  Oddity oddity = Oddity::none;
+};
+
+/// A struct or union in the user's source.
+struct Record {
+  /// Qualified, as its tag and its typedefs have it. The first is the one to show.
+  std::vector<std::string> names;
+  /// How the source's own language refers to it, such as "struct Node".
+  std::string spelling;
+  std::string file;
+  unsigned line = 0;
+  /// The members of a union overlap. Those of bases and anonymous members count as its own.
+  Layout layout;
+  std::vector<MemberFacts> members;
+  /// Why the layout cannot be trusted.
+  std::vector<std::string> problems;
+};
+
+/// Where a parameter's data lies. Images and samplers are `other`.
+enum class Space { value, global, constant, local, other };
+
+struct KernelParameter {
+  std::string name;
+  Space space = Space::other;
+  /// An index into Reading::records, or -1 if the value or element is no struct.
+  int record = -1;
+  /// Of a scalar or vector value.
+  Layout layout;
+  /// Why its type is not known.
+  std::string problem;
+};
+
+struct KernelSignature {
+  std::string name;
+  std::vector<KernelParameter> parameters;
+};
+
+struct ReadRequest {
+  bool is_opencl = false;
+  /// Absolute paths, in order.
+  std::vector<std::string> files;
+  std::vector<std::string> flags;
+  /// Empty for this machine.
+  std::string target;
+  std::string sysroot;
+  /// The folder of a compile_commands.json.
+  std::string database;
+  /// The structs to report, besides those that kernels take. On the host, none means all that
+  /// the files themselves define.
+  std::vector<std::string> wanted;
+};
+
+struct Reading {
+  std::string target;
+  std::vector<Record> records;
+  std::vector<KernelSignature> kernels;
+  std::vector<std::string> missing_includes;
+  /// All the compiler's other errors, wherever they are.
+  std::vector<std::string> errors;
+};
+
+struct DeviceEntry {
+  /// Into Device::all().
+  std::size_t index = 0;
+  std::string description;
+  bool has_double = false;
+};
+
+struct ProbedParameter {
+  Space space = Space::value;
+  std::string type;
+  Layout layout;
+};
+
+struct ProbeRequest {
+  enum class Job { list_devices, measure, send, plain_shape, shape_through_clabi };
+  Job job = Job::list_devices;
+  std::size_t device = 0;
+  /// The selector of devices to list, or the name of the built-in shape.
+  std::string subject{};
+  std::string source{};
+  std::string flags{};
+  std::vector<ProbedParameter> parameters{};
+};
+
+enum class Outcome {
+  intact,
+  /// Intact, because clabi took another route than the direct one.
+  rerouted,
+  wrong_values,
+  refused,
+  build_failed,
+  /// The device lacks a type, or clabi lets no such struct through.
+  unsupported,
+  crashed,
+  timed_out,
+  failed,
+  not_run,
+};
+
+struct ProbeAnswer {
+  Outcome outcome = Outcome::intact;
+  std::string detail{};
+  std::vector<DeviceEntry> devices{};
+  std::vector<Layout> measured{};
+};
+
+/// To and from JSON, for the requests and answers above.
+template <class Message>
+std::string encode(const Message& message);
+template <class Message>
+Message decode(const std::string& text);
+
+}  // namespace clabi::tools

@@ -1,0 +1,24 @@
+#pragma once
+
+// The user's files, as the reader and the drivers see them.
+
+#include <string>
+#include <vector>
+
+#include "layout-check/arguments.hpp"
+#include "layout-check/messages.hpp"
+
+namespace clabi::tools {
+
+Reading read_kernels(const Arguments& a);
+
+/// An empty `target` is this machine. With nothing `wanted`, all that the files define.
+Reading read_host(const Arguments& a, const std::string& target, std::vector<std::string> wanted);
+
+/// A request with the source and flags that make a driver read the kernel files.
+ProbeRequest own_source(const Arguments& a);
+
+/// What went wrong in a reading, to follow a message about something that it lacks.
+std::string describe_trouble(const Reading& reading);
+
+}  // namespace clabi::tools

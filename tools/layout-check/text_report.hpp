@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "layout-check/source_report.hpp"
+
+namespace clabi::tools {
+
+void print_text(const SourceReport& report);
+
+/// The host's structs on each platform.
+void print_text(const std::vector<Reading>& platforms);
+
+}  // namespace clabi::tools

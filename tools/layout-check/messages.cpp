@@ -48,6 +48,7 @@ Message decode(const std::string& text) {
 
 template std::string encode(const ReadRequest&);
 template std::string encode(const Reading&);
+template std::string encode(const Record&);
 template std::string encode(const ProbeRequest&);
 template std::string encode(const ProbeAnswer&);
 template ReadRequest decode(const std::string&);

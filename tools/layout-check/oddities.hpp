@@ -21,6 +21,6 @@ struct Usage {
 };
 
 /// What comparing the layouts cannot see.
-std::vector<Difference> find_oddities(const Record& host, const Record& device, Usage usage);
+std::vector<detail::Difference> find_oddities(const Record& host, const Record& device, Usage usage);
 
 }  // namespace clabi::tools

@@ -62,6 +62,18 @@ void add_damage_in_constants(CXCursor cursor, const Unit& unit, int depth,
   }
 }
 
+/// A declaration is invalid also when a type that it names is.
+void add_damage_in_types(CXCursor cursor, const Unit& unit, int depth,
+                         std::vector<std::string>& found) {
+  for (const CXCursor child : children_of(cursor)) {
+    if (child.kind == CXCursor_TypeRef) {
+      add_damage(clang_getCursorReferenced(child), unit, depth + 1, found);
+    } else if (child.kind == CXCursor_FieldDecl && clang_isInvalidDeclaration(child) != 0) {
+      add_damage_in_types(child, unit, depth, found);
+    }
+  }
+}
+
 void add_damage(CXCursor declaration, const Unit& unit, int depth,
                 std::vector<std::string>& found) {
   constexpr int deepest = 8;
@@ -83,7 +95,9 @@ void add_damage(CXCursor declaration, const Unit& unit, int depth,
     found.push_back(error.describe());
   }
   add_damage_in_constants(declaration, unit, depth, found);
-  if (found.size() == known && clang_isInvalidDeclaration(declaration) != 0) {
+  if (clang_isInvalidDeclaration(declaration) == 0) return;
+  if (found.size() == known) add_damage_in_types(declaration, unit, depth, found);
+  if (found.size() == known) {
     const Position position(declaration);
     found.push_back(fmt::format("{}:{}: the declaration of '{}' depends on one with an error",
                                 position.path(), position.line, name_of(declaration)));

@@ -134,7 +134,7 @@ void merge(Reading& all, const Reading& part) {
       const bool both_sound = each.problems.empty() && record.problems.empty();
       return each.file == record.file && each.line == record.line &&
              each.names.front() == record.names.front() &&
-             (!both_sound || each.layout == record.layout);
+             (!both_sound || encode(each) == encode(record));
     });
     if (same == all.records.end()) {
       all.records.push_back(record);

@@ -18,7 +18,9 @@ Unit::Unit(const std::string& text, const std::vector<std::string>& flags) {
   // A guess at a misspelt type would be a guess at the layout.
   std::vector<const char*> words{"-w", "-ferror-limit=0", "-fno-spell-checking"};
   if (std::filesystem::exists(CLABI_CLANG_RESOURCES)) {
-    words.insert(words.end(), {"-resource-dir", CLABI_CLANG_RESOURCES});
+    // For some targets Debian's clang leaves its own headers off the search path.
+    words.insert(words.end(), {"-resource-dir", CLABI_CLANG_RESOURCES, "-idirafter",
+                               CLABI_CLANG_RESOURCES "/include"});
   }
   for (const std::string& flag : flags) words.push_back(flag.c_str());
 

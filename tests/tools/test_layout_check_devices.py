@@ -1,0 +1,151 @@
+"""clabi-layout-check on the user's structs: what takes a real driver."""
+
+import pytest
+from layout_check_support import (  # noqa: F401
+    RUSTICL,
+    checker_fixture,
+    comparisons,
+    differences,
+    needs_libclang,
+    offsets,
+)
+
+pytestmark = needs_libclang
+
+THREE_FLOATS = "typedef struct { float x, y, z; } S;"
+
+
+def outcomes(report):
+    return [trip["outcome"] for trip in report["trips"]]
+
+
+def test_a_shared_header_passes_by_value_in_buffers_and_as_constants(checker):
+    checker.write(
+        "include/shared.h",
+        """
+        #ifndef __OPENCL_VERSION__
+        #include <CL/cl_platform.h>
+        typedef cl_float4 float4;
+        #endif
+        typedef struct { char tag; float4 v[COUNT]; union { int i; float f; }; } S;
+        struct Item { short id; struct { float u, v; } uv[2]; };
+        """,
+    )
+    checker.write("first.cl", "#define KERNEL __kernel\n#include <shared.h>")
+    checker.write(
+        "second.cl",
+        """
+        KERNEL void a(int n, S s, global struct Item* items, local float* scratch) {}
+        KERNEL void b(constant S* s, read_only image2d_t picture, sampler_t sampler) {}
+        """,
+    )
+    files = ["--host", "include/shared.h", "--kernel", "first.cl", "--kernel", "second.cl"]
+    report = checker.report(*files, "-I", "include", "-D", "COUNT=3")
+    assert [each["device"]["size"] for each in comparisons(report)] == [80, 20]
+    assert offsets(comparisons(report)[0]["device"]) == {"tag": 0, "v": 16, "i": 64, "f": 64}
+    assert [trip["kernels"] for trip in report["trips"]] == [["a"], ["b"]]
+    assert outcomes(report) == ["intact", "intact"]
+    assert report["notes"] == []
+
+
+def test_the_text_sets_the_sides_beside_each_other_with_a_fix(checker):
+    host = "struct S { float position[3]; float mass; };"
+    checker.pair(host, "typedef struct { float3 position; float mass; } S;", status=1)
+    text = checker.run("--host", "host.hpp", "--kernel", "kernel.cl", status=1).stdout
+    rows = [" ".join(line.split()) for line in text.splitlines()]
+    assert "! 12 4 float mass | 16 4 float mass" in rows
+    assert "cl_float3 position;" in text
+    assert rows[-1].startswith("Failed.")
+
+
+def test_the_driver_has_the_last_word(checker):
+    """Only a real compiler for this machine defines one of these macros."""
+    device = """
+        #if defined(__x86_64__) || defined(__aarch64__)
+        typedef long count;
+        #else
+        typedef int count;
+        #endif
+        typedef struct { count n; } S;"""
+    report = checker.pair("struct S { int n; };", device, status=1)
+    assert comparisons(report)[0]["device"]["size"] == 8
+    assert outcomes(checker.pair("struct S { long long n; };", device)) == ["intact"]
+
+
+def test_errors_outside_the_structs_do_not_stop_the_check(checker):
+    shared = """
+        #include "absent.h"
+        #pragma pack(push, 2)
+        typedef struct { char c; union { int i; struct { short lo, hi; }; }; } S;
+        #pragma pack(pop)
+        int broken(unknown_t x) { return UNDEFINED; }"""
+    report = checker.pair(shared, shared)
+    assert offsets(comparisons(report)[0]["device"]) == {"c": 0, "i": 2, "lo": 2, "hi": 4}
+    assert outcomes(report) == ["intact"]
+    assert any("only the structs" in note for note in report["notes"])
+
+
+def test_bool_size_t_and_pointers_may_lie_in_buffers(checker):
+    host = "#include <cstddef>\nstruct S { bool flag; std::size_t n; unsigned long long scratch; };"
+    device = "typedef struct { bool flag; size_t n; global int* scratch; } S;"
+    report = checker.pair(host, device, takes="global S* s")
+    assert outcomes(report) == ["intact"]
+    assert {note["members"][0] for note in differences(report, "note")} == {"flag", "n", "scratch"}
+
+
+def test_emitted_declarations_match_on_the_device(checker):
+    host = """
+        #include <CL/cl.h>
+        #include <array>
+        #pragma pack(push, 1)
+        struct Tight { char c; double d; };
+        #pragma pack(pop)
+        namespace sim {
+        struct alignas(64) S {
+          bool on;
+          cl_float3 rest;
+          std::array<Tight, 3> tight;
+          union { long long whole; struct { int low, high; }; };
+          unsigned red : 5, green : 6;
+          cl_half weight;
+          int local;
+        };
+        }"""
+    checker.write("host.hpp", host)
+    report = checker.pair(host, checker.run("--host", "host.hpp", "--emit").stdout)
+    expected = {"rest": 16, "tight": 32, "tight[0].d": 33, "high": 68, "red": 72, "local_": 76}
+    assert expected.items() <= offsets(comparisons(report)[0]["device"]).items()
+    assert outcomes(report) == ["intact"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "outcome", "status"),
+    [
+        ("mangle", "wrong_values", 1),
+        ("refuse", "refused", 1),
+        ("crash", "crashed", 3),
+        ("hang", "timed_out", 3),
+    ],
+)
+def test_a_faulty_driver_is_a_row_and_no_pass(checker, fault, outcome, status):
+    env = checker.faulty_driver(fault)
+    limit = ["--timeout", "10"] if fault == "hang" else []
+    report = checker.pair(THREE_FLOATS, THREE_FLOATS, *limit, env=env, status=status)
+    assert differences(report, "error") == []
+    assert outcomes(report) == [outcome]
+    assert report["trips"][0]["fix"]
+
+
+def test_rusticl_fails_a_struct_whose_offsets_are_right(checker):
+    checker.require_rusticl()
+    shared = "typedef struct __attribute__((packed)) { char c; int i; } S;"
+    report = checker.pair(shared, shared, env=RUSTICL, status=1)
+    assert report["structs"][0]["verdict"] == "agrees"
+    assert outcomes(report) == ["wrong_values"]
+
+
+def test_a_device_without_double_is_no_pass(checker):
+    checker.require_rusticl()
+    shared = "typedef struct { double d; } S;"
+    report = checker.pair(shared, shared, env=RUSTICL, status=3)
+    assert "no double" in report["structs"][0]["not_checked"][0]

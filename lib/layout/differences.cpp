@@ -28,9 +28,9 @@ bool are_compatible(const Layout& a, const Layout& b) {
   return (a.is_enum || b.is_enum) && !is_floating(a.scalar) && !is_floating(b.scalar);
 }
 
-std::string type_of(const MemberRow& row) {
-  return (innermost_element(row.layout()).is_enum ? "enum " : "") + describe_type(row.layout());
-}
+std::string type_of(const MemberRow& row) { return describe_type(row.layout()); }
+
+bool is_enum(const MemberRow& row) { return innermost_element(row.layout()).is_enum; }
 
 /// Where both sides have one long array, its first element speaks for the rest.
 void shorten_shared_arrays(Layout& host, Layout& device) {
@@ -153,16 +153,17 @@ class Comparison {
     const char* side = on_host ? "host" : "device";
     if (blamed_.contains(&row)) return;
     const std::vector<const FlatScalar*> facing = other.overlapping(scalar);
-    if (std::ranges::any_of(facing, [&](auto* each) { return blamed_.contains(each->row); })) return;
+    if (std::ranges::any_of(facing, [&](auto* each) { return blamed_.contains(each->row); }))
+      return;
 
     if (const FlatScalar* partner = partner_of(scalar, other)) {
       if (!on_host) note_spelling(*partner->row, row);
+    } else if (names_padding(row.member->name)) {
+      note(row, fmt::format("{} on the {} is taken for padding", row.path, side));
     } else if (std::ranges::any_of(own.overlapping(scalar), [&](auto* view) {
                  return partner_of(*view, other) != nullptr;
                })) {
       note(row, fmt::format("{} is a view of a union that only the {} has", row.path, side));
-    } else if (names_padding(row.member->name)) {
-      note(row, fmt::format("{} on the {} is taken for padding", row.path, side));
     } else if (facing.empty()) {
       report_unmatched(scalar, on_host);
     } else if (const MemberRow& opposite = *facing.front()->row;
@@ -198,7 +199,11 @@ class Comparison {
   }
 
   void note_spelling(const MemberRow& ours, const MemberRow& theirs) {
-    if (ours.path == theirs.path && type_of(ours) == type_of(theirs)) return;
+    if (ours.path == theirs.path && is_enum(ours) != is_enum(theirs)) {
+      note(theirs, fmt::format("{} is an enum on the {} and an integer on the other side",
+                               ours.path, is_enum(ours) ? "host" : "device"));
+    }
+    if (ours.path == theirs.path && (type_of(ours) == type_of(theirs) || is_enum(ours))) return;
     if (!noted_.insert(&theirs).second) return;
     const char* relation = ours.layout().size == theirs.layout().size  ? "holds the same bytes as"
                            : ours.layout().size < theirs.layout().size ? "starts with"

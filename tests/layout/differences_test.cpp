@@ -17,7 +17,8 @@ const Layout float_type = detail::scalar_layout(Scalar::f32, false);
 
 /// Unlike struct_layout(), it lets members overlap.
 Layout record(std::size_t size, std::vector<Member> members) {
-  return {.kind = Layout::Kind::structure, .size = size, .name = "S", .members = std::move(members)};
+  return {
+      .kind = Layout::Kind::structure, .size = size, .name = "S", .members = std::move(members)};
 }
 
 std::vector<Difference> errors_between(const Layout& host, const Layout& device) {
@@ -54,7 +55,8 @@ TEST_CASE("another spelling of the same bytes is a note") {
 TEST_CASE("padding is a note, on either side and of any type") {
   const Layout implicit = record(8, {{"c", 0, char_type}, {"i", 4, int_type}});
   const Layout spelled = record(
-      8, {{"c", 0, char_type}, {"_pad0", 1, detail::array_layout(char_type, 3)}, {"i", 4, int_type}});
+      8,
+      {{"c", 0, char_type}, {"_pad0", 1, detail::array_layout(char_type, 3)}, {"i", 4, int_type}});
   check_only_notes(implicit, spelled);
   check_only_notes(spelled, implicit);
   check_only_notes(record(8, {{"a", 0, int_type}, {"pad", 4, float_type}}),
@@ -75,7 +77,8 @@ TEST_CASE("a name at another offset is an error, though the types line up") {
 TEST_CASE("another type of the same size is an error, under any name") {
   for (const char* name : {"b", "renamed"}) {
     for (const Layout& type : {float_type, uint_type}) {
-      const auto errors = errors_between(two_ints, record(8, {{"a", 0, int_type}, {name, 4, type}}));
+      const auto errors =
+          errors_between(two_ints, record(8, {{"a", 0, int_type}, {name, 4, type}}));
       REQUIRE(errors.size() == 1);
       CHECK(errors[0].members.front() == "b");
     }

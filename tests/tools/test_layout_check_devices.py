@@ -85,6 +85,16 @@ def test_errors_outside_the_structs_do_not_stop_the_check(checker):
     assert any("only the structs" in note for note in report["notes"])
 
 
+def test_a_struct_that_the_driver_cannot_build_is_no_pass(checker):
+    device = """
+        #if !defined(__x86_64__) && !defined(__aarch64__)
+        typedef int count;
+        #endif
+        typedef struct { count n; } S;"""
+    report = checker.pair("struct S { int n; };", device, status=3)
+    assert "unknown type name 'count'" in report["structs"][0]["not_checked"][0]
+
+
 def test_bool_size_t_and_pointers_may_lie_in_buffers(checker):
     host = "#include <cstddef>\nstruct S { bool flag; std::size_t n; unsigned long long scratch; };"
     device = "typedef struct { bool flag; size_t n; global int* scratch; } S;"
@@ -101,7 +111,7 @@ def test_emitted_declarations_match_on_the_device(checker):
         struct Tight { char c; double d; };
         #pragma pack(pop)
         namespace sim {
-        struct alignas(64) S {
+        struct S {
           bool on;
           cl_float3 rest;
           std::array<Tight, 3> tight;

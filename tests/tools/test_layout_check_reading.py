@@ -17,7 +17,9 @@ INT_AND_FLOAT = "typedef struct { int a; float b; } S;"
 
 
 def reasons(report):
-    return " ".join(report["not_checked"] + [r for s in report["structs"] for r in s["not_checked"]])
+    return " ".join(
+        report["not_checked"] + [r for s in report["structs"] for r in s["not_checked"]]
+    )
 
 
 @pytest.mark.parametrize(
@@ -92,6 +94,14 @@ def test_each_error_has_its_fix(checker, host, device, fix):
         f"struct S {{ {host} }};", f"typedef struct {{ {device} }} S;", status=1
     )
     assert fix in differences(report, "error")[0]["fix"]
+
+
+def test_bytes_may_hold_the_place_of_a_hosts_pointer(checker):
+    host = "struct Handle { void* p; }; struct S { Handle h[2]; float* raw; int n; };"
+    device = "typedef struct { char8 h[2]; uchar raw[SIZE]; int n; } S;"
+    report = checker.pair_without_device(host, device, "-DSIZE=8")
+    assert all("pointer" in note["message"] for note in differences(report, "note"))
+    checker.pair_without_device(host, device, "-DSIZE=4", status=1)
 
 
 def test_nothing_to_check_is_no_pass(checker):
@@ -173,7 +183,9 @@ def test_targets_follow_their_own_abis_without_their_headers(checker):
         struct Mixed { int a; std::int64_t b; double c; long d; };
         struct Wide { char c; cl_float8 v; std::array<std::size_t, 2> n; };""",
     )
-    report = checker.report("--host", "a.hpp", *(f"--target={t}" for t in ["i386", "aarch64", "windows"]))
+    report = checker.report(
+        "--host", "a.hpp", *(f"--target={t}" for t in ["i386", "aarch64", "windows"])
+    )
     i386, aarch64, windows = (each["structs"] for each in report["platforms"][1:])
     assert (offsets(i386[0]), i386[0]["size"]) == ({"a": 0, "b": 4, "c": 12, "d": 20}, 24)
     assert [member["size"] for member in aarch64[0]["members"]] == [4, 8, 8, 8]

@@ -107,9 +107,13 @@ struct Given {
 void add_flags(CLI::App& app, Arguments& a, Given& given) {
   std::string group = "Your own structs (without these, built-in shapes are checked)";
   const auto repeated = [&](const char* flag, const char* value, Words& list, const char* help) {
-    return app.add_option(flag, list, help)->type_name(value)->allow_extra_args(false)->group(group);
+    return app.add_option(flag, list, help)
+        ->type_name(value)
+        ->allow_extra_args(false)
+        ->group(group);
   };
-  CLI::Option* host = repeated("--host", "FILE", a.host_files, "C or C++; several are read in order");
+  CLI::Option* host =
+      repeated("--host", "FILE", a.host_files, "C or C++; several are read in order");
   const auto with_host = [&](const char* flag, const char* value, Words& list, const char* help) {
     return repeated(flag, value, list, help)->needs(host);
   };
@@ -145,7 +149,8 @@ void add_flags(CLI::App& app, Arguments& a, Given& given) {
 
 void complete(Arguments& a, const Given& given) {
   for (std::string& file : a.host_files) file = existing(file, "--host", fs::file_type::regular);
-  for (std::string& file : a.kernel_files) file = existing(file, "--kernel", fs::file_type::regular);
+  for (std::string& file : a.kernel_files)
+    file = existing(file, "--kernel", fs::file_type::regular);
   if (!a.database.empty()) a.database = database_folder(a.database);
   if (!a.sysroot.empty()) a.sysroot = existing(a.sysroot, "--sysroot", fs::file_type::directory);
   for (std::string& target : a.targets) target = triple_for(target);

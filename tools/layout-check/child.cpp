@@ -125,9 +125,9 @@ ChildResult ask_child(const std::filesystem::path& program, const std::string& a
     if (WEXITSTATUS(*status) == 0) return {End::answered, text};
     if (WEXITSTATUS(*status) == rejection_status) return {End::rejected, text};
   }
-  const std::string end = WIFSIGNALED(*status)
-                              ? fmt::format("the process died ({})", strsignal(WTERMSIG(*status)))
-                              : fmt::format("the process ended with status {}", WEXITSTATUS(*status));
+  const std::string end =
+      WIFSIGNALED(*status) ? fmt::format("the process died ({})", strsignal(WTERMSIG(*status)))
+                           : fmt::format("the process ended with status {}", WEXITSTATUS(*status));
   return {End::crashed, end + last_words(read_all(output.descriptor()))};
 }
 

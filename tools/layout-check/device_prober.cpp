@@ -76,7 +76,7 @@ DeviceProber::DeviceProber(DeviceEntry device, ProbeRequest own, const std::vect
 
 ProbeRequest DeviceProber::request_for(Job job,
                                        const std::vector<KernelParameter>& parameters) const {
-  const bool uses_own = own_source_fault_.empty();
+  const bool uses_own = build_log_.empty();
   ProbeRequest request = uses_own ? own_ : ProbeRequest{};
   request.job = job;
   request.device = device_.index;
@@ -93,8 +93,8 @@ ProbeRequest DeviceProber::request_for(Job job,
       const auto index = static_cast<std::size_t>(parameters[i].record);
       const Record& record = records_->at(index);
       if (uses_own) probed.type = record.spelling;
-      probed.layout = readable(
-          job == Job::send ? measurement(index).measured.at(0) : record.layout, record);
+      probed.layout =
+          readable(job == Job::send ? measurement(index).measured.at(0) : record.layout, record);
     }
     request.parameters.push_back(std::move(probed));
   }
@@ -107,17 +107,35 @@ void DeviceProber::measure(const std::vector<std::size_t>& indices) {
   std::vector<std::size_t> some;
   for (const std::size_t& index : indices) {
     some.push_back(index);
-    if (some.size() == batch || &index == &indices.back()) measure_together(std::exchange(some, {}));
+    if (some.size() == batch || &index == &indices.back())
+      measure_together(std::exchange(some, {}));
   }
+}
+
+std::optional<ProbeAnswer> DeviceProber::objection_to(const Record& record) const {
+  // In its own source, a struct may turn to float on a device without double.
+  if (build_log_.empty()) return std::nullopt;
+  if (!device_.has_double && holds_double(record.layout)) {
+    return ProbeAnswer{Outcome::unsupported, "the device has no double"};
+  }
+  // An error about a parameter that holds a bool or the like is reported as a difference.
+  for (const std::string_view line : detail::split(build_log_, "\n")) {
+    if (!detail::contains(line, "error") || detail::contains(line, "kernel parameter")) continue;
+    for (const MemberFacts& member : record.members) {
+      if (detail::contains(line, "/" + member.place)) {
+        return ProbeAnswer{Outcome::build_failed, detail::printable(line)};
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 void DeviceProber::measure_together(const std::vector<std::size_t>& indices) {
   std::vector<std::size_t> asked;
   std::vector<KernelParameter> parameters;
   for (const std::size_t index : indices) {
-    // In its own source, a struct may turn to float on such a device.
-    if (!own_source_fault_.empty() && !device_.has_double && holds_double(records_->at(index).layout)) {
-      measurements_[index] = {Outcome::unsupported, "the device has no double"};
+    if (const std::optional<ProbeAnswer> objection = objection_to(records_->at(index))) {
+      measurements_[index] = *objection;
       continue;
     }
     asked.push_back(index);
@@ -130,9 +148,9 @@ void DeviceProber::measure_together(const std::vector<std::size_t>& indices) {
       measurements_[asked[i]] = {
           .measured = {restored(answer.measured.at(i), records_->at(asked[i]).layout)}};
     }
-  } else if (own_source_fault_.empty() && answer.outcome == Outcome::build_failed &&
+  } else if (build_log_.empty() && answer.outcome == Outcome::build_failed &&
              !blames_probe(answer)) {
-    own_source_fault_ = first_error(answer.detail);
+    build_log_ = answer.detail;
     measure_together(asked);
   } else if (asked.size() > 1 && answer.outcome != Outcome::timed_out) {
     // One struct need not spoil the others.

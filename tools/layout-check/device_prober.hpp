@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,8 @@ class DeviceProber {
   void measure(const std::vector<std::size_t>& indices);
 
   const DeviceEntry& device() const { return device_; }
-  /// Why the driver got only the declarations, or nothing if it built the user's own source.
-  const std::string& own_source_fault() const { return own_source_fault_; }
+  /// Empty if the driver built the user's own source. If not, it gets only the declarations.
+  const std::string& build_log() const { return build_log_; }
   /// A record's layout on this device, or else why it is not known.
   const ProbeAnswer& measurement(std::size_t index) const { return measurements_.at(index); }
 
@@ -29,13 +30,15 @@ class DeviceProber {
  private:
   ProbeRequest request_for(ProbeRequest::Job job,
                            const std::vector<KernelParameter>& parameters) const;
+  /// Why the declarations alone would prove nothing about a record, if they would not.
+  std::optional<ProbeAnswer> objection_to(const Record& record) const;
   void measure_together(const std::vector<std::size_t>& indices);
 
   DeviceEntry device_;
   ProbeRequest own_;
   const std::vector<Record>* records_;
   double seconds_;
-  std::string own_source_fault_;
+  std::string build_log_;
   std::vector<ProbeAnswer> measurements_;
 };
 

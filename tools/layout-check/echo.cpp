@@ -74,9 +74,9 @@ ProbeAnswer Echo::judge(const std::vector<std::uint64_t>& report) const {
   for (std::size_t i = 0; i < expected_.size(); ++i) {
     const auto& [path, scalar, bits] = expected_[i];
     if (report.at(i) == bits) continue;
-    return {Outcome::wrong_values,
-            fmt::format("{} was sent as {} and arrived as {}", path,
-                        detail::format_value(scalar, bits), detail::format_value(scalar, report[i]))};
+    return {Outcome::wrong_values, fmt::format("{} was sent as {} and arrived as {}", path,
+                                               detail::format_value(scalar, bits),
+                                               detail::format_value(scalar, report[i]))};
   }
   return {};
 }

@@ -60,7 +60,8 @@ std::string emit_declarations(const Reading& host) {
     avoid_keywords(layouts.emplace_back(record.layout));
     for (const MemberFacts& member : record.members) {
       if (member.oddity == Oddity::none) continue;
-      fmt::print(stderr, "note: {}.{} is `{}`, which a kernel cannot take; integers hold its bytes\n",
+      fmt::print(stderr,
+                 "note: {}.{} is `{}`, which a kernel cannot take; integers hold its bytes\n",
                  record.names.front(), member.path, member.spelling);
     }
   }

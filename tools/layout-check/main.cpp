@@ -62,5 +62,6 @@ int run(int argc, const char* const* argv) {
 }  // namespace clabi::tools
 
 int main(int argc, char** argv) {
-  return clabi::tools::run_tool("clabi-layout-check", [&] { return clabi::tools::run(argc, argv); });
+  return clabi::tools::run_tool("clabi-layout-check",
+                                [&] { return clabi::tools::run(argc, argv); });
 }

@@ -18,6 +18,8 @@ struct MemberFacts {
   std::string path;
   /// The type as the source spells it.
   std::string spelling;
+  /// As a build log would name it: "params.h:12:".
+  std::string place;
   Oddity oddity = Oddity::none;
 };
 

@@ -4,6 +4,10 @@
 
 #include <algorithm>
 
+#include "clabi/layout/reflect.hpp"
+#include "layout/declarations.hpp"
+#include "layout/member_rows.hpp"
+
 namespace clabi::tools {
 namespace {
 
@@ -29,11 +33,11 @@ Difference judge_on_device(const MemberFacts& member, const MemberFacts* on_host
   if (!usage.by_value || member.oddity == Oddity::opaque) {
     return note(member, fmt::format("is {}, whose size each device chooses", member.spelling));
   }
-  return error(member,
-               fmt::format("is {}, which OpenCL C forbids in a struct passed by value", member.spelling),
-               member.oddity == Oddity::boolean
-                   ? "declare it cl_uchar on the host and uchar on the device"
-                   : "declare it cl_ulong on the host and ulong on the device");
+  return error(
+      member,
+      fmt::format("is {}, which OpenCL C forbids in a struct passed by value", member.spelling),
+      member.oddity == Oddity::boolean ? "declare it cl_uchar on the host and uchar on the device"
+                                       : "declare it cl_ulong on the host and ulong on the device");
 }
 
 const char* remark_on_host(Oddity oddity) {
@@ -42,8 +46,32 @@ const char* remark_on_host(Oddity oddity) {
     case Oddity::bit_field:
       return "is a bit-field on the host; only its word is compared, not the order of the bits";
     case Oddity::opaque: return "has a host type that OpenCL C lacks; only its bytes are compared";
+    case Oddity::boolean: return "is a bool on the host, which must get only 0 or 1 back";
     default: return "has a host type whose size each platform chooses";
   }
+}
+
+/// A kernel may hold the place of a host's pointer, or of a type that it lacks, with plain bytes.
+/// This turns such members of the host into the same bytes.
+Layout with_placeholders(const Record& host, const Layout& device) {
+  Layout layout = host.layout;
+  const std::vector<detail::MemberRow> device_rows = detail::member_rows(device);
+  for (const detail::MemberRow& row : detail::member_rows(layout)) {
+    const MemberFacts* facts = facts_at(host, row.path);
+    if (facts == nullptr || (facts->oddity != Oddity::pointer && facts->oddity != Oddity::opaque))
+      continue;
+    const std::size_t size = row.layout().size;
+    const auto bytes = std::ranges::find_if(device_rows, [&](const detail::MemberRow& each) {
+      const Scalar scalar = detail::innermost_element(each.layout()).scalar;
+      return !each.has_members() && (scalar == Scalar::i8 || scalar == Scalar::u8) &&
+             each.offset <= row.offset && each.offset + each.layout().size >= row.offset + size;
+    });
+    if (bytes == device_rows.end()) continue;
+    const Scalar byte = detail::innermost_element(bytes->layout()).scalar;
+    const_cast<Member*>(row.member)->layout =
+        detail::array_layout(detail::scalar_layout(byte, false), size);
+  }
+  return layout;
 }
 
 }  // namespace
@@ -53,7 +81,10 @@ const MemberFacts* facts_at(const Record& record, const std::string& path) {
   return found == record.members.end() ? nullptr : &*found;
 }
 
-std::vector<Difference> find_oddities(const Record& host, const Record& device, Usage usage) {
+std::vector<Difference> compare_records(const Record& host, const Record& device,
+                                        const Layout& measured, Usage usage) {
+  std::vector<Difference> differences =
+      detail::find_differences(with_placeholders(host, measured), measured);
   std::vector<Difference> found;
   for (const MemberFacts& member : device.members) {
     if (member.oddity == Oddity::none) continue;
@@ -61,11 +92,20 @@ std::vector<Difference> find_oddities(const Record& host, const Record& device, 
   }
   for (const MemberFacts& member : host.members) {
     const MemberFacts* on_device = facts_at(device, member.path);
-    if (member.oddity != Oddity::none && (on_device == nullptr || on_device->oddity != member.oddity)) {
+    if (member.oddity != Oddity::none &&
+        (on_device == nullptr || on_device->oddity == Oddity::none)) {
       found.push_back(note(member, remark_on_host(member.oddity)));
     }
   }
-  return found;
+  for (Difference& oddity : found) {
+    // Such a note took the member for an enum or an integer.
+    std::erase_if(differences, [&](const Difference& each) {
+      return !each.is_error && each.members.front() == oddity.members.front();
+    });
+    differences.push_back(std::move(oddity));
+  }
+  std::ranges::stable_partition(differences, &Difference::is_error);
+  return differences;
 }
 
 }  // namespace clabi::tools

@@ -20,7 +20,9 @@ struct Usage {
   bool may_share_pointers = false;
 };
 
-/// What comparing the layouts cannot see.
-std::vector<detail::Difference> find_oddities(const Record& host, const Record& device, Usage usage);
+/// Compares the host's layout with `measured`, one device's layout of `device`, and adds what
+/// layouts cannot show. Errors come first.
+std::vector<detail::Difference> compare_records(const Record& host, const Record& device,
+                                                const Layout& measured, Usage usage);
 
 }  // namespace clabi::tools

@@ -32,7 +32,8 @@ Candidates candidates_for(const std::string& name, unsigned line, const Reading&
 
 std::string list_choices(const Candidates& candidates, const std::string& name,
                          const std::string& device) {
-  std::string text = fmt::format("the host has {} structs named {}; choose with", candidates.size(), name);
+  std::string text =
+      fmt::format("the host has {} structs named {}; choose with", candidates.size(), name);
   for (const Record* each : candidates) {
     const std::string& full = each->names.front();
     const bool is_unique = std::ranges::count_if(candidates, [&](const Record* other) {
@@ -95,8 +96,9 @@ Pairing find_hosts(const Record& device, const Reading& host, const std::vector<
     if (!candidates.empty()) return choose(candidates, name, device);
   }
   return {{},
-          fmt::format("the host has no struct of this name. Add its file with --host, pair it with "
-                      "--struct HOST={0}, or use --ignore {0} if the host never touches it",
+          fmt::format("the host has no struct of this name\n  fix: add its file with --host or the "
+                      "macro that enables it with --host-flags; pair it with --struct HOST={0}; "
+                      "or, if the host never touches it, use --ignore {0}",
                       device.names.front())};
 }
 

@@ -50,8 +50,8 @@ class StructWriter {
       alignment = std::max(alignment, slot.alignment);
     }
     is_packed_ |= alignment > layout.alignment;
-    is_natural_ &= !is_packed_ && alignment == layout.alignment &&
-                   round_up(end, alignment) == layout.size;
+    is_natural_ &=
+        !is_packed_ && alignment == layout.alignment && round_up(end, alignment) == layout.size;
   }
 
   std::string text(Padding padding) {

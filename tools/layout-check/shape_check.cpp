@@ -4,6 +4,7 @@
 
 #include "layout-check/probes.hpp"
 #include "layout-check/table.hpp"
+#include "support/text.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -20,7 +21,7 @@ std::string cell_text(const ShapeResult& result) {
 void print_details(const ShapeResult& result) {
   const auto print = [&](const char* way, const ProbeAnswer& answer) {
     fmt::print("  {} on device {}, {}: {}\n", result.shape->name, result.device.index, way,
-               answer.detail);
+               fmt::join(detail::split(answer.detail, "\n"), " "));
   };
   if (!arrived(result.plain)) print("plainly", result.plain);
   if (result.remedy() == "fails") print("with clabi", result.through_clabi);
@@ -55,7 +56,8 @@ ShapeReport check_shapes(const Arguments& a) {
   }
   ShapeReport report{find_devices(a.device), {}};
   for (const Shape* shape : shapes) {
-    for (const DeviceEntry& device : report.devices) report.results.push_back({shape, device, {}, {}});
+    for (const DeviceEntry& device : report.devices)
+      report.results.push_back({shape, device, {}, {}});
   }
   // The last shapes are the ones that may hang, so they start first.
   const std::size_t count = 2 * report.results.size();

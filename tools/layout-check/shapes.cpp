@@ -30,6 +30,7 @@ struct WithFloat8 { std::int8_t a; float8 b; };
 struct alignas(64) OverAligned { std::int32_t a; };
 struct Nested { std::int16_t a; TailPadding b; ThreeFloats c; };
 struct WithArray { std::int32_t count; std::array<float, 8> weights; };
+struct alignas(32) AlignedArray { std::array<std::int32_t, 20> a; };
 struct Large { std::array<std::uint32_t, 2048> words; };
 struct Huge { std::array<std::uint32_t, 16384> words; };
 struct WithBool { bool a; std::int32_t b; };
@@ -64,6 +65,7 @@ const std::vector<Shape>& built_in_shapes() {
       {"several", "{3 chars}, {char; float8}, {int; int}",
        structs<ThreeChars, WithFloat8, TwoInts>()},
       {"array", "{int; float[8]}, indexed at run time", structs<WithArray>()},
+      {"aligned-array", "aligned(32) {int[20]}, indexed at run time", structs<AlignedArray>()},
       {"8-kb", "{uint[2048]}, indexed at run time", structs<Large>()},
       {"64-kb", "{uint[16384]}, indexed at run time", structs<Huge>()},
       {"bool", "{bool; int}",

@@ -55,7 +55,9 @@ class SourceCheck {
   }
 
  private:
-  bool is_ignored(const std::string& name) const { return std::ranges::count(a_.ignored, name) > 0; }
+  bool is_ignored(const std::string& name) const {
+    return std::ranges::count(a_.ignored, name) > 0;
+  }
 
   bool is_named(const Record& record) const {
     return std::ranges::any_of(a_.pairs, [&](auto& each) { return has_name(record, each.device); });
@@ -70,7 +72,8 @@ class SourceCheck {
     std::vector<Record> kept;
     for (std::size_t i = 0; i < kernels_.records.size(); ++i) {
       const Record& record = kernels_.records[i];
-      const bool ignored = std::ranges::any_of(record.names, [&](auto& n) { return is_ignored(n); });
+      const bool ignored =
+          std::ranges::any_of(record.names, [&](auto& n) { return is_ignored(n); });
       bool is_used = is_named(record);
       for (KernelSignature& kernel : kernels_.kernels) {
         for (KernelParameter& parameter : kernel.parameters) {
@@ -87,10 +90,12 @@ class SourceCheck {
 
   void require_something_to_check() const {
     for (const NamedPair& each : a_.pairs) {
-      if (std::ranges::none_of(kernels_.records, [&](auto& r) { return has_name(r, each.device); })) {
-        throw InputError(fmt::format(
-            "the kernel files define no struct {}; correct --struct, or add its file with --kernel{}",
-            each.device, describe_trouble(kernels_)));
+      if (std::ranges::none_of(kernels_.records,
+                               [&](auto& r) { return has_name(r, each.device); })) {
+        throw InputError(
+            fmt::format("the kernel files define no struct {}; correct --struct, or add its file "
+                        "with --kernel{}",
+                        each.device, describe_trouble(kernels_)));
       }
     }
     if (!kernels_.records.empty()) return;
@@ -116,8 +121,8 @@ class SourceCheck {
   void note_missing_includes(const std::string& files, const Reading& reading) {
     if (reading.missing_includes.empty()) return;
     report_.notes.push_back(fmt::format(
-        "{} were read without {}; if a macro there bears on a struct, add its folder with -I", files,
-        fmt::join(reading.missing_includes, ", ")));
+        "{} were read without {}; if a macro there bears on a struct, add its folder with -I",
+        files, fmt::join(reading.missing_includes, ", ")));
   }
 
   void note_trouble(const std::string& files, const Reading& reading) {
@@ -136,19 +141,21 @@ class SourceCheck {
       if (unknown == kernel.parameters.end()) continue;
       report_.gaps.push_back(
           {unpaired_status(),
-           fmt::format("parameter {} of kernel {}: {}. Add the file or macro that defines its type, "
-                       "or use --ignore {}",
-                       unknown->name, kernel.name, unknown->problem, kernel.name)});
+           fmt::format(
+               "parameter {} of kernel {}: {}. Add the file or macro that defines its type, "
+               "or use --ignore {}",
+               unknown->name, kernel.name, unknown->problem, kernel.name)});
     }
   }
 
   static bool is_sound(const Record& record, std::string_view side, StructReport& report) {
     if (record.problems.empty()) return true;
     report.is_invalid = true;
-    add_once(report.gaps,
-             {bad_input, fmt::format("the {0}'s declaration cannot be laid out:\n    {1}\n  fix: "
-                                     "supply what it needs with -I, --{0}-flags or an earlier --{0}",
-                                     side, fmt::join(record.problems, "\n    "))});
+    add_once(
+        report.gaps,
+        {bad_input, fmt::format("the {0}'s declaration cannot be laid out:\n    {1}\n  fix: "
+                                "supply what it needs with -I, --{0}-flags or an earlier --{0}",
+                                side, fmt::join(record.problems, "\n    "))});
     return false;
   }
 
@@ -187,11 +194,11 @@ class SourceCheck {
     }
     for_each_at_once(probers_.size(), [&](std::size_t i) { probers_[i].measure(paired); });
     for (const DeviceProber& prober : probers_) {
-      if (prober.own_source_fault().empty()) continue;
+      if (prober.build_log().empty()) continue;
       report_.notes.push_back(fmt::format(
           "device {} cannot build the kernel files, so it was given only the structs, as clang "
           "read them. It says: {}",
-          prober.device().index, prober.own_source_fault()));
+          prober.device().index, first_error(prober.build_log())));
     }
   }
 
@@ -235,11 +242,8 @@ class SourceCheck {
       for (Comparison comparison : groups) {
         comparison.target = side.target;
         comparison.host = *side.record;
-        auto& differences = comparison.differences;
-        differences = detail::find_differences(side.record->layout, comparison.device_layout);
-        std::ranges::copy(find_oddities(*side.record, report.device, usage_of(index)),
-                          std::back_inserter(differences));
-        std::ranges::stable_partition(differences, &detail::Difference::is_error);
+        comparison.differences =
+            compare_records(*side.record, report.device, comparison.device_layout, usage_of(index));
         report.comparisons.push_back(std::move(comparison));
       }
     }

@@ -12,7 +12,8 @@ bool Comparison::agrees() const {
 std::string StructReport::verdict() const {
   if (is_invalid) return "invalid";
   if (!std::ranges::all_of(comparisons, &Comparison::agrees)) return "differs";
-  const bool measured = std::ranges::any_of(comparisons, [](auto& c) { return !c.devices.empty(); });
+  const bool measured =
+      std::ranges::any_of(comparisons, [](auto& c) { return !c.devices.empty(); });
   return measured && gaps.empty() ? "agrees" : "unchecked";
 }
 

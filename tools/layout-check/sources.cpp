@@ -36,7 +36,11 @@ Reading read(const ReadRequest& request) {
   if (result.end != ChildResult::End::answered) {
     throw SystemError(fmt::format("cannot read {}: {}", request.files.back(), result.text));
   }
-  return decode<Reading>(result.text);
+  auto reading = decode<Reading>(result.text);
+  std::vector<std::string>& missing = reading.missing_includes;
+  std::ranges::sort(missing);
+  missing.erase(std::unique(missing.begin(), missing.end()), missing.end());
+  return reading;
 }
 
 /// With "-D" and "NAME" as one word, and include folders absolute.

@@ -27,10 +27,12 @@ TableRow cells_of(const MemberRow* row, const Record& record) {
   if (facts != nullptr && facts->spelling.find('(') == std::string::npos &&
       facts->spelling != type) {
     const bool is_plain = !row->has_members() && facts->oddity == Oddity::none &&
-                          !facts->spelling.ends_with(type) && !facts->spelling.starts_with("unsigned");
+                          !facts->spelling.ends_with(type) &&
+                          !facts->spelling.starts_with("unsigned");
     type = is_plain ? fmt::format("{} = {}", facts->spelling, type) : facts->spelling;
   }
-  return {fmt::format("{:6}", row->offset), fmt::format("{:4}", row->layout().size), type, row->path};
+  return {fmt::format("{:6}", row->offset), fmt::format("{:4}", row->layout().size), type,
+          row->path};
 }
 
 std::string mark_of(const MemberRow* ours, const MemberRow* theirs, const Comparison& comparison) {
@@ -79,9 +81,9 @@ void print_side_by_side(const Comparison& comparison, const Record& device) {
 }
 
 void print_comparison(const Comparison& comparison, const Record& device) {
-  const std::string devices = comparison.devices.empty()
-                                  ? "as clang expects it; no device measured it"
-                                  : fmt::format("on device {}", fmt::join(comparison.devices, ", "));
+  const std::string devices =
+      comparison.devices.empty() ? "as clang expects it; no device measured it"
+                                 : fmt::format("on device {}", fmt::join(comparison.devices, ", "));
   fmt::print("  host: {} ({}) for {}\n  device: {} ({}) {}\n", comparison.host.names.front(),
              place_of(comparison.host), comparison.target, device.names.front(), place_of(device),
              devices);
@@ -102,7 +104,9 @@ void print_trips(const std::vector<Trip>& trips) {
   const Trip* before = nullptr;
   for (const Trip& trip : trips) {
     if (before == nullptr || before->signature != trip.signature) {
-      fmt::print("\nkernel {} ({})\n", fmt::join(trip.kernels, ", "), trip.signature);
+      const std::size_t others = trip.kernels.size() - 1;
+      fmt::print("\nkernel {}({}){}\n", trip.kernels.front(), trip.signature,
+                 others > 0 ? fmt::format(" and {} more like it", others) : "");
     }
     fmt::print("  device {}: {}{}{}\n", trip.device, outcome_words(trip.outcome),
                trip.detail.empty() ? "" : ": ", trip.detail);

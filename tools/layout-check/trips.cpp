@@ -28,8 +28,9 @@ ArgumentList list_of(const KernelSignature& kernel, const std::vector<StructRepo
   const auto is_checked = [&](const KernelParameter& each) {
     return each.record >= 0 && !struct_of(each, structs).comparisons.empty();
   };
-  const bool has_value = std::ranges::any_of(
-      kernel.parameters, [&](auto& each) { return is_checked(each) && each.space == Space::value; });
+  const bool has_value = std::ranges::any_of(kernel.parameters, [&](auto& each) {
+    return is_checked(each) && each.space == Space::value;
+  });
   ArgumentList list{{}, "", {kernel.name}};
   std::vector<std::string> types;
   for (KernelParameter parameter : kernel.parameters) {
@@ -100,7 +101,8 @@ std::vector<Trip> make_trips(const std::vector<KernelSignature>& kernels,
     Trip& trip = trips[i];
     trip = {list.kernels, list.signature, prober.device().index, Outcome::not_run, "", ""};
     for (const KernelParameter& parameter : list.parameters) {
-      if (parameter.record >= 0) trip.detail = obstacle_to(struct_of(parameter, structs), trip.device);
+      if (parameter.record >= 0)
+        trip.detail = obstacle_to(struct_of(parameter, structs), trip.device);
       if (!trip.detail.empty()) return;
     }
     const ProbeAnswer answer = prober.send(list.parameters);

@@ -14,8 +14,8 @@ std::string take(CXString text) {
 std::string name_of(CXCursor cursor) {
   std::string name = take(clang_getCursorSpelling(cursor));
   // From version 16, what has no name is described instead.
-  const bool is_described = name.find("(unnamed ") != std::string::npos ||
-                            name.find("(anonymous ") != std::string::npos;
+  const bool is_described =
+      name.find("(unnamed ") != std::string::npos || name.find("(anonymous ") != std::string::npos;
   return is_described ? "" : name;
 }
 
@@ -88,9 +88,10 @@ Position::Position(CXSourceLocation location) {
 }
 
 std::string Position::path() const {
-  const std::filesystem::path path = take(clang_getFileName(file));
+  const std::filesystem::path path =
+      std::filesystem::path(take(clang_getFileName(file))).lexically_normal();
   const std::string near = path.lexically_proximate(std::filesystem::current_path()).string();
-  return near.starts_with("..") ? path.lexically_normal().string() : near;
+  return near.starts_with("..") ? path.string() : near;
 }
 
 }  // namespace clabi::tools

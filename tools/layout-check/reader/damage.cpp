@@ -40,7 +40,8 @@ bool is_beside_the_layout(const CompileError& error, CXCursor record, const Unit
     if (child.kind == CXCursor_FieldDecl || clang_isDeclaration(child.kind) == 0) continue;
     if (child.kind != CXCursor_CXXAccessSpecifier && Span(child).holds(error.position)) return true;
   }
-  const std::string_view before = unit.text_of(error.position.file).substr(0, error.position.offset);
+  const std::string_view before =
+      unit.text_of(error.position.file).substr(0, error.position.offset);
   const std::string_view statement = before.substr(before.find_last_of(";\n") + 1);
   return detail::contains(statement, "=") || detail::contains(statement, "static");
 }
@@ -54,7 +55,8 @@ void add_damage_in_constants(CXCursor cursor, const Unit& unit, int depth,
     if (child.kind == CXCursor_DeclRefExpr) {
       const CXCursor used = clang_getCursorReferenced(child);
       const bool is_enumerator = used.kind == CXCursor_EnumConstantDecl;
-      add_damage(is_enumerator ? clang_getCursorSemanticParent(used) : used, unit, depth + 1, found);
+      add_damage(is_enumerator ? clang_getCursorSemanticParent(used) : used, unit, depth + 1,
+                 found);
     } else if (child.kind == CXCursor_FieldDecl ? is_array(clang_getCursorType(child))
                                                 : clang_isExpression(child.kind) != 0) {
       add_damage_in_constants(child, unit, depth, found);

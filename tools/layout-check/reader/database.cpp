@@ -14,7 +14,8 @@ namespace clabi::tools {
 namespace {
 
 // A command may be another compiler's, so all other flags are left out.
-constexpr const char* flags_with_path = "-I -isystem -iquote -idirafter -include -isysroot --sysroot";
+constexpr const char* flags_with_path =
+    "-I -isystem -iquote -idirafter -include -isysroot --sysroot";
 constexpr const char* flags_with_value = "-D -U -x -target";
 constexpr const char* plain_flags =
     "-std= --target= -m32 -m64 -mavx -msse -march= -malign-double -mms-bitfields -fpack-struct "
@@ -33,7 +34,8 @@ std::vector<std::string> layout_flags(const std::vector<std::string>& words,
   for (std::size_t i = 1; i < words.size(); ++i) {
     const std::string& word = words[i];
     const std::string_view with_path = prefix_among(flags_with_path, word);
-    const std::string_view flag = with_path.empty() ? prefix_among(flags_with_value, word) : with_path;
+    const std::string_view flag =
+        with_path.empty() ? prefix_among(flags_with_value, word) : with_path;
     if (word == "-Xclang" || word == "-include-pch") {
       ++i;
     } else if (!flag.empty()) {

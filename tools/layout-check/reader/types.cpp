@@ -103,7 +103,8 @@ class Describer {
       check(each);
       alias = name_of(each);
       if (const auto khronos = khronos_type(alias, size)) return *khronos;
-      if (alias == "size_t" || alias == "ptrdiff_t" || alias == "intptr_t" || alias == "uintptr_t") {
+      if (alias == "size_t" || alias == "ptrdiff_t" || alias == "intptr_t" ||
+          alias == "uintptr_t") {
         oddity = Oddity::size_type;
       }
     }
@@ -194,13 +195,15 @@ class Describer {
     check(declaration);
     const long long size = clang_Type_getSizeOf(type);
     if (size == CXTypeLayoutError_Dependent) {
-      add_problem(declaration, "is inside a template; move it out, or name an instance in --struct");
+      add_problem(declaration,
+                  "is inside a template; move it out, or name an instance in --struct");
     } else if (size < 0 && record_.problems.empty()) {
       add_problem(declaration, "is declared but not defined");
     }
     const std::size_t inherited = add_bases(declaration, start, path, members);
     const std::vector<CXCursor> fields = fields_of(type);
-    const bool starts_late = fields.empty() ? size > 1 : clang_Cursor_getOffsetOfField(fields[0]) > 0;
+    const bool starts_late =
+        fields.empty() ? size > 1 : clang_Cursor_getOffsetOfField(fields[0]) > 0;
     if (inherited == 0 && starts_late) {
       add_problem(declaration, "starts with a hidden base or table; share a plain struct");
     }
@@ -244,7 +247,10 @@ class Describer {
       if (!is_bit_field) add_members(clang_getCanonicalType(type), bit / 8, path, members);
       return;
     }
-    MemberFacts facts{path.empty() ? name : path + "." + name, take(clang_getTypeSpelling(type))};
+    const Position position(field);
+    const std::string file = position.path();
+    MemberFacts facts{path.empty() ? name : path + "." + name, take(clang_getTypeSpelling(type)),
+                      fmt::format("{}:{}:", file.substr(file.rfind('/') + 1), position.line)};
     Member member{name, bit / 8, layout_of(type, facts.path, facts.oddity)};
     if (member.layout.kind == Kind::array && member.layout.length == 0) return;
     if (is_bit_field) {
@@ -259,7 +265,7 @@ class Describer {
 
   /// The word that holds a bit-field, or just its bytes where that word is not its own.
   static Member storage_of_bits(Member member, std::size_t bit, std::size_t width,
-                         const std::vector<Member>& earlier) {
+                                const std::vector<Member>& earlier) {
     const std::size_t word = std::max<std::size_t>(member.layout.size, 1);
     const std::size_t first = bit / 8 / word * word;
     const std::size_t end = (bit + width + 7) / 8;

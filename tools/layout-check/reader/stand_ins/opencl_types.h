@@ -12,15 +12,15 @@
 #define CL_ALIGNED(bytes) __attribute__((aligned(bytes)))
 #endif
 
-#define CLABI_VECTOR(name, length)                     \
-  typedef union {                                      \
-    name CL_ALIGNED(length * sizeof(name)) s[length];  \
+#define CLABI_VECTOR(name, length)                    \
+  typedef union {                                     \
+    name CL_ALIGNED(length * sizeof(name)) s[length]; \
   } name##length;
 
-#define CLABI_TYPES(type, name)                                           \
-  typedef type name;                                                      \
-  CLABI_VECTOR(name, 2) CLABI_VECTOR(name, 4) CLABI_VECTOR(name, 8)       \
-  CLABI_VECTOR(name, 16) typedef name##4 name##3;
+#define CLABI_TYPES(type, name) \
+  typedef type name;            \
+  CLABI_VECTOR(name, 2)         \
+  CLABI_VECTOR(name, 4) CLABI_VECTOR(name, 8) CLABI_VECTOR(name, 16) typedef name##4 name##3;
 
 CLABI_TYPES(int8_t, cl_char)
 CLABI_TYPES(uint8_t, cl_uchar)

@@ -80,8 +80,9 @@ std::string fix_for_offset(const FlatStruct& host, const MemberRow& on_host,
   }
   if (theirs != nullptr) {
     // The host may spell a device's vector as a struct.
-    if (const MemberRow* namesake = host.find(theirs->path)) ours = namesake;
-    if (ours != nullptr && ours->offset == theirs->offset &&
+    const MemberRow* namesake = host.find(theirs->path);
+    if (namesake != nullptr) ours = namesake;
+    if (ours != nullptr && (ours == namesake || ours->offset == theirs->offset) &&
         ours->layout().size != theirs->layout().size) {
       return fmt::format("{} before it takes {} bytes on the host and {} on the device; {}",
                          ours->path, ours->layout().size, theirs->layout().size,

@@ -30,4 +30,11 @@ std::vector<MemberRow> member_rows(const Layout& layout) {
   return rows;
 }
 
+void edit_members(Layout& layout, const std::function<void(const MemberRow&, Member&)>& edit) {
+  const std::vector<MemberRow> rows = member_rows(layout);
+  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
+    edit(*row, const_cast<Member&>(*row->member));
+  }
+}
+
 }  // namespace clabi::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,5 +24,8 @@ struct MemberRow {
 
 /// Every member of `layout` in order, each struct ahead of its own members.
 std::vector<MemberRow> member_rows(const Layout& layout);
+
+/// Lets `edit` change each member, inner ones first. The row tells where that member was.
+void edit_members(Layout& layout, const std::function<void(const MemberRow&, Member&)>& edit);
 
 }  // namespace clabi::detail

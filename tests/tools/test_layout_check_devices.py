@@ -95,6 +95,13 @@ def test_a_struct_that_the_driver_cannot_build_is_no_pass(checker):
     assert "unknown type name 'count'" in report["structs"][0]["not_checked"][0]
 
 
+def test_half_by_value_is_no_pass_where_the_driver_forbids_it(checker):
+    report = checker.pair(
+        "struct S { unsigned short h; };", "typedef struct { half h; } S;", status=3
+    )
+    assert "kernel parameter" in report["structs"][0]["not_checked"][0]
+
+
 def test_bool_size_t_and_pointers_may_lie_in_buffers(checker):
     host = "#include <cstddef>\nstruct S { bool flag; std::size_t n; unsigned long long scratch; };"
     device = "typedef struct { bool flag; size_t n; global int* scratch; } S;"
@@ -123,7 +130,7 @@ def test_emitted_declarations_match_on_the_device(checker):
         }"""
     checker.write("host.hpp", host)
     report = checker.pair(host, checker.run("--host", "host.hpp", "--emit").stdout)
-    expected = {"rest": 16, "tight": 32, "tight[0].d": 33, "high": 68, "red": 72, "local_": 76}
+    expected = {"rest": 16, "tight": 32, "tight[0].d": 33, "high": 68, "red_word": 72, "local_": 76}
     assert expected.items() <= offsets(comparisons(report)[0]["device"]).items()
     assert outcomes(report) == ["intact"]
 

@@ -104,6 +104,19 @@ def test_bytes_may_hold_the_place_of_a_hosts_pointer(checker):
     checker.pair_without_device(host, device, "-DSIZE=4", status=1)
 
 
+@pytest.mark.parametrize(
+    ("form", "takes"), [("typedef struct {{ {} }} S;", "S s"), ("struct S {{ {} }};", "struct S s")]
+)
+def test_a_second_definition_is_invalid_but_a_second_reading_is_not(checker, form, takes):
+    checker.write("first.h", form.format("int a; float b;"))
+    arguments = ["--kernel", "first.h"]
+    checker.pair_without_device(INT_AND_FLOAT, '#include "first.h"', *arguments, takes=takes)
+    second = '#include "first.h"\n' + form.format("double other;")
+    assert "redefinition" in reasons(
+        checker.pair_without_device(INT_AND_FLOAT, second, takes=takes, status=2)
+    )
+
+
 def test_nothing_to_check_is_no_pass(checker):
     assert "no kernel takes a struct" in checker.pair("", "", takes="int n", status=2)["error"]
     assert "--struct HOST=S" in reasons(checker.pair("", INT_AND_FLOAT, status=2))

@@ -119,6 +119,8 @@ void add_flags(CLI::App& app, Arguments& a, Given& given) {
   };
   CLI::Option* kernel =
       with_host("--kernel", "FILE", a.kernel_files, "OpenCL C; several are read in order");
+  host->allow_extra_args();
+  kernel->allow_extra_args();
   with_host("--struct", "HOST[=DEVICE]", given.pairs,
             "Pair two names, or choose among namesakes by scope or as NAME@LINE");
   with_host("--ignore", "NAME", a.ignored, "Leave out a device's struct, or a whole kernel");

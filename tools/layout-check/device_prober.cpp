@@ -8,6 +8,7 @@
 #include "layout-check/probes.hpp"
 #include "layout-check/redeclare.hpp"
 #include "layout/leaves.hpp"
+#include "layout/member_rows.hpp"
 #include "layout/scalars.hpp"
 #include "support/text.hpp"
 
@@ -19,21 +20,16 @@ using Kind = Layout::Kind;
 
 /// What a probe may read. A pointer or a bool cannot hold test bytes, so it becomes a struct with
 /// no members, of which only the offset and size are taken.
-Layout readable(Layout layout, const Record& record, const std::string& path = "") {
-  constexpr std::size_t most_elements = 4096;
-  for (Member& member : layout.members) {
-    const std::string inner = layout.kind == Kind::array ? path + "[0]"
-                              : path.empty()             ? member.name
-                                                         : path + "." + member.name;
-    const MemberFacts* facts = facts_at(record, inner);
-    if (facts != nullptr && facts->oddity != Oddity::none && facts->oddity != Oddity::size_type) {
-      Layout* element = &member.layout;
-      while (element->kind == Kind::array) element = &element->members.front().layout;
-      element->kind = Kind::structure;
+Layout readable(Layout layout, const Record& record) {
+  detail::edit_members(layout, [&](const detail::MemberRow& row, Member& member) {
+    constexpr std::size_t most_elements = 4096;
+    Layout* element = &member.layout;
+    for (; element->kind == Kind::array; element = &element->members.front().layout) {
+      element->length = std::min(element->length, most_elements);
     }
-    member.layout = readable(std::move(member.layout), record, inner);
-  }
-  layout.length = std::min(layout.length, most_elements);
+    const Oddity oddity = oddity_at(record, row.path);
+    if (oddity != Oddity::none && oddity != Oddity::size_type) element->kind = Kind::structure;
+  });
   return layout;
 }
 
@@ -57,6 +53,20 @@ Layout restored(Layout measured, const Layout& declared) {
 
 bool holds_double(const Layout& layout) {
   return detail::holds(layout, [](const Layout& part) { return part.scalar == Scalar::f64; });
+}
+
+/// Whether an error in a build log is the struct's own.
+bool is_about(std::string_view error, const Record& record) {
+  if (!detail::contains(error, "kernel parameter")) {
+    return std::ranges::any_of(record.members, [&](const MemberFacts& member) {
+      return detail::contains(error, "/" + member.place);
+    });
+  }
+  // A bool or the like is reported as a difference, with its fix.
+  const auto is_odd = [](const MemberFacts& member) { return member.oddity != Oddity::none; };
+  return std::ranges::none_of(record.members, is_odd) &&
+         std::ranges::any_of(detail::split(error, " '"),
+                             [&](auto word) { return std::ranges::count(record.names, word) > 0; });
 }
 
 /// Whether the user's source built, and the trouble is in the probe that follows it.
@@ -118,13 +128,9 @@ std::optional<ProbeAnswer> DeviceProber::objection_to(const Record& record) cons
   if (!device_.has_double && holds_double(record.layout)) {
     return ProbeAnswer{Outcome::unsupported, "the device has no double"};
   }
-  // An error about a parameter that holds a bool or the like is reported as a difference.
   for (const std::string_view line : detail::split(build_log_, "\n")) {
-    if (!detail::contains(line, "error") || detail::contains(line, "kernel parameter")) continue;
-    for (const MemberFacts& member : record.members) {
-      if (detail::contains(line, "/" + member.place)) {
-        return ProbeAnswer{Outcome::build_failed, detail::printable(line)};
-      }
+    if (detail::contains(line, "error") && is_about(line, record)) {
+      return ProbeAnswer{Outcome::build_failed, detail::printable(line)};
     }
   }
   return std::nullopt;

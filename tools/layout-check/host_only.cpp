@@ -4,19 +4,24 @@
 
 #include "clabi/error.hpp"
 #include "clabi/layout/detail/names.hpp"
+#include "layout-check/oddities.hpp"
 #include "layout-check/pairing.hpp"
 #include "layout-check/redeclare.hpp"
 #include "layout-check/sources.hpp"
 #include "layout/identifiers.hpp"
+#include "layout/member_rows.hpp"
 
 namespace clabi::tools {
 namespace {
 
-void avoid_keywords(Layout& layout) {
-  for (Member& member : layout.members) {
+/// A keyword would vanish, and a bit-field's name would pass for its value.
+Layout with_safe_names(const Record& record) {
+  Layout layout = record.layout;
+  detail::edit_members(layout, [&](const detail::MemberRow& row, Member& member) {
+    if (oddity_at(record, row.path) == Oddity::bit_field) member.name += "_word";
     if (detail::is_opencl_keyword(member.name)) member.name += '_';
-    avoid_keywords(member.layout);
-  }
+  });
+  return layout;
 }
 
 }  // namespace
@@ -57,7 +62,7 @@ Reading read_host_structs(const Arguments& a, const std::string& target) {
 std::string emit_declarations(const Reading& host) {
   std::vector<Layout> layouts;
   for (const Record& record : host.records) {
-    avoid_keywords(layouts.emplace_back(record.layout));
+    layouts.push_back(with_safe_names(record));
     for (const MemberFacts& member : record.members) {
       if (member.oddity == Oddity::none) continue;
       fmt::print(stderr,

@@ -21,9 +21,9 @@ Difference note(const MemberFacts& member, std::string_view what) {
   return {false, {member.path}, fmt::format("{} {}", member.path, what), ""};
 }
 
-Difference judge_on_device(const MemberFacts& member, const MemberFacts* on_host, Usage usage) {
+Difference judge_on_device(const MemberFacts& member, Oddity on_host, Usage usage) {
   if (member.oddity == Oddity::pointer) {
-    const bool host_fills_it = on_host != nullptr && on_host->oddity == Oddity::pointer;
+    const bool host_fills_it = on_host == Oddity::pointer;
     if (usage.may_share_pointers || (!usage.by_value && !host_fills_it)) {
       return note(member, "is a pointer, which means nothing on the host unless memory is shared");
     }
@@ -56,21 +56,19 @@ const char* remark_on_host(Oddity oddity) {
 Layout with_placeholders(const Record& host, const Layout& device) {
   Layout layout = host.layout;
   const std::vector<detail::MemberRow> device_rows = detail::member_rows(device);
-  for (const detail::MemberRow& row : detail::member_rows(layout)) {
-    const MemberFacts* facts = facts_at(host, row.path);
-    if (facts == nullptr || (facts->oddity != Oddity::pointer && facts->oddity != Oddity::opaque))
-      continue;
+  detail::edit_members(layout, [&](const detail::MemberRow& row, Member& member) {
+    const Oddity oddity = oddity_at(host, row.path);
+    if (oddity != Oddity::pointer && oddity != Oddity::opaque) return;
     const std::size_t size = row.layout().size;
     const auto bytes = std::ranges::find_if(device_rows, [&](const detail::MemberRow& each) {
       const Scalar scalar = detail::innermost_element(each.layout()).scalar;
       return !each.has_members() && (scalar == Scalar::i8 || scalar == Scalar::u8) &&
              each.offset <= row.offset && each.offset + each.layout().size >= row.offset + size;
     });
-    if (bytes == device_rows.end()) continue;
+    if (bytes == device_rows.end()) return;
     const Scalar byte = detail::innermost_element(bytes->layout()).scalar;
-    const_cast<Member*>(row.member)->layout =
-        detail::array_layout(detail::scalar_layout(byte, false), size);
-  }
+    member.layout = detail::array_layout(detail::scalar_layout(byte, false), size);
+  });
   return layout;
 }
 
@@ -81,6 +79,11 @@ const MemberFacts* facts_at(const Record& record, const std::string& path) {
   return found == record.members.end() ? nullptr : &*found;
 }
 
+Oddity oddity_at(const Record& record, const std::string& path) {
+  const MemberFacts* facts = facts_at(record, path);
+  return facts != nullptr ? facts->oddity : Oddity::none;
+}
+
 std::vector<Difference> compare_records(const Record& host, const Record& device,
                                         const Layout& measured, Usage usage) {
   std::vector<Difference> differences =
@@ -88,12 +91,10 @@ std::vector<Difference> compare_records(const Record& host, const Record& device
   std::vector<Difference> found;
   for (const MemberFacts& member : device.members) {
     if (member.oddity == Oddity::none) continue;
-    found.push_back(judge_on_device(member, facts_at(host, member.path), usage));
+    found.push_back(judge_on_device(member, oddity_at(host, member.path), usage));
   }
   for (const MemberFacts& member : host.members) {
-    const MemberFacts* on_device = facts_at(device, member.path);
-    if (member.oddity != Oddity::none &&
-        (on_device == nullptr || on_device->oddity == Oddity::none)) {
+    if (member.oddity != Oddity::none && oddity_at(device, member.path) == Oddity::none) {
       found.push_back(note(member, remark_on_host(member.oddity)));
     }
   }

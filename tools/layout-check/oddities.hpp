@@ -12,6 +12,7 @@ namespace clabi::tools {
 
 /// Those of the member at `path`, or null.
 const MemberFacts* facts_at(const Record& record, const std::string& path);
+Oddity oddity_at(const Record& record, const std::string& path);
 
 /// How kernels get a struct.
 struct Usage {

@@ -88,8 +88,8 @@ Position::Position(CXSourceLocation location) {
 }
 
 std::string Position::path() const {
-  const std::filesystem::path path =
-      std::filesystem::path(take(clang_getFileName(file))).lexically_normal();
+  std::error_code ignored;
+  const auto path = std::filesystem::weakly_canonical(take(clang_getFileName(file)), ignored);
   const std::string near = path.lexically_proximate(std::filesystem::current_path()).string();
   return near.starts_with("..") ? path.string() : near;
 }

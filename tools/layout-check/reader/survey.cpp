@@ -151,14 +151,42 @@ class Surveyor {
     const Position position(declaration);
     record.file = position.path();
     record.line = position.line;
+    add_lost_attributes(declaration, record);
+    add_redefinitions(declaration, record);
+    described_.push_back(declaration);
+    reading_.records.push_back(std::move(record));
+    return static_cast<int>(described_.size() - 1);
+  }
+
+  void add_lost_attributes(CXCursor declaration, Record& record) const {
     for (const Naming& lost : lost_attributes_) {
       if (clang_equalCursors(lost.record, declaration) == 0) continue;
       record.problems.push_back(fmt::format("{}:{}: '{}' looks like a macro that is not defined",
                                             record.file, Position(lost.cursor).line, lost.name));
     }
-    described_.push_back(declaration);
-    reading_.records.push_back(std::move(record));
-    return static_cast<int>(described_.size() - 1);
+  }
+
+  /// Clang keeps the first of two definitions, so the second would go unchecked. It does no harm
+  /// to read one definition twice.
+  void add_redefinitions(CXCursor declaration, Record& record) const {
+    for (const CompileError& error : unit_.errors()) {
+      if (!detail::contains(error.message, "redefinition")) continue;
+      const std::string_view rest =
+          unit_.text_of(error.position.file).substr(error.position.offset);
+      const std::string_view name = rest.substr(0, rest.find_first_of(" \t\r\n;{,:"));
+      bool has_the_name = false;
+      bool is_the_same_text = false;
+      for (const Naming& naming : namings_) {
+        if (clang_equalCursors(naming.record, declaration) == 0) continue;
+        const Position own(naming.cursor);
+        has_the_name |= name_matches(naming.name, name);
+        is_the_same_text |= clang_File_isEqual(own.file, error.position.file) != 0 &&
+                            own.offset == error.position.offset;
+      }
+      if (has_the_name && !is_the_same_text) {
+        record.problems.push_back(error.describe() + "; check one program at a time");
+      }
+    }
   }
 
   void add_kernel(CXCursor function) {

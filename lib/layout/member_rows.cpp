@@ -1,5 +1,7 @@
 #include "layout/member_rows.hpp"
 
+#include <algorithm>
+
 #include "layout/declarations.hpp"
 
 namespace clabi::detail {
@@ -31,10 +33,9 @@ std::vector<MemberRow> member_rows(const Layout& layout) {
 }
 
 void edit_members(Layout& layout, const std::function<void(const MemberRow&, Member&)>& edit) {
-  const std::vector<MemberRow> rows = member_rows(layout);
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    edit(*row, const_cast<Member&>(*row->member));
-  }
+  std::vector<MemberRow> rows = member_rows(layout);
+  std::ranges::reverse(rows);
+  for (const MemberRow& row : rows) edit(row, const_cast<Member&>(*row.member));
 }
 
 }  // namespace clabi::detail

@@ -36,6 +36,7 @@ def test_a_shared_header_passes_by_value_in_buffers_and_as_constants(checker):
         "second.cl",
         """
         KERNEL void a(int n, S s, global struct Item* items, local float* scratch) {}
+        #define tag 7
         KERNEL void b(constant S* s, read_only image2d_t picture, sampler_t sampler) {}
         """,
     )

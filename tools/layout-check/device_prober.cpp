@@ -55,6 +55,15 @@ bool holds_double(const Layout& layout) {
   return detail::holds(layout, [](const Layout& part) { return part.scalar == Scalar::f64; });
 }
 
+/// A macro that the source defines later may have a member's name.
+std::string undefine_members(const Layout& layout) {
+  std::string text;
+  for (const detail::MemberRow& row : detail::member_rows(layout)) {
+    if (row.member->name != "defined") text += "#undef " + row.member->name + "\n";
+  }
+  return text;
+}
+
 /// Whether an error in a build log is the struct's own.
 bool is_about(std::string_view error, const Record& record) {
   if (!detail::contains(error, "kernel parameter")) {
@@ -69,9 +78,11 @@ bool is_about(std::string_view error, const Record& record) {
                              [&](auto word) { return std::ranges::count(record.names, word) > 0; });
 }
 
-/// Whether the user's source built, and the trouble is in the probe that follows it.
-bool blames_probe(const ProbeAnswer& answer) {
-  return detail::contains(first_error(answer.detail), "clabi-probe.cl");
+/// Whether the trouble is the user's source, broken or slow to build, and not the probe after it.
+bool blames_source(const ProbeAnswer& answer) {
+  return answer.outcome == Outcome::timed_out ||
+         (answer.outcome == Outcome::build_failed &&
+          !detail::contains(first_error(answer.detail), "clabi-probe.cl"));
 }
 
 }  // namespace
@@ -102,7 +113,10 @@ ProbeRequest DeviceProber::request_for(Job job,
     if (parameters[i].record >= 0) {
       const auto index = static_cast<std::size_t>(parameters[i].record);
       const Record& record = records_->at(index);
-      if (uses_own) probed.type = record.spelling;
+      if (uses_own) {
+        probed.type = record.spelling;
+        request.source += undefine_members(record.layout);
+      }
       probed.layout =
           readable(job == Job::send ? measurement(index).measured.at(0) : record.layout, record);
     }
@@ -154,8 +168,7 @@ void DeviceProber::measure_together(const std::vector<std::size_t>& indices) {
       measurements_[asked[i]] = {
           .measured = {restored(answer.measured.at(i), records_->at(asked[i]).layout)}};
     }
-  } else if (build_log_.empty() && answer.outcome == Outcome::build_failed &&
-             !blames_probe(answer)) {
+  } else if (build_log_.empty() && blames_source(answer)) {
     build_log_ = answer.detail;
     measure_together(asked);
   } else if (asked.size() > 1 && answer.outcome != Outcome::timed_out) {

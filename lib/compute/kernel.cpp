@@ -80,9 +80,9 @@ void apply_routes(KernelState& state, const std::vector<Route>& foreseen) {
   }
   throw LayoutError(fmt::format(
       "on {}, these cannot go by value:{}\nclabi would send them through a buffer, but cannot "
-      "rewrite the kernel: it or they come from a macro or an #include, or another kernel calls "
-      "it. "
-      "Spell the signature out in the source, or take a Buffer<const T>",
+      "rewrite the kernel: it or they come from a macro or an #include, another kernel calls it, "
+      "or "
+      "it uses a packed struct as a whole. Spell the signature out, or take a Buffer<const T>",
       program.device().description(), needs));
 }
 

@@ -122,6 +122,10 @@ std::string twin_kernel(const std::vector<ProbeParameter>& parameters) {
       signature +=
           fmt::format(fmt::runtime(parameter.routed ? "global const {}* {}_routed, " : "{} {}, "),
                       parameter.type, name);
+      if (parameter.routed && is_read_in_place(parameter.layout)) {
+        body += report_leaves(parameter.layout, fmt::format("(*{}_routed)", name), "global", 0);
+        continue;
+      }
       if (parameter.routed)
         body += private_copy(parameter.type, parameter.layout, name, name + "_routed") + "\n";
       body += report_leaves(parameter.layout, name, "private", 0);

@@ -27,11 +27,15 @@ struct Quirk {
 
 bool is_array(const Layout& layout) { return layout.kind == Layout::Kind::array; }
 
+bool is_over_aligned(const Layout& layout) { return layout.alignment > 16; }
+
 constexpr auto quirks = std::to_array<Quirk>({
     {"rusticl", Remedy::pass_through_buffer, is_array,
      "rusticl crashes when a kernel indexes an array in a by-value struct"},
     {"rusticl", Remedy::pass_through_buffer, needs_packing,
      "rusticl delivers wrong values for a packed struct by value"},
+    {"Portable Computing Language", Remedy::pass_through_buffer, is_over_aligned,
+     "PoCL 3 can crash on a by-value struct that is aligned to more than 16 bytes"},
     {"Oclgrind", Remedy::build_from_source, nullptr, "its reports quote the source"},
     {"NVIDIA", Remedy::trust_device_group_limit, nullptr,
      "it reports 256 as every kernel's largest group"},

@@ -100,24 +100,16 @@ class Editor {
   std::map<std::size_t, std::pair<std::size_t, std::string>> edits_;
 };
 
-/// rusticl garbles the assignment of a whole packed struct.
-std::string copy_members(const Layout& layout, std::string_view to, std::string_view from,
-                         int depth) {
-  if (layout.members.empty()) return fmt::format(" {} = {};", to, from);
-  if (layout.kind == Layout::Kind::array) {
-    const auto at = [&](std::string_view array) {
-      return fmt::format("{}[clabi_i{}]", array, depth);
-    };
-    return fmt::format(" for (uint clabi_i{0} = 0; clabi_i{0} < {1}; ++clabi_i{0}) {{{2} }}", depth,
-                       layout.length,
-                       copy_members(layout.members.front().layout, at(to), at(from), depth + 1));
+/// Makes the body read through the pointer. That keeps its meaning only if it takes members; a
+/// write to one then fails to compile.
+bool read_in_place(Editor& editor, Tokens body, std::string_view name) {
+  for (std::size_t i = 1; i + 1 < body.size(); ++i) {
+    if (body[i] != name || body[i - 1] == "." || (body[i - 1] == ">" && body[i - 2] == "-"))
+      continue;
+    if (body[i + 1] != ".") return false;
+    editor.replace(body[i], fmt::format("(*{}{})", routed_prefix, name));
   }
-  std::string text;
-  for (const Member& member : layout.members) {
-    text += copy_members(member.layout, fmt::format("{}.{}", to, member.name),
-                         fmt::format("{}.{}", from, member.name), depth);
-  }
-  return text;
+  return true;
 }
 
 /// Returns the statement that makes the private copy.
@@ -130,7 +122,7 @@ std::string make_pointer(Editor& editor, Tokens parameter, const Layout& layout)
     editor.replace(token, "");
   }
   editor.replace(parameter.back(), fmt::format("global const {}* restrict {}", type, pointer));
-  return private_copy(type, layout, parameter.back(), pointer);
+  return is_read_in_place(layout) ? "" : private_copy(type, layout, parameter.back(), pointer);
 }
 
 bool could_notice_pieces(std::string_view token) {
@@ -139,12 +131,10 @@ bool could_notice_pieces(std::string_view token) {
 
 }  // namespace
 
+bool is_read_in_place(const Layout& layout) { return holds(layout, needs_packing); }
+
 std::string private_copy(std::string_view type, const Layout& layout, std::string_view name,
                          std::string_view pointer) {
-  if (holds(layout, needs_packing)) {
-    return fmt::format(" {} {};{}", type, name,
-                       copy_members(layout, name, fmt::format("(*{})", pointer), 0));
-  }
   // A compiler may unroll an assignment, and for a large struct never finish.
   constexpr std::size_t largest_assigned = 1024;
   if (layout.size <= largest_assigned) return fmt::format(" {} {} = *{};", type, name, pointer);
@@ -171,6 +161,8 @@ std::optional<std::string> with_routed_parameters(std::string_view source, std::
       }
       // Under #if, one copy could not serve two declarations.
       if (!seen.insert(name).second) return std::nullopt;
+      if (is_read_in_place(*parameters.at(name)) && !read_in_place(editor, function->body, name))
+        return std::nullopt;
       entry += make_pointer(editor, parameter, *parameters.at(name));
       missing.erase(name);
     }

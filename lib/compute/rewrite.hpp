@@ -14,6 +14,9 @@ namespace clabi::detail {
 /// Begins the name of a pointer that stands in for a by-value parameter.
 inline constexpr std::string_view routed_prefix = "clabi_routed_";
 
+/// A packed struct gets no private copy, because rusticl misreads one.
+bool is_read_in_place(const Layout& layout);
+
 /// Statements, on one line, that declare `name` as a private copy of what `pointer` points to.
 std::string private_copy(std::string_view type, const Layout& layout, std::string_view name,
                          std::string_view pointer);

@@ -37,7 +37,8 @@ Schedule Schedule::vector_lanes(const DeviceInfo& device) {
 Schedule Schedule::cached_cells(const DeviceInfo& device) {
   // Anything else on this schedule is an emulator, where groups are small and launches cheap.
   const bool is_gpu = device.type == DeviceType::gpu;
-  const std::size_t group = std::clamp(std::bit_floor(device.max_group_extent[0]), tile, is_gpu ? 4 * tile : tile);
+  const std::size_t group =
+      std::clamp(std::bit_floor(device.max_group_extent[0]), tile, is_gpu ? 4 * tile : tile);
   const std::size_t units = device.compute_units;
   return {.lanes = 1,
           .trace_group = group,

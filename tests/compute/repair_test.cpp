@@ -30,6 +30,10 @@ struct Mixed {
   double c;
   long d;
 };
+struct Narrow {
+  std::int8_t tag;
+  float4 values;
+};
 template <std::size_t N>
 struct Table {
   std::array<int, N> values;
@@ -118,6 +122,16 @@ TEST_CASE("a routed struct is each work-item's own copy, and each launch's") {
   CHECK(out.read() == std::vector{1, 21, 41});
 }
 
+TEST_CASE("an over-aligned struct with an array arrives") {
+  struct alignas(32) Aligned {
+    std::array<int, 20> values;
+  };
+  const Kernel<Aligned, Buffer<int>> kernel(
+      device(),
+      "kernel void k(Aligned a, global int* out) { *out = a.values[get_global_size(0)]; }", "k");
+  CHECK(first_result<Aligned>(kernel, {{4, 5}}) == 5);
+}
+
 TEST_CASE("routing keeps the user's line numbers") {
   check_refusal<BuildError>(
       [] { Kernel<Huge>(device(), "kernel void k(\nTable_8192\ntable) {\nnonsense;}", "k"); },
@@ -137,15 +151,15 @@ TEST_CASE("a signature that cannot be rewritten is a clear error") {
 TEST_CASE("the twin finds values that change on the way, which offsets cannot show") {
   // The twin reads a float's bits with as_uint. Only a routed twin has the name that spares it.
   const std::string sabotage =
-      "typedef struct { char tag; float8 values; } Wide;\n"
-      "kernel void k(Wide w, global int* out) { *out = w.values.s1; }\n#undef as_uint\n";
-  using Sabotaged = Kernel<Wide, Buffer<int>>;
+      "typedef struct { char tag; float4 values; } Narrow;\n"
+      "kernel void k(Narrow w, global int* out) { *out = w.values.s1; }\n#undef as_uint\n";
+  using Sabotaged = Kernel<Narrow, Buffer<int>>;
   check_refusal<LayoutError>(
       [&] {
         Sabotaged(device(), sabotage + "#define as_uint(x) 0x3f800000u", "k",
                   {.hand_written = true});
       },
-      {"Wide.values.s0 was", "on the host and 1 (0x3f800000) on the device; 8 of 9",
+      {"Narrow.values.s0 was", "on the host and 1 (0x3f800000) on the device; 4 of 5",
        device().info().name});
 
   const Sabotaged repaired(device(),
@@ -155,8 +169,8 @@ TEST_CASE("the twin finds values that change on the way, which offsets cannot sh
                                "__builtin_astype(x, uint))",
                            "k", {.hand_written = true});
   CHECK(repaired.route(0).through_buffer);
-  CHECK(repaired.route(0).reason.starts_with("by value, Wide.values.s0 was"));
-  CHECK(first_result<Wide>(repaired, {0, {{0, 42}}}) == 42);
+  CHECK(repaired.route(0).reason.starts_with("by value, Narrow.values.s0 was"));
+  CHECK(first_result<Narrow>(repaired, {0, {0, 42, 0, 0}}) == 42);
 }
 
 TEST_CASE("hand-written members that a device cannot have are clear errors") {

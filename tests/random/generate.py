@@ -31,7 +31,7 @@ SCALARS = {
 class Type:
     host: str
     device: str
-    # For each scalar, an expression in which @ is the object and $ its address space.
+    # For each scalar, an expression in which @ is the object.
     leaves: list
     has_double: bool = False
 
@@ -41,7 +41,8 @@ def number(rng):
     host, bits = SCALARS[name]
     length = rng.choices([1, 2, 3, 4, 8, 16], [14, 2, 2, 2, 1, 1])[0]
     if name == "half":
-        leaves = [f"(($ const ushort*)&@)[{i}]" for i in range(length)]
+        leaves = [f"BITS(@, ushort{length}).s{i:x}" for i in range(length)]
+        leaves = leaves if length > 1 else ["BITS(@, ushort)"]
     else:
         leaves = [bits.format("@" if length == 1 else f"@.s{i:x}") for i in range(length)]
     if length > 1:
@@ -99,7 +100,7 @@ def signature(rng, newest, structs):
         )
         for leaf in each.leaves:
             value = leaf.replace("@", f"a{index}" if by_value else f"a{index}[1]")
-            body += f"  *out++ = {value.replace('$', space)};\n"
+            body += f"  *out++ = {value};\n"
     host = ", ".join(wrappers[space].format(each.host) for each, space in arguments)
     has_double = str(any(each.has_double for each, _ in arguments)).lower()
     return (

@@ -63,21 +63,30 @@ struct RandomArgument<Buffer<const T>> {
 template <class T>
 struct RandomArgument<Constant<T>> : RandomArgument<Buffer<const T>> {};
 
+inline constexpr const char* bits_of_half = R"(
+#ifdef cl_khr_fp16
+#define BITS(value, type) as_##type(value)
+#else
+#define BITS(value, type) (value).bits
+#endif
+)";
+
 template <class... Args>
-void check_trip(bool has_double, const char* source) {
+void check_trip(bool has_double, const char* kernel) {
+  const std::string source = std::string(bits_of_half) + kernel;
   using Trip = Kernel<Args..., std::uint32_t, Buffer<std::uint64_t>>;
   if (has_double && !device().info().has_double) {
     return check_refusal<LayoutError>([&] { Trip(device(), source, "trip"); },
                                       {"double precision"});
   }
   const Trip trip(device(), source, "trip");
-  std::mt19937 random(std::strlen(source));
+  std::mt19937 random(source.size());
   Words expected;
   // Braces make them in order.
   const std::tuple arguments{RandomArgument<Args>::make(random, expected)...};
   const Buffer<std::uint64_t> out(device(), Words(expected.size()));
   std::apply([&](const auto&... each) { trip(Range{1}, each..., 0, out); }, arguments);
-  CHECK_MESSAGE(out.read() == expected, std::string(source));
+  CHECK_MESSAGE(out.read() == expected, source);
 }
 
 }  // namespace clabi::testing

@@ -15,6 +15,18 @@ namespace clabi::detail {
 
 namespace {
 
+/// For the logs that do not say what to do.
+const char* advice_on(std::string_view log) {
+  if (contains(log, "as the type of a kernel parameter")) {
+    return "\nA struct that a kernel takes may hold no bool, half, size_t or pointer.";
+  }
+  if (contains(log, "parameter space overflowed")) {
+    return "\nclabi cannot rewrite this kernel to take its large struct through a buffer. Spell "
+           "the signature out, or take a Buffer<const T>.";
+  }
+  return "";
+}
+
 /// Some compilers ignore #line, and count from the top of all that they were given.
 std::string with_own_line_numbers(std::string_view log, std::string_view text) {
   const std::vector<std::string_view> lines = split(text, "\n");
@@ -68,14 +80,10 @@ cl::Program build(const Device& device, const Source& source) {
   if (status != CL_SUCCESS) {
     const std::string log = with_own_line_numbers(
         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(state.device), source.text);
-    // Not every compiler goes on to say which member it minds.
-    const char* advice =
-        contains(log, "as the type of a kernel parameter")
-            ? "\nA struct that a kernel takes may hold no bool, half, size_t or pointer."
-            : "";
+
     throw BuildError(fmt::format("the program does not build on {}:\n{}{}", device.description(),
                                  trimmed(log).empty() ? explain_status(status) : trimmed(log),
-                                 advice));
+                                 advice_on(log)));
   }
   return program;
 }

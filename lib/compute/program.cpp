@@ -15,6 +15,13 @@ namespace clabi {
 namespace detail {
 namespace {
 
+/// Any word before `void`, other than a helper's, may be a macro for `kernel`.
+bool may_be_kernel(const FunctionText& function) {
+  return std::ranges::any_of(function.prefix, [](std::string_view token) {
+    return is_word(token) && token != "void" && token != "static" && token != "inline";
+  });
+}
+
 /// The struct that a parameter takes by value, if its text shows one.
 const Layout* struct_in(Tokens parameter, const Declarations& declarations) {
   if (!std::ranges::all_of(parameter, is_word)) return nullptr;
@@ -59,7 +66,8 @@ void ProgramState::route_foreseen_parameters() {
   const std::string original = text_;
   const std::vector<std::string_view> tokens = tokenize(original);
   for (const FunctionText& function : find_functions(tokens)) {
-    if (!function.says_kernel() || std::ranges::any_of(function.parameters, is_directive)) continue;
+    if (!may_be_kernel(function) || std::ranges::any_of(function.parameters, is_directive))
+      continue;
     const std::vector<Tokens> parameters = function.each_parameter();
     std::vector<const Layout*> layouts;
     for (const Tokens parameter : parameters)

@@ -55,6 +55,9 @@ class Editor {
     std::size_t uses = 0;
     for (std::size_t i = 0; i + 1 < tokens_.size(); ++i) {
       if (tokens_[i] == kernel && tokens_[i + 1] == "(") ++uses;
+      if (is_directive(tokens_[i]) &&
+          std::ranges::count(tokenize(tokens_[i].substr(1)), kernel) > 0)
+        ++uses;
     }
     is_called_ = uses > declarations;
   }

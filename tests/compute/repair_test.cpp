@@ -142,9 +142,10 @@ TEST_CASE("a signature that cannot be rewritten is a clear error") {
   for (const char* source :
        {"#define PARAMETERS Table_8192 table\nkernel void k(PARAMETERS) {}",
         "kernel void k(Table_8192 table) {}\nkernel void j(global Table_8192* t) { k(*t); }"}) {
-    check_refusal<LayoutError>(
-        [&] { Kernel<Huge>(device(), source, "k"); },
-        {"argument 1 (table) of kernel k", "cannot rewrite", "Buffer<const T>"});
+    // NVIDIA refuses to build it at all.
+    check_refusal<Error>([&] { Kernel<Huge>(device(), source, "k"); },
+                         {runs_on("NVIDIA") ? "function k" : "argument 1 (table) of kernel k",
+                          "cannot rewrite", "Buffer<const T>"});
   }
 }
 

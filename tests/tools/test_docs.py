@@ -11,7 +11,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def test_quoted_code_is_in_an_example():
     examples = "".join(path.read_text() for path in (ROOT / "docs" / "examples").glob("*.cpp"))
-    pages = "".join(page.read_text() for page in PAGES if page.name != "layout-check.md")
+    pages = "".join(page.read_text() for page in PAGES)
     blocks = re.findall(r"```c(?:pp)?\n(.*?)```", pages, re.DOTALL)
     assert blocks
     for block in blocks:

@@ -18,21 +18,28 @@ Point turned_by(double angle, double radius = 10) {
 }  // namespace
 
 TEST_CASE("RK4 converges with order four") {
-  Tracer tracer = tracer_for({cube, rotation()}, each_schedule());
+  // A logarithmic spiral: after time t the angle is t and the radius has grown by exp(growth * t).
+  constexpr double growth = 0.3;
+  const Flow spiral = [](const Point& p) {
+    return Point{growth * (p[0] - 16) - (p[1] - 16), (p[0] - 16) + growth * (p[1] - 16), 0};
+  };
+  Tracer tracer = tracer_for({cube, spiral}, each_schedule());
+  const double radius = 1.5 + 12 * growth / std::hypot(growth, 1);  // after a length of 12
+  const double time = std::log(radius / 1.5) / growth;
   // Steps are long, so that the method's error stands well above a float's.
   std::vector<double> by_length;
   std::vector<double> by_time;
-  for (const std::uint32_t steps : {20U, 28U, 40U}) {
-    const Line arc =
-        trace_one(tracer, on_circle, forward({.step = 60.0 / steps, .max_steps = steps}));
-    by_length.push_back(distance(arc.points.back(), turned_by(6)));
-    const Line path =
-        trace_one(tracer, on_circle, forward({.time_step = 6.0 / steps, .max_steps = steps}));
-    by_time.push_back(distance(path.points.back(), turned_by(6)));
+  for (const std::uint32_t steps : {6U, 12U, 24U}) {
+    const auto error = [&](const TraceOptions& options) {
+      return distance(trace_one(tracer, turned_by(0, 1.5), forward(options)).points.back(),
+                      turned_by(time, radius));
+    };
+    by_length.push_back(error({.step = 12.0 / steps, .max_steps = steps}));
+    by_time.push_back(error({.time_step = time / steps, .max_steps = steps}));
   }
   for (const auto& errors : {by_length, by_time}) {
-    CHECK(std::log(errors[0] / errors[1]) / std::log(28.0 / 20) == Approx(4).epsilon(0.08));
-    CHECK(std::log(errors[1] / errors[2]) / std::log(40.0 / 28) == Approx(4).epsilon(0.08));
+    CHECK(std::abs(std::log2(errors[0] / errors[1]) - 4) < 0.3);
+    CHECK(std::abs(std::log2(errors[1] / errors[2]) - 4) < 0.3);
   }
 }
 

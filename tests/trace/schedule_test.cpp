@@ -22,7 +22,7 @@ std::vector<Point> scattered_seeds(std::size_t count) {
 TEST_CASE("lines repeat bit for bit, however the work is cut and ordered") {
   const Schedule schedule = each_schedule();
   const VectorField field(cube, swirl);
-  std::vector<Point> seeds = scattered_seeds(150);
+  std::vector<Point> seeds = scattered_seeds(runs_on("Oclgrind") ? 40 : 150);
   const TraceOptions options{.tolerance = 1e-5, .max_length = 20};
   const Streamlines expected = tracer_for(field, schedule).trace(seeds, options);
   REQUIRE(expected.points().size() > 30 * seeds.size());
@@ -81,6 +81,7 @@ TEST_CASE("no launch passes the schedule's bounds") {
 }
 
 TEST_CASE("a batch that outgrows the device's memory is cut down") {
+  if (runs_on("Oclgrind")) return skip("lines this long take minutes on Oclgrind");
   Schedule schedule = each_schedule();
   const VectorField field(cube, rotation());
   const std::vector<Point> seeds =

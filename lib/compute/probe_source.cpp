@@ -72,14 +72,16 @@ std::string report_leaves(const Layout& layout, const std::string& object, std::
 
 }  // namespace
 
+// All is volatile, because Oclgrind cannot run what its optimiser makes of 3-vectors.
 std::string measuring_kernel(const std::vector<ProbeParameter>& parameters) {
   std::string body;
   for (const ProbeParameter& parameter : parameters) {
-    body +=
-        measure(parameter.layout, fmt::format("(*(global const {}*)clabi_sample)", parameter.type));
+    body += measure(parameter.layout,
+                    fmt::format("(*(volatile global const {}*)clabi_sample)", parameter.type));
   }
   return fmt::format(
-      "kernel void clabi_measure(global const uchar* clabi_sample, global ulong* clabi_report) "
+      "kernel void clabi_measure(global const uchar* clabi_sample,"
+      " volatile global ulong* clabi_report) "
       "{{\n{}}}\n",
       body);
 }

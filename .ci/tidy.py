@@ -1,55 +1,57 @@
 """Runs clang-tidy on every file in a build.
 
-Most of its time goes on parsing headers, so the files of one target are checked as one unit.
+Most of its time goes on the headers, so the files of one target are checked as one unit, or as few
+as the names in their anonymous namespaces allow.
 """
 
 import json
 import os
-import re
 import shlex
 import subprocess
 import sys
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
-# What a file cannot share with its neighbours: the names in anonymous namespaces may clash.
-CLASH = re.compile(r"\[clang-diagnostic-error\]")
+Unit = tuple[list[str], tuple[str, ...]]
 
 
-def compile_flags(command: str) -> list[str]:
+def compile_flags(command: str) -> tuple[str, ...]:
     words = shlex.split(command)
-    return [word for word in words[1 : words.index("-o")] if not word.startswith("-W")]
+    return tuple(word for word in words[1 : words.index("-o")] if not word.startswith("-W"))
 
 
-def tidy(source: Path, flags: list[str]) -> str:
-    command = ["clang-tidy", "--quiet", "--config-file=.clang-tidy", str(source), "--", *flags]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
+def findings(unit: Unit, *options: str) -> str:
+    sources, flags = unit
+    with NamedTemporaryFile("w", suffix=".cpp") as joined:
+        joined.writelines(f'#include "{source}"  // NOLINT\n' for source in sources)
+        joined.flush()
+        tidy = ["clang-tidy", "--quiet", "--config-file=.clang-tidy", *options, joined.name]
+        result = subprocess.run([*tidy, "--", *flags], capture_output=True, text=True, check=False)
     return (result.stdout or result.stderr) if result.returncode else ""
 
 
-def tidy_target(unit: Path, sources: list[Path], flags: list[str]) -> str:
-    unit.write_text("".join(f'#include "{source}"  // NOLINT\n' for source in sources))
-    findings = tidy(unit, flags)
-    if CLASH.search(findings) and len(sources) > 1:
-        half = len(sources) // 2
-        return tidy_target(unit, sources[:half], flags) + tidy_target(unit, sources[half:], flags)
-    return findings
+def without_clashes(unit: Unit) -> list[Unit]:
+    sources, flags = unit
+    # With one idle check it does little more than parse.
+    if len(sources) == 1 or not findings(unit, "--checks=-*,bugprone-no-escape"):
+        return [unit]
+    half = len(sources) // 2
+    return without_clashes((sources[:half], flags)) + without_clashes((sources[half:], flags))
 
 
 def main(build: Path) -> int:
-    sources: dict[str, list[Path]] = defaultdict(list)
-    flags: dict[str, list[str]] = {}
+    targets: dict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
         target = entry["command"].split("CMakeFiles/")[1].split(".dir/")[0]
-        sources[target].append(Path(entry["file"]))
-        flags[target] = compile_flags(entry["command"])
+        targets[target, compile_flags(entry["command"])].append(entry["file"])
+    whole = [(sources, flags) for (_, flags), sources in targets.items()]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        findings = "".join(
-            pool.map(lambda t: tidy_target(build / f"tidy-{t}.cpp", sources[t], flags[t]), sources)
-        )
-    print(findings, end="")
-    return 1 if findings else 0
+        units = [unit for parts in pool.map(without_clashes, whole) for unit in parts]
+        report = "".join(pool.map(findings, units))
+    print(report, end="")
+    return 1 if report else 0
 
 
 if __name__ == "__main__":

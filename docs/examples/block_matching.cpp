@@ -36,12 +36,12 @@ using Pixels = std::vector<std::uint8_t>;
 
 std::vector<std::uint32_t> sums_on_host(const Pixels& first, const Pixels& second, clabi::int2 by) {
   const auto at = [](int x, int y) {
-    return static_cast<std::size_t>((y + height) % height * width + (x + width) % width);
+    return static_cast<unsigned>((y + height) % height * width + (x + width) % width);
   };
   std::vector<std::uint32_t> sums(width / block * (height / block));
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
-      sums[static_cast<std::size_t>(y / block * (width / block) + x / block)] +=
+      sums[static_cast<unsigned>(y / block * (width / block) + x / block)] +=
           static_cast<std::uint32_t>(std::abs(first[at(x, y)] - second[at(x + by.x, y + by.y)]));
     }
   }

@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(OwnCache, "a second build is served from the disk, and a chang
 
 TEST_CASE_FIXTURE(OwnCache, "a cached program's signature is still checked") {
   const char* source = "kernel void k(int n) {}";
-  Kernel<int>(device(), source, "k");
+  const Kernel<int> right(device(), source, "k");
   check_refusal<LayoutError>([&] { Kernel<float>(device(), source, "k"); }, {"(n)"});
 }
 
@@ -60,7 +60,7 @@ TEST_CASE_FIXTURE(OwnCache, "a verdict is for one host layout") {
     float value;
   };
   const char* source = "typedef struct { int value; } T; kernel void k(T t) {}";
-  Kernel<Term>(device(), source, "k", {.hand_written = true});
+  const Kernel<Term> right(device(), source, "k", {.hand_written = true});
   check_refusal<LayoutError>([&] { Kernel<Other>(device(), source, "k", {.hand_written = true}); },
                              {"has type float"});
 }

@@ -105,7 +105,7 @@ std::vector<Difference> compare_records(const Record& host, const Record& device
     });
     differences.push_back(std::move(oddity));
   }
-  std::ranges::stable_partition(differences, &Difference::is_error);
+  std::ranges::stable_sort(differences, std::greater{}, &Difference::is_error);
   return differences;
 }
 

@@ -82,10 +82,12 @@ std::string fix_for(Outcome outcome, const ArgumentList& list) {
   const bool by_value = std::ranges::any_of(
       list.parameters, [](auto& each) { return each.record >= 0 && each.space == Space::value; });
   if (!by_value) return "the layouts agree, so suspect the driver; try a newer one";
-  const std::string buffer = "pass the struct in a buffer, or launch through clabi, which does so";
-  if (outcome == Outcome::refused) return "spell out all padding as members, or " + buffer;
+  const char* const buffer = "pass the struct in a buffer, or launch through clabi, which does so";
+  if (outcome == Outcome::refused)
+    return std::string("spell out all padding as members, or ") + buffer;
   if (outcome != Outcome::crashed) return buffer;
-  return "copy the struct to a private variable before indexing its arrays, or " + buffer;
+  return std::string("copy the struct to a private variable before indexing its arrays, or ") +
+         buffer;
 }
 
 }  // namespace

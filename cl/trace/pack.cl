@@ -12,8 +12,8 @@ kernel void summarizeLines(Batch batch, global const LineEnd* ends, global LineS
   LineEnd forward = {0}, backward = {0};
   if (batch.hasForward) forward = ends[halfId(seed, false)];
   if (batch.hasBackward) backward = ends[halfId(seed, true)];
-  const LineSummary summary = {batch.hasForward ? backward.steps : 0, forward.reason,
-                               backward.reason};
+  const LineSummary summary = {batch.hasForward ? backward.steps : 0,
+                               backward.steps + forward.steps, forward.reason, backward.reason};
   summaries[seed] = summary;
   const bool outside = forward.reason == SEED_OUTSIDE || backward.reason == SEED_OUTSIDE;
   pointCounts[seed] = outside ? 0 : backward.steps + 1 + forward.steps;

@@ -40,4 +40,10 @@ class SystemError : public Error {
   using Error::Error;
 };
 
+/// The caller asked for the work to stop.
+class Cancelled : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace clabi

@@ -6,21 +6,21 @@
 #include <cmath>
 
 #include "clabi/error.hpp"
+#include "field/axes.hpp"
 #include "field/storage.hpp"
 
 namespace clabi {
 
 Point Grid::position(const Point& index) const {
   Point along{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    // Files give a plane any spacing across it, even none.
-    along[axis] = index[axis] == 0 ? 0 : index[axis] * spacing[axis];
-  }
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    along[axis] = detail::distance_at(*this, axis, index[axis]);
   return Transform{direction, origin}(along);
 }
 
 Box Grid::bounds() const {
-  Box box{origin, origin};
+  const Point first = position({});
+  Box box{first, first};
   for (unsigned corner = 1; corner < 8; ++corner) {
     Point index{};
     for (unsigned axis = 0; axis < 3; ++axis) {
@@ -68,7 +68,9 @@ std::array<std::size_t, 3> sample_shape(const Grid& grid, Centering centering) {
                                    grid.origin[axis], name));
     }
     const double extent = grid.spacing[axis] * static_cast<double>(shape[axis]);
-    if (shape[axis] > 1 && !(std::isnormal(grid.spacing[axis]) && std::isfinite(extent))) {
+    if (!grid.coordinates[axis].empty()) {
+      check_coordinates(grid.coordinates[axis], axis, shape[axis]);
+    } else if (shape[axis] > 1 && !(std::isnormal(grid.spacing[axis]) && std::isfinite(extent))) {
       throw InputError(fmt::format("the grid's spacing is {} in {}; it must be finite and not 0",
                                    grid.spacing[axis], name));
     }

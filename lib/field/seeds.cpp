@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <random>
 
 #include "clabi/error.hpp"
+#include "field/axes.hpp"
 
 namespace clabi {
 namespace {
@@ -12,9 +14,11 @@ namespace {
 /// The place at these fractions of the grid's axes.
 Point within(const Grid& grid, Point fractions) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    fractions[axis] *= static_cast<double>(grid.shape[axis]) - 1;
+    const double last = static_cast<double>(grid.shape[axis]) - 1;
+    fractions[axis] = std::lerp(detail::distance_at(grid, axis, 0),
+                                detail::distance_at(grid, axis, last), fractions[axis]);
   }
-  return grid.position(fractions);
+  return Transform{grid.direction, grid.origin}(fractions);
 }
 
 std::vector<Point> room_for(double count) {

@@ -3,6 +3,8 @@
 // What stands behind VectorField and Streamlines, for the readers and the tracer that fill them.
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "clabi/field/streamlines.hpp"
 #include "clabi/field/vector_field.hpp"
@@ -29,6 +31,22 @@ struct FieldData {
   ScaledFloats components;
   /// The largest finite magnitude among the stored floats.
   float largest = 0;
+  /// Some of them are NaN or infinite.
+  bool has_invalid = false;
+};
+
+/// Any other array on a field's grid.
+struct FieldArray {
+  std::string name;
+  std::size_t components = 1;
+  Centering centering = Centering::points;
+  HostArray<float> values;
+};
+
+struct AttributeData {
+  std::string name;
+  std::size_t components = 1;
+  HostArray<float> values;
 };
 
 struct LineData {
@@ -38,6 +56,7 @@ struct LineData {
   HostArray<LocalPoint> points;
   HostArray<std::uint64_t> offsets;
   HostArray<LineSummary> summaries;
+  std::vector<AttributeData> attributes;
   Transform to_world;
 };
 
@@ -45,6 +64,9 @@ struct FieldAccess {
   /// Takes three components a vector, without a copy.
   static VectorField make(const Grid& grid, Centering centering, ScaledFloats components);
   static const FieldData& data(const VectorField& field) { return *field.data_; }
+  /// Takes the array without a copy. It replaces one of the same name.
+  static VectorField with_array(VectorField field, FieldArray array);
+  static const auto& arrays(const VectorField& field) { return field.arrays_; }
   /// Empties `lines` for new ones. It keeps its memory unless a copy shares that.
   static LineData& recycle(Streamlines& lines);
 };

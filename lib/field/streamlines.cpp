@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
+#include "field/quantities.hpp"
 #include "field/storage.hpp"
 
 namespace clabi {
@@ -29,6 +30,7 @@ std::string_view to_string(Reason reason) {
 void detail::LineData::clear() {
   points.resize(0);
   summaries.resize(0);
+  for (AttributeData& attribute : attributes) attribute.values.resize(0);
   offsets.resize(1);
   offsets.span()[0] = 0;
 }
@@ -50,6 +52,25 @@ std::span<const LocalPoint> Streamlines::points() const { return data().points.s
 std::span<const std::uint64_t> Streamlines::offsets() const { return data().offsets.span(); }
 std::span<const LineSummary> Streamlines::summaries() const { return data().summaries.span(); }
 const Transform& Streamlines::to_world() const { return data().to_world; }
+
+std::vector<Attribute> Streamlines::attributes() const {
+  std::vector<Attribute> all;
+  for (const auto& [name, components, values] : data().attributes)
+    all.push_back({name, components, values.span()});
+  return all;
+}
+
+Attribute Streamlines::attribute(std::string_view name) const {
+  const detail::QuantityInfo* derived = detail::find_quantity(name);
+  std::vector<std::string> names;
+  for (const Attribute& held : attributes()) {
+    if (held.name == (derived != nullptr ? derived->array_name : name)) return held;
+    names.push_back(held.name);
+  }
+  throw InputError(
+      fmt::format("the lines have no attribute '{}', only [{}]; ask for it when tracing", name,
+                  fmt::join(names, ", ")));
+}
 
 std::span<const LocalPoint> Streamlines::line(std::size_t index) const {
   if (index >= size()) {

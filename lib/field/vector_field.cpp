@@ -28,6 +28,14 @@ Number largest_finite(std::span<const Number> numbers) {
   return std::ranges::max(largest);
 }
 
+bool all_finite(std::span<const float> numbers) {
+  // With no early exit, the compiler uses vector instructions.
+  unsigned invalid = 0;
+  for (const float number : numbers)
+    invalid |= std::abs(number) <= std::numeric_limits<float>::max() ? 0U : 1U;
+  return invalid == 0;
+}
+
 template <class Number>
 detail::ScaledFloats to_floats(std::span<const Number> numbers) {
   detail::ScaledFloats floats{detail::HostArray<float>(numbers.size())};
@@ -76,9 +84,24 @@ VectorField detail::FieldAccess::make(const Grid& grid, Centering centering,
         centering == Centering::cells ? "cells" : "points", 3 * count, components.values.size()));
   }
   const float largest = largest_finite<float>(components.values.span());
+  const bool has_invalid = !all_finite(components.values.span());
   std::ranges::fill(components.values.extend(FieldData::padding), 0.0F);
-  return VectorField(
-      std::make_shared<FieldData>(FieldData{grid, centering, std::move(components), largest}));
+  return VectorField(std::make_shared<FieldData>(
+      FieldData{grid, centering, std::move(components), largest, has_invalid}));
+}
+
+VectorField detail::FieldAccess::with_array(VectorField field, FieldArray array) {
+  const std::size_t count = sample_count(field.grid(), array.centering);
+  if (array.components == 0 || array.values.size() / array.components != count ||
+      array.values.size() % array.components != 0) {
+    throw InputError(fmt::format("the array '{}' has {} numbers; it needs {} for each of {} {}",
+                                 array.name, array.values.size(),
+                                 std::max<std::size_t>(array.components, 1), count,
+                                 array.centering == Centering::cells ? "cells" : "points"));
+  }
+  std::erase_if(field.arrays_, [&](const auto& held) { return held->name == array.name; });
+  field.arrays_.push_back(std::make_shared<FieldArray>(std::move(array)));
+  return field;
 }
 
 VectorField::VectorField(std::shared_ptr<const detail::FieldData> data) : data_(std::move(data)) {}
@@ -92,6 +115,12 @@ VectorField::VectorField(const Grid& grid, std::span<const double> xyz, Centerin
 VectorField::VectorField(const Grid& grid, const std::function<Point(const Point&)>& velocity,
                          Centering centering)
     : VectorField(detail::FieldAccess::make(grid, centering, evaluate(grid, centering, velocity))) {
+}
+
+VectorField VectorField::with_array(std::string name, std::span<const float> values,
+                                    std::size_t components, Centering centering) const {
+  return detail::FieldAccess::with_array(
+      *this, {std::move(name), components, centering, to_floats(values).values});
 }
 
 const Grid& VectorField::grid() const { return data_->grid; }

@@ -9,6 +9,7 @@
 #include "common/stopwatch.hpp"
 #include "common/tool.hpp"
 #include "streamlines/arguments.hpp"
+#include "streamlines/info.hpp"
 #include "streamlines/report.hpp"
 
 namespace clabi::tools {

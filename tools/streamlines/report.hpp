@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "clabi/compute/device.hpp"
+#include "clabi/field/grid.hpp"
 #include "clabi/field/streamlines.hpp"
-#include "clabi/io/read.hpp"
 
 namespace clabi::tools {
 
@@ -16,6 +16,9 @@ struct Seconds {
   double trace = 0;
   double write = 0;
 };
+
+/// Such as "1 line" or "2 lines".
+std::string counted(std::size_t count, std::string_view noun);
 
 /// Such as "x 0 to 32, y 0 to 32, z 0 to 0".
 std::string describe_bounds(const Box& box);
@@ -29,6 +32,5 @@ std::vector<std::string> warnings_about(const Streamlines& lines, const Grid& gr
 
 void print_run_as_json(const Device& device, const Streamlines& lines, const Seconds& seconds,
                        const std::vector<std::string>& explanation);
-void print_summary(const FileSummary& summary, bool as_json);
 
 }  // namespace clabi::tools

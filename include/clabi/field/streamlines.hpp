@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -36,6 +37,8 @@ std::string_view to_string(Reason reason);
 struct LineSummary {
   /// How many of the line's points come before the seed.
   std::uint32_t seed_place;
+  /// In both directions together, whether or not their points were kept.
+  std::uint32_t steps;
   /// Why the line ends in each direction.
   Reason forward;
   Reason backward;
@@ -43,6 +46,14 @@ struct LineSummary {
 
 /// A point in the grid's own frame, where a float is precise enough.
 using LocalPoint = std::array<float, 3>;
+
+/// Values along the lines, in the world's units and components.
+struct Attribute {
+  std::string name;
+  std::size_t components = 1;
+  /// `components` numbers for each of Streamlines::points(). They live as long as the lines.
+  std::span<const float> values;
+};
 
 /// Line i belongs to seed i. Traced one way, it starts at its seed. Traced both ways, it runs with
 /// the flow through its seed. Copies share the data.
@@ -59,6 +70,11 @@ class Streamlines {
   std::span<const std::uint64_t> offsets() const;
   std::span<const LineSummary> summaries() const;
   const Transform& to_world() const;
+
+  /// In the order in which they were asked for.
+  std::vector<Attribute> attributes() const;
+  /// By its own name, or the one that asked for it, such as "time" for IntegrationTime.
+  Attribute attribute(std::string_view name) const;
 
   std::span<const LocalPoint> line(std::size_t index) const;
   std::vector<Point> world_line(std::size_t index) const;

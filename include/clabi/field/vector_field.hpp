@@ -5,12 +5,15 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "clabi/field/grid.hpp"
 
 namespace clabi {
 
 namespace detail {
+struct FieldArray;
 struct FieldData;
 struct FieldAccess;
 }  // namespace detail
@@ -31,6 +34,10 @@ class VectorField {
   VectorField(const Grid& grid, const std::function<Point(const Point&)>& velocity,
               Centering centering = Centering::points);
 
+  /// The same field with a copy of one more array, which lines can then have as an attribute.
+  VectorField with_array(std::string name, std::span<const float> values,
+                         std::size_t components = 1, Centering centering = Centering::points) const;
+
   const Grid& grid() const;
   Centering centering() const;
   /// Vectors along each axis.
@@ -42,6 +49,7 @@ class VectorField {
   friend struct detail::FieldAccess;
   explicit VectorField(std::shared_ptr<const detail::FieldData> data);
   std::shared_ptr<const detail::FieldData> data_;
+  std::vector<std::shared_ptr<const detail::FieldArray>> arrays_;
 };
 
 }  // namespace clabi

@@ -2,8 +2,11 @@
 
 // A file that cannot be read throws InputError with its name, the place and the cause.
 
+#include <array>
+#include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,9 +16,23 @@
 
 namespace clabi {
 
+/// The grid's axes in the order of an array's indices.
+enum class AxisOrder { xyz, zyx };
+
 struct ReadOptions {
   /// One array of vectors, or two or three arrays of components. By default the likeliest.
   std::vector<std::string> vectors{};
+  /// Other arrays to read, which lines can then have as attributes.
+  std::vector<std::string> arrays{};
+  /// An index for each dimension that is not traced, such as time or level.
+  std::map<std::string, std::size_t> select{};
+  /// Where the file does not say.
+  std::optional<AxisOrder> axis_order{};
+  /// Of raw binary: the points along x, y and z, and the type of its numbers.
+  std::optional<std::array<std::size_t, 3>> shape{};
+  std::string dtype{};
+  /// What lines may not enter: an array's name, "zero" or "none". By default, what the file flags.
+  std::string mask{};
   /// These replace the file's own.
   std::optional<Point> origin{};
   std::optional<Point> spacing{};
@@ -23,6 +40,8 @@ struct ReadOptions {
   double vector_scale = 1;
   /// Told of each choice that was made for you.
   std::function<void(const std::string&)> on_note{};
+  /// Told of what may make the lines other than you expect.
+  std::function<void(const std::string&)> on_warning{};
 };
 
 VectorField read_field(const std::filesystem::path& path, const ReadOptions& options = {});

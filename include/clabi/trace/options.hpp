@@ -1,7 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "clabi/field/geometry.hpp"
 
@@ -9,10 +13,25 @@ namespace clabi {
 
 enum class Direction { forward, backward, both };
 
+/// Of order 1, 2, 4 and 5. The last is Dormand and Prince's.
+enum class Integrator { euler, rk2, rk4, rk45 };
+
+/// Whether an axis wraps around, and how its vectors are stored.
+enum class Periodic {
+  no,
+  /// As `repeated` if the last layer of vectors equals the first, and otherwise as `distinct`.
+  detect,
+  /// The last point is the first one again.
+  repeated,
+  /// The first point follows the last after one more cell, as spectral codes write it.
+  distinct,
+};
+
 /// Steps and errors are in cells: each axis is measured in its own spacing. The limits hold for
 /// each direction.
 struct TraceOptions {
   Direction direction = Direction::both;
+  Integrator integrator = Integrator::rk4;
 
   /// Steps adapt so that each one's error stays below the tolerance. The defaults are 1e-4, and
   /// steps from 0.005 to 1.
@@ -32,6 +51,22 @@ struct TraceOptions {
   double min_speed = 0;
   /// Lines end on this box, or on the grid's edge if that comes first.
   std::optional<Box> bounds{};
+  /// For each of the grid's axes. The lines' coordinates are not wrapped.
+  std::array<Periodic, 3> periodic{};
+  /// A line ends when it has gone round a closed loop.
+  bool stop_at_loops = false;
+
+  /// Any of "time", "arc_length", "speed", "velocity", "vorticity" and the field's arrays.
+  std::vector<std::string> attributes{};
+  /// Keeps just the first and the last point of each line.
+  bool ends_only = false;
+
+  /// The hooks run on the calling thread. This one is told of each choice that was made for you.
+  std::function<void(const std::string&)> on_note{};
+  /// Told between launches of the part that is done, which rises to 1.
+  std::function<void(double)> on_progress{};
+  /// Asked between launches. If it says yes, the call throws Cancelled.
+  std::function<bool()> is_cancelled{};
 };
 
 }  // namespace clabi

@@ -1,0 +1,25 @@
+#pragma once
+
+// One axis of a grid, whether uniform or rectilinear. Distances are from the grid's origin.
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "clabi/field/grid.hpp"
+
+namespace clabi::detail {
+
+/// Linear within each cell. Past the ends, the outer cells go on.
+double distance_at(const Grid& grid, std::size_t axis, double index);
+/// The inverse. It is 0 on an axis with one point.
+double index_at(const Grid& grid, std::size_t axis, double distance);
+
+/// Gives an unturned grid these points along an axis. They become a spacing if they are even but
+/// for a float's rounding. Throws InputError as check_coordinates does.
+void set_axis(Grid& grid, std::size_t axis, std::vector<double> coordinates);
+
+/// Throws InputError unless there are `count`, finite and all rising or all falling.
+void check_coordinates(std::span<const double> coordinates, std::size_t axis, std::size_t count);
+
+}  // namespace clabi::detail

@@ -1,0 +1,75 @@
+#include "streamlines/flags.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+
+#include "clabi/error.hpp"
+#include "support/parse_number.hpp"
+#include "support/text.hpp"
+
+namespace clabi::tools {
+namespace {
+
+Numbers parse_numbers(const std::string& flag, const std::string& form, const std::string& value) {
+  const auto pieces = detail::split(value, ",");
+  const auto most = detail::split(form, ",").size();
+  const auto least = detail::split(form.substr(0, form.find('[')), ",").size();
+  Numbers numbers;
+  for (const std::string_view piece : pieces) {
+    const std::optional<double> number = detail::parse_number(piece);
+    if (!number || std::isnan(*number) || pieces.size() < least || pieces.size() > most) {
+      throw InputError(fmt::format("{} is '{}'; it takes {} {}", flag, value,
+                                   most == 1 ? "the number" : "the numbers", form));
+    }
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+}  // namespace
+
+void Flags::toggle(const std::string& flag, const std::string& help, bool& target) {
+  app_.add_flag(flag, target, help)->group(group_);
+}
+
+void Flags::text(const std::string& flag, const std::string& form, const std::string& help,
+                 const std::function<void(const std::string&)>& store, Repeats repeats) {
+  const auto store_each = [store](const std::vector<std::string>& values) {
+    for (const std::string& value : values) store(value);
+    return true;
+  };
+  CLI::Option* option =
+      app_.add_option(flag, CLI::callback_t(store_each), help)->type_name(form)->group(group_);
+  if (repeats == Repeats::yes) option->take_all();
+}
+
+void Flags::choice(const std::string& flag, const std::vector<std::string>& names,
+                   const std::string& help, const std::function<void(std::size_t)>& store) {
+  text(flag, fmt::format("{}", fmt::join(names, "|")), help, [=](const std::string& value) {
+    const auto found = std::ranges::find(names, detail::lower_case(value));
+    if (found == names.end()) {
+      throw InputError(
+          fmt::format("{} is '{}'; it takes one of {}", flag, value, fmt::join(names, ", ")));
+    }
+    store(static_cast<std::size_t>(found - names.begin()));
+  });
+}
+
+void Flags::list(const std::string& flag, const std::string& form, const std::string& help,
+                 const std::function<void(const Numbers&)>& store, Repeats repeats) {
+  text(
+      flag, form, help, [=](const std::string& value) { store(parse_numbers(flag, form, value)); },
+      repeats);
+}
+
+std::uint32_t whole(const char* flag, double number, double least) {
+  if (number < least || number > UINT32_MAX || number != std::floor(number)) {
+    throw InputError(fmt::format("{} has {}; it takes whole numbers from {} to {}", flag, number,
+                                 least, UINT32_MAX));
+  }
+  return static_cast<std::uint32_t>(number);
+}
+
+}  // namespace clabi::tools

@@ -1,0 +1,78 @@
+#include "streamlines/trace_flags.hpp"
+
+#include <fmt/format.h>
+
+#include "clabi/error.hpp"
+#include "support/text.hpp"
+
+namespace clabi::tools {
+namespace {
+
+void add_step_flags(Flags flags, TraceOptions& t) {
+  flags.choice("--direction", {"forward", "backward", "both"}, "Default: both",
+               [&](std::size_t index) { t.direction = static_cast<Direction>(index); });
+  flags.choice("--integrator", {"euler", "rk2", "rk4", "rk45"}, "Default: rk4",
+               [&](std::size_t index) { t.integrator = static_cast<Integrator>(index); });
+  flags.number("--tolerance", "CELLS", "The error that a step may have; default 1e-4", t.tolerance);
+  flags.number("--min-step", "CELLS", "Default 0.005", t.min_step);
+  flags.number("--max-step", "CELLS", "Default 1", t.max_step);
+  flags.number("--step", "CELLS", "Instead, steps of one length", t.step);
+  flags.number("--time-step", "DT", "Instead, steps of one time", t.time_step);
+}
+
+void store_periodic(TraceOptions& t, const std::string& value) {
+  const std::string lower = detail::lower_case(value);
+  const std::size_t colon = lower.find(':');
+  const std::string axes = lower.substr(0, colon);
+  const std::string form = colon == std::string::npos ? "" : lower.substr(colon);
+  if (axes.empty() || axes.find_first_not_of("xyz,") != std::string::npos ||
+      (!form.empty() && form != ":repeated" && form != ":distinct")) {
+    throw InputError(fmt::format(
+        "--periodic is '{}'; it takes axes, as in xz, x:repeated or xyz:distinct", value));
+  }
+  const Periodic how = form.empty()          ? Periodic::detect
+                       : form == ":repeated" ? Periodic::repeated
+                                             : Periodic::distinct;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (axes.find("xyz"[axis]) != std::string::npos) t.periodic[axis] = how;
+  }
+}
+
+void add_end_flags(Flags flags, TraceOptions& t) {
+  flags.number("--max-length", "L", "Default: two diagonals, unless --max-steps is given",
+               t.max_length);
+  flags.list("--max-steps", "N", "Default: ample for the length",
+             [&](const Numbers& n) { t.max_steps = whole("--max-steps", n[0], 0); });
+  flags.number("--min-speed", "S", "End at or below this speed; default 0", t.min_speed);
+  flags.list("--bounds", "X0,X1,Y0,Y1,Z0,Z1", "End on this box", [&](const Numbers& n) {
+    t.bounds = Box{{n[0], n[2], n[4]}, {n[1], n[3], n[5]}};
+  });
+  flags.text(
+      "--periodic", "xyz[:repeated|:distinct]",
+      "These axes wrap around. The last point repeats the first or is distinct from it; by default "
+      "the vectors decide",
+      [&](const std::string& value) { store_periodic(t, value); }, Repeats::yes);
+  flags.toggle("--stop-at-loops", "End a line that has gone round a closed loop", t.stop_at_loops);
+}
+
+void add_attribute_flags(Flags flags, TraceOptions& t) {
+  flags.text(
+      "--attributes", "NAME,...",
+      "time, arc_length, speed, velocity, vorticity, or any array of the file",
+      [&](const std::string& names) {
+        for (const std::string_view name : detail::split(names, ","))
+          t.attributes.emplace_back(name);
+      },
+      Repeats::yes);
+  flags.toggle("--ends-only", "Keep each line's two ends, with their length and time", t.ends_only);
+}
+
+}  // namespace
+
+void add_trace_flags(CLI::App& app, TraceOptions& options) {
+  add_step_flags({app, "Steps (default: adaptive)"}, options);
+  add_end_flags({app, "Ends, for each direction"}, options);
+  add_attribute_flags({app, "Along the lines"}, options);
+}
+
+}  // namespace clabi::tools

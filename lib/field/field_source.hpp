@@ -1,8 +1,15 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
+#include <filesystem>
 #include <functional>
+#include <map>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "clabi/field/array_info.hpp"
@@ -10,20 +17,62 @@
 namespace clabi::detail {
 
 /// Takes a run of an array's numbers. They are numbered by component first, and then along the
-/// grid's axes in turn.
+/// grid's axes in the array's order. Runs may come in any order, but one that ends between two
+/// components of a value is followed by the rest of that value.
 using NumberSink = std::function<void(std::size_t first, std::span<const double> numbers)>;
+
+/// The grid's axes, from the one that runs fastest.
+using AxisSequence = std::array<std::size_t, 3>;
+
+/// Where a whole array lies in a file as float32.
+struct StoredFloats {
+  std::filesystem::path file;
+  std::uint64_t start = 0;
+  std::endian order = std::endian::native;
+};
+
+/// An array of one component that says which vectors are not to be trusted.
+struct MaskRule {
+  std::string array;
+  bool (*masks)(double value) = [](double value) { return value != 0; };
+  /// Completes "where the array ...".
+  std::string meaning = "is not 0";
+};
 
 /// A grid with arrays that are read only when asked for.
 class FieldSource {
  public:
   virtual ~FieldSource() = default;
 
-  /// Hands over every number of one of `arrays`. Before the first, it makes sure that there is
-  /// data to match the declared size.
+  /// Hands over every number of one of `arrays`; a missing one is NaN. Before the first, it makes
+  /// sure that there is data to match the declared size.
   virtual void read(std::size_t array, const NumberSink& sink) = 0;
+  virtual AxisSequence order(std::size_t /*array*/) const { return {0, 1, 2}; }
+  /// A short cut past `read`, for an array whose bytes are its values.
+  virtual std::optional<StoredFloats> stored_floats(std::size_t /*array*/) { return std::nullopt; }
 
   Grid grid;
+  /// Of positions, as the file spells it. Each array has its own.
+  std::string unit;
   std::vector<ArrayInfo> arrays;
+  /// The arrays that the format takes for the vectors. With none, their names decide.
+  std::vector<std::size_t> default_vectors;
+  /// The file's own flags. They apply unless the mask is "none".
+  std::vector<MaskRule> masks;
+  /// The sizes of the dimensions that can be selected from.
+  std::map<std::string, std::size_t> dimensions;
+
+  /// For the caller's hooks. `read` may add more.
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+
+  /// The ReadOptions that this source has heeded. The caller is refused any other that it gave.
+  struct {
+    bool select = false;
+    bool axis_order = false;
+    bool shape = false;
+    bool dtype = false;
+  } heeds;
 };
 
 }  // namespace clabi::detail

@@ -12,13 +12,18 @@
 namespace clabi::detail {
 namespace {
 
-[[noreturn]] void refuse(const FieldSource& source, std::string_view cause) {
+std::string list_arrays(const FieldSource& source) {
   std::string listing;
   for (const ArrayInfo& array : source.arrays) {
     listing += fmt::format("\n  {} ({} component{}, on {})", quote(array.name), array.components,
                            array.components == 1 ? "" : "s",
                            array.centering == Centering::cells ? "cells" : "points");
   }
+  return listing;
+}
+
+[[noreturn]] void refuse(const FieldSource& source, std::string_view cause) {
+  const std::string listing = list_arrays(source);
   if (listing.empty()) throw InputError("it holds no arrays of numbers");
   throw InputError(fmt::format(
       "{}. Name one array of vectors, or an array for each component, as in --vectors U,V,W. It "
@@ -87,7 +92,14 @@ std::vector<std::size_t> likeliest(const FieldSource& source) {
 
 std::vector<std::size_t> choose_vectors(const FieldSource& source,
                                         const std::vector<std::string>& names) {
-  return names.empty() ? likeliest(source) : by_name(source, names);
+  if (!names.empty()) return by_name(source, names);
+  return source.default_vectors.empty() ? likeliest(source) : source.default_vectors;
+}
+
+std::size_t array_named(const FieldSource& source, const std::string& name) {
+  if (const std::optional<std::size_t> index = find(source, name)) return *index;
+  throw InputError(
+      fmt::format("it has no array {}. It holds:{}", quote(name), list_arrays(source)));
 }
 
 std::string describe_choice(const FieldSource& source, const std::vector<std::size_t>& chosen) {

@@ -13,6 +13,9 @@ namespace clabi::detail {
 std::vector<std::size_t> choose_vectors(const FieldSource& source,
                                         const std::vector<std::string>& names);
 
+/// The array of this name, in any letter case. Throws InputError with a list of what there is.
+std::size_t array_named(const FieldSource& source, const std::string& name);
+
 /// One sentence on what was chosen, and what else could have been.
 std::string describe_choice(const FieldSource& source, const std::vector<std::size_t>& chosen);
 

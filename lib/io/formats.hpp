@@ -18,7 +18,4 @@ void write_vtp(OutputFile& file, const Streamlines& lines);
 void write_csv(OutputFile& file, const Streamlines& lines);
 void write_npz(OutputFile& file, const Streamlines& lines);
 
-/// Says why a kind of VTK dataset cannot be traced, and what to do.
-std::string unsupported_dataset(std::string_view kind);
-
 }  // namespace clabi::detail

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "clabi/error.hpp"
+
 namespace clabi::detail {
 
 /// A file read as text, as bytes or as a mix of both. Its errors name the file and the place.
@@ -45,6 +47,15 @@ class InputFile {
   /// Throws InputError. The place is a line until the file has shown itself to be binary.
   [[noreturn]] void fail(std::string_view cause);
   void set_binary() { binary_ = true; }
+  /// Gives the present place to an InputError from `work`, which must not know the file.
+  template <class Work>
+  auto locate(const Work& work) {
+    try {
+      return work();
+    } catch (const InputError& error) {
+      fail(error.what());
+    }
+  }
 
  private:
   bool refill();

@@ -7,9 +7,12 @@
 #include <optional>
 
 #include "clabi/error.hpp"
+#include "field/axes.hpp"
 #include "field/storage.hpp"
+#include "io/aligned_points.hpp"
 #include "io/formats.hpp"
 #include "io/numbers.hpp"
+#include "io/refusals.hpp"
 #include "support/arithmetic.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
@@ -66,17 +69,20 @@ class LegacyVtk : public FieldSource {
       }
     }
     if (!has_shape_) file_.fail("the file has no DIMENSIONS");
+    if (kind_ == "rectilinear_grid") place_axes();
+    if (kind_ == "structured_grid") place_points();
   }
 
   void read(std::size_t array, const NumberSink& sink) override {
+    read_stored(stored_.at(array), arrays[array].name, sink);
+  }
+
+  AxisSequence order(std::size_t /*array*/) const override { return order_; }
+
+  std::optional<StoredFloats> stored_floats(std::size_t array) override {
     const Stored& stored = stored_.at(array);
-    file_.seek(stored.start);
-    if (binary_) {
-      read_binary_numbers([&](std::span<std::byte> to) { file_.read(to); }, stored.type,
-                          std::endian::big, stored.count, sink);
-    } else {
-      read_text_numbers(file_, stored.count, arrays[array].name, sink);
-    }
+    if (!binary_ || stored.type != NumberType{}) return std::nullopt;
+    return StoredFloats{file_.name(), stored.start, std::endian::big};
   }
 
  private:
@@ -85,6 +91,41 @@ class LegacyVtk : public FieldSource {
     NumberType type;
     std::size_t count;
   };
+
+  void read_stored(const Stored& stored, const std::string& name, const NumberSink& sink) {
+    file_.seek(stored.start);
+    if (binary_) {
+      read_binary_numbers([&](std::span<std::byte> to) { file_.read(to); }, stored.type,
+                          std::endian::big, stored.count, sink);
+    } else {
+      read_text_numbers(file_, stored.count, name, sink);
+    }
+  }
+
+  void place_axes() {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const std::string name = fmt::format("{}_COORDINATES", "XYZ"[axis]);
+      const std::optional<Stored>& stored = axes_[axis];
+      if (!stored && grid.shape[axis] == 1) continue;
+      if (!stored) file_.fail("the file has no " + name);
+      std::vector<double> coordinates;
+      read_stored(*stored, name, [&](std::size_t, std::span<const double> numbers) {
+        coordinates.insert(coordinates.end(), numbers.begin(), numbers.end());
+      });
+      file_.seek(stored->start);
+      file_.locate([&] {
+        check_coordinates(coordinates, axis, grid.shape[axis]);
+        set_axis(grid, axis, std::move(coordinates));
+      });
+    }
+  }
+
+  void place_points() {
+    if (!points_) file_.fail("the file has no POINTS");
+    const Stored points = *points_;
+    order_ =
+        align_points(grid, [&](const NumberSink& sink) { read_stored(points, "POINTS", sink); });
+  }
 
   std::string keyword() { return lower_case(file_.word()); }
 
@@ -117,14 +158,26 @@ class LegacyVtk : public FieldSource {
       file_.fail("expected DATASET, but found " + quote(word));
     }
     const std::string kind(file_.word());
-    if (lower_case(kind) != "structured_points") file_.fail(unsupported_dataset(kind));
+    kind_ = lower_case(kind);
+    if (kind_ != "structured_points" && kind_ != "rectilinear_grid" && kind_ != "structured_grid") {
+      file_.fail(unsupported_dataset(kind));
+    }
   }
 
   bool read_geometry(const std::string& word) {
     if (word == "dimensions") {
-      if (section_) file_.fail("DIMENSIONS must come before the data");
+      if (has_shape_) file_.fail("DIMENSIONS comes a second time");
       grid.shape = {count(), count(), count()};
       has_shape_ = true;
+    } else if (kind_ == "rectilinear_grid") {
+      const std::size_t axis = std::string_view("xyz").find(word.front());
+      if (axis > 2 || word.substr(1) != "_coordinates") return false;
+      const std::size_t size = count();
+      axes_[axis] = pass_over(word, keyword(), size, 1);
+    } else if (kind_ == "structured_grid") {
+      if (word != "points") return false;
+      const std::size_t size = count_of(Centering::points);
+      points_ = pass_over("POINTS", keyword(), size, 3);
     } else if (word == "spacing" || word == "aspect_ratio") {
       grid.spacing = point();
     } else if (word == "origin") {
@@ -137,21 +190,18 @@ class LegacyVtk : public FieldSource {
     return true;
   }
 
-  void begin_section(Centering centering) {
+  /// Reads a count of points or cells, which DIMENSIONS must agree with.
+  std::size_t count_of(Centering centering) {
     if (!has_shape_) file_.fail("DIMENSIONS must come before the data");
-    section_ = centering;
-    tuples_ = count();
-    std::size_t expected = 0;
-    try {
-      expected = sample_count({.shape = grid.shape}, centering);
-    } catch (const InputError& error) {
-      file_.fail(error.what());
-    }
-    if (tuples_ != expected) {
-      file_.fail(fmt::format("the data is for {} {}, but DIMENSIONS {} make {}", tuples_,
+    const std::size_t declared = count();
+    const std::size_t expected =
+        file_.locate([&] { return sample_count({.shape = grid.shape}, centering); });
+    if (declared != expected) {
+      file_.fail(fmt::format("the data is for {} {}, but DIMENSIONS {} make {}", declared,
                              centering == Centering::cells ? "cells" : "points",
                              fmt::join(grid.shape, " "), expected));
     }
+    return declared;
   }
 
   bool read_attribute(const std::string& word) {
@@ -159,7 +209,9 @@ class LegacyVtk : public FieldSource {
         {"vectors", 3},    {"normals", 3},      {"tensors", 9},   {"tensors6", 6},
         {"global_ids", 1}, {"pedigree_ids", 1}, {"edge_flags", 1}};
     if (word == "point_data" || word == "cell_data") {
-      begin_section(word == "cell_data" ? Centering::cells : Centering::points);
+      const Centering centering = word == "cell_data" ? Centering::cells : Centering::points;
+      tuples_ = count_of(centering);
+      section_ = centering;
     } else if (word == "field") {
       read_field_block();
     } else if (word == "metadata") {
@@ -285,7 +337,11 @@ class LegacyVtk : public FieldSource {
 
   InputFile file_;
   bool binary_ = false;
+  std::string kind_;
   bool has_shape_ = false;
+  std::array<std::optional<Stored>, 3> axes_;
+  std::optional<Stored> points_;
+  AxisSequence order_{0, 1, 2};
   std::optional<Centering> section_;
   std::size_t tuples_ = 0;
   std::size_t last_components_ = 0;

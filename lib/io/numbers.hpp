@@ -17,6 +17,8 @@ struct NumberType {
   enum class Sort { signed_integer, unsigned_integer, floating };
   Sort sort = Sort::floating;
   std::size_t size = 4;
+
+  bool operator==(const NumberType&) const = default;
 };
 
 /// Fills its argument with the next bytes, or throws.

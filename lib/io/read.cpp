@@ -10,17 +10,14 @@
 #include "field/storage.hpp"
 #include "io/choose_vectors.hpp"
 #include "io/formats.hpp"
+#include "io/gather.hpp"
+#include "io/mask.hpp"
+#include "io/open_plain.hpp"
+#include "io/units.hpp"
 #include "support/text.hpp"
 
 namespace clabi {
 namespace detail {
-
-std::string unsupported_dataset(std::string_view kind) {
-  return fmt::format(
-      "the dataset is {}, and clabi reads uniform grids (STRUCTURED_POINTS or ImageData); convert "
-      "it with ParaView's Resample To Image or PyVista's sample",
-      quote(kind));
-}
 
 namespace {
 
@@ -36,67 +33,57 @@ auto about_file(const std::filesystem::path& path, const Work& work) {
 }
 
 /// The content decides, since extensions are often wrong.
-std::unique_ptr<FieldSource> open_by_content(const std::filesystem::path& path) {
+std::unique_ptr<FieldSource> open_by_content(const std::filesystem::path& path,
+                                             const ReadOptions& options) {
   InputFile file(path);
-  file.skip_byte_order_mark();
-  file.skip_space();
-  const std::uint64_t start = file.position();
-  std::string opening(std::min<std::uint64_t>(file.remaining(), 32), '\0');
-  file.read(std::as_writable_bytes(std::span(opening)));
-  file.seek(start);
-  if (opening.starts_with('#') && contains(lower_case(opening), "vtk")) {
+  std::string head(std::min<std::uint64_t>(file.remaining(), 4096), '\0');
+  file.read(std::as_writable_bytes(std::span(head)));
+  std::string_view text = head;
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  file.seek(head.size() - text.size());
+  const std::string opening = lower_case(text.substr(0, 32));
+  if (opening.starts_with('#') && contains(opening, "vtk") && contains(opening, "data")) {
     return open_legacy_vtk(std::move(file));
   }
-  if (opening.starts_with('<')) return open_vtk_xml(std::move(file));
-  throw InputError("the format is not one that clabi reads: legacy VTK or .vti");
+  if (opening.starts_with("<?xml") || opening.starts_with("<vtk") || opening.starts_with("<!--")) {
+    return open_vtk_xml(std::move(file));
+  }
+  return open_plain(path, options);
+}
+
+void refuse_unheeded(const FieldSource& source, const ReadOptions& options) {
+  const auto check = [](bool given, bool heeded, const char* flag, const char* why) {
+    if (!given || heeded) return;
+    throw InputError(fmt::format("{} does not apply, since the file {}; leave it out", flag, why));
+  };
+  check(!options.select.empty(), source.heeds.select, "--select", "has only the grid's dimensions");
+  check(options.axis_order.has_value(), source.heeds.axis_order, "--axis-order", "names its axes");
+  check(options.shape.has_value(), source.heeds.shape, "--shape", "gives its own shape");
+  check(!options.dtype.empty(), source.heeds.dtype, "--dtype", "gives its own types");
 }
 
 std::unique_ptr<FieldSource> open_source(const std::filesystem::path& path,
                                          const ReadOptions& options) {
-  auto source = open_by_content(path);
-  source->grid.origin = options.origin.value_or(source->grid.origin);
-  source->grid.spacing = options.spacing.value_or(source->grid.spacing);
-  sample_shape(source->grid, Centering::points);
+  auto source = open_by_content(path, options);
+  refuse_unheeded(*source, options);
+  Grid& grid = source->grid;
+  grid.origin = options.origin.value_or(grid.origin);
+  if (options.spacing) {
+    if (std::ranges::any_of(grid.coordinates, [](const auto& axis) { return !axis.empty(); })) {
+      source->warnings.emplace_back("--spacing replaces the file's uneven coordinates");
+    }
+    grid.spacing = *options.spacing;
+    grid.coordinates = {};
+    source->unit.clear();
+  }
+  sample_shape(grid, Centering::points);
   return source;
 }
 
-/// Which of x, y and z each given component is. Two components of a plane grid lie in the plane.
-std::array<std::size_t, 3> component_axes(const Grid& grid, std::size_t components) {
-  const Box box = grid.bounds();
-  if (components == 3 || box.min[2] == box.max[2]) return {0, 1, 2};
-  if (box.min[1] == box.max[1]) return {0, 2, 1};
-  if (box.min[0] == box.max[0]) return {1, 2, 0};
-  return {0, 1, 2};
-}
-
-/// Returns the largest finite number that it met, before dividing by the unit.
-double gather(FieldSource& source, const std::vector<std::size_t>& chosen, double scale,
-              ScaledFloats& floats) {
-  const ArrayInfo& first_array = source.arrays[chosen.front()];
-  const std::size_t width = first_array.components;
-  const auto axes = component_axes(source.grid, width * chosen.size());
-  const std::size_t size = 3 * sample_count(source.grid, first_array.centering);
-  const double factor = scale / floats.unit;
-  double largest = 0;
-  for (std::size_t part = 0; part < chosen.size(); ++part) {
-    source.read(chosen[part], [&](std::size_t first, std::span<const double> numbers) {
-      // Only now has the source vouched for the size.
-      floats.values.resize(size);
-      float* vector = &floats.values.span()[3 * (first / width)];
-      std::size_t component = first % width;
-      for (const double number : numbers) {
-        if (std::abs(number) > largest && std::isfinite(number)) largest = std::abs(number);
-        vector[axes[part + component]] = static_cast<float>(number * factor);
-        if (++component < width) continue;
-        component = 0;
-        vector += 3;
-      }
-    });
-  }
-  if (width * chosen.size() == 2) {
-    for (std::size_t i = axes[2]; i < size; i += 3) floats.values.span()[i] = 0;
-  }
-  return largest * std::abs(scale);
+void pass_on_messages(const FieldSource& source, const ReadOptions& options) {
+  if (options.on_note) std::ranges::for_each(source.notes, options.on_note);
+  if (options.on_warning) std::ranges::for_each(source.warnings, options.on_warning);
 }
 
 ArraySummary summarize_array(FieldSource& source, std::size_t array) {
@@ -130,24 +117,35 @@ VectorField read_field(const std::filesystem::path& path, const ReadOptions& opt
   return about_file(path, [&] {
     const auto source = open_source(path, options);
     const std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
-    if (options.on_note && options.vectors.empty())
-      options.on_note(describe_choice(*source, chosen));
-    ScaledFloats floats;
-    floats.unit = unit_for(gather(*source, chosen, options.vector_scale, floats));
-    // Rarely, the numbers turn out not to suit a float as they are.
-    if (floats.unit != 1) gather(*source, chosen, options.vector_scale, floats);
-    return FieldAccess::make(source->grid, source->arrays[chosen.front()].centering,
-                             std::move(floats));
+    const ArrayInfo& vectors = source->arrays[chosen.front()];
+    if (options.vectors.empty()) source->notes.push_back(describe_choice(*source, chosen));
+    if (auto warning = unit_disagreement(source->unit, vectors.unit, options.vector_scale)) {
+      source->warnings.push_back(std::move(*warning));
+    }
+    // A misspelt name should not wait for the vectors.
+    for (const std::string& name : options.arrays) array_named(*source, name);
+
+    ScaledFloats floats = gather_vectors(*source, chosen, options.vector_scale);
+    apply_masks(*source, options.mask, vectors.centering, floats.values.span());
+    VectorField field = FieldAccess::make(source->grid, vectors.centering, std::move(floats));
+    for (const std::string& name : options.arrays) {
+      FieldArray array = gather_array(*source, array_named(*source, name));
+      array.name = name;
+      field = FieldAccess::with_array(std::move(field), std::move(array));
+    }
+    pass_on_messages(*source, options);
+    return field;
   });
 }
 
 FileSummary summarize_file(const std::filesystem::path& path, const ReadOptions& options) {
   return detail::about_file(path, [&] {
     const auto source = detail::open_source(path, options);
-    FileSummary summary{source->grid, {}};
+    FileSummary summary{source->grid, {}, source->unit, source->dimensions};
     for (std::size_t i = 0; i < source->arrays.size(); ++i) {
       summary.arrays.push_back(detail::summarize_array(*source, i));
     }
+    detail::pass_on_messages(*source, options);
     return summary;
   });
 }

@@ -7,6 +7,7 @@
 
 #include "field/storage.hpp"
 #include "io/formats.hpp"
+#include "io/refusals.hpp"
 #include "io/vtk_xml_data.hpp"
 #include "io/xml_outline.hpp"
 #include "support/parse_number.hpp"

@@ -87,7 +87,6 @@ TEST_CASE("a damaged legacy file is refused with its place and cause") {
                    "DATA 4", "DATA 4000000000"),
           "byte", "48000000000 bytes of 'wind' should follow");
   refuses("", "", "is empty");
-  refuses("x,y,z\n", "", "format");
   check_refusal([] { read_field("no/such.vtk"); }, {"no/such.vtk", "No such file"});
 }
 

@@ -1,7 +1,10 @@
+import json
 import os
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 FIELDS = Path(__file__).resolve().parents[3] / "shared" / "fields"
@@ -31,6 +34,31 @@ def tool(tmp_path):
 @pytest.fixture
 def streamlines(tool):
     return lambda *arguments, **options: tool("clabi-streamlines", *arguments, **options)
+
+
+@pytest.fixture
+def read_field(tool, tmp_path):
+    """What the library reads from a file, given the tool's flags and `--array NAME`.
+
+    `vectors` and each of `arrays` are indexed [z, y, x, component], `axes` has the points' x, y and
+    z, and `notes` and `warnings` have a message a line.
+    """
+
+    def read(path, *flags):
+        told = json.loads(tool("clabi-dump-field", path, "dump.bin", *flags).stdout)
+        with (tmp_path / "dump.bin").open("rb") as dump:
+
+            def take(dtype, shape, components):
+                count = np.prod(shape) * components
+                return np.fromfile(dump, dtype, count).reshape(*shape[::-1], components)
+
+            told["vectors"] = take("f8", told["shape"], 3)
+            told["arrays"] = {name: take("f4", **a) for name, a in told.get("arrays", {}).items()}
+        for kind in ["notes", "warnings"]:
+            told[kind] = "\n".join(told.get(kind, []))
+        return SimpleNamespace(**told)
+
+    return read
 
 
 @pytest.fixture

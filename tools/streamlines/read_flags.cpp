@@ -1,8 +1,28 @@
 #include "streamlines/read_flags.hpp"
 
+#include <fmt/format.h>
+
+#include "clabi/error.hpp"
+#include "support/parse_number.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {
+namespace {
+
+void add_selection(const std::string& text, ReadOptions& options) {
+  const std::size_t sign = text.rfind('=');
+  const std::string name(detail::trimmed(std::string_view(text).substr(0, sign)));
+  const auto index = detail::parse_integer<std::size_t>(detail::split(text, "=").back());
+  if (sign == std::string::npos || name.empty() || !index) {
+    throw InputError(fmt::format(
+        "--select is '{}'; it takes a dimension and an index from 0, as in time=0", text));
+  }
+  if (!options.select.emplace(name, *index).second) {
+    throw InputError(fmt::format("--select names '{}' twice; give it one index", name));
+  }
+}
+
+}  // namespace
 
 void add_read_flags(Flags flags, ReadOptions& options) {
   flags.text("--vectors", "NAME|U,V[,W]", "The array, or one for each component",
@@ -10,6 +30,20 @@ void add_read_flags(Flags flags, ReadOptions& options) {
                for (const std::string_view name : detail::split(names, ","))
                  options.vectors.emplace_back(name);
              });
+  flags.text(
+      "--select", "DIM=INDEX", "One time, level or other slice, from 0; repeats",
+      [&](const std::string& text) { add_selection(text, options); }, Repeats::yes);
+  flags.text("--mask", "ARRAY|zero|none",
+             "End lines where ARRAY is not 0, or at zero vectors; none ignores the file's flags",
+             [&](const std::string& name) { options.mask = name; });
+  flags.choice("--axis-order", {"xyz", "zyx"}, "The axes of a bare array, from its first index",
+               [&](std::size_t index) { options.axis_order = static_cast<AxisOrder>(index); });
+  flags.list("--shape", "NX,NY[,NZ]", "The points of raw binary", [&](const Numbers& n) {
+    options.shape = {whole("--shape", n[0], 1), whole("--shape", n[1], 1),
+                     n.size() > 2 ? whole("--shape", n[2], 1) : 1};
+  });
+  flags.text("--dtype", "TYPE", "The numbers of raw binary, such as float32 or >f8",
+             [&](const std::string& type) { options.dtype = type; });
   flags.list("--origin", "X,Y,Z", "Replaces the position of the first point",
              [&](const Numbers& n) {
                options.origin = {n[0], n[1], n[2]};

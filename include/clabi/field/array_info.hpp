@@ -14,6 +14,8 @@ struct ArrayInfo {
   Centering centering = Centering::points;
   /// The file names it as its vectors.
   bool is_active = false;
+  /// As the file spells it, if it does.
+  std::string unit{};
 };
 
 }  // namespace clabi

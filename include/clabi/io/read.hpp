@@ -31,7 +31,8 @@ struct ReadOptions {
   /// Of raw binary: the points along x, y and z, and the type of its numbers.
   std::optional<std::array<std::size_t, 3>> shape{};
   std::string dtype{};
-  /// What lines may not enter: an array's name, "zero" or "none". By default, what the file flags.
+  /// What lines may not enter, besides what the file flags: where the array of this name is not 0,
+  /// or with "zero" where the vectors are. "none" sets the file's flags aside.
   std::string mask{};
   /// These replace the file's own.
   std::optional<Point> origin{};
@@ -56,6 +57,10 @@ struct ArraySummary {
 struct FileSummary {
   Grid grid;
   std::vector<ArraySummary> arrays;
+  /// Of positions, if the file declares one.
+  std::string unit{};
+  /// The sizes of the dimensions that `select` can name.
+  std::map<std::string, std::size_t> dimensions{};
 };
 
 /// Reads every array for its range.

@@ -1,0 +1,22 @@
+#pragma once
+
+// Grids that cannot be traced: why, and how to convert them.
+
+#include <string>
+#include <string_view>
+
+namespace clabi::detail {
+
+/// For a kind of VTK dataset, as the file spells it.
+std::string unsupported_dataset(std::string_view kind);
+
+/// In each of these, `evidence` says how the file shows it.
+std::string curvilinear_grid(std::string_view evidence);
+std::string staggered_components(std::string_view evidence);
+/// `system` is such as "spherical".
+std::string curved_coordinates(std::string_view system, std::string_view evidence);
+
+/// "spherical", "cylindrical" or "polar" if `declaration` names such a system, or else nothing.
+std::string_view curved_system_in(std::string_view declaration);
+
+}  // namespace clabi::detail

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace clabi::detail {
+
+/// The metres in a unit of length, such as "mm" or "[kilometers]".
+std::optional<double> metres_in(std::string_view unit);
+
+/// A warning if the vectors, such as "m/s" or "m s-1", are in another length than the positions
+/// and `vector_scale` does not make up for it.
+std::optional<std::string> unit_disagreement(std::string_view position_unit,
+                                             std::string_view vector_unit, double vector_scale);
+
+}  // namespace clabi::detail

@@ -1,0 +1,71 @@
+// clabi-dump-field FIELD OUT [reading flags] [--array NAME]...
+//
+// Writes what read_field returns, so that the readers can be tested without the tracer. OUT gets
+// the vectors as float64 and then each array as float32. The rest is printed as JSON.
+
+#include <CLI/CLI.hpp>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "clabi/io/read.hpp"
+#include "common/tool.hpp"
+#include "field/axes.hpp"
+#include "field/storage.hpp"
+#include "streamlines/read_flags.hpp"
+
+using namespace clabi;
+
+namespace {
+
+template <class Number>
+void dump_numbers(std::ofstream& out, std::span<const Number> numbers) {
+  out.write(reinterpret_cast<const char*>(numbers.data()),
+            static_cast<std::streamsize>(numbers.size_bytes()));
+}
+
+void dump(const VectorField& field, std::ofstream& out, nlohmann::ordered_json& json) {
+  const Grid& grid = field.grid();
+  const auto [nx, ny, nz] = field.shape();
+  json["shape"] = field.shape();
+  json["on_cells"] = field.centering() == Centering::cells;
+  json["direction"] = grid.direction;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    json["uniform"].push_back(grid.coordinates[axis].empty());
+    for (std::size_t i = 0; i < grid.shape[axis]; ++i) {
+      json["axes"][axis].push_back(grid.origin[axis] +
+                                   detail::distance_at(grid, axis, static_cast<double>(i)));
+    }
+  }
+  for (std::size_t i = 0; i < nx * ny * nz; ++i) {
+    dump_numbers<double>(out, field.at(i % nx, i / nx % ny, i / nx / ny));
+  }
+  for (const auto& array : detail::FieldAccess::arrays(field)) {
+    json["arrays"][array->name] = {{"shape", detail::sample_shape(grid, array->centering)},
+                                   {"components", array->components}};
+    dump_numbers(out, array->values.span());
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return tools::run_tool("clabi-dump-field", [&] {
+    std::string path;
+    std::string output;
+    nlohmann::ordered_json json;
+    ReadOptions options;
+    CLI::App app;
+    app.add_option("FIELD", path);
+    app.add_option("OUT", output);
+    app.add_option("--array", options.arrays);
+    tools::add_read_flags({app, "Reading"}, options);
+    app.parse(argc, argv);
+    options.on_note = [&](const std::string& text) { json["notes"].push_back(text); };
+    options.on_warning = [&](const std::string& text) { json["warnings"].push_back(text); };
+    const VectorField field = read_field(path, options);
+    std::ofstream out(output, std::ios::binary);
+    dump(field, out, json);
+    tools::print_json(json);
+    return 0;
+  });
+}

@@ -2,4 +2,5 @@
 
 #include "clabi/compute/device.hpp"
 #include "clabi/field.hpp"
+#include "clabi/trace/evenly.hpp"
 #include "clabi/trace/tracer.hpp"

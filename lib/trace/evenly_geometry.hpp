@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "clabi/field/geometry.hpp"
+
+namespace clabi::detail::evenly {
+
+inline Point operator+(const Point& a, const Point& b) {
+  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
+inline Point operator-(const Point& a, const Point& b) {
+  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+inline Point operator*(double s, const Point& a) { return {s * a[0], s * a[1], s * a[2]}; }
+
+inline double dot(const Point& a, const Point& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+inline double norm(const Point& a) { return std::sqrt(dot(a, a)); }
+inline Point cross(const Point& a, const Point& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+struct Segment {
+  Point from;
+  Point to;
+
+  Point along() const { return to - from; }
+  Point at(double fraction) const { return from + fraction * along(); }
+
+  Point nearest_to(const Point& p) const {
+    const double squared = dot(along(), along());
+    return squared > 0 ? at(std::clamp(dot(p - from, along()) / squared, 0.0, 1.0)) : from;
+  }
+};
+
+inline double distance(const Segment& s, const Point& p) { return norm(s.nearest_to(p) - p); }
+
+inline double distance(const Segment& s, const Segment& t) {
+  // From the point of `s` nearest to the whole line through `t`, two projections reach the minimum.
+  const Point normal = cross(s.along(), t.along());
+  const double squared = dot(normal, normal);
+  const double fraction =
+      squared > 0 ? dot(cross(t.from - s.from, t.along()), normal) / squared : 0;
+  return distance(s, t.nearest_to(s.at(std::clamp(fraction, 0.0, 1.0))));
+}
+
+}  // namespace clabi::detail::evenly

@@ -81,6 +81,21 @@ std::unique_ptr<FieldSource> open_source(const std::filesystem::path& path,
   return source;
 }
 
+void warn_of_units(FieldSource& source, const std::vector<std::size_t>& chosen, double scale) {
+  const ArrayInfo& first = source.arrays[chosen.front()];
+  if (auto warning = unit_disagreement(source.unit, first.unit, scale)) {
+    source.warnings.push_back(std::move(*warning));
+  }
+  for (const std::size_t index : chosen) {
+    const ArrayInfo& other = source.arrays[index];
+    if (!lengths_differ(first.unit, other.unit)) continue;
+    source.warnings.push_back(fmt::format(
+        "the units of the components disagree ({} is in {} and {} in {}), so the lines' slopes are "
+        "wrong; convert one, or leave it out of --vectors",
+        quote(first.name), printable(first.unit), quote(other.name), printable(other.unit)));
+  }
+}
+
 void pass_on_messages(const FieldSource& source, const ReadOptions& options) {
   if (options.on_note) std::ranges::for_each(source.notes, options.on_note);
   if (options.on_warning) std::ranges::for_each(source.warnings, options.on_warning);
@@ -119,9 +134,7 @@ VectorField read_field(const std::filesystem::path& path, const ReadOptions& opt
     const std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
     const ArrayInfo& vectors = source->arrays[chosen.front()];
     if (options.vectors.empty()) source->notes.push_back(describe_choice(*source, chosen));
-    if (auto warning = unit_disagreement(source->unit, vectors.unit, options.vector_scale)) {
-      source->warnings.push_back(std::move(*warning));
-    }
+    warn_of_units(*source, chosen, options.vector_scale);
     // A misspelt name should not wait for the vectors.
     for (const std::string& name : options.arrays) array_named(*source, name);
 

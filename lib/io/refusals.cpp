@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "io/input_file.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
 namespace {
 
+constexpr std::string_view polar = "polar (cylindrical or spherical)";
 constexpr std::string_view how_to_resample =
     "clabi traces uniform and rectilinear grids, so resample it with ParaView's Resample To Image "
     "or PyVista's ImageData.sample, and save it as .vti";
@@ -51,10 +54,29 @@ std::string curved_coordinates(std::string_view system, std::string_view evidenc
 
 std::string_view curved_system_in(std::string_view declaration) {
   const std::string text = lower_case(declaration);
-  for (const std::string_view system : {"spherical", "cylindrical", "polar"}) {
+  // Map projections have these words in their names too.
+  if (contains(text, "stereo") || contains(text, "equidistant") || contains(text, "mercator"))
+    return {};
+  for (const std::string_view system : {"spherical", "cylindrical"}) {
     if (contains(text, system)) return system;
   }
-  return {};
+  return contains(text, "polar") ? polar : "";
+}
+
+std::string_view curved_system_of(const std::vector<std::string>& axes) {
+  const auto count = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count_if(axes, [&](const std::string& axis) {
+      return std::ranges::count(names, lower_case(split(axis, " [(").front())) > 0;
+    });
+  };
+  // By itself, theta may be a level of potential temperature.
+  const auto angles = count({"theta", "phi", "azimuth", "colatitude", "elevation", "angle"});
+  const bool has_radius = count({"r", "radius", "radial", "rad", "rho", "range"}) > 0;
+  const auto geographic = count({"lat", "latitude", "lon", "longitude"});
+  if (angles > 1 || (has_radius && geographic > 1 && count({"rho"}) == 0)) return "spherical";
+  if (!has_radius) return {};
+  if (count({"z", "height", "axial"}) > 0) return "cylindrical";
+  return angles > 0 ? polar : "";
 }
 
 }  // namespace clabi::detail

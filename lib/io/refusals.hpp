@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clabi::detail {
 
@@ -18,5 +19,8 @@ std::string curved_coordinates(std::string_view system, std::string_view evidenc
 
 /// "spherical", "cylindrical" or "polar" if `declaration` names such a system, or else nothing.
 std::string_view curved_system_in(std::string_view declaration);
+
+/// The same for axes with these names, such as r, theta and phi.
+std::string_view curved_system_of(const std::vector<std::string>& axes);
 
 }  // namespace clabi::detail

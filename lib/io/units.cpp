@@ -64,6 +64,10 @@ std::optional<double> metres_in(std::string_view unit) {
   return is_rate ? std::nullopt : leading_metres(unit);
 }
 
+bool lengths_differ(std::string_view one, std::string_view other) {
+  return !one.empty() && !other.empty() && leading_metres(one) != leading_metres(other);
+}
+
 std::optional<std::string> unit_disagreement(std::string_view position_unit,
                                              std::string_view vector_unit, double vector_scale) {
   const std::optional<double> position = metres_in(position_unit);

@@ -1,0 +1,19 @@
+#pragma once
+
+// What among a file's arrays could be its vectors, going by their names.
+
+#include <cstddef>
+#include <vector>
+
+#include "field/field_source.hpp"
+
+namespace clabi::detail {
+
+/// Each is one array of vectors or an array for each component. The likeliest comes first.
+std::vector<std::vector<std::size_t>> vector_candidates(const FieldSource& source);
+
+inline bool holds_vectors(const ArrayInfo& array) {
+  return array.components == 2 || array.components == 3;
+}
+
+}  // namespace clabi::detail

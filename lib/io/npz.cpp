@@ -6,7 +6,8 @@
 #include <bit>
 
 #include "io/binary_array.hpp"
-#include "io/formats.hpp"
+#include "io/plain_names.hpp"
+#include "io/writers.hpp"
 
 #ifdef CLABI_HAS_ZLIB
 #include <zlib.h>
@@ -41,6 +42,15 @@ std::string npy_header(std::string_view type, std::string_view shape) {
   return "\x93NUMPY" + little_endian(U16{1}, static_cast<U16>(header.size())) + header;
 }
 
+/// No path, which would unpack elsewhere, and no ".npy", which NumPy would take for another member.
+std::string member_name(std::string_view attribute) {
+  std::string name = plain_name(attribute);
+  std::ranges::replace_if(
+      name, [](char c) { return c == '/' || c == '\\'; }, '_');
+  if (name.ends_with(".npy")) name[name.rfind('.')] = '_';
+  return name;
+}
+
 class Archive {
  public:
   explicit Archive(OutputFile& file) : file_(file) {}
@@ -52,7 +62,8 @@ class Archive {
     uLong checksum = 0;
     const auto description = [&] {
       constexpr U16 first_of_january_1980 = 0x21;
-      return little_endian(zip64_version, U16{0}, U16{0}, U16{0}, first_of_january_1980,
+      constexpr U16 names_are_utf8 = 0x800;
+      return little_endian(zip64_version, names_are_utf8, U16{0}, U16{0}, first_of_january_1980,
                            static_cast<U32>(checksum), see_zip64, see_zip64,
                            static_cast<U16>(name.size()));
     };
@@ -93,7 +104,7 @@ class Archive {
 
 }  // namespace
 
-void write_npz(OutputFile& file, const Streamlines& lines) {
+void write_npz(OutputFile& file, const Streamlines& lines, Attributes attributes) {
   Archive archive(file);
   const auto points = lines.points();
   const auto offsets = lines.offsets();
@@ -103,12 +114,18 @@ void write_npz(OutputFile& file, const Streamlines& lines) {
                 return to_world(points[i]);
               }));
   archive.add("offsets", npy_header("i8", fmt::format("{},", offsets.size())),
-              binary_array(offsets.size(), [&](std::size_t i) { return offsets[i]; }));
+              stored_array(offsets));
   const std::string reasons = npy_header("u1", fmt::format("{},", lines.size()));
   archive.add("reason_forward", reasons,
               binary_array(lines.size(), [&](std::size_t i) { return summaries[i].forward; }));
   archive.add("reason_backward", reasons,
               binary_array(lines.size(), [&](std::size_t i) { return summaries[i].backward; }));
+  UniqueNames names{"points", "offsets", "reason_forward", "reason_backward"};
+  for (const auto& [name, components, values] : attributes) {
+    const std::string shape = components > 1 ? fmt::format("{}, {}", points.size(), components)
+                                             : fmt::format("{},", points.size());
+    archive.add(names.claim(member_name(name)), npy_header("f4", shape), stored_array(values));
+  }
   archive.finish();
 }
 

@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <mutex>
 #include <random>
+#include <set>
 #include <utility>
 
 #include "clabi/error.hpp"
@@ -15,6 +17,18 @@ namespace clabi::detail {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// The temporary files that have a name. One gets or loses it only under the lock.
+struct Temporaries {
+  std::mutex mutex;
+  std::set<fs::path> paths;
+};
+
+Temporaries& temporaries() {
+  // Never destroyed, since a signal may come while the process exits.
+  static auto* const all = new Temporaries;
+  return *all;
+}
 
 std::string last_error() { return std::generic_category().message(errno); }
 
@@ -44,8 +58,10 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
   temporary_ = target_.parent_path() / fmt::format(".clabi-{:08x}.part", std::random_device{}());
   int descriptor = open_unnamed(target_.parent_path());
   if (descriptor < 0) {
+    const std::lock_guard lock(temporaries().mutex);
     descriptor = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
-    is_linked_ = true;
+    is_linked_ = descriptor >= 0;
+    if (is_linked_) temporaries().paths.insert(temporary_);
   }
   if (descriptor < 0) {
     check(errno != ENOSPC && errno != EDQUOT);
@@ -54,12 +70,21 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
   }
   if (replaces) fchmod(descriptor, old.st_mode & 0777U);
   stream_ = fdopen(descriptor, "wb");
-  check(stream_ != nullptr);
+  if (stream_ == nullptr) {
+    close(descriptor);
+    discard();
+    throw std::bad_alloc();
+  }
 }
 
-OutputFile::~OutputFile() {
+OutputFile::~OutputFile() { discard(); }
+
+void OutputFile::discard() {
   if (stream_ != nullptr) static_cast<void>(std::fclose(stream_));
-  if (is_linked_) unlink(temporary_.c_str());
+  if (!is_linked_) return;
+  const std::lock_guard lock(temporaries().mutex);
+  unlink(temporary_.c_str());
+  temporaries().paths.erase(temporary_);
 }
 
 void OutputFile::check(bool succeeded) const {
@@ -82,13 +107,22 @@ void OutputFile::patch(std::uint64_t position, std::string_view bytes) {
 void OutputFile::commit() {
   check(std::fflush(stream_) == 0);
   if (!is_linked_) {
+    const std::lock_guard lock(temporaries().mutex);
     const std::string unnamed = fmt::format("/proc/self/fd/{}", fileno(stream_));
     check(linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
     is_linked_ = true;
+    temporaries().paths.insert(temporary_);
   }
   check(std::fclose(std::exchange(stream_, nullptr)) == 0);
+  const std::lock_guard lock(temporaries().mutex);
   check(std::rename(temporary_.c_str(), target_.c_str()) == 0);
   is_linked_ = false;
+  temporaries().paths.erase(temporary_);
+}
+
+void abandon_output_files() {
+  temporaries().mutex.lock();
+  for (const fs::path& path : temporaries().paths) unlink(path.c_str());
 }
 
 }  // namespace clabi::detail

@@ -28,6 +28,7 @@ class OutputFile {
 
  private:
   void check(bool succeeded) const;
+  void discard();
 
   std::string name_;
   std::filesystem::path target_;
@@ -37,5 +38,9 @@ class OutputFile {
   std::FILE* stream_ = nullptr;
   std::uint64_t size_ = 0;
 };
+
+/// For a process that is about to end: removes the temporary file of each OutputFile, and holds up
+/// for good any thread that goes on to open or commit one. It is not for a signal handler.
+void abandon_output_files();
 
 }  // namespace clabi::detail

@@ -113,7 +113,7 @@ def test_seeds_are_numbered_points_first_then_lattice_then_random(streamlines, t
         ("--example abc --direction up", "--direction"),
         ("--example abc --bounds 1,0,0,1,0,1", "least x"),
         ("--example abc --colour red", "--colour"),
-        ("--example abc -o lines.txt", ".vtp, .csv or .npz"),
+        ("--example abc -o lines.txt", ".vtp, .vtk, .csv or .npz"),
         ("--example abc -o nowhere/lines.vtp", "folder that exists"),
     ],
 )

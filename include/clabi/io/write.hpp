@@ -2,16 +2,26 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "clabi/field/line_sink.hpp"
 
 namespace clabi {
 
-/// Writes .vtp, .csv or .npz, by the path's extension. An old file stays whole until the new one
-/// is complete.
-void write_lines(const std::filesystem::path& path, const Streamlines& lines);
+struct WriteOptions {
+  /// Which of the lines' attributes are written. By default, all.
+  std::optional<std::vector<std::string>> attributes{};
+};
+
+/// Writes .vtp, .vtk, .csv or .npz, by the path's extension. An old file stays whole until the new
+/// one is complete.
+void write_lines(const std::filesystem::path& path, const Streamlines& lines,
+                 const WriteOptions& options = {});
 
 /// The same in two steps, so that a bad path is refused before the lines are traced.
-std::unique_ptr<LineSink> open_line_file(const std::filesystem::path& path);
+std::unique_ptr<LineSink> open_line_file(const std::filesystem::path& path,
+                                         const WriteOptions& options = {});
 
 }  // namespace clabi

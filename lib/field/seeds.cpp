@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
@@ -30,6 +31,24 @@ std::vector<Point> room_for(double count) {
   std::vector<Point> seeds;
   seeds.reserve(static_cast<std::size_t>(count));
   return seeds;
+}
+
+/// From 0 up to 1. The standard fixes the engine's output, but not that of its distributions.
+double draw(std::mt19937_64& engine) { return static_cast<double>(engine() >> 11U) * 0x1p-53; }
+
+/// Where seed `index` of `count` lies between two ends.
+Point between(const Point& from, const Point& to, std::size_t index, std::size_t count) {
+  const double part = count > 1 ? static_cast<double>(index) / static_cast<double>(count - 1) : 0.5;
+  return {std::lerp(from[0], to[0], part), std::lerp(from[1], to[1], part),
+          std::lerp(from[2], to[2], part)};
+}
+
+void require_finite(const char* shape, std::initializer_list<Point> points) {
+  for (const Point& p : points) {
+    if (std::ranges::all_of(p, [](double x) { return std::isfinite(x); })) continue;
+    throw InputError(fmt::format("the seeds' {} has the point {}; it must be finite", shape,
+                                 fmt::join(p, ", ")));
+  }
 }
 
 }  // namespace
@@ -62,11 +81,53 @@ Point point_in_plane(const Grid& grid, double first, double second) {
 }
 
 std::vector<Point> random_seeds(const Grid& grid, std::size_t count, std::uint64_t random_seed) {
-  // The standard fixes this engine's output, but not that of its distributions.
   std::mt19937_64 engine(random_seed);
-  const auto draw = [&] { return static_cast<double>(engine() >> 11U) * 0x1p-53; };
   std::vector<Point> seeds = room_for(static_cast<double>(count));
-  while (seeds.size() < count) seeds.push_back(within(grid, {draw(), draw(), draw()}));
+  while (seeds.size() < count) {
+    seeds.push_back(within(grid, {draw(engine), draw(engine), draw(engine)}));
+  }
+  return seeds;
+}
+
+std::vector<Point> line_seeds(const Point& from, const Point& to, std::size_t count) {
+  require_finite("line", {from, to});
+  std::vector<Point> seeds = room_for(static_cast<double>(count));
+  while (seeds.size() < count) seeds.push_back(between(from, to, seeds.size(), count));
+  return seeds;
+}
+
+std::vector<Point> plane_seeds(const Point& corner, const Point& first, const Point& second,
+                               const std::array<std::size_t, 2>& counts) {
+  require_finite("plane", {corner, first, second});
+  Point opposite{};
+  for (std::size_t c = 0; c < 3; ++c) opposite[c] = first[c] + (second[c] - corner[c]);
+  std::vector<Point> seeds =
+      room_for(static_cast<double>(counts[0]) * static_cast<double>(counts[1]));
+  for (std::size_t j = 0; j < counts[1] && counts[0] > 0; ++j) {
+    const Point from = between(corner, second, j, counts[1]);
+    const Point to = between(first, opposite, j, counts[1]);
+    for (std::size_t i = 0; i < counts[0]; ++i) seeds.push_back(between(from, to, i, counts[0]));
+  }
+  return seeds;
+}
+
+std::vector<Point> sphere_seeds(const Grid& grid, const Point& centre, double radius,
+                                std::size_t count, std::uint64_t random_seed) {
+  require_finite("sphere", {centre});
+  if (!(radius >= 0 && std::isfinite(radius))) {
+    throw InputError(fmt::format("radius is {}; it must be finite, and 0 or more", radius));
+  }
+  std::mt19937_64 engine(random_seed);
+  const Transform place{grid.direction, centre};
+  std::vector<Point> seeds = room_for(static_cast<double>(count));
+  while (seeds.size() < count) {
+    Point p{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (grid.shape[axis] > 1) p[axis] = 2 * draw(engine) - 1;
+    }
+    if (p[0] * p[0] + p[1] * p[1] + p[2] * p[2] > 1) continue;
+    seeds.push_back(place(Point{radius * p[0], radius * p[1], radius * p[2]}));
+  }
   return seeds;
 }
 

@@ -73,6 +73,32 @@ TEST_CASE("random seeds fill the grid evenly, and repeat") {
   for (const int count : octants) CHECK(std::abs(count - 1000) < 150);
 }
 
+TEST_CASE("seeds on a line or a plane reach its ends, and a single one lies in the middle") {
+  using Seeds = std::vector<Point>;
+  CHECK(line_seeds({0.1, 0, 7}, {0.7, 4, 7}, 2) == Seeds{{0.1, 0, 7}, {0.7, 4, 7}});
+  CHECK(line_seeds({0, 0, 7}, {2, 4, 7}, 1) == Seeds{{1, 2, 7}});
+  CHECK(plane_seeds({1, 1, 1}, {5, 1, 1}, {2, 1, 3}, {3, 2}) ==
+        Seeds{{1, 1, 1}, {3, 1, 1}, {5, 1, 1}, {2, 1, 3}, {4, 1, 3}, {6, 1, 3}});
+  check_refusal([] { line_seeds({0, 0, 0}, {NAN, 0, 0}, 2); }, {"line", "nan"});
+  check_refusal([] { plane_seeds({}, {}, {}, {1U << 20U, 1U << 20U}); }, {"too many"});
+}
+
+TEST_CASE("seeds fill a sphere evenly, or a circle on a plane grid") {
+  const auto within_half_the_radius = [](const Grid& grid) {
+    int count = 0;
+    for (const auto& [x, y, z] : sphere_seeds(grid, {1, 2, 3}, 4, 8000)) {
+      const double distance = std::hypot(x - 1, y - 2, z - 3);
+      REQUIRE((distance <= 4 && (grid.shape[1] > 1 || y == 2)));
+      count += distance < 2 ? 1 : 0;
+    }
+    return count;
+  };
+  // Five standard deviations.
+  CHECK(std::abs(within_half_the_radius({.shape = {9, 9, 9}}) - 1000) < 150);
+  CHECK(std::abs(within_half_the_radius({.shape = {9, 1, 9}}) - 2000) < 200);
+  check_refusal([] { sphere_seeds({}, {}, -1, 5); }, {"radius is -1"});
+}
+
 TEST_CASE("a host array keeps its contents as it grows") {
   detail::HostArray<std::size_t> array;
   for (std::size_t count = 1; count < 3'000'000; count *= 3) {

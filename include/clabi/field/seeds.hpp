@@ -18,4 +18,16 @@ Point point_in_plane(const Grid& grid, double first, double second);
 /// Uniform in the grid. One `random_seed` gives the same points on every platform.
 std::vector<Point> random_seeds(const Grid& grid, std::size_t count, std::uint64_t random_seed = 0);
 
+/// Evenly along a segment, with one on each end. A single seed lies in the middle.
+std::vector<Point> line_seeds(const Point& from, const Point& to, std::size_t count);
+
+/// A lattice on the parallelogram whose edges run from `corner` to `first` and to `second`. Along
+/// each they lie as line_seeds does, the first edge running fastest.
+std::vector<Point> plane_seeds(const Point& corner, const Point& first, const Point& second,
+                               const std::array<std::size_t, 2>& counts);
+
+/// Uniform inside a sphere, or a circle if the grid is a plane. They repeat as random_seeds do.
+std::vector<Point> sphere_seeds(const Grid& grid, const Point& centre, double radius,
+                                std::size_t count, std::uint64_t random_seed = 0);
+
 }  // namespace clabi

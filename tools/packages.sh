@@ -41,6 +41,7 @@ install_product_packages() {
   if has_apt; then
     install_debian_packages g++ cmake ninja-build pkgconf "$(boost_package)" ocl-icd-opencl-dev \
       opencl-clhpp-headers pocl-opencl-icd libfmt-dev libcli11-dev nlohmann-json3-dev doctest-dev \
+      libcairo2-dev fonts-dejavu-core \
       libexpat1-dev zlib1g-dev liblz4-dev liblzma-dev libclang-dev
     return
   fi
@@ -50,6 +51,7 @@ This system has no apt, so nothing is installed for you. clabi needs:
              nlohmann-json, doctest, the OpenCL loader and headers, and OpenCL-CLHPP
   to run     an OpenCL driver: your GPU's, or PoCL for any CPU
   optional   expat, zlib, lz4 and liblzma for .vti files, and zlib for .npz;
+             Cairo and the DejaVu fonts for .png pictures;
              libclang 14 or later for clabi-layout-check --host
 END
 }

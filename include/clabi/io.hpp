@@ -1,5 +1,6 @@
 #pragma once
 
 #include "clabi/field.hpp"
+#include "clabi/io/picture.hpp"
 #include "clabi/io/read.hpp"
 #include "clabi/io/write.hpp"

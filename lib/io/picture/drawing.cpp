@@ -1,0 +1,88 @@
+#include "io/picture/drawing.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "support/text.hpp"
+
+namespace clabi::detail::picture {
+namespace {
+
+/// In ems, for DejaVu Sans. The other usual fonts are narrower.
+double width_of(char byte) {
+  const auto code = static_cast<unsigned char>(byte);
+  if (code >= 0x80) return code < 0xc0 ? 0 : code < 0xe3 ? 0.8 : 1;
+  const std::string_view character(&byte, 1);
+  if (contains(" .,:;'|/()[]fijlrtI", character)) return 0.35;
+  if (contains("mwMW@%", character)) return 0.95;
+  return byte >= 'A' && byte <= 'Z' ? 0.72 : 0.636;
+}
+
+}  // namespace
+
+void Rectangle::include(Spot spot) {
+  min = {std::min(min.x, spot.x), std::min(min.y, spot.y)};
+  max = {std::max(max.x, spot.x), std::max(max.y, spot.y)};
+}
+
+bool Rectangle::overlaps(const Rectangle& other) const {
+  return min.x < other.max.x && other.min.x < max.x && min.y < other.max.y && other.min.y < max.y;
+}
+
+Color mixed(Color from, Color to, double part) {
+  Color color = 0;
+  for (const unsigned shift : {0U, 8U, 16U}) {
+    const double level = std::lerp(from >> shift & 0xffU, to >> shift & 0xffU, part);
+    color |= static_cast<Color>(std::lround(level)) << shift;
+  }
+  return color;
+}
+
+Spot Label::size() const {
+  double width = 0;
+  for (const char byte : text) width += width_of(byte) * font_size;
+  return is_turned ? Spot{font_size, width} : Spot{width, font_size};
+}
+
+Rectangle Label::bounds() const { return {centre - 0.5 * size(), centre + 0.5 * size()}; }
+
+Spot Label::origin() const {
+  if (is_turned) return centre + Spot{half_digit, 0};
+  const double side = anchor == Anchor::start ? -0.5 : anchor == Anchor::end ? 0.5 : 0;
+  return centre + Spot{side * size().x, half_digit};
+}
+
+void Drawing::stroke(std::span<const Spot> path, Color color, double width, Pen pen) {
+  shapes_.push_back({spots_.size(), path.size(), pen, color, width});
+  spots_.insert(spots_.end(), path.begin(), path.end());
+  for (const Spot spot : path) bounds_.include(spot);
+}
+
+void Drawing::line(Spot from, Spot to, Color color, double width) {
+  stroke(std::array{from, to}, color, width);
+}
+
+void Drawing::add(Label label) {
+  bounds_.include(label.bounds().min);
+  bounds_.include(label.bounds().max);
+  labels_.push_back(std::move(label));
+}
+
+bool Drawing::has_room_for(const Label& label) const {
+  const Spot gap{3, 0};
+  const Rectangle room{label.bounds().min - gap, label.bounds().max + gap};
+  return std::ranges::none_of(labels_,
+                              [&](const Label& other) { return other.bounds().overlaps(room); });
+}
+
+std::span<const Spot> Drawing::path_of(const Shape& shape) const {
+  return std::span(spots_).subspan(shape.first_spot, shape.spot_count);
+}
+
+Rectangle Drawing::page() const {
+  constexpr double margin = 8;
+  return {{std::floor(bounds_.min.x - margin), std::floor(bounds_.min.y - margin)},
+          {std::ceil(bounds_.max.x + margin), std::ceil(bounds_.max.y + margin)}};
+}
+
+}  // namespace clabi::detail::picture

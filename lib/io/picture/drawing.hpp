@@ -1,0 +1,104 @@
+#pragma once
+
+// A picture as a list of strokes, fills and labels, whatever its file's format. Its unit is the
+// point, and y runs down.
+
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/output_file.hpp"
+
+namespace clabi::detail::picture {
+
+struct Spot {
+  double x = 0;
+  double y = 0;
+};
+
+inline Spot operator+(Spot a, Spot b) { return {a.x + b.x, a.y + b.y}; }
+inline Spot operator-(Spot a, Spot b) { return {a.x - b.x, a.y - b.y}; }
+inline Spot operator*(double factor, Spot a) { return {factor * a.x, factor * a.y}; }
+inline double dot(Spot a, Spot b) { return a.x * b.x + a.y * b.y; }
+inline double length(Spot a) { return std::sqrt(dot(a, a)); }
+inline Spot across(Spot a) { return {-a.y, a.x}; }
+
+/// At first it holds nothing.
+struct Rectangle {
+  Spot min{HUGE_VAL, HUGE_VAL};
+  Spot max{-HUGE_VAL, -HUGE_VAL};
+
+  void include(Spot spot);
+  bool overlaps(const Rectangle& other) const;
+  Spot size() const { return max - min; }
+};
+
+/// 0xRRGGBB.
+using Color = std::uint32_t;
+
+inline constexpr Color paper = 0xffffff;
+inline constexpr Color ink = 0x222222;
+
+Color mixed(Color from, Color to, double part);
+
+inline constexpr double font_size = 13;
+/// From a digit's middle down to its baseline.
+inline constexpr double half_digit = 0.365 * font_size;
+
+struct Label {
+  /// Plain UTF-8.
+  std::string text;
+  Spot centre{};
+  /// Where the text is held if the font is not as wide as foreseen: its start, middle or end.
+  enum class Anchor { start, middle, end } anchor = Anchor::middle;
+  /// It reads upwards, and is held in the middle.
+  bool is_turned = false;
+
+  /// Estimated, since an SVG's font is not known.
+  Spot size() const;
+  Rectangle bounds() const;
+  /// The anchor's place on the baseline.
+  Spot origin() const;
+};
+
+enum class Pen : std::uint8_t { round, butt, fill };
+
+struct Shape {
+  std::size_t first_spot;
+  std::size_t spot_count;
+  Pen pen;
+  Color color;
+  double width;
+};
+
+class Drawing {
+ public:
+  void stroke(std::span<const Spot> path, Color color, double width, Pen pen = Pen::round);
+  void line(Spot from, Spot to, Color color, double width);
+  void fill(std::span<const Spot> polygon, Color color) { stroke(polygon, color, 0, Pen::fill); }
+  /// Labels lie over all shapes.
+  void add(Label label);
+  bool has_room_for(const Label& label) const;
+
+  const std::vector<Shape>& shapes() const { return shapes_; }
+  std::span<const Spot> path_of(const Shape& shape) const;
+  const std::vector<Label>& labels() const { return labels_; }
+  /// Around all that is drawn so far.
+  const Rectangle& bounds() const { return bounds_; }
+  /// The same with a margin, on whole points.
+  Rectangle page() const;
+
+ private:
+  std::vector<Spot> spots_;
+  std::vector<Shape> shapes_;
+  std::vector<Label> labels_;
+  Rectangle bounds_;
+};
+
+void write_svg(OutputFile& file, const Drawing& drawing);
+/// Only in a build with Cairo.
+void write_png(OutputFile& file, const Drawing& drawing);
+
+}  // namespace clabi::detail::picture

@@ -43,8 +43,7 @@ add_subdirectory(refused)
 add_subdirectory("${PROJECT_SOURCE_DIR}/docs/examples" examples)
 
 if(CLABI_BUILD_TOOLS)
-  add_executable(clabi-dump-field io/dump/dump_field.cpp
-                 ../tools/streamlines/flags.cpp ../tools/streamlines/read_flags.cpp)
+  add_executable(clabi-dump-field io/dump/dump_field.cpp ../tools/streamlines/read_flags.cpp)
   target_link_libraries(clabi-dump-field PRIVATE clabi_tools_common clabi::io)
   file(GLOB scripts CONFIGURE_DEPENDS tools/test_*.py)
   foreach(script IN LISTS scripts)

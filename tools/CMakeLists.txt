@@ -1,4 +1,4 @@
-add_library(clabi_tools_common STATIC common/examples.cpp common/tool.cpp)
+add_library(clabi_tools_common STATIC common/examples.cpp common/flags.cpp common/tool.cpp)
 target_include_directories(clabi_tools_common PUBLIC . "${PROJECT_SOURCE_DIR}/lib")
 target_compile_definitions(clabi_tools_common PUBLIC CLABI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clabi_tools_common

@@ -69,3 +69,37 @@ def real_field():
         return FIELDS / name
 
     return find
+
+
+@pytest.fixture
+def read_poly_data():
+    """What VTK reads from a .vtp or .vtk of lines, with no complaint."""
+
+    def read(path):
+        if path.suffix == ".vtp":
+            reader = pytest.importorskip("vtkmodules.vtkIOXML").vtkXMLPolyDataReader()
+        else:
+            reader = pytest.importorskip("vtkmodules.vtkIOLegacy").vtkPolyDataReader()
+        reader.SetFileName(str(path))
+        complaints = []
+        for event in ["ErrorEvent", "WarningEvent"]:
+            reader.AddObserver(event, lambda _, name: complaints.append(name))
+        reader.Update()
+        assert not complaints
+        return reader.GetOutput()
+
+    return read
+
+
+@pytest.fixture
+def read_points(read_poly_data):
+    """The points in a file of lines, of any format."""
+
+    def read(path):
+        if path.suffix == ".npz":
+            return np.load(path)["points"]
+        if path.suffix == ".csv":
+            return np.loadtxt(path, delimiter=",", skiprows=1, usecols=(1, 2, 3))
+        return np.array(read_poly_data(path).GetPoints().GetData())
+
+    return read

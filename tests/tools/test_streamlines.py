@@ -10,18 +10,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from small_fields import write_constant_field
 
 CIRCLE = ["--example", "rotation", "--seed", "10,0,0", "--step", "0.5", "--max-length", "10"]
-
-
-def write_constant_field(path, vector, size=5):
-    path.write_text(
-        "# vtk DataFile Version 3.0\nconstant\nASCII\nDATASET STRUCTURED_POINTS\n"
-        f"DIMENSIONS {size} {size} {size}\nPOINT_DATA {size**3}\nVECTORS v float\n"
-        + f"{vector}\n"
-        * size**3
-    )
-    return path
 
 
 def test_a_file_alone_is_enough(streamlines, tmp_path):
@@ -89,32 +80,35 @@ def test_flags_reach_the_tracer(streamlines, tmp_path, flags, end, reason):
     assert sorted([lines["reason_forward"][0], lines["reason_backward"][0]]) == [0, reason]
 
 
-def test_seeds_are_numbered_points_first_then_lattice_then_random(streamlines, tmp_path):
-    seeds = ["--seed-random", "5", "--seed-grid", "2,1", "--seed", "0.25,0.75"]
-    streamlines("--example", "double-gyre", *seeds, "--max-steps", "0", "-o", "l.npz")
-    points = np.load(tmp_path / "l.npz")["points"]
-    assert len(points) == 8
-    assert points[:3].tolist() == [[0.25, 0.75, 0], [0.5, 0.5, 0], [1.5, 0.5, 0]]
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ("", "name a field file"),
         ("missing.vtk", "No such file"),
         ("--example nothing", "tornado"),
-        ("--example abc --step -1", "step is -1"),
-        ("--example abc --step nan", "--step is 'nan'"),
-        ("--example abc --step 1 --tolerance 1e-3", "one way of stepping"),
-        ("--example abc --seed 1,2", "give all three"),
-        ("--example abc --seed 1,2,x", "X,Y[,Z]"),
-        ("--example abc --seed-grid 0,1,1", "--seed-grid has 0"),
-        ("--example abc --max-steps -5", "--max-steps has -5"),
+        ("--example abc f.vtk", "--example does not go with FIELD"),
+        ("--example abc --vectors v", "--example does not go with --vectors"),
+        ("--example abc --step 1 --tolerance 1e-3", "--step does not go with --tolerance"),
+        ("--example abc --step 1 --time-step 1", "--step does not go with --time-step"),
+        (
+            "--example abc --min-step 2 --max-step 1",
+            "--min-step is 2; it must be at most --max-step",
+        ),
+        ("--example abc --time-step 1e-30", "--time-step"),
+        ("--example abc --bounds 1,0,0,1,0,1", "least x of --bounds"),
+        ("--example abc --bounds 0,1,0,1,0", "--bounds is"),
         ("--example abc --direction up", "--direction"),
-        ("--example abc --bounds 1,0,0,1,0,1", "least x"),
+        ("--example abc --periodic w", "--periodic"),
+        ("--example abc --attributes time,,speed", "--attributes is"),
+        ("--example abc --attributes vorticty", "velocity and vorticity"),
+        ("--example abc --evenly-spaced 3 --explain 0", "--explain does not go with"),
         ("--example abc --colour red", "--colour"),
-        ("--example abc -o lines.txt", ".vtp, .vtk, .csv or .npz"),
-        ("--example abc -o nowhere/lines.vtp", "folder that exists"),
+        ("--example abc --color-by time", "add --picture"),
+        ("--example abc --picture p.svg --view 0,100", "--view is 0,100"),
+        ("missing.vtk --picture p.jpg", ".png or .svg"),
+        ("missing.vtk --picture nowhere/p.svg", "folder that exists"),
+        ("missing.vtk -o lines.txt", ".vtp, .vtk, .csv or .npz"),
+        ("missing.vtk -o nowhere/lines.vtp", "folder that exists"),
     ],
 )
 def test_bad_input_is_status_2_with_its_cause(streamlines, tmp_path, arguments, cause):
@@ -122,15 +116,36 @@ def test_bad_input_is_status_2_with_its_cause(streamlines, tmp_path, arguments, 
     assert list(tmp_path.iterdir()) == []
 
 
-def test_empty_lines_are_explained_even_when_quiet(streamlines, tmp_path):
-    field = write_constant_field(tmp_path / "f.vtk", "0 0 0")
-    messages = streamlines(field, "--seed", "1,1,1", "--seed", "9,9,9", "--quiet").stderr
-    assert [line.split(":")[0] for line in messages.splitlines()] == ["warning", "warning"]
-    assert "x 0 to 4" in messages
-    assert "stagnant" in messages
+@pytest.mark.parametrize("value", ["-1", "nan"])
+@pytest.mark.parametrize(
+    "flag",
+    [
+        "--tolerance",
+        "--min-step",
+        "--max-step",
+        "--step",
+        "--time-step",
+        "--max-length",
+        "--max-steps",
+        "--min-speed",
+        "--evenly-spaced",
+        "--seed-random",
+        "--explain",
+    ],
+)
+def test_a_negative_or_nan_parameter_is_refused_by_its_flag(streamlines, flag, value):
+    refusal = streamlines("missing.vtk", flag, value, status=2).stderr
+    assert re.match(f"clabi-streamlines: {flag} (is|has) '?{value}", refusal)
 
 
-@pytest.mark.parametrize("name", ["lines.vtp", "lines.csv", "lines.npz"])
+def test_the_input_is_never_overwritten(streamlines, tmp_path):
+    before = write_constant_field(tmp_path / "f.vtk", "1 0 0").read_text()
+    (tmp_path / "link.vtk").symlink_to("f.vtk")
+    assert "replace the input" in streamlines("f.vtk", "-o", "link.vtk", status=2).stderr
+    assert (tmp_path / "f.vtk").read_text() == before
+
+
+@pytest.mark.parametrize("name", ["lines.vtp", "lines.vtk", "lines.csv", "lines.npz"])
 def test_a_failed_write_leaves_the_old_file_whole(streamlines, tmp_path, name):
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (8 << 20, 8 << 20))

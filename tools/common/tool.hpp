@@ -4,11 +4,18 @@
 
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
+#include <string>
 #include <string_view>
 
 namespace clabi::tools {
 
 enum ExitStatus { done = 0, layouts_disagree = 1, bad_input = 2, failure = 3 };
+
+struct CommonArguments {
+  std::string device = "all";
+  bool list_devices = false;
+  bool json = false;
+};
 
 /// Runs a tool's body, and turns what it throws into a message and an exit status.
 int run_tool(std::string_view name, const std::function<int()>& body);

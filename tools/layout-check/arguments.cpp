@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "clabi/error.hpp"
+#include "common/flags.hpp"
 #include "layout/identifiers.hpp"
 #include "support/text.hpp"
 
@@ -177,27 +178,14 @@ void complete(Arguments& a, const Given& given) {
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments a;
   Given given;
-  CLI::App app("Checks that structs reach OpenCL kernels intact, on every real device.",
-               "clabi-layout-check");
-  app.footer(footer);
-  app.get_formatter()->column_width(32);
-  app.set_version_flag("--version", "clabi-layout-check " CLABI_VERSION);
-  app.add_option("--device", a.device, "An index, part of a name, cpu, gpu or all, the default")
-      ->type_name("DEVICE")
-      ->envname("CLABI_DEVICE");
-  app.add_flag("--list-devices", a.list_devices, "Print the OpenCL devices");
-  app.add_flag("--json", a.json, "Print the result as JSON");
-  app.add_option("--timeout", a.timeout, "The limit for each probe; default 60")
+  CommandLine line("clabi-layout-check",
+                   "Checks that structs reach OpenCL kernels intact, on every real device.", footer,
+                   "An index, part of a name, cpu, gpu or all, the default", a);
+  line.app()
+      .add_option("--timeout", a.timeout, "The limit for each probe; default 60")
       ->type_name("SECONDS");
-  add_flags(app, a, given);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    app.exit(request);
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{}; see --help", error.what()));
-  }
+  add_flags(line.app(), a, given);
+  if (!line.parse(argc, argv)) return std::nullopt;
   complete(a, given);
   return a;
 }

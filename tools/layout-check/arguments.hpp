@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "common/tool.hpp"
+
 namespace clabi::tools {
 
 /// One --struct.
@@ -14,7 +16,7 @@ struct NamedPair {
   std::string device;
 };
 
-struct Arguments {
+struct Arguments : CommonArguments {
   /// Paths are absolute.
   std::vector<std::string> host_files;
   std::vector<std::string> kernel_files;
@@ -28,11 +30,8 @@ struct Arguments {
   std::vector<NamedPair> pairs;
   std::vector<std::string> ignored;
   std::vector<std::string> shapes;
-  std::string device = "all";
   double timeout = 60;
   bool emit = false;
-  bool list_devices = false;
-  bool json = false;
 };
 
 /// Nothing if the command line asked for help or the version, which have then been printed.

@@ -2,93 +2,122 @@
 
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
-#include <cmath>
-
 #include "clabi/error.hpp"
 #include "common/examples.hpp"
+#include "field/quantities.hpp"
 #include "streamlines/read_flags.hpp"
 #include "streamlines/trace_flags.hpp"
 
 namespace clabi::tools {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr const char* file_group = "Reading the file";
 
 constexpr const char* footer = R"(Examples:
-  clabi-streamlines --example tornado
+  clabi-streamlines --example tornado --picture tornado.png
   clabi-streamlines flow.vti --vectors velocity --seed-grid 10,10,10 -o lines.vtp
-  clabi-streamlines flow.vtk --seed -1,0,2 --direction forward --step 0.25 -o line.csv
+  clabi-streamlines flow.vtk --seed -1,0,2 --direction forward --attributes time,speed -o line.csv
+  clabi-streamlines wind.nc --select time=0 --evenly-spaced 3 --picture wind.svg
+  clabi-streamlines room.vtr --seed-plane x=0.5,8,8 --picture room.png --color-by T --view 30,20
+  clabi-streamlines flow.vti --seeds inlet.csv --ends-only -o ends.npz
 
 Steps and errors are in cells; lengths, speeds and positions are in the file's units.
 Exit status: 0 done, 2 bad usage or input, 3 no device, or a device or system failure.)";
 
-void add_field_flags(CLI::App& app, Arguments& a) {
-  app.add_option("FIELD", a.field, "A legacy .vtk or a .vti file")->type_name("");
-  Flags flags(app, "Field");
+void add_field_flags(CommandLine& line, Arguments& a) {
+  Flags flags = line.group("Field");
+  flags.text("FIELD", "", "A VTK, NetCDF, HDF5, NumPy, NRRD or raw file, or a table",
+             [&](const std::string& path) { a.field = path; });
   flags.text("--example", "NAME", "A built-in field: " + example_names(),
              [&](const std::string& name) { a.example = name; });
   flags.toggle("--info", "Print the grid and the arrays, and trace nothing", a.info);
-  add_read_flags({app, file_group}, a.reading);
+  add_read_flags(line.group(file_group), a.reading);
 }
 
-void add_seed_flags(Flags flags, SeedRequest& seeds) {
-  flags.list(
-      "--seed", "X,Y[,Z]", "One seed; repeats",
-      [&](const Numbers& n) {
-        if (!std::ranges::all_of(n, [](double x) { return std::isfinite(x); })) {
-          throw InputError("--seed has an infinite coordinate; give a position");
-        }
-        seeds.points.push_back(n);
-      },
-      Repeats::yes);
-  flags.list("--seed-grid", "NX,NY[,NZ]", "A lattice that fills the grid", [&](const Numbers& n) {
-    for (const double count : n) seeds.lattice.push_back(whole("--seed-grid", count, 1));
-  });
-  flags.list("--seed-random", "N", "Random seeds, the same on every run",
-             [&](const Numbers& n) { seeds.random = whole("--seed-random", n[0], 1); });
+void add_output_flags(Flags flags, Arguments& a) {
+  const auto path_flag = [&](const char* flag, const char* form, const char* help, fs::path& path) {
+    flags.text(flag, form, help, [flag, &path](const std::string& name) {
+      if (name.empty()) throw InputError(fmt::format("{} is empty; it takes a file's name", flag));
+      path = name;
+    });
+  };
+  path_flag("-o,--output", "LINES", "A .vtp, .vtk, .csv or .npz", a.output);
+  path_flag("--picture", "PICTURE", "A .png or .svg", a.picture);
+  flags.text("--color-by", "NAME", "Any name that --attributes takes; default speed",
+             [&](const std::string& name) { a.drawing.color_by = name; });
+  flags.list("--view", "AZIMUTH,ELEVATION",
+             fmt::format("In degrees; default {},{}, or face on for a plane", View{}.azimuth,
+                         View{}.elevation),
+             [&](const Numbers& n) {
+               a.drawing.view = View{n[0], n[1]};
+             });
+  flags.list("--explain", "SEED_INDEX", "Print that line's steps, as the kernel logs them",
+             [&](const Numbers& n) { a.explain = whole("--explain", n[0], 0); });
+  flags.toggle("-q,--quiet", "Print no messages but warnings and errors", a.quiet);
+}
+
+void refuse_contradictions(const CommandLine& line, const Arguments& a) {
+  if (a.field.empty() && a.example.empty()) {
+    throw InputError("name a field file, or try --example tornado; see --help");
+  }
+  line.refuse_together("--example", "FIELD", "leave one out");
+  for (const std::string& flag : line.given_in(file_group)) {
+    line.refuse_together("--example", flag, "leave one out");
+  }
+  line.refuse_together("--explain", "--evenly-spaced", "explain one line's seed with --seed");
+  for (const char* flag : {"--color-by", "--view"}) {
+    if (line.has(flag) && a.picture.empty()) {
+      throw InputError(fmt::format("{} is for a picture; add --picture NAME.png", flag));
+    }
+  }
+}
+
+void refuse_overwriting_input(const Arguments& a) {
+  std::vector<fs::path> inputs = a.seeds.files;
+  inputs.push_back(a.field);
+  for (const fs::path& input : inputs) {
+    for (const fs::path& output : {a.output, a.picture}) {
+      std::error_code either_is_missing;
+      if (!fs::equivalent(input, output, either_is_missing)) continue;
+      throw InputError(fmt::format("writing {} would replace the input {}; choose another name",
+                                   output.string(), input.string()));
+    }
+  }
+}
+
+/// What colours the picture is traced, but written only if it was asked for too.
+void settle_attributes(Arguments& a) {
+  a.writing.attributes = a.tracing.attributes;
+  if (!a.picture.empty()) {
+    add_attribute(a.tracing, a.drawing.color_by.empty() ? "speed" : a.drawing.color_by);
+  }
+  for (const std::string& name : a.tracing.attributes) {
+    if (detail::find_quantity(name) == nullptr) a.reading.arrays.push_back(name);
+  }
 }
 
 }  // namespace
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments a;
-  CLI::App app("Traces streamlines of a vector field on an OpenCL device.", "clabi-streamlines");
-  app.footer(footer);
-  app.get_formatter()->column_width(32);
-  app.set_version_flag("--version", "clabi-streamlines " CLABI_VERSION);
-  app.add_option("-o,--output", a.output, "A .vtp, .csv or .npz; default <name>.streamlines.vtp")
-      ->type_name("LINES");
-  app.add_option("--device", a.device, "An index, part of a name, cpu or gpu")
-      ->type_name("DEVICE")
-      ->envname("CLABI_DEVICE");
-  app.add_flag("--list-devices", a.list_devices, "Print the OpenCL devices");
-  app.add_flag("--json", a.json, "Print the result as JSON");
-  app.add_flag("-q,--quiet", a.quiet, "Print no messages but warnings and errors");
-  Flags(app, "Options")
-      .list("--explain", "SEED_INDEX", "Print that line's steps, as the kernel logs them",
-            [&a](const std::vector<double>& n) { a.explain = whole("--explain", n[0], 0); });
-  add_field_flags(app, a);
-  add_seed_flags({app, "Seeds (default: 1000 random ones)"}, a.seeds);
-  add_trace_flags(app, a.tracing);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    app.exit(request);
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{}; see --help", error.what()));
+  CommandLine line("clabi-streamlines", "Traces streamlines of a vector field on an OpenCL device.",
+                   footer, "An index, part of a name, cpu or gpu", a);
+  add_output_flags(line.group("Output (default: <name>.streamlines.vtp)"), a);
+  add_field_flags(line, a);
+  add_seed_flags(line.group("Seeds, numbered in this order (default: all over the grid)"), a.seeds);
+  add_trace_flags(line, a.tracing);
+  if (!line.parse(argc, argv)) return std::nullopt;
+  if (a.list_devices) return a;
+
+  refuse_contradictions(line, a);
+  complete_trace_options(line, a.tracing);
+  settle_attributes(a);
+  if (a.output.empty() && a.picture.empty()) {
+    a.output = (a.example.empty() ? a.field.stem().string() : a.example) + ".streamlines.vtp";
   }
-  if (a.field.empty() && a.example.empty() && !a.list_devices) {
-    throw InputError("name a field file, or try --example tornado; see --help");
-  }
-  for (const CLI::Option* option : app.get_options()) {
-    const bool is_for_files = option->get_positional() || option->get_group() == file_group;
-    if (!a.example.empty() && is_for_files && option->count() > 0) {
-      throw InputError(
-          fmt::format("--example does not go with {}; leave one out", option->get_name()));
-    }
-  }
+  refuse_overwriting_input(a);
   return a;
 }
 

@@ -1,37 +1,31 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "clabi/io/picture.hpp"
 #include "clabi/io/read.hpp"
+#include "clabi/io/write.hpp"
 #include "clabi/trace/options.hpp"
+#include "common/tool.hpp"
+#include "streamlines/seed_flags.hpp"
 
 namespace clabi::tools {
 
-/// Seeds are numbered in the order of these members.
-struct SeedRequest {
-  /// Two or three coordinates each.
-  std::vector<std::vector<double>> points;
-  /// Two or three counts.
-  std::vector<std::size_t> lattice;
-  std::optional<std::size_t> random;
-};
-
-struct Arguments {
+struct Arguments : CommonArguments {
   std::filesystem::path field;
   std::string example;
+  /// One of these two may be empty.
   std::filesystem::path output;
+  std::filesystem::path picture;
   ReadOptions reading;
   SeedRequest seeds;
   TraceOptions tracing;
+  WriteOptions writing;
+  PictureOptions drawing;
   std::optional<std::size_t> explain;
-  std::string device;
   bool info = false;
-  bool list_devices = false;
-  bool json = false;
   bool quiet = false;
 };
 

@@ -1,121 +1,130 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
+#include <future>
 
 #include "clabi/io.hpp"
 #include "clabi/trace.hpp"
 #include "common/examples.hpp"
 #include "common/stopwatch.hpp"
-#include "common/tool.hpp"
-#include "streamlines/arguments.hpp"
+#include "streamlines/diagnosis.hpp"
 #include "streamlines/info.hpp"
-#include "streamlines/report.hpp"
+#include "streamlines/interruption.hpp"
+#include "streamlines/trace_flags.hpp"
+#include "support/text.hpp"
 
 namespace clabi::tools {
 namespace {
 
-constexpr std::size_t default_seed_count = 1000;
-
-/// Two counts are for the axes of a plane grid.
-std::array<std::size_t, 3> lattice_counts(const Grid& grid, const std::vector<std::size_t>& n) {
-  if (n.size() == 3) return {n[0], n[1], n[2]};
-  if (grid.shape[2] == 1) return {n[0], n[1], 1};
-  if (grid.shape[1] == 1) return {n[0], 1, n[1]};
-  if (grid.shape[0] == 1) return {1, n[0], n[1]};
-  throw InputError("--seed-grid needs three counts for a 3D grid");
-}
-
-std::vector<Point> make_seeds(const SeedRequest& request, const Grid& grid) {
-  std::vector<Point> seeds;
-  const auto add = [&](const std::vector<Point>& more) {
-    seeds.insert(seeds.end(), more.begin(), more.end());
-  };
-  for (const std::vector<double>& p : request.points) {
-    seeds.push_back(p.size() == 2 ? point_in_plane(grid, p[0], p[1]) : Point{p[0], p[1], p[2]});
+VectorField load_field(const Arguments& a) {
+  try {
+    if (a.example.empty()) return read_field(a.field, a.reading);
+    if (a.reading.arrays.empty()) return example_field(a.example);
+    throw InputError(fmt::format("the example has no array '{}'", a.reading.arrays.front()));
+  } catch (const InputError& error) {
+    const auto is_missing = [&](const std::string& name) {
+      return detail::contains(error.what(), fmt::format("no array '{}'", name));
+    };
+    if (std::ranges::none_of(a.reading.arrays, is_missing)) throw;
+    throw InputError(fmt::format(
+        "{}\n--attributes and --color-by take the file's arrays, and time, arc_length, speed, "
+        "velocity and vorticity",
+        error.what()));
   }
-  if (!request.lattice.empty()) add(lattice_seeds(grid, lattice_counts(grid, request.lattice)));
-  if (request.random) add(random_seeds(grid, *request.random));
-  return seeds;
 }
 
-FileSummary summarize_example(const VectorField& field) {
-  ArraySummary vectors{{"velocity", 3}, INFINITY, 0};
-  const auto [nx, ny, nz] = field.shape();
-  for (std::size_t i = 0; i < nx * ny * nz; ++i) {
-    const auto [u, v, w] = field.at(i % nx, i / nx % ny, i / nx / ny);
-    vectors.least = std::min(vectors.least, std::hypot(u, v, w));
-    vectors.greatest = std::max(vectors.greatest, std::hypot(u, v, w));
-  }
-  return {field.grid(), {vectors}};
+/// A driver takes about as long to start as a small file to read, so the two overlap.
+std::future<Device> start_device(const std::string& selector) {
+  return std::async(std::launch::async | std::launch::deferred, [selector] {
+    Device device = Device::matching(selector).front();
+    device.context();
+    return device;
+  });
 }
 
-void trace_field(Arguments a) {
-  const auto say = [quiet = a.quiet](const std::string& message) {
-    if (!quiet) fmt::print(stderr, "{}\n", message);
-  };
-  a.reading.on_note = say;
-  const std::string name = a.example.empty() ? a.field.stem().string() : a.example;
+void trace_field(const Arguments& a, Console& console) {
+  const auto line_file = a.output.empty() ? nullptr : open_line_file(a.output, a.writing);
+  // The domain is not known yet, but a bad path or view need not wait for a large file.
+  if (!a.picture.empty()) open_picture_file(a.picture, {}, a.drawing);
+  std::future<Device> starting = start_device(a.device);
+
   Seconds seconds;
   Stopwatch watch;
-  const VectorField field =
-      a.example.empty() ? read_field(a.field, a.reading) : example_field(a.example);
+  console.begin("reading");
+  const VectorField field = load_field(a);
   seconds.read = watch.lap();
   const Grid& grid = field.grid();
-  say(fmt::format("the grid has {} points and spans {}", fmt::join(grid.shape, " x "),
-                  describe_bounds(grid.bounds())));
-  if (a.output.empty()) a.output = name + ".streamlines.vtp";
-  const auto output = open_line_file(a.output);
+  console.note(fmt::format("the grid has {} points and spans {}", fmt::join(grid.shape, " x "),
+                           describe_bounds(grid.bounds())));
+  const Seeding seeding = choose_seeding(a, grid, console);
 
-  std::vector<Point> seeds = make_seeds(a.seeds, grid);
-  if (seeds.empty()) {
-    seeds = random_seeds(grid, default_seed_count);
-    say(fmt::format("the seeds are {} random points; --seed and --seed-grid choose others",
-                    seeds.size()));
-  }
-
-  if (a.explain && *a.explain >= seeds.size()) {
-    throw InputError(fmt::format("--explain is {}, but the seeds are numbered 0 to {}", *a.explain,
-                                 seeds.size() - 1));
-  }
-
+  console.begin("starting the device");
+  const Device device = starting.get();
+  console.note("the device is " + device.description());
   watch.lap();
-  const Device device = Device::matching(a.device).front();
-  say("the device is " + device.description());
   Tracer tracer(device, field);
   seconds.upload = watch.lap();
-  tracer.prepare(a.tracing);
-  seconds.build = watch.lap();
-  const Streamlines lines = tracer.trace(seeds, a.tracing);
-  seconds.trace = watch.lap();
-  output->write(lines);
-  seconds.write = watch.lap();
 
-  say(fmt::format("traced in {:.3f} s: {}", seconds.trace, describe_lines(lines)));
-  say("wrote " + a.output.string());
-  for (const std::string& warning : warnings_about(lines, grid, a.tracing.bounds.has_value())) {
-    fmt::print(stderr, "warning: {}\n", warning);
+  TraceOptions options = a.tracing;
+  console.begin("building the kernels");
+  tracer.prepare(options);
+  seconds.build = watch.lap();
+
+  console.begin("tracing");
+  console.advance(0);
+  options.on_progress = [&](double part) { console.advance(part); };
+  const Streamlines lines =
+      seeding.spacing ? trace_evenly(tracer, grid, *seeding.spacing, seeding.seeds, options)
+                      : tracer.trace(seeding.seeds, options);
+  seconds.trace = watch.lap();
+  const Tally tally(lines);
+  console.note(fmt::format("traced in {:.3f} s: {}", seconds.trace, describe_lines(tally)));
+
+  watch.lap();
+  if (line_file) {
+    console.begin("writing");
+    line_file->write(lines);
+    console.note("wrote " + a.output.string());
+  }
+  if (!a.picture.empty()) {
+    console.begin("drawing");
+    write_picture(a.picture, lines, region_of(grid, options), a.drawing);
+    console.note("drew " + a.picture.string());
+  }
+  seconds.write = watch.lap();
+  console.begin("");
+
+  for (const std::string& warning : warnings_about({field, seeding, options, lines, tally})) {
+    console.warn(warning);
   }
   const auto story =
-      a.explain ? tracer.explain(seeds[*a.explain], a.tracing) : std::vector<std::string>{};
+      a.explain ? tracer.explain(seeding.seeds[*a.explain], a.tracing) : std::vector<std::string>{};
   if (a.json) {
-    print_run_as_json(device, lines, seconds, story);
+    print_run_as_json(device, tally, seconds, story);
   } else if (a.explain) {
     fmt::print("{}\n", fmt::join(story, "\n"));
   }
 }
 
+FileSummary summarize(const Arguments& a) {
+  if (a.example.empty()) return summarize_file(a.field, a.reading);
+  const VectorField field = example_field(a.example);
+  return {field.grid(), {summarize_vectors(field)}};
+}
+
+void run(Arguments a) {
+  if (a.list_devices) return list_devices(a.json);
+  Console console(a.quiet);
+  a.reading.on_note = a.tracing.on_note = [&](const std::string& text) { console.note(text); };
+  a.reading.on_warning = [&](const std::string& text) { console.warn(text); };
+  a.info ? print_summary(summarize(a), a.json) : trace_field(a, console);
+}
+
 int run(int argc, const char* const* argv) {
-  const std::optional<Arguments> a = parse_arguments(argc, argv);
-  if (!a) return done;
-  if (a->list_devices) {
-    list_devices(a->json);
-  } else if (a->info) {
-    print_summary(a->example.empty() ? summarize_file(a->field, a->reading)
-                                     : summarize_example(example_field(a->example)),
-                  a->json);
-  } else {
-    trace_field(*a);
+  end_cleanly_when_interrupted();
+  try {
+    if (std::optional<Arguments> a = parse_arguments(argc, argv)) run(std::move(*a));
+  } catch (const InputError& error) {
+    throw InputError(in_terms_of_flags(error.what()));
   }
   return done;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clabi/io/read.hpp"
-#include "streamlines/flags.hpp"
+#include "common/flags.hpp"
 
 namespace clabi::tools {
 

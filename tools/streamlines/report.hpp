@@ -1,10 +1,10 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "clabi/compute/device.hpp"
-#include "clabi/field/grid.hpp"
 #include "clabi/field/streamlines.hpp"
 
 namespace clabi::tools {
@@ -17,6 +17,22 @@ struct Seconds {
   double write = 0;
 };
 
+struct Tally {
+  explicit Tally(const Streamlines& streamlines);
+
+  std::size_t count(Reason reason) const {
+    return reasons.contains(reason) ? reasons.at(reason) : 0;
+  }
+
+  std::size_t seeds;
+  std::size_t points;
+  /// Those that are not empty.
+  std::size_t lines = 0;
+  std::size_t steps = 0;
+  /// Of the lines' ends. A seed outside has no ends, and counts once.
+  std::map<Reason, std::size_t> reasons;
+};
+
 /// Such as "1 line" or "2 lines".
 std::string counted(std::size_t count, std::string_view noun);
 
@@ -24,13 +40,9 @@ std::string counted(std::size_t count, std::string_view noun);
 std::string describe_bounds(const Box& box);
 
 /// The counts of lines, points and reasons in one sentence.
-std::string describe_lines(const Streamlines& lines);
+std::string describe_lines(const Tally& tally);
 
-/// Why the lines may not be what the user hoped for.
-std::vector<std::string> warnings_about(const Streamlines& lines, const Grid& grid,
-                                        bool has_bounds);
-
-void print_run_as_json(const Device& device, const Streamlines& lines, const Seconds& seconds,
+void print_run_as_json(const Device& device, const Tally& tally, const Seconds& seconds,
                        const std::vector<std::string>& explanation);
 
 }  // namespace clabi::tools

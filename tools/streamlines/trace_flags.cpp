@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "clabi/error.hpp"
+#include "field/quantities.hpp"
 #include "support/text.hpp"
+#include "trace/validate.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -44,8 +48,9 @@ void add_end_flags(Flags flags, TraceOptions& t) {
   flags.list("--max-steps", "N", "Default: ample for the length",
              [&](const Numbers& n) { t.max_steps = whole("--max-steps", n[0], 0); });
   flags.number("--min-speed", "S", "End at or below this speed; default 0", t.min_speed);
-  flags.list("--bounds", "X0,X1,Y0,Y1,Z0,Z1", "End on this box", [&](const Numbers& n) {
-    t.bounds = Box{{n[0], n[2], n[4]}, {n[1], n[3], n[5]}};
+  flags.list("--bounds", "X0,X1,Y0,Y1[,Z0][,Z1]", "End on this box", [&](const Numbers& n) {
+    const bool has_z = n.size() == 6;
+    t.bounds = Box{{n[0], n[2], has_z ? n[4] : -HUGE_VAL}, {n[1], n[3], has_z ? n[5] : HUGE_VAL}};
   });
   flags.text(
       "--periodic", "xyz[:repeated|:distinct]",
@@ -60,8 +65,13 @@ void add_attribute_flags(Flags flags, TraceOptions& t) {
       "--attributes", "NAME,...",
       "time, arc_length, speed, velocity, vorticity, or any array of the file",
       [&](const std::string& names) {
-        for (const std::string_view name : detail::split(names, ","))
-          t.attributes.emplace_back(name);
+        for (const std::string_view name : detail::split(names, ",")) {
+          if (name.empty()) {
+            throw InputError(
+                fmt::format("--attributes is '{}'; it takes names, as in time,speed", names));
+          }
+          add_attribute(t, name);
+        }
       },
       Repeats::yes);
   flags.toggle("--ends-only", "Keep each line's two ends, with their length and time", t.ends_only);
@@ -69,10 +79,54 @@ void add_attribute_flags(Flags flags, TraceOptions& t) {
 
 }  // namespace
 
-void add_trace_flags(CLI::App& app, TraceOptions& options) {
-  add_step_flags({app, "Steps (default: adaptive)"}, options);
-  add_end_flags({app, "Ends, for each direction"}, options);
-  add_attribute_flags({app, "Along the lines"}, options);
+void add_trace_flags(CommandLine& line, TraceOptions& options) {
+  add_step_flags(line.group("Steps (default: adaptive)"), options);
+  add_end_flags(line.group("Ends, for each direction"), options);
+  add_attribute_flags(line.group("Along the lines"), options);
+}
+
+void add_attribute(TraceOptions& options, std::string_view name) {
+  if (const detail::QuantityInfo* quantity = detail::find_quantity(name)) name = quantity->name;
+  if (std::ranges::count(options.attributes, name) == 0) options.attributes.emplace_back(name);
+}
+
+void complete_trace_options(const CommandLine& line, TraceOptions& options) {
+  for (const char* flag : {"--tolerance", "--min-step", "--max-step"}) {
+    line.refuse_together("--step", flag, "choose fixed or adaptive steps");
+    line.refuse_together("--time-step", flag, "choose fixed or adaptive steps");
+  }
+  line.refuse_together("--step", "--time-step", "choose steps of one length or of one time");
+  detail::validate(options);
+  if (!options.ends_only) return;
+  add_attribute(options, "arc_length");
+  add_attribute(options, "time");
+}
+
+std::string in_terms_of_flags(std::string message) {
+  // The library says "NAME is VALUE" of what it refuses.
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 13> phrases{{
+      {"tolerance is", "--tolerance is"},
+      {"min_step is", "--min-step is"},
+      {"max_step is", "--max-step is"},
+      {"time_step is", "--time-step is"},
+      {"step is", "--step is"},
+      {"max_length is", "--max-length is"},
+      {"min_speed is", "--min-speed is"},
+      {"vector_scale is", "--vector-scale is"},
+      {"view is", "--view is"},
+      {"the spacing of evenly spaced lines is", "--evenly-spaced is"},
+      {"at most max_step", "at most --max-step"},
+      {"of the bounds is", "of --bounds is"},
+      {"in a time step of", "in a --time-step of"},
+  }};
+  for (const auto& [ours, theirs] : phrases) {
+    const bool is_subject = theirs.starts_with("--");
+    const std::size_t place = message.find(ours);
+    if (place == 0 || (place != std::string::npos && !is_subject)) {
+      message.replace(place, ours.size(), theirs);
+    }
+  }
+  return message;
 }
 
 }  // namespace clabi::tools

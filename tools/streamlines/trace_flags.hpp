@@ -1,11 +1,20 @@
 #pragma once
 
 #include "clabi/trace/options.hpp"
-#include "streamlines/flags.hpp"
+#include "common/flags.hpp"
 
 namespace clabi::tools {
 
 /// The flags that say how lines step, where they end and what is kept of them.
-void add_trace_flags(CLI::App& app, TraceOptions& options);
+void add_trace_flags(CommandLine& line, TraceOptions& options);
+
+/// Unless it is there already, under either of its names.
+void add_attribute(TraceOptions& options, std::string_view name);
+
+/// Refuses what tracing would, and adds the attributes that --ends-only implies.
+void complete_trace_options(const CommandLine& line, TraceOptions& options);
+
+/// A message of the library's, with the flags' names in place of those of its options.
+std::string in_terms_of_flags(std::string message);
 
 }  // namespace clabi::tools

@@ -1,4 +1,4 @@
-#include "streamlines/flags.hpp"
+#include "common/flags.hpp"
 
 #include <fmt/format.h>
 
@@ -10,16 +10,15 @@
 #include "support/text.hpp"
 
 namespace clabi::tools {
-namespace {
 
 Numbers parse_numbers(const std::string& flag, const std::string& form, const std::string& value) {
   const auto pieces = detail::split(value, ",");
   const auto most = detail::split(form, ",").size();
-  const auto least = detail::split(form.substr(0, form.find('[')), ",").size();
+  const auto least = most - static_cast<std::size_t>(std::ranges::count(form, '['));
   Numbers numbers;
   for (const std::string_view piece : pieces) {
     const std::optional<double> number = detail::parse_number(piece);
-    if (!number || std::isnan(*number) || pieces.size() < least || pieces.size() > most) {
+    if (!number || std::isnan(*number) || (pieces.size() != least && pieces.size() != most)) {
       throw InputError(fmt::format("{} is '{}'; it takes {} {}", flag, value,
                                    most == 1 ? "the number" : "the numbers", form));
     }
@@ -27,8 +26,6 @@ Numbers parse_numbers(const std::string& flag, const std::string& form, const st
   }
   return numbers;
 }
-
-}  // namespace
 
 void Flags::toggle(const std::string& flag, const std::string& help, bool& target) {
   app_.add_flag(flag, target, help)->group(group_);
@@ -62,6 +59,50 @@ void Flags::list(const std::string& flag, const std::string& form, const std::st
   text(
       flag, form, help, [=](const std::string& value) { store(parse_numbers(flag, form, value)); },
       repeats);
+}
+
+CommandLine::CommandLine(const std::string& tool, const std::string& purpose,
+                         const std::string& footer, const std::string& device_help,
+                         CommonArguments& common)
+    : app_(std::make_unique<CLI::App>(purpose, tool)) {
+  app_->footer(footer);
+  app_->get_formatter()->column_width(32);
+  app_->set_version_flag("--version", tool + " " CLABI_VERSION);
+  app_->add_option("--device", common.device, device_help)
+      ->type_name("DEVICE")
+      ->envname("CLABI_DEVICE");
+  app_->add_flag("--list-devices", common.list_devices, "Print the OpenCL devices");
+  app_->add_flag("--json", common.json, "Print the result as JSON");
+}
+
+CommandLine::~CommandLine() = default;
+
+bool CommandLine::parse(int argc, const char* const* argv) {
+  try {
+    app_->parse(argc, argv);
+    return true;
+  } catch (const CLI::Success& request) {
+    app_->exit(request);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}; see --help", error.what()));
+  }
+}
+
+bool CommandLine::has(const std::string& flag) const { return app_->count(flag) > 0; }
+
+void CommandLine::refuse_together(const std::string& one, const std::string& other,
+                                  const std::string& advice) const {
+  if (!has(one) || !has(other)) return;
+  throw InputError(fmt::format("{} does not go with {}; {}", one, other, advice));
+}
+
+std::vector<std::string> CommandLine::given_in(const std::string& title) const {
+  std::vector<std::string> flags;
+  for (const CLI::Option* option : app_->get_options()) {
+    if (option->get_group() == title && option->count() > 0) flags.push_back(option->get_name());
+  }
+  return flags;
 }
 
 std::uint32_t whole(const char* flag, double number, double least) {

@@ -1,0 +1,101 @@
+#include "streamlines/console.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "support/text.hpp"
+
+namespace clabi::tools {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A message that cannot be shown is no reason to lose the lines.
+void show(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
+
+bool can_redraw() {
+  const char* terminal = std::getenv("TERM");
+  return isatty(STDERR_FILENO) == 1 && (terminal == nullptr || terminal != std::string("dumb"));
+}
+
+std::string bar(const std::string& stage, std::optional<double> part, double seconds) {
+  constexpr std::size_t width = 30;
+  std::string text = fmt::format("{}, {:.0f} s", stage, seconds);
+  if (part) {
+    text = fmt::format("{} [{:<{}}] {:3}%, {:.0f} s", stage,
+                       std::string(static_cast<std::size_t>(*part * width), '#'), width,
+                       static_cast<int>(*part * 100), seconds);
+    if (*part > 0.02 && seconds > 2) {
+      text += fmt::format(", about {:.0f} s to go", seconds / *part - seconds);
+    }
+  }
+  // A line that wraps cannot be drawn over.
+  winsize window{};
+  const bool knows_width = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
+  return text.substr(0, knows_width ? window.ws_col - 1U : 79);
+}
+
+}  // namespace
+
+Console::Console(bool is_quiet) : is_quiet_(is_quiet) {
+  if (!is_quiet && can_redraw()) drawer_ = std::thread([this] { keep_drawing(); });
+}
+
+Console::~Console() {
+  if (!drawer_.joinable()) return;
+  {
+    const std::lock_guard lock(mutex_);
+    erase_bar();
+    is_closing_ = true;
+  }
+  closing_.notify_one();
+  drawer_.join();
+}
+
+void Console::note(const std::string& message) {
+  if (!is_quiet_) print(message);
+}
+
+void Console::warn(const std::string& message) { print("warning: " + message); }
+
+void Console::begin(const std::string& stage) {
+  const std::lock_guard lock(mutex_);
+  erase_bar();
+  stage_ = stage;
+  stage_start_ = Clock::now();
+  part_.reset();
+}
+
+void Console::advance(double part) {
+  const std::lock_guard lock(mutex_);
+  part_ = std::clamp(part, 0.0, 1.0);
+}
+
+void Console::print(const std::string& line) {
+  const std::lock_guard lock(mutex_);
+  if (!said_.insert(line).second) return;
+  erase_bar();
+  show(detail::printable(line) + '\n');
+}
+
+void Console::keep_drawing() {
+  std::unique_lock lock(mutex_);
+  while (!closing_.wait_for(lock, 100ms, [this] { return is_closing_; })) {
+    const std::chrono::duration<double> taken = Clock::now() - stage_start_;
+    if (stage_.empty() || taken < 400ms) continue;
+    show('\r' + bar(stage_, part_, taken.count()) + "\x1b[K");
+    is_bar_shown_ = true;
+  }
+}
+
+void Console::erase_bar() {
+  if (std::exchange(is_bar_shown_, false)) show("\r\x1b[K");
+}
+
+}  // namespace clabi::tools

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "clabi/field/grid.hpp"
+#include "common/flags.hpp"
+
+namespace clabi::tools {
+
+/// The seeds of one flag, which can be placed only once the grid is known.
+using SeedSource = std::function<std::vector<Point>(const Grid&)>;
+
+struct SeedRequest {
+  std::vector<SeedSource> sources;
+  /// Those that the sources read.
+  std::vector<std::filesystem::path> files;
+  /// The distance between evenly spaced lines, in cells.
+  std::optional<double> spacing;
+};
+
+/// A grid that is just this box, for seeds to fill.
+Grid one_cell(const Box& box);
+
+void add_seed_flags(Flags flags, SeedRequest& request);
+
+}  // namespace clabi::tools

@@ -1,5 +1,5 @@
-add_executable(clabi-bench main.cpp)
-target_link_libraries(clabi-bench PRIVATE clabi_tools_common clabi::trace)
+add_executable(clabi-bench fields.cpp main.cpp measure.cpp workloads.cpp)
+target_link_libraries(clabi-bench PRIVATE clabi_tools_common clabi::trace clabi::io)
 
 add_executable(clabi-bench-launch launch.cpp)
 target_link_libraries(clabi-bench-launch PRIVATE clabi_tools_common OpenCL::OpenCL)

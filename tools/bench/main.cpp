@@ -1,106 +1,165 @@
-// Times the ABC workload. tools/bench/run adds the peers.
+// Times clabi alone. tools/bench/run adds the peers.
 
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <fstream>
+#include <map>
 #include <nlohmann/json.hpp>
 
-#include "clabi/trace.hpp"
-#include "common/examples.hpp"
-#include "common/stopwatch.hpp"
+#include "bench/measure.hpp"
+#include "clabi/error.hpp"
 #include "common/tool.hpp"
 
 namespace clabi::tools {
 namespace {
 
-constexpr std::size_t grid_size = 256;
-constexpr TraceOptions abc_options{
-    .direction = Direction::forward, .step = 0.25, .max_steps = 1000};
+using Measurements = std::map<std::string, Measurement>;
 
-/// The median of `repeats` runs, after one that warms up.
-template <class Work>
-double median_seconds(int repeats, const Work& work) {
-  work();
-  std::vector<double> times;
-  for (int i = 0; i < repeats; ++i) {
-    Stopwatch watch;
-    work();
-    times.push_back(watch.lap());
-  }
-  std::ranges::sort(times);
-  return times[times.size() / 2];
+std::string describe_workloads() {
+  std::string text = "Workloads, with lines in device memory unless said otherwise:\n";
+  for (const Workload& workload : all_workloads(1))
+    text += fmt::format("  {:<20}{}\n", workload.name, workload.description);
+  return text +
+         "\nA ! marks more host memory than 1.3 times field and lines, plus 200 MB. A run that\n"
+         "compiles the kernels keeps the compiler's memory too, so judge by the next.";
 }
 
-template <class T>
-void save(const std::filesystem::path& path, const std::vector<T>& values) {
-  std::ofstream file(path, std::ios::binary);
-  file.write(reinterpret_cast<const char*>(values.data()),
-             static_cast<std::streamsize>(values.size() * sizeof(T)));
-  if (!file.flush()) throw SystemError("cannot write " + path.string());
+/// A name also selects those that go on from it with a hyphen.
+std::vector<Workload> select(std::vector<Workload> all, const std::vector<std::string>& names) {
+  const auto matches = [](const Workload& workload, const std::string& name) {
+    return (workload.name + "-").starts_with(name + "-");
+  };
+  for (const std::string& name : names) {
+    if (std::ranges::none_of(all, [&](const Workload& w) { return matches(w, name); }))
+      throw InputError(fmt::format("there is no workload '{}'; --help lists them", name));
+  }
+  std::erase_if(all, [&](const Workload& w) {
+    return !names.empty() && std::ranges::none_of(names, [&](auto& n) { return matches(w, n); });
+  });
+  return all;
 }
 
-/// The inputs for a peer, and our lines' last points to check its work against, as raw doubles.
-void save_workload(const std::filesystem::path& folder, const VectorField& field,
-                   const std::vector<Point>& seeds, const Streamlines& lines) {
-  std::vector<Point> vectors(grid_size * grid_size * grid_size);
-  for (std::size_t i = 0; i < vectors.size(); ++i) {
-    vectors[i] = field.at(i % grid_size, i / grid_size % grid_size, i / grid_size / grid_size);
+double rate_of(const Measurement& m) { return static_cast<double>(m.steps) / m.seconds; }
+
+std::string remark(const Workload& w, const Measurements& all, bool is_gpu) {
+  const Measurement& m = all.at(w.name);
+  const auto verdict = [](bool met) { return met ? "met" : "MISSED"; };
+  if (is_gpu && w.target_steps_a_second > 0) {
+    return fmt::format("target {:.0f} M steps/s: {}", 1e-6 * w.target_steps_a_second,
+                       verdict(rate_of(m) >= w.target_steps_a_second));
   }
-  std::vector<Point> ends(lines.size());
-  for (std::size_t i = 0; i < ends.size(); ++i) ends[i] = lines.to_world()(lines.line(i).back());
-  save(folder / "vectors.f64", vectors);
-  save(folder / "seeds.f64", seeds);
-  save(folder / "ends.f64", ends);
+  if (is_gpu && w.target_seconds > 0) {
+    return fmt::format("target {:.0f} ms: {}", 1e3 * w.target_seconds,
+                       verdict(m.seconds <= w.target_seconds));
+  }
+  if (!all.contains(w.base)) return "";
+  const Measurement& base = all.at(w.base);
+  const double steps = static_cast<double>(m.steps) / static_cast<double>(base.steps);
+  const double time = (m.upload_seconds + m.seconds) / (base.upload_seconds + base.seconds);
+  const double memory = m.own_bytes / base.own_bytes;
+  // With about as many steps, it is the cells that grew. A fifth is allowed for noise.
+  const double limit = 1.2 * (steps > 2 ? steps : 10);
+  return fmt::format("steps x{:.1f}, time x{:.1f}, memory x{:.1f}: {}", steps, time, memory,
+                     verdict(time <= limit && memory <= limit));
+}
+
+void print_heading(const Device& device) {
+  fmt::print("{}\n{:<19}{:>9}{:>12}{:>10}{:>11}{:>11}{:>9}{:>9}\n", device.description(),
+             "workload", "seeds", "steps", "ms", "M steps/s", "upload ms", "peak MB", "allowed");
+}
+
+void print_row(const Workload& w, const Measurement& m, const std::string& remark) {
+  fmt::print("{:<19}{:>9}{:>12}{:>10.2f}{:>11.1f}{:>11.1f}{:>9.0f}{:>9.0f}{} {}\n", w.name, w.seeds,
+             m.steps, 1e3 * m.seconds, 1e-6 * rate_of(m), 1e3 * m.upload_seconds,
+             1e-6 * m.peak_bytes, 1e-6 * m.allowed_bytes,
+             m.peak_bytes > m.allowed_bytes ? '!' : ' ', remark);
+  static_cast<void>(std::fflush(stdout));
+}
+
+nlohmann::ordered_json as_json(const Workload& w, const Measurement& m, const std::string& remark) {
+  return {{"seeds", w.seeds},
+          {"steps", m.steps},
+          {"points", m.points},
+          {"runs", m.runs},
+          {"seconds", m.seconds},
+          {"upload_seconds", m.upload_seconds},
+          {"peak_bytes", m.peak_bytes},
+          {"allowed_bytes", m.allowed_bytes},
+          {"remark", remark}};
+}
+
+/// Where the ABC lines go must not change them.
+void check_same_work(const Workload& workload, const Measurement& m, const Measurements& others) {
+  for (const auto& [name, other] : others) {
+    if (workload.name.starts_with("abc-") && name.starts_with("abc-") && m.steps != other.steps)
+      throw DeviceError(
+          fmt::format("it took {} steps, but {} took {}", m.steps, name, other.steps));
+  }
 }
 
 int run(int argc, const char* const* argv) {
-  CLI::App app("Times clabi on the ABC workload.", "clabi-bench");
+  CLI::App app("Times clabi on fields that it makes itself, or on yours.", "clabi-bench");
+  std::vector<std::string> names;
   std::string selector;
   std::size_t seed_count = 0;
-  int repeats = 7;
-  bool as_json = false;
-  std::filesystem::path workload;
+  int repeats = 0;
+  bool json = false;
+  std::filesystem::path file;
+  TraceOptions options;
+  auto* named =
+      app.add_option("workloads", names, "Names, or their first words, as in abc; default: all");
+  auto* given = app.add_option("--field", file, "Instead: this file, forward from random seeds")
+                    ->excludes(named);
+  app.add_option("--max-length", options.max_length, "As for clabi-streamlines")->needs(given);
+  app.add_option("--tolerance", options.tolerance, "As for clabi-streamlines")->needs(given);
   app.add_option("--device", selector, "As for clabi-streamlines")->envname("CLABI_DEVICE");
-  app.add_option("--seeds", seed_count, "Default: 16,384 on a CPU and 1,048,576 on a GPU");
-  app.add_option("--repeats", repeats, "Timed runs of each kind")->check(CLI::PositiveNumber);
-  app.add_option("--save-workload", workload, "A folder for the peers' inputs");
-  app.add_flag("--json", as_json, "Print the result as JSON");
-  CLI11_PARSE(app, argc, argv);
+  app.add_option("--seeds", seed_count, "Default: 16,384 on a CPU and 1,048,576 on a GPU")
+      ->check(CLI::Range(1, 1 << 28));
+  app.add_option("--repeats", repeats, "Timed runs; default: 3, or as many as take half a second")
+      ->check(CLI::Range(1, 1 << 20));
+  app.add_flag("--json", json, "Print the result as JSON");
+  app.footer(describe_workloads());
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? done : bad_input;
+  }
 
   const Device device = Device::matching(selector).front();
-  if (seed_count == 0) seed_count = device.info().type == DeviceType::gpu ? 1048576 : 16384;
-  const VectorField field = abc_flow(grid_size);
-  const std::vector<Point> seeds = random_seeds(field.grid(), seed_count);
-  Tracer tracer(device, field);
+  const bool is_gpu = device.info().type == DeviceType::gpu;
+  if (seed_count == 0) seed_count = is_gpu ? 1048576 : 16384;
+  const std::vector<Workload> workloads =
+      file.empty() ? select(all_workloads(seed_count), names)
+                   : std::vector{file_workload(file, seed_count, options)};
+  if (!json) print_heading(device);
 
-  Streamlines reused;
-  DeviceStreamlines on_device;
-  nlohmann::ordered_json seconds;
-  seconds["lines in new host memory"] =
-      median_seconds(repeats, [&] { tracer.trace(seeds, abc_options); });
-  seconds["lines in reused host memory"] =
-      median_seconds(repeats, [&] { tracer.trace_into(reused, seeds, abc_options); });
-  seconds["lines in device memory"] =
-      median_seconds(repeats, [&] { tracer.trace_into(on_device, seeds, abc_options); });
-  if (on_device.point_count != reused.points().size()) {
-    throw DeviceError("the lines on the device differ from those on the host");
+  Measurements measured;
+  auto report = nlohmann::ordered_json::object();
+  std::optional<VectorField> field;
+  std::string field_name;
+  for (const Workload& workload : workloads) {
+    try {
+      if (!field || field_name != workload.field.name) {
+        field.reset();
+        field = workload.field.make();
+        field_name = workload.field.name;
+      }
+      const Measurement m = measure(device, *field, workload, repeats);
+      check_same_work(workload, m, measured);
+      measured[workload.name] = m;
+      const std::string said = remark(workload, measured, is_gpu);
+      report[workload.name] = as_json(workload, m, said);
+      if (!json) print_row(workload, m, said);
+    } catch (const InputError&) {
+      throw;
+    } catch (const Error& error) {
+      // One that the device has no room for need not stop the others.
+      fmt::print(stderr, "{} failed: {}\n", workload.name, error.what());
+    }
   }
-  if (!workload.empty()) save_workload(workload, field, seeds, reused);
-
-  const std::size_t steps = reused.points().size() - seed_count;
-  if (as_json) {
-    print_json({{"device", device.description()}, {"steps", steps}, {"seconds", seconds}});
-    return done;
-  }
-  fmt::print("{}\n{} seeds, {} steps, median of {}\n", device.description(), seed_count, steps,
-             repeats);
-  for (const auto& [what, time] : seconds.items()) {
-    fmt::print("{:<30}{:>10.1f} ms{:>10.1f} M steps/s\n", what, 1e3 * time.get<double>(),
-               1e-6 * static_cast<double>(steps) / time.get<double>());
-  }
-  return done;
+  if (json) print_json({{"device", device.description()}, {"workloads", report}});
+  return measured.size() == workloads.size() ? done : failure;
 }
 
 }  // namespace

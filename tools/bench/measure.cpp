@@ -1,0 +1,125 @@
+#include "bench/measure.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <future>
+
+#include "clabi/error.hpp"
+#include "common/stopwatch.hpp"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+namespace clabi::tools {
+namespace {
+
+/// 0 where the system does not say.
+double resident_bytes() {
+  double all_pages = 0;
+  double resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
+  return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+struct Memory {
+  double before;
+  double peak;
+};
+
+/// It samples, because the system's own peak is that of all the workloads so far.
+template <class Work>
+Memory watch_memory(const Work& work) {
+#ifdef __GLIBC__
+  // Or the work would reuse, unseen, what earlier ones freed.
+  malloc_trim(0);
+#endif
+  const double before = resident_bytes();
+  double peak = before;
+  auto working = std::async(std::launch::async, work);
+  while (working.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready)
+    peak = std::max(peak, resident_bytes());
+  working.get();
+  return {before, std::max(peak, resident_bytes())};
+}
+
+class Job {
+ public:
+  Job(const Device& device, const VectorField& field, const Workload& workload)
+      : workload_(workload), tracer_(device, field) {}
+
+  /// Returns the seconds that it took.
+  double run(std::span<const Point> seeds) {
+    if (workload_.destination == Destination::new_result) on_host_ = {};
+    Stopwatch watch;
+    if (workload_.destination == Destination::device_memory) {
+      tracer_.trace_into(on_device_, seeds, workload_.options);
+    } else {
+      tracer_.trace_into(on_host_, seeds, workload_.options);
+    }
+    return watch.lap();
+  }
+
+  void count_work(Measurement& m) const {
+    std::vector<LineSummary> summaries(on_host_.summaries().begin(), on_host_.summaries().end());
+    if (workload_.destination == Destination::device_memory) {
+      summaries = on_device_.summaries.read();
+      summaries.resize(on_device_.line_count);
+    }
+    for (const LineSummary& summary : summaries) m.steps += summary.steps;
+    m.points = on_device_.point_count + on_host_.points().size();
+    const std::size_t lines = workload_.seeds;
+    const bool as_asked =
+        workload_.options.ends_only ? m.points <= 2 * lines : m.points == m.steps + lines;
+    if (summaries.size() == lines && as_asked) return;
+    throw DeviceError(fmt::format("{} seeds gave {} lines with {} steps and {} points", lines,
+                                  summaries.size(), m.steps, m.points));
+  }
+
+ private:
+  const Workload& workload_;
+  Tracer tracer_;
+  Streamlines on_host_;
+  DeviceStreamlines on_device_;
+};
+
+}  // namespace
+
+Measurement measure(const Device& device, const VectorField& field, const Workload& workload,
+                    int repeats) {
+  const std::vector<Point> seeds = random_seeds(field.grid(), workload.seeds);
+  // The compiler's memory is not the workload's.
+  Tracer(device, field).prepare(workload.options);
+
+  Measurement m;
+  std::optional<Job> job;
+  const Memory memory = watch_memory([&] {
+    Stopwatch watch;
+    job.emplace(device, field, workload);
+    m.upload_seconds = watch.lap();
+    job->run(seeds);
+  });
+
+  std::vector<double> times;
+  for (double total = 0; repeats > 0 ? m.runs < repeats : m.runs < 3 || total < 0.5; ++m.runs)
+    total += times.emplace_back(job->run(seeds));
+  std::ranges::sort(times);
+  m.seconds = times[times.size() / 2];
+  job->count_work(m);
+
+  const auto [nx, ny, nz] = field.shape();
+  const auto field_bytes = static_cast<double>(nx * ny * nz * sizeof(LocalPoint));
+  const bool on_host =
+      workload.destination != Destination::device_memory || device.info().type == DeviceType::cpu;
+  const std::size_t line_bytes =
+      m.points * sizeof(LocalPoint) + seeds.size() * (sizeof(std::uint64_t) + sizeof(LineSummary));
+  m.peak_bytes = memory.peak;
+  m.allowed_bytes = 1.3 * (field_bytes + (on_host ? static_cast<double>(line_bytes) : 0)) + 200e6;
+  m.own_bytes = field_bytes + memory.peak - memory.before;
+  return m;
+}
+
+}  // namespace clabi::tools

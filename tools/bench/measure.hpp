@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "bench/workloads.hpp"
+
+namespace clabi::tools {
+
+struct Measurement {
+  std::uint64_t steps = 0;
+  std::uint64_t points = 0;
+  /// The median of the runs.
+  double seconds = 0;
+  int runs = 0;
+  double upload_seconds = 0;
+  /// The most that the whole process held during the upload and one run.
+  double peak_bytes = 0;
+  /// 1.3 times the field and the lines in host memory, and 200 MB for the driver.
+  double allowed_bytes = 0;
+  /// The field, and what the upload and that run added.
+  double own_bytes = 0;
+};
+
+/// Runs `repeats` times after a run that warms up, or with 0 for about half a second. Throws if the
+/// lines are not what the workload asks for.
+Measurement measure(const Device& device, const VectorField& field, const Workload& workload,
+                    int repeats);
+
+}  // namespace clabi::tools

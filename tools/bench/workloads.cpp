@@ -1,0 +1,67 @@
+#include "bench/workloads.hpp"
+
+#include <algorithm>
+
+#include "bench/fields.hpp"
+#include "clabi/io/read.hpp"
+
+namespace clabi::tools {
+namespace {
+
+TraceOptions fixed_steps(std::uint32_t count) {
+  return {.direction = Direction::forward, .step = 0.25, .max_steps = count};
+}
+
+FieldRecipe cube(const std::string& name, VectorField (*make)(std::size_t), std::size_t size) {
+  return {name + std::to_string(size), [=] { return make(size); }};
+}
+
+}  // namespace
+
+std::vector<Workload> all_workloads(std::size_t seeds) {
+  using enum Destination;
+  const FieldRecipe abc = cube("abc", abc_field, 256);
+  const FieldRecipe tenth = cube("abc", abc_field, 119);
+  const FieldRecipe large = cube("abc", abc_field, 512);
+  const FieldRecipe stretched = cube("stretched", stretched_abc_field, 256);
+  const FieldRecipe turbulent = cube("turbulent", turbulent_field, 256);
+  const FieldRecipe eddy = cube("eddy", corner_eddy_field, 64);
+  const TraceOptions usual = fixed_steps(1000);
+  const TraceOptions brief = fixed_steps(20);
+  const TraceOptions adaptive{.direction = Direction::forward, .max_length = 250};
+  TraceOptions ends = usual;
+  ends.ends_only = true;
+  const std::size_t fewer = std::max<std::size_t>(1, seeds / 4);
+  // clang-format off
+  return {
+      {"abc-ends", "ABC, end points only, in device memory", abc, seeds, ends, device_memory, 55e9},
+      {"abc-ends-host", "ABC, end points only, in reused host memory", abc, seeds, ends, reused_host_memory},
+      {"abc-device", "ABC, packed lines in device memory", abc, seeds, usual, device_memory, 25e9},
+      {"abc-reused", "ABC, lines in reused host memory", abc, seeds, usual, reused_host_memory, 3e9},
+      {"abc-new", "ABC, lines in a new result", abc, seeds, usual, new_result, 0.6e9},
+      {"retrace", "ABC, 1,000 seeds, lines in reused host memory", abc, 1000, usual, reused_host_memory, 0, 3e-3},
+      {"adaptive", "ABC with the default adaptive steps", abc, seeds, adaptive},
+      {"turbulent", "256^3 points of random waves", turbulent, seeds, usual},
+      {"turbulent-adaptive", "The same with the default adaptive steps", turbulent, fewer, adaptive},
+      {"large", "ABC on 512^3 points", large, seeds, usual},
+      {"rectilinear", "ABC on cells that vary 10 to 1", stretched, seeds, usual},
+      {"unequal", "1% of lines have 20,000 steps, the rest about 100", eddy, seeds, fixed_steps(20'000)},
+      {"scale-base", "Short lines on 119^3 points of ABC", tenth, seeds, brief},
+      {"scale-seeds", "Ten times its seeds", tenth, 10 * seeds, brief, device_memory, 0, 0, "scale-base"},
+      {"scale-steps", "Ten times its step limit", tenth, seeds, fixed_steps(200), device_memory, 0, 0, "scale-base"},
+      {"scale-cells", "Ten times its cells", abc, seeds, brief, device_memory, 0, 0, "scale-base"},
+  };
+  // clang-format on
+}
+
+Workload file_workload(const std::filesystem::path& path, std::size_t seeds, TraceOptions options) {
+  options.direction = Direction::forward;
+  return {.name = "file",
+          .description = path.string(),
+          .field = {path.string(), [=] { return read_field(path); }},
+          .seeds = seeds,
+          .options = std::move(options),
+          .destination = Destination::new_result};
+}
+
+}  // namespace clabi::tools

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "clabi/trace.hpp"
+
+namespace clabi::tools {
+
+enum class Destination { device_memory, reused_host_memory, new_result };
+
+/// Workloads that follow each other share a field of the same name.
+struct FieldRecipe {
+  std::string name;
+  std::function<VectorField()> make;
+};
+
+struct Workload {
+  std::string name;
+  std::string description;
+  FieldRecipe field;
+  std::size_t seeds;
+  TraceOptions options;
+  Destination destination = Destination::device_memory;
+  /// For an H100 or an H200, or 0.
+  double target_steps_a_second = 0;
+  double target_seconds = 0;
+  /// The workload of which this one is ten times as much in some way.
+  std::string base{};
+};
+
+/// `seeds` is the number for the ABC workload, and the others follow it.
+std::vector<Workload> all_workloads(std::size_t seeds);
+
+/// Forward from random seeds, into a new result.
+Workload file_workload(const std::filesystem::path& path, std::size_t seeds, TraceOptions options);
+
+}  // namespace clabi::tools

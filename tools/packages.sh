@@ -67,16 +67,19 @@ install_python_packages() {
     touch "$stamp"
 }
 
-# Makes the environment $1 hold the conda-forge package $2.
-install_conda_package() {
-  local conda
-  [ ! -d "$1/conda-meta" ] || return 0
+# Makes the environment $1 hold the conda-forge packages that follow.
+install_conda_packages() {
+  local conda stamp prefix=$1
+  shift
+  stamp=$prefix/installed-$(cksum <<<"$*" | cut -d ' ' -f 1)
+  [ ! -f "$stamp" ] || return 0
   for conda in micromamba mamba conda; do
     command -v "$conda" >/dev/null || continue
-    echo "Installing with $conda from conda-forge into $1: $2" >&2
-    "$conda" create --yes --quiet --prefix "$1" --override-channels -c conda-forge "$2" >&2
+    echo "Installing with $conda from conda-forge into $prefix: $*" >&2
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2 &&
+      touch "$stamp"
     return
   done
-  echo "$2 comes from conda-forge, which needs micromamba, mamba or conda." >&2
+  echo "These come from conda-forge, which needs micromamba, mamba or conda: $*" >&2
   return 3
 }

@@ -1,45 +1,85 @@
-"""Runs clabi-bench and a peer on one workload, checks that they did the same work, and compares."""
+"""Runs clabi beside its peers on the CPU, and prints ratios and targets.
 
-import json
-import statistics
-import subprocess
+The status is 1 if a target is missed, and 2 if a row failed or its tracers did unlike work.
+"""
+
+import argparse
 import sys
 import tempfile
-from typing import Any
+import time
+from collections.abc import Callable
+from pathlib import Path
 
-TARGET_RATIO = 6
-# The two take turns, so that a change in the machine's load meets both.
-TURNS = 3
+import abc_rows
+import adaptive_row
+import command_rows
+import evenly_row
+import peers
+from harness import ROOT, Bench, RowFailed, RowSkipped
+
+ROWS: dict[str, Callable[[Bench], None]] = {
+    "abc": abc_rows.against_peers,
+    "adaptive": adaptive_row.against_vtk,
+    "command": command_rows.against_pyvista,
+    "start": command_rows.start_up,
+    "memory": abc_rows.memory,
+    "growth": abc_rows.growth,
+    "others": abc_rows.other_workloads,
+    "evenly": evenly_row.against_vtk,
+    "launch": command_rows.launch,
+}
 
 
-def run(*command: str) -> dict[str, Any]:
-    result: dict[str, Any] = json.loads(subprocess.check_output(command))
-    return result
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="tools/bench/run",
+        description=__doc__,
+        epilog="rows:\n" + "\n".join(f"  {name:<10}{row.__doc__}" for name, row in ROWS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("rows", nargs="*", help="default: all")
+    parser.add_argument("--device", default="cpu", help="as for clabi-streamlines; default: cpu")
+    parser.add_argument(
+        "--fields",
+        type=Path,
+        default=ROOT.parent / "shared" / "fields",
+        help="the folder with carotid.vtk and kitchen.vtk, from VTK's example data",
+    )
+    parser.add_argument(
+        "--quick", action="store_true", help="few seeds and one turn, to see that it works"
+    )
+    arguments = parser.parse_args()
+    for name in set(arguments.rows) - set(ROWS):
+        parser.error(f"there is no row '{name}'; choose from {', '.join(ROWS)}")
+    return arguments
 
 
-def main(bench: str, peer: str) -> int:
-    our_seconds: list[float] = []
-    their_seconds: list[float] = []
+def main() -> int:
+    arguments = parse_arguments()
+    peers.use_all_threads()
+    problems = []
+    failed = False
     with tempfile.TemporaryDirectory() as folder:
-        for _ in range(TURNS):
-            ours = run(bench, "--device", "cpu", "--json", "--save-workload", folder)
-            theirs = run(peer, folder, "3")
-            our_seconds.append(ours["seconds"]["lines in new host memory"])
-            their_seconds.append(theirs["seconds"])
+        bench = Bench(Path(folder), arguments.fields.resolve(), arguments.device, arguments.quick)
+        for name in arguments.rows or ROWS:
+            print(f"== {name}: {ROWS[name].__doc__}", flush=True)
+            start = time.perf_counter()
+            try:
+                ROWS[name](bench)
+            except (RowSkipped, RowFailed) as error:
+                failed |= isinstance(error, RowFailed)
+                word = "FAILED" if isinstance(error, RowFailed) else "SKIPPED"
+                problems.append(f"{word} {name}: {error}")
+                print(problems[-1])
+            print(f"({time.perf_counter() - start:.0f} s)\n", flush=True)
 
-    our_rate = ours["steps"] / statistics.median(our_seconds) / 1e6
-    their_rate = theirs["steps"] / statistics.median(their_seconds) / 1e6
-    ratio = our_rate / their_rate
-    print(f"ABC workload, finished lines in new host memory, on {ours['device']}")
-    print(f"{'clabi':<24}{ours['steps']:>10} steps{our_rate:>8.1f} M steps/s")
-    print(f"{theirs['name']:<24}{theirs['steps']:>10} steps{their_rate:>8.1f} M steps/s")
-    print(f"median distance between their line ends: {theirs['median_gap']:.3f} cell")
-    print(f"clabi is {ratio:.1f} times as fast; the target is {TARGET_RATIO}")
-    if abs(theirs["steps"] / ours["steps"] - 1) > 0.01 or theirs["median_gap"] > 0.25:
-        print("the two did not do the same work, so the ratio means nothing", file=sys.stderr)
-        return 2
-    return 0 if ratio >= TARGET_RATIO else 1
+    print("== Targets" + (", which --quick is too small to judge" if bench.quick else ""))
+    for text, is_met in bench.verdicts:
+        print(f"{'met' if is_met else 'MISSED':<8}{text}")
+    for problem in problems:
+        print(problem)
+    return 2 if failed else int(not all(is_met for _, is_met in bench.verdicts))
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    sys.exit(main())

@@ -1,16 +1,14 @@
-// Traces the workload that clabi-bench saved with Viskores on OpenMP, and prints the result as
-// JSON. Usage: viskores-peer FOLDER REPEATS
+// Usage: viskores-peer POINTS_AN_AXIS STEP MAX_STEPS
+// Traces seeds.f32 through the cube in directions.f32 on OpenMP, writes the lines' last points to
+// ends.f32, and prints the steps and the seconds as JSON.
 
 #include <viskores/Particle.h>
-#include <viskores/VectorAnalysis.h>
-#include <viskores/Version.h>
 #include <viskores/cont/CellSetExplicit.h>
 #include <viskores/cont/DataSetBuilderUniform.h>
 #include <viskores/cont/Initialize.h>
 #include <viskores/cont/RuntimeDeviceTracker.h>
 #include <viskores/filter/flow/Streamline.h>
 
-#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <fstream>
@@ -19,38 +17,26 @@
 
 namespace {
 
-std::vector<viskores::Vec3f_64> load(const std::filesystem::path& path) {
+using Vectors = std::vector<viskores::Vec3f_32>;
+
+Vectors load(const std::filesystem::path& path) {
   const auto bytes = std::filesystem::file_size(path);
-  std::vector<viskores::Vec3f_64> values(bytes / sizeof(viskores::Vec3f_64));
+  Vectors values(bytes / sizeof(viskores::Vec3f_32));
   std::ifstream(path, std::ios::binary)
       .read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(bytes));
   return values;
 }
 
-/// Viskores steps in time, so it gets unit vectors to take steps of the same length.
-viskores::cont::DataSet load_field(const std::filesystem::path& folder) {
-  std::vector<viskores::Vec3f> directions;
-  for (const auto& vector : load(folder / "vectors.f64"))
-    directions.emplace_back(viskores::Normal(vector));
-  auto field = viskores::cont::DataSetBuilderUniform::Create(viskores::Id3(256));
-  field.AddPointField("direction", directions);
-  return field;
-}
-
-/// From each line's last point to clabi's.
-double median_gap(const viskores::cont::DataSet& lines,
-                  const std::vector<viskores::Vec3f_64>& ends) {
+void save_ends(const viskores::cont::DataSet& lines) {
   const auto points = lines.GetCoordinateSystem().GetDataAsMultiplexer();
   const auto portal = points.ReadPortal();
-  std::vector<double> gaps;
+  std::ofstream file("ends.f32", std::ios::binary);
   viskores::Id last = -1;
   for (viskores::Id line = 0; line < lines.GetNumberOfCells(); ++line) {
     last += lines.GetCellSet().GetNumberOfPointsInCell(line);
-    gaps.push_back(
-        viskores::Magnitude(viskores::Vec3f_64(portal.Get(last)) - ends.at(gaps.size())));
+    const viskores::Vec3f_32 end(portal.Get(last));
+    file.write(reinterpret_cast<const char*>(&end), sizeof end);
   }
-  std::sort(gaps.begin(), gaps.end());
-  return gaps.at(gaps.size() / 2);
 }
 
 }  // namespace
@@ -58,30 +44,31 @@ double median_gap(const viskores::cont::DataSet& lines,
 int main(int argc, char** argv) {
   viskores::cont::Initialize(argc, argv);
   viskores::cont::GetRuntimeDeviceTracker().ForceDevice(viskores::cont::DeviceAdapterTagOpenMP{});
-  if (argc != 3) return 2;
-  const std::filesystem::path folder = argv[1];
-  const viskores::cont::DataSet field = load_field(folder);
+  if (argc != 4) return 2;
+  auto field = viskores::cont::DataSetBuilderUniform::Create(viskores::Id3(std::stoi(argv[1])));
+  // In its own precision, so that it converts nothing on the clock.
+  const Vectors directions = load("directions.f32");
+  field.AddPointField("direction",
+                      std::vector<viskores::Vec3f>(directions.begin(), directions.end()));
   std::vector<viskores::Particle> seeds;
-  for (const auto& seed : load(folder / "seeds.f64")) {
+  for (const auto& seed : load("seeds.f32"))
     seeds.emplace_back(viskores::Vec3f(seed), static_cast<viskores::Id>(seeds.size()));
-  }
 
   viskores::cont::DataSet lines;
-  std::vector<double> times;
-  for (int run = std::stoi(argv[2]); run > 0; --run) {
+  std::chrono::duration<double> time{};
+  // The first run warms up.
+  for (int run = 0; run < 2; ++run) {
     viskores::filter::flow::Streamline filter;
     filter.SetActiveField("direction");
-    filter.SetStepSize(0.25F);
-    filter.SetNumberOfSteps(1000);
+    filter.SetStepSize(std::stof(argv[2]));
+    filter.SetNumberOfSteps(std::stoi(argv[3]));
     filter.SetSeeds(seeds);
+    lines = {};
     const auto start = std::chrono::steady_clock::now();
     lines = filter.Execute(field);
-    times.push_back(
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    time = std::chrono::steady_clock::now() - start;
   }
-  std::sort(times.begin(), times.end());
-  std::cout << R"({"name": "Viskores )" VISKORES_VERSION R"(, OpenMP", "steps": )"
-            << lines.GetNumberOfPoints() - lines.GetNumberOfCells() << R"(, "seconds": )"
-            << times.at(times.size() / 2) << R"(, "median_gap": )"
-            << median_gap(lines, load(folder / "ends.f64")) << "}\n";
+  save_ends(lines);
+  std::cout << R"({"steps": )" << lines.GetNumberOfPoints() - lines.GetNumberOfCells()
+            << R"(, "seconds": )" << time.count() << "}\n";
 }

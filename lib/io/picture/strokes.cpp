@@ -3,48 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/picture/occlusion.hpp"
+
 namespace clabi::detail::picture {
 namespace {
-
-/// A part of a curve that has one colour and one depth.
-struct Piece {
-  Curve knots;
-  float level;
-  float nearness;
-};
-
-/// Which squares of the plot are taken.
-class Coverage {
- public:
-  Coverage(const Rectangle& plot, double side)
-      : corner_(plot.min),
-        side_(side),
-        columns_(static_cast<std::size_t>(plot.size().x / side) + 1),
-        rows_(static_cast<std::size_t>(plot.size().y / side) + 1),
-        is_taken_(columns_ * rows_) {}
-
-  std::size_t square_at(Spot spot) const {
-    const auto index = [&](double distance, std::size_t count) {
-      return std::min(static_cast<std::size_t>(std::max(distance / side_, 0.0)), count - 1);
-    };
-    return index(spot.x - corner_.x, columns_) + columns_ * index(spot.y - corner_.y, rows_);
-  }
-
-  /// Takes `squares` and says so, if more than the part `share` of them are free.
-  bool take(std::span<const std::size_t> squares, double share) {
-    const auto free = std::ranges::count_if(squares, [&](std::size_t i) { return !is_taken_[i]; });
-    if (static_cast<double>(free) <= share * static_cast<double>(squares.size())) return false;
-    for (const std::size_t square : squares) is_taken_[square] = true;
-    return true;
-  }
-
- private:
-  Spot corner_;
-  double side_;
-  std::size_t columns_;
-  std::size_t rows_;
-  std::vector<bool> is_taken_;
-};
 
 void cut_into_pieces(Curve curve, const ColorScale& scale, std::size_t most_knots,
                      std::vector<Piece>& pieces) {
@@ -66,26 +28,6 @@ void cut_into_pieces(Curve curve, const ColorScale& scale, std::size_t most_knot
   }
 }
 
-/// Drops those that later ones all but cover, which bounds a file's size by the plot's area.
-void drop_hidden(std::vector<Piece>& pieces, const Rectangle& plot, double width) {
-  Coverage coverage(plot, width);
-  std::vector<std::size_t> squares;
-  std::vector<Piece> seen;
-  for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) {
-    squares.assign(1, coverage.square_at(piece->knots[0].spot()));
-    for (std::size_t i = 1; i < piece->knots.size(); ++i) {
-      const Spot from = piece->knots[i - 1].spot();
-      const Spot step = piece->knots[i].spot() - from;
-      const int parts = static_cast<int>(length(step) / width) + 1;
-      for (int part = 1; part <= parts; ++part) {
-        squares.push_back(coverage.square_at(from + (1.0 * part / parts) * step));
-      }
-    }
-    if (coverage.take(squares, 0.2)) seen.push_back(*piece);
-  }
-  pieces.assign(seen.rbegin(), seen.rend());
-}
-
 /// Adds the knots after the first, but for those that lie on a straight line.
 void add_bends(Curve knots, std::vector<Spot>& path) {
   constexpr double tolerance = 0.04;
@@ -105,10 +47,11 @@ void add_bends(Curve knots, std::vector<Spot>& path) {
   add_bends(knots.subspan(farthest.second), path);
 }
 
-void draw_pieces(Drawing& drawing, std::span<const Piece> pieces, double width, bool has_halos,
-                 double depth) {
+void draw_pieces(Drawing& drawing, std::span<const Piece> pieces, double width,
+                 const std::vector<bool>& overpasses, double depth) {
   std::vector<Spot> path;
-  for (const auto& [knots, level, nearness] : pieces) {
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const auto& [knots, level, nearness] = pieces[i];
     path.assign(1, knots[0].spot());
     add_bends(knots, path);
     // Far lines are thinner and paler.
@@ -120,7 +63,7 @@ void draw_pieces(Drawing& drawing, std::span<const Piece> pieces, double width, 
       continue;
     }
     // A rim of paper shows which of two lines is in front.
-    if (has_halos) drawing.stroke(path, paper, own_width + 0.8, Pen::butt);
+    if (overpasses[i]) drawing.stroke(path, paper, own_width + 0.8, Pen::butt);
     drawing.stroke(path, color, own_width);
   }
 }
@@ -182,16 +125,21 @@ void draw_curves(Drawing& drawing, const Curves& curves, const ColorScale& scale
   constexpr std::size_t many_pieces = 80'000;
   const Rectangle plot = camera.plot();
   const double room = plot.size().x * plot.size().y / (curves.total_length() + 1);
-  const double width = std::clamp(0.45 * std::sqrt(room), 0.5, 1.4);
+  double width = std::clamp(0.45 * std::sqrt(room), 0.5, 1.4);
   std::vector<Piece> pieces;
   for (std::size_t i = 0; i < curves.size(); ++i) {
     cut_into_pieces(curves[i], scale, camera.is_flat() ? 24 : 6, pieces);
   }
   if (!camera.is_flat()) std::ranges::stable_sort(pieces, {}, &Piece::nearness);
   const bool is_crowded = pieces.size() > many_pieces;
-  if (is_crowded) drop_hidden(pieces, plot, std::max(width, 0.7));
-  draw_pieces(drawing, pieces, is_crowded ? std::max(width, 0.7) : width,
-              !camera.is_flat() && !is_crowded, camera.depth());
+  if (is_crowded) {
+    width = std::max(width, 0.7);
+    drop_hidden(pieces, plot, width);
+  }
+  const std::vector<bool> overpasses = camera.is_flat() || is_crowded
+                                           ? std::vector<bool>(pieces.size())
+                                           : find_overpasses(pieces, plot, width);
+  draw_pieces(drawing, pieces, width, overpasses, camera.depth());
   if (!camera.is_flat()) return;
   Arrowheads arrowheads(plot, width);
   for (std::size_t i = 0; i < curves.size(); ++i) arrowheads.draw(drawing, curves[i], scale);

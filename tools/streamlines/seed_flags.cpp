@@ -17,57 +17,67 @@ Point point_at(const Grid& grid, const Numbers& n, std::size_t size, std::size_t
   return size == 2 ? point_in_plane(grid, p[0], p[1]) : Point{p[0], p[1], p[2]};
 }
 
-std::vector<Point> lattice(const Grid& grid, const Numbers& n) {
-  const auto count = [&](std::size_t i) { return whole("--seed-grid", n[i], 1); };
-  if (n.size() == 3) return lattice_seeds(grid, {count(0), count(1), count(2)});
-  if (grid.shape[2] == 1) return lattice_seeds(grid, {count(0), count(1), 1});
-  if (grid.shape[1] == 1) return lattice_seeds(grid, {count(0), 1, count(1)});
-  if (grid.shape[0] == 1) return lattice_seeds(grid, {1, count(0), count(1)});
-  throw InputError("--seed-grid needs three counts for a 3D grid");
+SeedSource point(const Numbers& n) {
+  return [=](const Grid& grid) { return std::vector{point_at(grid, n, n.size())}; };
 }
 
-std::vector<Point> random(const Grid& grid, const Numbers& n) {
-  return random_seeds(grid, whole("--seed-random", n[0], 1),
-                      n.size() > 1 ? whole("--seed-random", n[1], 0) : 0);
+SeedSource lattice(const Numbers& n) {
+  std::vector<std::size_t> counts;
+  for (const double count : n) counts.push_back(whole("--seed-grid", count, 1));
+  return [=](const Grid& grid) {
+    if (counts.size() == 3) return lattice_seeds(grid, {counts[0], counts[1], counts[2]});
+    if (grid.shape[2] == 1) return lattice_seeds(grid, {counts[0], counts[1], 1});
+    if (grid.shape[1] == 1) return lattice_seeds(grid, {counts[0], 1, counts[1]});
+    if (grid.shape[0] == 1) return lattice_seeds(grid, {1, counts[0], counts[1]});
+    throw InputError("a 3D grid needs three counts");
+  };
 }
 
-std::vector<Point> line(const Grid& grid, const Numbers& n) {
+SeedSource random(const Numbers& n) {
+  const std::size_t count = whole("--seed-random", n[0], 1);
+  const std::uint64_t key = n.size() > 1 ? whole("--seed-random", n[1], 0) : 0;
+  return [=](const Grid& grid) { return random_seeds(grid, count, key); };
+}
+
+SeedSource line(const Numbers& n) {
+  const std::size_t count = whole("--seed-line", n.back(), 1);
   const std::size_t size = n.size() / 2;
-  return line_seeds(point_at(grid, n, size, 0), point_at(grid, n, size, 1),
-                    whole("--seed-line", n.back(), 1));
+  return [=](const Grid& grid) {
+    return line_seeds(point_at(grid, n, size, 0), point_at(grid, n, size, 1), count);
+  };
 }
 
-std::vector<Point> sphere(const Grid& grid, const Numbers& n) {
+SeedSource sphere(const Numbers& n) {
+  const std::size_t count = whole("--seed-sphere", n.back(), 1);
   const std::size_t size = n.size() - 2;
-  return sphere_seeds(grid, point_at(grid, n, size), n[size], whole("--seed-sphere", n.back(), 1));
+  return
+      [=](const Grid& grid) { return sphere_seeds(grid, point_at(grid, n, size), n[size], count); };
 }
 
-std::vector<Point> parallelogram(const Grid& grid, const Numbers& n) {
-  return plane_seeds(point_at(grid, n, 3, 0), point_at(grid, n, 3, 1), point_at(grid, n, 3, 2),
-                     {whole("--seed-plane", n[9], 1), whole("--seed-plane", n[10], 1)});
+/// Across the grid's bounds if it has a `normal` axis, and otherwise between three corners.
+SeedSource plane(const Numbers& n, std::optional<std::size_t> normal) {
+  const std::size_t first = whole("--seed-plane", n[n.size() - 2], 1);
+  const std::size_t second = whole("--seed-plane", n.back(), 1);
+  return [=](const Grid& grid) {
+    const auto corner = [&](std::size_t index) { return point_at(grid, n, 3, index); };
+    if (!normal) return plane_seeds(corner(0), corner(1), corner(2), {first, second});
+    Box box = grid.bounds();
+    box.min[*normal] = box.max[*normal] = n[0];
+    std::array<std::size_t, 3> counts{1, 1, 1};
+    counts[normal == 0 ? 1 : 0] = first;
+    counts[normal == 2 ? 1 : 2] = second;
+    return lattice_seeds(one_cell(box), counts);
+  };
 }
 
-/// A lattice across the grid's bounds, where one coordinate is n[0].
-std::vector<Point> cross_section(const Grid& grid, const Numbers& n, std::size_t normal) {
-  Box box = grid.bounds();
-  box.min[normal] = box.max[normal] = n[0];
-  std::array<std::size_t, 3> counts{1, 1, 1};
-  counts[normal == 0 ? 1 : 0] = whole("--seed-plane", n[1], 1);
-  counts[normal == 2 ? 1 : 2] = whole("--seed-plane", n[2], 1);
-  return lattice_seeds(one_cell(box), counts);
-}
-
-using Placer = std::function<std::vector<Point>(const Grid&, const Numbers&)>;
-
-SeedSource source_of(const std::string& flag, const Numbers& n, const Placer& place) {
+SeedSource checked(const std::string& flag, const Numbers& n, const SeedSource& source) {
   if (!std::ranges::all_of(n, [](double x) { return std::isfinite(x); })) {
     throw InputError(fmt::format("{} is {}; its numbers must be finite", flag, fmt::join(n, ",")));
   }
   return [=](const Grid& grid) {
     try {
-      return place(grid, n);
+      return source(grid);
     } catch (const InputError& error) {
-      if (detail::contains(error.what(), flag)) throw;
       throw InputError(fmt::format("{}: {}", flag, error.what()));
     }
   };
@@ -75,20 +85,20 @@ SeedSource source_of(const std::string& flag, const Numbers& n, const Placer& pl
 
 SeedSource plane_source(const std::string& value) {
   const std::string flag = "--seed-plane";
-  const std::string form = "X0,Y0,Z0,X1,Y1,Z1,X2,Y2,Z2,N1,N2";
-  const std::size_t normal =
-      std::string_view("x=y=z=").find(detail::lower_case(value.substr(0, 2)));
-  try {
-    if (value.size() < 2 || normal > 4 || normal % 2 != 0) {
-      return source_of(flag, parse_numbers(flag, form, value), parallelogram);
-    }
-    return source_of(
-        flag, parse_numbers(flag, "AT,N1,N2", value.substr(2)),
-        [=](const Grid& grid, const Numbers& n) { return cross_section(grid, n, normal / 2); });
-  } catch (const InputError&) {
-    throw InputError(fmt::format("{} is '{}'; it takes finite numbers, as in z=0.5,10,10 or {}",
-                                 flag, value, form));
+  const std::string corners = "X0,Y0,Z0,X1,Y1,Z1,X2,Y2,Z2,N1,N2";
+  std::optional<std::size_t> normal;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (detail::lower_case(value).starts_with(std::string{"xyz"[axis], '='})) normal = axis;
   }
+  Numbers n;
+  try {
+    n = normal ? parse_numbers(flag, "AT,N1,N2", value.substr(2))
+               : parse_numbers(flag, corners, value);
+  } catch (const InputError&) {
+    throw InputError(fmt::format("{} is '{}'; it takes a plane as in z=0.5,10,10 or the numbers {}",
+                                 flag, value, corners));
+  }
+  return checked(flag, n, plane(n, normal));
 }
 
 }  // namespace
@@ -100,14 +110,14 @@ Grid one_cell(const Box& box) {
 }
 
 void add_seed_flags(Flags flags, SeedRequest& request) {
-  const auto add = [&](const char* flag, const char* form, const char* help, const Placer& place) {
+  const auto add = [&](const char* flag, const char* form, const char* help,
+                       SeedSource (*source)(const Numbers&)) {
     const auto store = [=, &request](const Numbers& n) {
-      request.sources.push_back(source_of(flag, n, place));
+      request.sources.push_back(checked(flag, n, source(n)));
     };
     flags.list(flag, form, help, store, Repeats::yes);
   };
-  add("--seed", "X,Y[,Z]", "One seed. It repeats, as the next six do",
-      [](const Grid& grid, const Numbers& n) { return std::vector{point_at(grid, n, n.size())}; });
+  add("--seed", "X,Y[,Z]", "One seed. It repeats, as the next six do", point);
   add("--seed-grid", "NX,NY[,NZ]", "A lattice that fills the grid", lattice);
   add("--seed-random", "N[,KEY]", "Random seeds, the same on every run with one key", random);
   add("--seed-line", "X0,Y0[,Z0],X1,Y1[,Z1],N", "N seeds from one point to another", line);

@@ -30,7 +30,7 @@ target_link_libraries(clabi_trace PUBLIC clabi::compute clabi::field)
 file(GLOB trace_kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cl/trace/*.cl")
 clabi_embed(clabi_trace trace_sources ${trace_kernels})
 
-clabi_library(io io io/picture)
+clabi_library(io io io/arrays io/picture io/tables)
 target_link_libraries(clabi_io PUBLIC clabi::field)
 function(clabi_io_option found macro target)
   if(${found})

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <vector>
@@ -14,6 +15,20 @@ namespace clabi::detail {
 namespace {
 
 constexpr std::size_t run_length = 3 * 2048;
+
+/// IEEE's 16-bit float.
+struct HalfBits {
+  std::uint16_t bits;
+
+  explicit operator double() const {
+    const int exponent = bits >> 10U & 31;
+    const int fraction = bits & 1023;
+    double size =
+        exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
+    if (exponent == 31) size = fraction == 0 ? HUGE_VAL : std::nan("");
+    return bits >> 15U != 0 ? -size : size;
+  }
+};
 
 template <class Number>
 void decode_as(std::span<const std::byte> bytes, bool swap, std::span<double> numbers) {
@@ -33,6 +48,8 @@ auto integer_decoder(NumberType type) {
 
 auto decoder(NumberType type) {
   if (type.sort == NumberType::Sort::floating) {
+    if (type.size == 2) return decode_as<HalfBits>;
+    if (type.size > 8) return decode_as<long double>;
     return type.size == 4 ? decode_as<float> : decode_as<double>;
   }
   switch (type.size) {

@@ -8,6 +8,7 @@
 
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
+#include "io/about_file.hpp"
 #include "io/choose_vectors.hpp"
 #include "io/formats.hpp"
 #include "io/gather.hpp"
@@ -20,17 +21,6 @@ namespace clabi {
 namespace detail {
 
 namespace {
-
-/// Puts the file's name on an error that does not know it.
-template <class Work>
-auto about_file(const std::filesystem::path& path, const Work& work) {
-  try {
-    return work();
-  } catch (const InputError& error) {
-    if (contains(error.what(), path.string())) throw;
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
-}
 
 /// The content decides, since extensions are often wrong.
 std::unique_ptr<FieldSource> open_by_content(const std::filesystem::path& path,

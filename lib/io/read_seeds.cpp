@@ -1,0 +1,112 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "clabi/field/seeds.hpp"
+#include "clabi/io/seeds.hpp"
+#include "io/about_file.hpp"
+#include "io/arrays/array_table.hpp"
+#include "io/arrays/numpy_file.hpp"
+#include "io/file_head.hpp"
+#include "io/tables/column_names.hpp"
+#include "io/tables/column_roles.hpp"
+#include "support/text.hpp"
+
+namespace clabi {
+namespace detail {
+namespace {
+
+/// With a seed in each row.
+StoredArray in_rows(StoredArray array) {
+  if (array.rank() == 1) {
+    array.shape.insert(array.shape.begin(), 1);
+    array.strides.insert(array.strides.begin(), 0);
+  } else if (array.rank() == 2 && array.shape[0] <= 3 && array.shape[1] > 3) {
+    std::ranges::reverse(array.shape);
+    std::ranges::reverse(array.strides);
+  }
+  if (array.rank() != 2 || array.shape[1] < 2 || array.shape[1] > 3) {
+    throw InputError(
+        fmt::format("{} is not a list of points; give it the shape (n, 3), or (n, 2) for a plane",
+                    described(array)));
+  }
+  array.name.clear();
+  return array;
+}
+
+std::vector<StoredArray> seed_arrays(const std::vector<StoredArray>& arrays) {
+  if (arrays.size() == 1) return {in_rows(arrays.front())};
+  for (const char* name : {"seeds", "points"}) {
+    for (const StoredArray& array : arrays) {
+      if (lower_case(array.name) == name) return {in_rows(array)};
+    }
+  }
+  std::vector<StoredArray> coordinates;
+  for (const StoredArray& array : arrays) {
+    if (coordinate_axis(column_of(array.name).name)) coordinates.push_back(array);
+  }
+  const auto is_column = [&](const StoredArray& array) {
+    return array.rank() == 1 && array.shape == coordinates.front().shape;
+  };
+  if (coordinates.size() > 1 && std::ranges::all_of(coordinates, is_column)) return coordinates;
+  throw InputError(
+      "it has several arrays; call that of the seeds 'seeds', or give x, y and z of one length");
+}
+
+std::unique_ptr<Table> open_seed_table(const std::filesystem::path& path) {
+  const std::string head = file_head(path);
+  if (is_numpy(head))
+    return table_of_arrays(path.string(), seed_arrays(open_numpy_file(path).arrays));
+  refuse_unless_table(head, "seeds come from a table of text, .npy or .npz");
+  return open_text_table(path, {});
+}
+
+/// The axis that a pair of named coordinates leaves out.
+std::size_t flat_axis(const AxisColumns& named, const Grid& grid) {
+  const std::size_t axis = !named[0] ? 0 : !named[1] ? 1 : 2;
+  const Box box = grid.bounds();
+  if (box.min[axis] == box.max[axis]) return axis;
+  throw InputError(
+      fmt::format("the seeds have no {0}, but the grid is not flat in {0}; add it", "xyz"[axis]));
+}
+
+std::vector<std::size_t> unnamed_seed_columns(Table& table) {
+  std::vector<std::size_t> columns = plain_columns(table);
+  if (columns.size() == 4 && counts_rows(table, columns.front())) columns.erase(columns.begin());
+  if (columns.size() == 2 || columns.size() == 3) return columns;
+  throw InputError(fmt::format(
+      "the table has {} columns of numbers, and no header says which are x, y and z; add one, and "
+      "if numbers have decimal commas, separate the columns with semicolons",
+      columns.size()));
+}
+
+std::vector<Point> seeds_in(Table& table, const Grid& grid) {
+  const AxisColumns named = named_coordinates(table.columns);
+  std::vector<std::size_t> columns = present_columns(named);
+  const bool is_named = !columns.empty();
+  if (!is_named) columns = unnamed_seed_columns(table);
+  const std::size_t flat = is_named && columns.size() == 2 ? flat_axis(named, grid) : 3;
+  const Point corner = grid.bounds().min;
+  std::vector<Point> seeds;
+  table.scan(columns, [&](std::span<const double> values, std::uint64_t line) {
+    check_position(table, columns, values, line);
+    if (values.size() == 2 && !is_named) {
+      seeds.push_back(point_in_plane(grid, values[0], values[1]));
+      return;
+    }
+    Point& seed = seeds.emplace_back(corner);
+    for (std::size_t i = 0; i < values.size(); ++i) seed[i < flat ? i : i + 1] = values[i];
+  });
+  return seeds;
+}
+
+}  // namespace
+}  // namespace detail
+
+std::vector<Point> read_seeds(const std::filesystem::path& path, const Grid& grid) {
+  return detail::about_file(path,
+                            [&] { return detail::seeds_in(*detail::open_seed_table(path), grid); });
+}
+
+}  // namespace clabi

@@ -1,0 +1,21 @@
+#pragma once
+
+// ReadOptions::select, for readers that find their dimensions one at a time.
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "clabi/io/read.hpp"
+#include "field/field_source.hpp"
+
+namespace clabi::detail {
+
+/// The index asked for along a dimension, in any letter case. Throws InputError past its `size`.
+std::optional<std::size_t> selected_index(const ReadOptions& options, std::string_view dimension,
+                                          std::size_t size);
+
+/// Throws InputError for a selection from none of the source's dimensions.
+void check_selection(const ReadOptions& options, FieldSource& source);
+
+}  // namespace clabi::detail

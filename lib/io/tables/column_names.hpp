@@ -1,0 +1,37 @@
+#pragma once
+
+// What the names of columns and arrays say about them.
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "io/tables/table.hpp"
+
+namespace clabi::detail {
+
+/// Parts a label such as "x [mm]" or "U m/s" into name and unit.
+Column column_of(std::string_view label);
+
+/// In lower case, and without the marks between words.
+std::string name_key(std::string_view name);
+
+/// The axis of a name such as x, Y, Points:2, x-coordinate or lon.
+std::optional<std::size_t> coordinate_axis(std::string_view name);
+
+bool is_geographic(std::string_view name);
+
+using AxisColumns = std::array<std::optional<std::size_t>, 3>;
+
+/// The likeliest column for each axis. Throws InputError if two are equally likely.
+AxisColumns find_coordinates(std::span<const Column> columns);
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
+
+/// Higher for physical units than for pixels, and for pixels than for none.
+int unit_merit(std::string_view unit);
+
+}  // namespace clabi::detail

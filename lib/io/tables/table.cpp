@@ -1,0 +1,84 @@
+#include "io/tables/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "clabi/error.hpp"
+#include "io/input_file.hpp"
+#include "io/tables/cells.hpp"
+
+namespace clabi::detail {
+
+void Table::scan(std::span<const std::size_t> wanted, const RowVisitor& visit) {
+  const RowVisitor visit_sound = [&](std::span<const double> values, std::uint64_t line) {
+    for (const std::size_t column : wanted) {
+      if (!columns[column].fault.empty()) throw InputError(columns[column].fault);
+    }
+    visit(values, line);
+  };
+  if (scans_before_holding_ > 0) {
+    --scans_before_holding_;
+  } else if (held_.empty()) {
+    hold_all();
+  }
+  if (held_.empty() || std::ranges::any_of(wanted, [&](auto i) { return held_[i].empty(); })) {
+    read_rows(wanted, visit_sound);
+    return;
+  }
+  std::vector<double> values(wanted.size());
+  for (std::size_t row = 0; row < held_lines_.size(); ++row) {
+    for (std::size_t i = 0; i < wanted.size(); ++i) values[i] = held_[wanted[i]][row];
+    visit_sound(values, held_lines_[row]);
+  }
+}
+
+void Table::hold_all() {
+  std::vector<std::size_t> all;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (columns[i].is_numeric && columns[i].centering == Centering::points) all.push_back(i);
+  }
+  held_.resize(columns.size());
+  read_rows(all, [&](std::span<const double> values, std::uint64_t line) {
+    for (std::size_t i = 0; i < all.size(); ++i) held_[all[i]].push_back(values[i]);
+    held_lines_.push_back(line);
+  });
+}
+
+void Table::expect_at_most(std::uint64_t numbers) {
+  constexpr std::uint64_t most_held = std::uint64_t{1} << 21U;
+  if (numbers <= most_held) scans_before_holding_ = 0;
+}
+
+double Table::faulty_cell(std::size_t column, std::uint64_t line, std::string_view cell,
+                          char decimal_mark) {
+  std::string& fault = columns[column].fault;
+  if (fault.empty()) {
+    fault = fmt::format("{}, {} {}: column {} has {}", file, line_word, line, title_of(column),
+                        not_a_number(cell, decimal_mark));
+  }
+  return std::numeric_limits<double>::quiet_NaN();
+}
+
+bool Table::has_header() const {
+  return std::ranges::any_of(columns, [](const Column& column) { return !column.label.empty(); });
+}
+
+std::string Table::title_of(std::size_t column) const {
+  const std::string& label = columns[column].label;
+  return label.empty() ? std::to_string(column + 1) : quote(label);
+}
+
+void Table::fail(std::uint64_t line, std::string_view cause) const {
+  throw InputError(fmt::format("{}, {} {}: {}", file, line_word, line, cause));
+}
+
+std::unique_ptr<Table> open_text_table(const std::filesystem::path& path,
+                                       const ReadOptions& options) {
+  auto table = open_tecplot(path, options);
+  return table ? std::move(table) : open_delimited(path);
+}
+
+}  // namespace clabi::detail

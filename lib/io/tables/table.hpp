@@ -1,0 +1,91 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clabi/io/read.hpp"
+
+namespace clabi::detail {
+
+inline constexpr std::size_t most_columns = 4096;
+
+struct Column {
+  /// As the file has it. Empty if it has none.
+  std::string label;
+  /// The label without its unit.
+  std::string name;
+  std::string unit;
+  bool is_numeric = true;
+  Centering centering = Centering::points;
+  /// The error for its first cell that is not a number. It matters only if the column is used.
+  std::string fault{};
+};
+
+/// Takes a row's values, and the number by which the file's reader would find the row.
+using RowVisitor = std::function<void(std::span<const double> values, std::uint64_t line)>;
+
+/// Rows of numbers. Those of a large table stay in the file, which is read again for each scan.
+class Table {
+ public:
+  virtual ~Table() = default;
+
+  /// Visits each row's values in the `wanted` columns, which have one centering. Missing ones are
+  /// NaN. Throws InputError at a cell that is not a number.
+  void scan(std::span<const std::size_t> wanted, const RowVisitor& visit);
+
+  bool has_header() const;
+  /// The column's label, or else its number from 1, for a message.
+  std::string title_of(std::size_t column) const;
+  /// Throws InputError.
+  [[noreturn]] void fail(std::uint64_t line, std::string_view cause) const;
+
+  std::string file;
+  /// What the numbers given to a RowVisitor count.
+  std::string_view line_word = "line";
+  std::vector<Column> columns;
+  /// Where the file declares that its rows are a structured grid: the counts, fastest first.
+  std::optional<std::array<std::size_t, 3>> ordered_shape;
+  /// The file's writer marks missing vectors with zeros.
+  bool zero_is_missing = false;
+  /// What the reader has selected from, with the sizes.
+  std::map<std::string, std::size_t> dimensions;
+  std::vector<std::string> warnings;
+
+ protected:
+  /// As `scan`, but a cell that is not a number goes through `faulty_cell`.
+  virtual void read_rows(std::span<const std::size_t> wanted, const RowVisitor& visit) = 0;
+  /// Keeps the first fault of each column, and returns NaN.
+  double faulty_cell(std::size_t column, std::uint64_t line, std::string_view cell,
+                     char decimal_mark);
+  /// Lets a small table be parsed once and held.
+  void expect_at_most(std::uint64_t numbers);
+
+ private:
+  void hold_all();
+
+  /// Past this many scans most columns are wanted, and a scan for each would take quadratic time.
+  std::size_t scans_before_holding_ = 16;
+  /// By column.
+  std::vector<std::vector<double>> held_;
+  std::vector<std::uint64_t> held_lines_;
+};
+
+/// Opens Tecplot ASCII or delimited text, as the content shows.
+std::unique_ptr<Table> open_text_table(const std::filesystem::path& path,
+                                       const ReadOptions& options);
+
+std::unique_ptr<Table> open_delimited(const std::filesystem::path& path);
+/// Null if the file is not Tecplot's.
+std::unique_ptr<Table> open_tecplot(const std::filesystem::path& path, const ReadOptions& options);
+
+}  // namespace clabi::detail

@@ -4,6 +4,7 @@ project(clabi VERSION 0.1.0 LANGUAGES CXX
 
 option(CLABI_BUILD_TOOLS "Build the command-line tools and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(CLABI_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CLABI_BUILD_FUZZERS "Build the libFuzzer targets; the fuzz preset has their flags" OFF)
 option(CLABI_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -32,6 +33,9 @@ endif()
 if(CLABI_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(CLABI_BUILD_FUZZERS)
+  add_subdirectory(tests/fuzz)
 endif()
 include(cmake/Install.cmake)
 

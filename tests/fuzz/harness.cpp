@@ -1,0 +1,45 @@
+#include "harness.hpp"
+
+#include <unistd.h>
+
+#include <fstream>
+#include <string>
+
+#include "clabi/error.hpp"
+
+namespace clabi::fuzz {
+namespace {
+
+struct ScratchFile {
+  ~ScratchFile() { std::filesystem::remove(path); }
+
+  std::filesystem::path path =
+      std::filesystem::temp_directory_path() / ("clabi-fuzz-" + std::to_string(getpid()));
+};
+
+}  // namespace
+
+const std::filesystem::path& as_file(std::string_view input, std::string_view prefix) {
+  static const ScratchFile file;
+  // Some file systems flush a file to disk when it is overwritten.
+  std::filesystem::remove(file.path);
+  std::ofstream(file.path, std::ios::binary) << prefix << input;
+  return file.path;
+}
+
+void read_all(const std::filesystem::path& file, const ReadOptions& options) {
+  read_field(file, options);
+  summarize_file(file, options);
+}
+
+}  // namespace clabi::fuzz
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  try {
+    clabi::fuzz::try_input({reinterpret_cast<const char*>(data), size});
+  } catch (const clabi::InputError&) {
+    // That is how bad input should end.
+  }
+  return 0;
+}

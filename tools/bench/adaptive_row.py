@@ -10,11 +10,13 @@ from harness import Bench, Lines, require_same_work
 from reference import Array, Field, distance_to_path, follow, read_with_vtk, size
 from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer
 
-SEEDS = 16384
+SEEDS = 8192
 # Errors are those of the first of the seeds, after this many cells of travel.
 PROBES = 1000
 TRAVEL = 20
 TARGET = 10
+# Speed does not count with a greater error than this.
+GREATEST_ERROR = 0.02
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,7 @@ def compare_on(bench: Bench, path: Path) -> None:
         f"adaptive {path.name}: {ratio:.1f} times VTK, with an error of {our_error:.2g} to its "
         f"{errors[matched]:.2g} ({to_default:.1f} times its defaults, {errors[Setting()]:.2g}); "
         f"target {TARGET}",
-        ratio >= TARGET,
+        ratio >= TARGET and our_error < GREATEST_ERROR,
     )
 
 

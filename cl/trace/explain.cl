@@ -15,40 +15,42 @@ static void addNumber(ClabiRecord* record, constant const char* label, Real valu
   clabi_add(record, LANE(value, 0), digits);
 }
 
-static void addPosition(ClabiRecord* record, const Frame* f, WorldInfo world, const Line* line) {
-  const Vec p = toOutput(f, indexOf(line->position));
+static void addPosition(ClabiRecord* record, const Frame* f, WorldInfo world, const Bundle* b) {
+  const Vec p = toOutput(&b->sampler, f, b->line.position);
   addNumber(record, ": position ", inner(p, everyLane(world.rowX.xyz)) + world.rowX.w, 8);
   addNumber(record, " ", inner(p, everyLane(world.rowY.xyz)) + world.rowY.w, 8);
   addNumber(record, " ", inner(p, everyLane(world.rowZ.xyz)) + world.rowZ.w, 8);
 }
 
-static void addPoint(ClabiRecord* record, const Frame* f, WorldInfo world, const Line* line) {
-  addPosition(record, f, world, line);
-  addNumber(record, ", speed ", sqrt(line->step.k[0].speedSquared) * world.speedUnit, 6);
+static void addPoint(ClabiRecord* record, const Frame* f, WorldInfo world, const Bundle* b) {
+  addPosition(record, f, world, b);
+  addNumber(record, ", speed ", sqrt(b->line.step.k[0].speedSquared) * world.speedUnit, 6);
 }
 
 static void explainSeed(global ClabiLog* log, const Frame* f, WorldInfo world, const Bundle* b) {
   if (INT_LANE(b->line.reason, 0) == SEED_OUTSIDE) return;
   ClabiRecord record;
   beginAbout(&record, b, 0);
-  addPoint(&record, f, world, &b->line);
+  addPoint(&record, f, world, b);
   clabi_log(log, &record);
 }
 
 static void explainStep(global ClabiLog* log, const Frame* f, WorldInfo world, const Bundle* b,
-                        const Line* before, Mask moved) {
-  const bool rejected = !INT_LANE(moved, 0);
-  if (rejected && INT_LANE(b->line.reason, 0) != RUNNING) return;
-  const Step* step = &before->step;
+                        const Step* step, Mask gained) {
+  const bool rejected = !INT_LANE(b->line.isAccepted, 0);
+  if (rejected ? INT_LANE(b->line.reason, 0) != RUNNING : !INT_LANE(gained, 0)) return;
   ClabiRecord record;
   beginAbout(&record, b, rejected);
   if (rejected) {
     clabi_add(&record, ": rejected");
   } else {
-    addPoint(&record, f, world, &b->line);
+    addPoint(&record, f, world, b);
   }
+  const Real size = IN_PIECES               ? b->line.stride
+                    : CELLWISE && !rejected ? step->part * step->size
+                                            : step->size;
   addNumber(&record, ", step ",
-            STEPPING == FIXED_TIME ? sqrt(squared(step->move)) : fabs(step->size), 4);
+            fabs(size) * (STEPPING == FIXED_TIME ? sqrt(squared(step->k[0].cells)) : 1), 4);
   addNumber(&record, ", error ", stepError(step), 3);
   clabi_log(log, &record);
 }
@@ -58,9 +60,9 @@ static void explainEnd(global ClabiLog* log, const Frame* f, WorldInfo world, co
   if (reason == RUNNING) return;
   ClabiRecord record;
   beginAbout(&record, b, 0);
-  if (reason != SEED_OUTSIDE) addPosition(&record, f, world, &b->line);
+  if (reason != SEED_OUTSIDE) addPosition(&record, f, world, b);
   clabi_add(&record, ", ends: ");
-  clabi_add(&record, reasonNames[reason]);
+  clabi_add(&record, reasonNames[reason == BACK_AT_SEED ? CLOSED_LOOP : reason]);
   clabi_log(log, &record);
 }
 

@@ -12,40 +12,65 @@ typedef struct {
   int3 neighbour;
   // From a stored vector to cells, and from cells to lengths. Both are 0 across a plane grid.
   float3 toCells, toLength;
+  // The outer cells that a line can be in, and the offsets of their outer faces.
+  float3 lowestCell, highestCell, lowestFace, highestFace;
+  // These are 0 on an axis that does not wrap.
+  float3 periodCells, periodsPerCell, periodLength;
+  // Where each rectilinear axis begins in their table.
+  int3 axisStart;
   // Lines stay in this box.
   float3 low, high;
-  float timeStep;
+  // The size of a fixed step, or of the first adaptive one.
+  float firstStep;
   float maxLength;
   float stagnantSpeedSquared;
   int maxSteps;
-  float minStep, maxStep;
+  float minStep, maxStep, leastPiece;
   float errorUp, errorLow;
 } Frame;
 
-INLINE Frame makeFrame(GenerationParameters p, UniformGridInfo grid, FieldInfo field) {
+INLINE void frameGrid(Frame* f, UniformGridInfo grid, FieldInfo field) {
   const int3 first = (int3)(grid.extentMinX, grid.extentMinY, grid.extentMinZ);
   const int3 last = (int3)(grid.extentMaxX, grid.extentMaxY, grid.extentMaxZ);
+  f->origin = (float3)(grid.originX, grid.originY, grid.originZ);
+  f->spacing = (float3)(grid.spacingX, grid.spacingY, grid.spacingZ);
+  f->firstCell = f->lowestCell = convert_float3(first);
+  f->lastCell = f->highestCell = convert_float3(max(first, last - 1));
+  f->rowSize = last.x - first.x + 1;
+  f->layerSize = f->rowSize * (last.y - first.y + 1);
+  f->neighbour = first == last ? (int3)0 : (int3)(1, f->rowSize, f->layerSize);
+  f->lowestFace = -field.marginLow;
+  f->highestFace = convert_float3(last) - f->lastCell + field.marginHigh;
+  f->axisStart = (int3)(0, f->rowSize, f->rowSize + last.y - first.y + 1);
+  f->periodCells = field.periodCells;
+  f->periodLength = field.periodLength;
+  f->periodsPerCell = 0;
+  if (PERIODIC) {
+    // A float counts this many cells exactly.
+    const float3 farthest = 0x1p23f;
+    const int3 wraps = field.periodCells > 0;
+    f->periodsPerCell = wraps ? 1 / field.periodCells : (float3)0;
+    f->lastCell = wraps ? f->firstCell + field.periodCells - 1 : f->lastCell;
+    f->lowestCell = wraps ? -farthest : f->lowestCell;
+    f->highestCell = wraps ? farthest : f->highestCell;
+  }
+}
+
+INLINE Frame makeFrame(GenerationParameters p, UniformGridInfo grid, FieldInfo field) {
+  Frame f;
+  frameGrid(&f, grid, field);
   const float3 reciprocal =
       (float3)(grid.reciprocalSpacingX, grid.reciprocalSpacingY, grid.reciprocalSpacingZ);
-  const float3 margin = (float3)(field.marginX, field.marginY, field.marginZ);
-  const float3 gridLow = convert_float3(first) - margin;
-  const float3 gridHigh = convert_float3(last) + margin;
+  const float3 gridLow = f.lowestCell + f.lowestFace;
+  const float3 gridHigh = f.highestCell + f.highestFace;
   const int3 flat = gridLow == gridHigh;
   const float unit = field.unitLength;
-
-  Frame f;
-  f.origin = (float3)(grid.originX, grid.originY, grid.originZ);
-  f.spacing = (float3)(grid.spacingX, grid.spacingY, grid.spacingZ);
-  f.firstCell = convert_float3(first);
-  f.lastCell = convert_float3(max(first, last - 1));
-  f.rowSize = last.x - first.x + 1;
-  f.layerSize = f.rowSize * (last.y - first.y + 1);
-  f.neighbour = first == last ? (int3)0 : (int3)(1, f.rowSize, f.layerSize);
   f.toLength = flat ? (float3)0 : ISOTROPIC ? (float3)1 : f.spacing / unit;
   f.toCells = (flat ? (float3)0 : ISOTROPIC ? (float3)1 : reciprocal * unit) * field.vectorScale;
   f.low = fmax(gridLow, ((float3)(p.minX, p.minY, p.minZ) - f.origin) * reciprocal);
   f.high = fmin(gridHigh, ((float3)(p.maxX, p.maxY, p.maxZ) - f.origin) * reciprocal);
-  f.timeStep = p.fixedTimeStep / unit / field.vectorScale;
+  f.firstStep =
+      STEPPING == FIXED_TIME ? p.fixedTimeStep / unit / field.vectorScale : p.initStepSize;
   f.maxLength = p.maxLength / unit;
   const float stagnantSpeed = p.terminationSpeed * field.vectorScale;
   // Below the floor a direction would be rounding noise.
@@ -53,11 +78,17 @@ INLINE Frame makeFrame(GenerationParameters p, UniformGridInfo grid, FieldInfo f
   f.maxSteps = min(p.maxStepNum, (uint)INT_MAX - 1);
   f.minStep = p.minStepSize;
   f.maxStep = p.maxStepSize;
+  f.leastPiece = field.leastPiece;
   f.errorUp = p.adaptiveUpBound;
   f.errorLow = p.adaptiveLowBound;
   return f;
 }
 
-INLINE Vec toOutput(const Frame* f, Vec index) {
-  return plus(times(index, everyLane(f->spacing)), everyLane(f->origin));
+INLINE Position intoBox(Position p, Vec low, Vec high) {
+  p.offset = clamped(p.offset, minus(low, p.cell), minus(high, p.cell));
+  return p;
+}
+
+INLINE Mask isBeyondBox(Position p, Vec low, Vec high) {
+  return isOutside(p.offset, minus(low, p.cell), minus(high, p.cell));
 }

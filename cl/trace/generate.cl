@@ -14,38 +14,98 @@
 
 INLINE uint lowestBit(ulong bits) { return popcount(~bits & (bits - 1)); }
 
-INLINE void takeSlope(Bundle* bundles, int bundleCount, const Frame* f, global const float* vectors,
+// The arrays that the sampler reads.
+#define FIELD_PARAMETERS global const float *vectors, global const float2 *axes
+#define FIELD vectors, axes
+
+// Bit i of `stale` is for the work-item's line i.
+INLINE void loadCells(Bundle* bundles, const Frame* f, FIELD_PARAMETERS, ulong stale) {
+  if (LANES == 1) {
+    if (stale) loadCell(&bundles->sampler, f, FIELD, 0);
+    return;
+  }
+  // All the cells are asked for before any is needed, so their cache misses overlap.
+  for (ulong left = stale; left != 0; left &= left - 1) {
+    requestCell(&bundles[lowestBit(left) / LANES].sampler, f, vectors, lowestBit(left) % LANES);
+  }
+  for (ulong left = stale; left != 0; left &= left - 1) {
+    loadCell(&bundles[lowestBit(left) / LANES].sampler, f, FIELD, lowestBit(left) % LANES);
+  }
+}
+
+INLINE ulong aimBundle(Bundle* b, const Frame* f, Position p) {
+  return (ulong)laneBits(aim(&b->sampler, f, p)) << (BUNDLES == 1 ? 0 : b->firstBit);
+}
+
+INLINE void loadOwnCells(Bundle* bundles, int bundleCount, const Frame* f, FIELD_PARAMETERS) {
+  ulong stale = 0;
+  FOR_EACH(b) stale |= aimBundle(b, f, b->line.position);
+  loadCells(bundles, f, FIELD, stale);
+  FOR_EACH(b) measureCells(&b->sampler, f);
+}
+
+INLINE void takeSlope(Bundle* bundles, int bundleCount, const Frame* f, FIELD_PARAMETERS,
                       int stage) {
   ulong stale = 0;
-  int shift = 0;
   FOR_EACH(b) {
     Line* line = &b->line;
-    const Position p =
-        stage == 0 ? line->position : stagePosition(&line->step, line->position, stage);
-    stale |= (ulong)laneBits(aim(&b->sampler, f, p)) << shift;
-    shift += LANES;
-  }
-  if (LANES == 1) {
-    if (stale) loadCell(&bundles->sampler, f, vectors, 0);
-  } else {
-    // All the cells are asked for before any is needed, so their cache misses overlap.
-    for (ulong left = stale; left != 0; left &= left - 1) {
-      requestCell(&bundles[lowestBit(left) / LANES].sampler, f, vectors, lowestBit(left) % LANES);
-    }
-    for (ulong left = stale; left != 0; left &= left - 1) {
-      loadCell(&bundles[lowestBit(left) / LANES].sampler, f, vectors, lowestBit(left) % LANES);
+    if (stage == 1) planStep(f, line);
+    const Position p = stagePosition(&line->step, line->position, stage);
+    if (CELLWISE) {
+      line->step.k[stage] = slopeAt(&b->sampler, f, p.offset);
+    } else {
+      stale |= aimBundle(b, f, p);
     }
   }
-  FOR_EACH(b) b->line.step.k[stage] = slopeOf(f, sample(&b->sampler));
+  if (CELLWISE) return;
+  loadCells(bundles, f, FIELD, stale);
+  FOR_EACH(b) b->line.step.k[stage] = slopeAt(&b->sampler, f, b->sampler.within);
 }
+
+#if CELLWISE
+
+// Judges the steps, and loads the cells that the accepted ones have reached.
+INLINE void crossFaces(Bundle* bundles, int bundleCount, const Frame* f, FIELD_PARAMETERS) {
+  ulong stale = 0;
+  FOR_EACH(b) {
+    Line* line = &b->line;
+    judgeStep(f, line);
+    b->nextCell = choose(line->isAccepted, cellReached(f, line->step.end), line->position.cell);
+    if (RECTILINEAR) b->widthBefore = toLength(&b->sampler, f);
+    const Position reached = {b->nextCell, line->step.end.offset};
+    stale |= aimBundle(b, f, reached);
+  }
+  loadCells(bundles, f, FIELD, stale);
+}
+
+INLINE Mask completeStep(Bundle* b, const Frame* f) {
+  measureCells(&b->sampler, f);
+  const Vec widthRatio =
+      RECTILINEAR ? over(b->widthBefore, toLength(&b->sampler, f)) : everyLane(1);
+  const Position end = enter(b->line.step.end, b->nextCell, widthRatio);
+  return advance(f, &b->line, end, slopeAt(&b->sampler, f, end.offset));
+}
+
+#else
+
+#define crossFaces(bundles, bundleCount, f, ...)
+
+INLINE Mask completeStep(Bundle* b, const Frame* f) {
+  judgeStep(f, &b->line);
+  return advance(f, &b->line, b->line.step.end, b->line.step.k[AT_END]);
+}
+
+#endif
 
 kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo grid,
                                 FieldInfo field, Round round, global const float* restrict vectors,
+                                global const float2* restrict axes,
                                 global const ParkedLine* restrict live,
                                 global ParkedLine* restrict survivors, global uint* survivorCount,
-                                global float* restrict points, global Chunk* restrict chunks,
-                                global LineEnd* restrict ends, WorldInfo world,
-                                global ClabiLog* log) {
+                                global ParkedExtras* restrict extras,
+                                global ParkedGate* restrict gates, global float* restrict points,
+                                global Chunk* restrict chunks, global LineEnd* restrict ends,
+                                WorldInfo world, global ClabiLog* log) {
   const uint firstSlot = get_global_id(0) * BUNDLES * LANES;
   if (firstSlot >= round.lineCount) return;
   const Frame frame = makeFrame(parameters, grid, field);
@@ -56,19 +116,23 @@ kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo
 
   uint slot = firstSlot;
   FOR_EACH(b) {
-    unpark(b, live, slot, round.lineCount);
+    unpark(b, round, slot, live, extras, gates);
     forgetCell(&b->sampler);
-    b->points = points + slotStart(round, slot);
+    b->firstBit = slot - firstSlot;
+    b->points = ENDS_ONLY ? points : points + slotStart(round, slot);
     b->count = 0;
     if (round.isFirst) {
-      begin(b, f, round, STEPPING == FIXED_TIME ? f->timeStep : parameters.initStepSize);
+      admitSeed(f, &b->line);
+      b->line.stride = (b->id & 1) != 0 ? (Real)-f->firstStep : (Real)f->firstStep;
     }
     slot += LANES;
   }
-  takeSlope(bundles, bundleCount, f, vectors, 0);
+  loadOwnCells(bundles, bundleCount, f, FIELD);
   Mask running = 0;
   FOR_EACH(b) {
-    resume(f, &b->line);
+    b->line.step.k[0] = slopeAt(&b->sampler, f, b->sampler.within);
+    if (round.isFirst) recordSeeds(b, f, round);
+    resume(f, &b->line, round.isFirst);
     if (round.isFirst) explainSeed(log, f, world, b);
     running |= b->line.reason == RUNNING;
   }
@@ -76,23 +140,24 @@ kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo
   // A slot keeps room for the seed and for a spare store.
   for (uint tries = 2; tries < round.capacity && anyLane(running); ++tries) {
 #pragma unroll
-    for (int stage = 1; stage < SLOPES; ++stage) takeSlope(bundles, bundleCount, f, vectors, stage);
+    for (int stage = 1; stage < SLOPES; ++stage) takeSlope(bundles, bundleCount, f, FIELD, stage);
+    crossFaces(bundles, bundleCount, f, FIELD);
     running = 0;
     FOR_EACH(b) {
-      const Line before = b->line;
-      const Mask moved = advance(f, &b->line);
-      record(b, f, round.capacity, moved);
-      explainStep(log, f, world, b, &before, moved);
-
+      const Step tried = b->line.step;
+      const Mask gained = completeStep(b, f);
+      record(b, f, round, gained);
+      explainStep(log, f, world, b, &tried, gained);
       running |= b->line.reason == RUNNING;
     }
+    // A blocked line goes back to its own cell, to land there.
+    if (MASKED) loadOwnCells(bundles, bundleCount, f, FIELD);
   }
 
-  chunks += round.chunkBase + firstSlot;
   FOR_EACH(b) {
-    if (anyLane(b->line.reason == OVERSHOT)) record(b, f, round.capacity, land(f, &b->line));
+    recordEnds(b, f, round, finish(f, &b->line));
     explainEnd(log, f, world, b);
-    park(b, round, survivors, survivorCount, chunks, ends);
-    chunks += LANES;
+    park(b, round, survivors, survivorCount, extras, gates,
+         ENDS_ONLY ? chunks : chunks + round.chunkBase + firstSlot + b->firstBit, ends);
   }
 }

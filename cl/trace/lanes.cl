@@ -90,6 +90,7 @@ INLINE Vec everyLane(float3 v) { return vec(v.x, v.y, v.z); }
 INLINE Vec plus(Vec a, Vec b) { return vec(a.x + b.x, a.y + b.y, a.z + b.z); }
 INLINE Vec minus(Vec a, Vec b) { return vec(a.x - b.x, a.y - b.y, a.z - b.z); }
 INLINE Vec times(Vec a, Vec b) { return vec(a.x * b.x, a.y * b.y, a.z * b.z); }
+INLINE Vec over(Vec a, Vec b) { return vec(a.x / b.x, a.y / b.y, a.z / b.z); }
 INLINE Vec scaled(Real s, Vec a) { return vec(s * a.x, s * a.y, s * a.z); }
 INLINE Vec floored(Vec a) { return vec(roundDown(a.x), roundDown(a.y), roundDown(a.z)); }
 INLINE Real inner(Vec a, Vec b) { return fma(a.z, b.z, fma(a.y, b.y, a.x * b.x)); }

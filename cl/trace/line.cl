@@ -1,19 +1,56 @@
 // A line's life: its start, each step's fate, and its end. The reasons are defined by the host.
+//
+// A line that has ended is left untouched, so trying again gives the same step.
 
 #define RUNNING 0
-// The last step went past the box or the length limit, and is yet to be cut short.
+// The last step met the line's end on its way, and is yet to be cut short.
 #define OVERSHOT -1
 // A lane with no line.
 #define VACANT -2
 
+// A fixed step is taken in pieces, one for each cell, and only its end becomes a point.
+#define IN_PIECES (CELLWISE && STEPPING != ADAPTIVE)
+// Some step may be cut short while the line goes on, or before it lands.
+#define CUTS (CELLWISE || LOOPS)
+
+// A compensated sum, which stays exact over millions of steps.
+typedef struct {
+  Real value, excess;
+} Sum;
+
+INLINE void addWhere(Sum* sum, Mask where, Real amount) {
+  const Real addend = amount - sum->excess;
+  const Real value = sum->value + addend;
+  sum->excess = where ? (value - sum->value) - addend : sum->excess;
+  sum->value = where ? value : sum->value;
+}
+
 typedef struct {
   Position position;
+  // The size planned for the next step. It is negative when tracing backward.
+  Real stride;
   // The step being tried. Its first slope is the one at `position`.
   Step step;
-  // A compensated sum, which stays exact over millions of steps.
-  Real length, lengthExcess;
+  Mask isAccepted;
+  Sum length;
   Integer steps;
   Integer reason;
+  // How much of a fixed step the pieces so far have covered.
+  Real covered;
+  // Steps in a row that were tiny and turned sharply.
+  Integer tightTurns;
+#if MASKED
+  // The step that overshot would have entered an invalid cell.
+  Mask isBlocked;
+#endif
+#if MEASURED
+  Sum time;
+#endif
+#if LOOPS
+  Gate gates[GATES];
+  // The reason, if the step being tried closes a loop.
+  Integer closing;
+#endif
 } Line;
 
 // The first reason given stands.
@@ -25,111 +62,131 @@ INLINE void endWhere(Line* line, Mask where, int reason) {
 INLINE float lengthBelowLimit(const Frame* f) { return f->maxLength * (1 - 0x1p-21f); }
 INLINE float lengthAboveLimit(const Frame* f) { return f->maxLength * (1 + 0x1p-21f); }
 
-INLINE Position intoBox(const Frame* f, Position p) {
-  p.offset = clamped(p.offset, minus(everyLane(f->low), p.cell), minus(everyLane(f->high), p.cell));
-  return p;
-}
-
-INLINE Mask isBeyondBox(Position p, float3 low, float3 high) {
-  return isOutside(p.offset, minus(everyLane(low), p.cell), minus(everyLane(high), p.cell));
-}
-
 // A seed that misses the box by a rounding error was meant to be on its face.
 INLINE void admitSeed(const Frame* f, Line* line) {
-  const float3 slack = 1e-4f + 0x1p-22f * fabs(f->high);
-  endWhere(line, isBeyondBox(line->position, f->low - slack, f->high + slack), SEED_OUTSIDE);
-  line->position = normalized(intoBox(f, line->position));
+  const float3 low = f->low - (1e-4f + 0x1p-22f * fabs(f->low)),
+               high = f->high + (1e-4f + 0x1p-22f * fabs(f->high));
+  endWhere(line, isBeyondBox(line->position, everyLane(low), everyLane(high)), SEED_OUTSIDE);
+  const Position p = intoBox(line->position, everyLane(f->low), everyLane(f->high));
+  // On a face, the host has chosen the side that is valid.
+  const Vec cell = clamped(p.cell, everyLane(f->lowestCell), everyLane(f->highestCell));
+  const Position inCell = {cell, plus(p.offset, minus(p.cell, cell))};
+  line->position = CELLWISE ? inCell : normalized(p);
 }
 
 // The ends that depend on the line's last point alone.
 INLINE void endIfDone(const Frame* f, Line* line) {
-  endWhere(line, line->length >= lengthBelowLimit(f), MAX_LENGTH);
+  endWhere(line, line->length.value >= lengthBelowLimit(f), MAX_LENGTH);
   endWhere(line, line->step.k[0].speedSquared <= f->stagnantSpeedSquared, STAGNANT);
   endWhere(line, line->steps >= f->maxSteps, MAX_STEPS);
 }
 
-INLINE void resume(const Frame* f, Line* line) {
-  endWhere(line, !(line->step.k[0].speedSquared < INFINITY), INVALID_VALUE);
+INLINE Mask isInvalid(Slope slope) { return !(slope.speedSquared < INFINITY); }
+
+INLINE void resume(const Frame* f, Line* line, bool isAtSeed) {
+  endWhere(line, isInvalid(line->step.k[0]), INVALID_VALUE);
   endIfDone(f, line);
+#if MASKED
+  line->isBlocked = 0;
+#endif
+#if LOOPS
+  for (int i = 0; i < GATES && isAtSeed; ++i) {
+    placeGate(&line->gates[i], -1, line->position,
+              scaled(sign(line->stride), line->step.k[0].cells));
+  }
+#endif
 }
 
-// At a sink the stages point against each other and cancel. In time, the move shrinks until an
-// offset could no longer show it.
-INLINE Mask hasStalled(const Step* step) {
-  return squared(step->move) < (STEPPING == FIXED_TIME ? 0x1p-48f : 0.2f * step->size * step->size);
+INLINE void planStep(const Frame* f, Line* line) {
+#if CELLWISE
+  const Real wanted = fabs(line->stride) - (IN_PIECES ? line->covered : 0);
+  const Real size = smaller(sizeToFace(f, line->position, &line->step, line->stride), wanted);
+  line->step.size = line->stride < 0 ? -size : size;
+#else
+  line->step.size = line->stride;
+#endif
 }
 
-// Applies a step to the running lines, and says which of them gained a point. A line that has
-// ended is left untouched, so trying again gives the same step.
-INLINE Mask advance(const Frame* f, Line* line) {
+INLINE Real lengthTaken(const Step* step) {
+  return CUTS ? lengthPartWay(step, step->part) : stepLength(step);
+}
+
+// Cuts the step, decides whether it stands, and ends the lines that cannot take it.
+INLINE void judgeStep(const Frame* f, Line* line) {
   Step* step = &line->step;
-  Slope* slope = &step->k[0];
-  const Slope atEnd = step->k[AT_END];
   const Real error = stepError(step);
   const Mask judged = !needsRedoing(f, step->size, error);
-  const Real addend = stepLength(step) - line->lengthExcess;
-  const Real length = line->length + addend;
-  const Mask leaves = isOutside(indexOf(step->end), everyLane(f->low), everyLane(f->high));
-  endWhere(line, judged & !(squared(step->move) + atEnd.speedSquared < INFINITY), INVALID_VALUE);
-  endWhere(line, judged & (leaves | (length > lengthAboveLimit(f))), OVERSHOT);
-  endWhere(line, judged & hasStalled(step), STAGNANT);
+  Mask overshoots = 0;
+#if CELLWISE
+  cutAtFace(f, line->position, step);
+#else
+  if (CUTS) step->part = 1;
+#endif
+#if LOOPS
+  line->closing =
+      cutAtGate(&line->gates[0], line->position, step) ? (Integer)BACK_AT_SEED : (Integer)0;
+  line->closing = cutAtGate(&line->gates[1], line->position, step) & (line->closing == 0)
+                      ? (Integer)CLOSED_LOOP
+                      : line->closing;
+  overshoots = line->closing != 0;
+#endif
+  const Vec low = everyLane(f->low), high = everyLane(f->high);
+  overshoots |=
+      CELLWISE ? isBeyondBox(step->end, low, high) : isOutside(indexOf(step->end), low, high);
+  overshoots |=
+      line->length.value + (lengthTaken(step) - line->length.excess) > lengthAboveLimit(f);
+  endWhere(line, judged & !(squared(step->move) + step->k[AT_END].speedSquared < INFINITY),
+           INVALID_VALUE);
+  // A cut step's far part may be nonsense, so there a stall comes first.
+  if (CELLWISE) endWhere(line, judged & hasStalled(step, line->stride), STAGNANT);
+  endWhere(line, judged & overshoots, OVERSHOT);
+  if (!CELLWISE) endWhere(line, judged & hasStalled(step, line->stride), STAGNANT);
+  line->isAccepted = judged & (line->reason == RUNNING);
+}
 
+// Near a spiral's centre even the least steps cannot follow it in, and would circle for ever.
+INLINE void endIfCircling(Line* line, Mask moved, Slope next) {
+  const Mask isTight =
+      (fabs(line->stride) < 0.02f) & (inner(line->step.k[0].cells, next.cells) < 0.92f);
+  line->tightTurns = moved ? (isTight ? line->tightTurns + 1 : (Integer)0) : line->tightTurns;
+  endWhere(line, line->tightTurns >= 32, STAGNANT);
+}
+
+// Says which steps are complete.
+INLINE Mask coverPiece(Line* line, Mask moved) {
+  const Real covered = fma(line->step.part, fabs(line->step.size), line->covered);
+  const Mask isComplete = moved & (covered >= fabs(line->stride) * (1 - 0x1p-20f));
+  line->covered = isComplete ? (Real)0 : moved ? covered : line->covered;
+  return isComplete;
+}
+
+// Takes the accepted steps to `end`, where the slope is `next`. Says which lines gained a point.
+INLINE Mask advance(const Frame* f, Line* line, Position end, Slope next) {
+  Step* step = &line->step;
+#if MASKED
+  line->isBlocked |= line->isAccepted & isInvalid(next);
+  endWhere(line, line->isBlocked, OVERSHOT);
+#endif
   const Mask running = line->reason == RUNNING;
-  const Mask moved = running & judged;
-  step->size = running ? nextStepSize(f, step->size, error) : step->size;
-  line->position = choosePosition(moved, step->end, line->position);
-  slope->cells = choose(moved, atEnd.cells, slope->cells);
-  slope->length = moved ? atEnd.length : slope->length;
-  slope->speedSquared = moved ? atEnd.speedSquared : slope->speedSquared;
-  line->lengthExcess = moved ? (length - line->length) - addend : line->lengthExcess;
-  line->length = moved ? length : line->length;
-  line->steps += moved & 1;
-  endIfDone(f, line);
-  return moved;
-}
-
-// The cubic from 0 to `change` with the given slopes at its ends, at a fraction of the way.
-INLINE Real hermite(Real change, Real first, Real last, Real t) {
-  const Real cubic = first + last - 2 * change;
-  return t * fma(t, fma(t, cubic, change - first - cubic), first);
-}
-
-INLINE Position partWay(const Line* line, const Step* step, Real t) {
-  const Vec first = scaled(step->size, step->k[0].cells);
-  const Vec last = scaled(step->size, step->k[AT_END].cells);
-  return movedBy(
-      line->position, 1,
-      vec(hermite(step->move.x, first.x, last.x, t), hermite(step->move.y, first.y, last.y, t),
-          hermite(step->move.z, first.z, last.z, t)));
-}
-
-INLINE Real lengthPartWay(const Step* step, Real t) {
-  const Real size = fabs(step->size);
-  return hermite(stepLength(step), size * step->k[0].length, size * step->k[AT_END].length, t);
-}
-
-// Cuts the overshooting steps where their curve meets the box or the length limit, and says which
-// lines gained a point.
-INLINE Mask land(const Frame* f, Line* line) {
-  const Step* step = &line->step;
-  const Real lengthLeft = f->maxLength - line->length + line->lengthExcess;
-  Real beyond = 1;
-  for (float stride = 0.5f; stride >= 0x1p-22f; stride *= 0.5f) {
-    const Real t = beyond - stride;
-    const Mask tooFar = isBeyondBox(partWay(line, step, t), f->low, f->high) |
-                        (lengthPartWay(step, t) > lengthLeft);
-    beyond = tooFar ? t : beyond;
-  }
-  const Position crossing = partWay(line, step, beyond);
-  const Position end = intoBox(f, crossing);
-  const Mask atLimit =
-      (lengthPartWay(step, beyond) > lengthLeft) & !isBeyondBox(crossing, f->low, f->high);
-
-  const Mask landing = line->reason == OVERSHOT;
-  // A line that was on the face already does not repeat its last point.
-  const Mask moved = landing & (squared(minus(end.offset, line->position.offset)) > 4e-12f);
+  const Mask moved = running & line->isAccepted;
+  const Mask gained = IN_PIECES ? coverPiece(line, moved) : moved;
+  addWhere(&line->length, moved, lengthTaken(step));
+#if MEASURED
+  addWhere(&line->time, moved, timePartWay(step, CUTS ? step->part : 1, !CUTS));
+#endif
+  line->steps += gained & 1;
   line->position = choosePosition(moved, end, line->position);
-  line->steps += moved & 1;
-  line->reason = landing ? (atLimit ? (Integer)MAX_LENGTH : (Integer)LEFT_DOMAIN) : line->reason;
-  return moved;
+  if (STEPPING == ADAPTIVE) {
+    endIfCircling(line, moved, next);
+    line->stride =
+        running ? nextStride(f, line->stride, step->size, stepError(step)) : line->stride;
+  }
+  step->k[0] = chooseSlope(moved, next, step->k[0]);
+#if LOOPS
+  const Mask movesGate = gained & ((line->steps & (line->steps - 1)) == 0);
+  placeGate(&line->gates[1], movesGate, end, scaled(sign(line->stride), next.cells));
+  for (int i = 0; i < GATES; ++i) noteReach(&line->gates[i], line->position);
+#endif
+  endIfDone(f, line);
+  return gained;
 }

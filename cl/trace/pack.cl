@@ -1,9 +1,9 @@
 // Joins the chunks of all rounds into lines, in seed order.
 
 // A line with both halves runs with the flow. A single half runs from its seed.
-INLINE bool isReversed(Round round, Chunk chunk) {
-  return round.hasForward && isBackward(chunk.id);
-}
+INLINE bool isReversed(Round round, Chunk chunk) { return round.hasBoth && isBackward(chunk.id); }
+
+INLINE uint publicReason(uint reason) { return reason == BACK_AT_SEED ? CLOSED_LOOP : reason; }
 
 kernel void summarizeLines(Batch batch, global const LineEnd* ends, global LineSummary* summaries,
                            global uint* pointCounts) {
@@ -12,11 +12,37 @@ kernel void summarizeLines(Batch batch, global const LineEnd* ends, global LineS
   LineEnd forward = {0}, backward = {0};
   if (batch.hasForward) forward = ends[halfId(seed, false)];
   if (batch.hasBackward) backward = ends[halfId(seed, true)];
-  const LineSummary summary = {batch.hasForward ? backward.steps : 0,
-                               backward.steps + forward.steps, forward.reason, backward.reason};
+  if (batch.hasBackward && forward.reason == BACK_AT_SEED) {
+    backward.steps = 0;
+    backward.reason = CLOSED_LOOP;
+  }
+  const uint steps = backward.steps + forward.steps, most = batch.endsOnly ? 1 : UINT_MAX;
+  const LineSummary summary = {batch.hasForward ? min(backward.steps, most) : 0, steps,
+                               publicReason(forward.reason), publicReason(backward.reason)};
   summaries[seed] = summary;
   const bool outside = forward.reason == SEED_OUTSIDE || backward.reason == SEED_OUTSIDE;
-  pointCounts[seed] = outside ? 0 : backward.steps + 1 + forward.steps;
+  pointCounts[seed] = outside ? 0 : 1 + min(steps, most);
+}
+
+// `part` is 0 for the tips' points, and 1 for their measures.
+kernel void packTips(Batch batch, uint part, global const float* restrict tips,
+                     global const LineEnd* restrict ends, global const ulong* restrict offsets,
+                     global float* restrict packed) {
+  const uint seed = get_global_id(0);
+  if (seed >= batch.seedCount) return;
+  const size_t first = offsets[seed] - offsets[0], count = offsets[seed + 1] - offsets[seed];
+  if (count == 0) return;
+  const uint last = halfId(seed, !batch.hasForward);
+  const bool isLoop = batch.hasForward && batch.hasBackward && ends[last].reason == BACK_AT_SEED;
+  // A loop begins where it ends, but with no length or time.
+  const float3 start = vload3(part, tips + (size_t)TIP_FLOATS * (isLoop ? last : last ^ 1));
+  vstore3(isLoop && part == 1 ? (float3)0 : start, first, packed);
+  if (count > 1) vstore3(vload3(part, tips + (size_t)TIP_FLOATS * last), first + 1, packed);
+}
+
+// None, if the half was dropped.
+INLINE int pointsKept(Round round, Chunk chunk, global const LineSummary* summaries) {
+  return isReversed(round, chunk) && summaries[seedOf(chunk.id)].seed_place == 0 ? 0 : chunk.count;
 }
 
 // Where a chunk's first point goes, in floats from the batch's first point.
@@ -44,7 +70,7 @@ kernel void packChunks(Round round, global const float* restrict points,
   const int firstStep = get_group_id(0) % tilesPerSlot * TILE;
   Chunk chunk = {0};
   if (slot < round.lineCount) chunk = chunks[round.chunkBase + slot];
-  const int count = (int)chunk.count - firstStep;
+  const int count = pointsKept(round, chunk, summaries) - firstStep;
 
   if (firstRow == 0) {
     const int stride = isReversed(round, chunk) ? -3 : 3;
@@ -82,10 +108,11 @@ kernel void packChunks(Round round, global const float* restrict points,
   const Chunk chunk = chunks[round.chunkBase + slot];
   global const float* from = points + slotStart(round, slot);
   global float* to = packed + destinationOf(round, chunk, offsets, summaries);
+  const long count = pointsKept(round, chunk, summaries);
   if (isReversed(round, chunk)) {
-    for (long i = 0; i < chunk.count; ++i) vstore3(vload3(i, from), 0, to - 3 * i);
+    for (long i = 0; i < count; ++i) vstore3(vload3(i, from), 0, to - 3 * i);
   } else {
-    for (long i = 0; i < 3 * chunk.count; ++i) to[i] = from[i];
+    for (long i = 0; i < 3 * count; ++i) to[i] = from[i];
   }
 }
 

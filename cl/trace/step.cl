@@ -1,4 +1,4 @@
-// One step of a line: the classical Runge-Kutta method, and the choice of the next step's size.
+// One step of a line, its error, and the choice of the next step's size.
 //
 // STEPPING is FIXED_LENGTH or ADAPTIVE, which advance by arc length in cells, or FIXED_TIME.
 
@@ -7,65 +7,103 @@ typedef struct {
   Vec cells;
   Real length;
   Real speedSquared;
+#if MEASURED
+  Real time;
+#endif
 } Slope;
-
-// The slopes of a step. The first is at its start and the last at its end, where it is the next
-// step's first.
-#define SLOPES 5
-#define AT_END (SLOPES - 1)
 
 typedef struct {
   // Negative when tracing backward.
   Real size;
   Slope k[SLOPES];
   Vec move;
+  // The step is cut short at this fraction of the way, and `end` is there.
+  Real part;
   Position end;
 } Step;
 
-INLINE Slope slopeOf(const Frame* f, Vec stored) {
-  const Vec velocity = times(stored, everyLane(f->toCells));
+INLINE Slope slopeAt(const Sampler* s, const Frame* f, Vec within) {
+  const Vec velocity = times(sample(s, within), toCells(s, f));
   const Real cellsSquared = squared(velocity);
-  Slope slope;
-  slope.speedSquared = ISOTROPIC ? cellsSquared : squared(times(velocity, everyLane(f->toLength)));
-#if STEPPING == FIXED_TIME
-  slope.cells = velocity;
-  slope.length = sqrt(slope.speedSquared);
-#else
   // The tiny term gives a zero vector the direction zero.
-  const Real scale = inverseRoot(cellsSquared + FLT_MIN);
-  slope.cells = scaled(scale, velocity);
-  slope.length = ISOTROPIC ? (Real)1 : sqrt(slope.speedSquared) * scale;
+  const Real time = STEPPING == FIXED_TIME ? (Real)1 : inverseRoot(cellsSquared + FLT_MIN);
+  Slope slope;
+  slope.speedSquared = ISOTROPIC ? cellsSquared : squared(times(velocity, toLength(s, f)));
+  slope.cells = scaled(time, velocity);
+  slope.length = ISOTROPIC && STEPPING != FIXED_TIME ? (Real)1 : sqrt(slope.speedSquared) * time;
+#if MEASURED
+  slope.time = time;
 #endif
   return slope;
 }
 
+INLINE Slope chooseSlope(Mask first, Slope a, Slope b) {
+  a.cells = choose(first, a.cells, b.cells);
+  a.length = first ? a.length : b.length;
+  a.speedSquared = first ? a.speedSquared : b.speedSquared;
+#if MEASURED
+  a.time = first ? a.time : b.time;
+#endif
+  return a;
+}
+
+// Adding to minus zero changes no number, so the compiler drops a sum's first addition.
+#define NOTHING (-0.0f)
+
+INLINE Real plusWeighted(Real sum, float weight, Real value) {
+  return weight == 0 ? sum : weight == 1 ? sum + value : fma((Real)weight, value, sum);
+}
+
+INLINE Slope weighted(const Step* step, constant const float* weights) {
+  Slope sum;
+  sum.cells = everyLane(NOTHING);
+  sum.length = NOTHING;
+#if MEASURED
+  sum.time = NOTHING;
+#endif
+#pragma unroll
+  for (int i = 0; i < SLOPES; ++i) {
+    const Slope* k = &step->k[i];
+    sum.cells.x = plusWeighted(sum.cells.x, weights[i], k->cells.x);
+    sum.cells.y = plusWeighted(sum.cells.y, weights[i], k->cells.y);
+    sum.cells.z = plusWeighted(sum.cells.z, weights[i], k->cells.z);
+    sum.length = plusWeighted(sum.length, weights[i], k->length);
+#if MEASURED
+    sum.time = plusWeighted(sum.time, weights[i], k->time);
+#endif
+  }
+  return sum;
+}
+
+INLINE Real sizePerWeight(const Step* step) { return step->size * (1.0f / WEIGHT_SUM); }
+
 // Where slope `stage` is to be sampled, given those before it.
-INLINE Position stagePosition(Step* step, Position start, int stage) {
-  const Slope* k = step->k;
-  if (stage < AT_END)
-    return movedBy(start, (stage < 3 ? 0.5f : 1) * step->size, k[stage - 1].cells);
-  step->move = scaled(step->size * (1.0f / 6),
-                      plusScaled(plus(k[0].cells, k[3].cells), 2, plus(k[1].cells, k[2].cells)));
-  step->end = normalized(movedBy(start, 1, step->move));
+INLINE Position stagePosition(Step* step, Position p, int stage) {
+  if (stage < AT_END) {
+#pragma unroll
+    for (int i = 0; i < AT_END - 1; ++i) {
+      const float weight = stageWeights[stage][i];
+      if (weight != 0) p = movedBy(p, weight * step->size, step->k[i].cells);
+    }
+    return p;
+  }
+  step->move = scaled(sizePerWeight(step), weighted(step, meanWeights).cells);
+  p = movedBy(p, 1, step->move);
+  step->end = CELLWISE ? p : normalized(p);
   return step->end;
 }
 
-INLINE Real stepLength(const Step* step) {
-  if (ISOTROPIC && STEPPING != FIXED_TIME) return fabs(step->size);
-  const Slope* k = step->k;
-  return fabs(step->size) * (1.0f / 6) *
-         fma((Real)2, k[1].length + k[2].length, k[0].length + k[3].length);
-}
-
-// In cells. Two estimates, because each is blind to something. The first compares with the
-// third-order method that uses the slope at the end. The second is how unevenly the direction
-// turned, which reveals the kink that the field has at every cell face.
+// In cells.
 INLINE Real stepError(const Step* step) {
+  Real errorSquared = squared(weighted(step, errorWeights).cells);
+#if INTEGRATOR == RK4 && !CELLWISE
+  // That estimate is blind to the kink that the field has at every cell face, which shows in how
+  // unevenly the direction turned.
   const Slope* k = step->k;
   const Vec bend = minus(plus(k[0].cells, k[3].cells), plus(k[1].cells, k[2].cells));
-  const Vec unevenness = plusScaled(bend, -inner(bend, k[2].cells), k[2].cells);
-  return fabs(step->size) * (1.0f / 6) *
-         sqrt(squared(minus(k[3].cells, k[AT_END].cells)) + 0.25f * squared(unevenness));
+  errorSquared += 0.25f * squared(plusScaled(bend, -inner(bend, k[2].cells), k[2].cells));
+#endif
+  return fabs(sizePerWeight(step)) * sqrt(errorSquared);
 }
 
 INLINE Mask needsRedoing(const Frame* f, Real size, Real error) {
@@ -73,13 +111,25 @@ INLINE Mask needsRedoing(const Frame* f, Real size, Real error) {
   return !(error <= f->errorUp) & (fabs(size) > f->minStep);
 }
 
-INLINE Real nextStepSize(const Frame* f, Real size, Real error) {
-  if (STEPPING != ADAPTIVE) return size;
-  // The error grows with about the fourth power of the size.
-  const Real ideal = 0.8f * sqrt(sqrt(f->errorUp / error));
-  const Real shrink = larger(ideal, (Real)0.25f);
-  const Real grow = smaller(larger(ideal, (Real)1.25f), (Real)4);
-  const Real factor = error <= f->errorUp ? (error < f->errorLow ? grow : 1) : shrink;
-  const Real next = smaller(larger(fabs(size) * factor, (Real)f->minStep), (Real)f->maxStep);
-  return size < 0 ? -next : next;
+// `stride` is the size that was planned. A cell's face may have made the step itself shorter.
+INLINE Real nextStride(const Frame* f, Real stride, Real size, Real error) {
+  if (STEPPING != ADAPTIVE) return stride;
+  const Real ideal = 0.8f * errorRoot(f->errorUp / error);
+  const Real shrunk = fabs(size) * larger(ideal, (Real)0.25f);
+  const Real grown =
+      larger(fabs(size) * smaller(larger(ideal, (Real)1.25f), (Real)4), fabs(stride));
+  const Real wanted = error <= f->errorUp ? (error < f->errorLow ? grown : fabs(size)) : shrunk;
+  const Real next = smaller(larger(wanted, (Real)f->minStep), (Real)f->maxStep);
+  return stride < 0 ? -next : next;
+}
+
+// At a sink the slopes point against each other and cancel. In time, the move shrinks until an
+// offset could no longer show it.
+INLINE Mask hasStalled(const Step* step, Real stride) {
+  if (STEPPING == FIXED_TIME) return squared(scaled(stride, step->k[0].cells)) < 0x1p-48f;
+  if (INTEGRATOR == RK4) return squared(step->move) < 0.2f * step->size * step->size;
+  Vec sum = step->k[0].cells;
+#pragma unroll
+  for (int i = 1; i < SLOPES; ++i) sum = plus(sum, step->k[i].cells);
+  return squared(sum) < 0.2f * SLOPES * SLOPES;
 }

@@ -4,10 +4,8 @@
 #include <optional>
 #include <span>
 
-#include "clabi/trace/options.hpp"
 #include "trace/chunk_store.hpp"
-#include "trace/kernels.hpp"
-#include "trace/local_frame.hpp"
+#include "trace/job.hpp"
 
 namespace clabi::detail {
 
@@ -28,16 +26,18 @@ class BatchTracer {
   ~BatchTracer();
 
   /// Runs rounds until every line has ended. Returns false if the points outgrow the schedule's
-  /// limit first.
-  bool trace(std::span<const Point> seeds, const GenerationParameters& parameters,
-             Direction direction);
+  /// limit first. Before each round, `between` is told of the part that is done.
+  bool trace(std::span<const Point> seeds, const Job& job,
+             const std::function<void(double)>& between);
   /// Fills in the batch's offsets, counted from `first_point`, and its summaries. Returns its
   /// number of points.
   std::size_t measure(std::uint64_t first_point, Buffer<std::uint64_t>& offsets,
                       Buffer<LineSummary>& summaries);
-  /// Queues the packing of the batch's points to the start of `packed`.
-  void pack(const Buffer<std::uint64_t>& offsets, const Buffer<LineSummary>& summaries,
-            const Buffer<float>& packed);
+  /// Queues the packing of the batch's `count` points to the start of `packed`, and of each of the
+  /// job's attributes to one of `attributes`.
+  void pack(const Job& job, std::size_t count, const Buffer<std::uint64_t>& offsets,
+            const Buffer<LineSummary>& summaries, const Buffer<float>& packed,
+            std::span<const Buffer<float>> attributes);
 
   /// With a log, the first line of each batch writes its steps there. Without, none does.
   void explain_to(std::optional<Log> log) { log_ = std::move(log); }
@@ -48,11 +48,14 @@ class BatchTracer {
   const ChunkStore& store() const { return store_; }
 
  private:
-  const GenerateKernel& generate_kernel(const GenerationParameters& parameters);
+  enum class Part : std::uint32_t { points, measures };
+
+  const GenerateKernel& generate_kernel(Variant variant);
   const HelperKernels& helpers();
-  Range helper_range(std::size_t items) const;
-  void upload_seeds(std::span<const Point> seeds);
-  void start_lines();
+  void upload_seeds(std::span<const Point> seeds, const Periods& periods);
+  void start_lines(const Variant& variant);
+  void pack(Part part, const Buffer<std::uint64_t>& offsets, const Buffer<LineSummary>& summaries,
+            const Buffer<float>& packed);
   void scan(std::size_t size, std::uint64_t base, Buffer<std::uint64_t>& starts);
 
   Device device_;
@@ -60,7 +63,9 @@ class BatchTracer {
   LocalFrame frame_;
   Schedule schedule_;
   Buffer<const float> vectors_;
+  Buffer<const float2> axes_;
   std::optional<HelperKernels> helpers_;
+  std::optional<AttributeSampler> sampler_;
   std::map<Variant, GenerateKernel> generate_kernels_;
 
   std::optional<Log> log_;
@@ -71,7 +76,12 @@ class BatchTracer {
   Buffer<ParkedLine> live_;
   Buffer<ParkedLine> survivors_;
   Buffer<std::uint32_t> survivor_count_;
+  Buffer<ParkedExtras> extras_;
+  Buffer<ParkedGate> gates_;
   Buffer<LineEnd> ends_;
+  /// What an ends-only batch keeps in place of chunks.
+  Buffer<float> tips_;
+  Buffer<float> packed_measures_;
   /// What scan() sums: the sizes of bins, and later of lines.
   Buffer<std::uint32_t> counts_;
   Buffer<std::uint64_t> run_sums_;

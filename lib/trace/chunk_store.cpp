@@ -7,8 +7,12 @@
 
 namespace clabi::detail {
 
+std::size_t ChunkStore::floats_for(const Round& round) {
+  return round_up(round.lineCount, Schedule::tile) * round.capacity * 3;
+}
+
 std::size_t ChunkStore::bytes_for(const Round& round) {
-  return round_up(round.lineCount, Schedule::tile) * round.capacity * 3 * sizeof(float);
+  return (floats_for(round) + round.measuresOffset) * sizeof(float);
 }
 
 ChunkStore::Block& ChunkStore::block_with_room(std::size_t floats) {

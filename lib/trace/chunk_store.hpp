@@ -22,7 +22,9 @@ class ChunkStore {
 
   explicit ChunkStore(Device device) : device_(std::move(device)) {}
 
-  /// The bytes of points that a round takes.
+  /// What a round's points take, and their measures again.
+  static std::size_t floats_for(const Round& round);
+  /// For both together.
   static std::size_t bytes_for(const Round& round);
 
   /// Finds room for `round`, and fills in its bases.

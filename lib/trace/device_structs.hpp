@@ -17,8 +17,12 @@ struct FieldInfo {
   float vectorScale;
   /// The smallest spacing along an axis that lines can move on.
   float unitLength;
-  /// How far the domain reaches past the outer samples, in cells: a half for cell data.
-  float marginX, marginY, marginZ;
+  /// The shortest step that a cell's face can bring about, in cells.
+  float leastPiece;
+  /// How far the domain reaches past the outer samples, in outer cells, as that of cell data does.
+  float3 marginLow, marginHigh;
+  /// 0 on an axis that does not wrap.
+  float3 periodCells, periodLength;
 };
 
 /// A position in point indices: a whole number and the rest.
@@ -30,10 +34,24 @@ struct Place {
 /// One direction of a line, between two rounds.
 struct ParkedLine {
   Place place;
-  float stepSize;
+  float stride;
   float length, lengthExcess;
   std::uint32_t steps;
   std::uint32_t id;
+};
+
+/// The rest of it, which not every variant of the kernel needs.
+struct ParkedExtras {
+  float covered;
+  std::int32_t tightTurns;
+  float time, timeExcess;
+};
+
+/// A place to which a line may come back, between two rounds.
+struct ParkedGate {
+  Place place;
+  float headingX, headingY, headingZ;
+  float reachSquared;
 };
 
 /// The points that one direction of a line gained in one round. The seed is point 0.
@@ -59,6 +77,7 @@ struct WorldInfo {
 struct Batch {
   std::uint32_t seedCount;
   std::uint32_t hasForward, hasBackward;
+  std::uint32_t endsOnly;
   std::uint32_t binsPerAxis;
   float3 firstCell;
   float3 binsPerCell;
@@ -68,6 +87,8 @@ struct Batch {
 struct Round {
   /// Where the round's part of its block begins.
   std::uint64_t pointBase;
+  /// From there to the points' lengths and times, which lie as the points do. 0 without them.
+  std::uint64_t measuresOffset;
   std::uint32_t chunkBase;
   std::uint32_t lineCount;
   /// Points that each line has room for.
@@ -75,7 +96,19 @@ struct Round {
   /// The count of survivors only ever rises. This is its value before the round.
   std::uint32_t survivorBase;
   std::uint32_t isFirst;
-  std::uint32_t hasForward;
+  std::uint32_t hasBoth;
+};
+
+/// The values of one array, beside a table of each cell's start and width.
+struct Lattice {
+  int3 samples, cells;
+  float3 period;
+};
+
+/// From local components and units to the world's.
+struct Conversion {
+  float3 rowX, rowY, rowZ;
+  float2 factors;
 };
 
 // NOLINTEND(readability-identifier-naming)

@@ -11,6 +11,7 @@
 #include "field/storage.hpp"
 #include "trace/evenly_cut.hpp"
 #include "trace/evenly_seeds.hpp"
+#include "trace/periods.hpp"
 #include "trace/tracer_state.hpp"
 #include "trace/validate.hpp"
 
@@ -21,29 +22,9 @@ namespace {
 constexpr std::uint32_t most_steps = 1U << 30U;
 
 /// In cells.
-Point periods_of(const VectorField& field, const TraceOptions& options) {
-  const auto shape = field.shape();
-  const auto repeats = [&](std::size_t axis) {
-    const std::size_t a = (axis + 1) % 3;
-    const std::size_t b = (axis + 2) % 3;
-    for (std::size_t n = 0; n < shape[a] * shape[b]; ++n) {
-      std::array<std::size_t, 3> i{};
-      i[a] = n % shape[a];
-      i[b] = n / shape[a];
-      const Point first = field.at(i[0], i[1], i[2]);
-      i[axis] = shape[axis] - 1;
-      if (first != field.at(i[0], i[1], i[2])) return false;
-    }
-    return true;
-  };
-  Point periods{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const Periodic how = options.periodic[axis];
-    if (how == Periodic::no || shape[axis] == 1) continue;
-    const bool repeated = how == Periodic::repeated || (how == Periodic::detect && repeats(axis));
-    periods[axis] = static_cast<double>(shape[axis] - (repeated ? 1 : 0));
-  }
-  return periods;
+Point periods_of(const LocalFrame& frame, const TraceOptions& options) {
+  const auto [x, y, z] = find_periods(frame, options.periodic);
+  return {static_cast<double>(x.cells), static_cast<double>(y.cells), static_cast<double>(z.cells)};
 }
 
 /// Most lines are cut soon, so all are traced some way at first, and only a few again for longer.
@@ -201,7 +182,8 @@ class Filler {
 Streamlines trace_in_batches(Tracer& tracer, const Grid& grid, double spacing,
                              std::span<const Point> first_seeds, const TraceOptions& options,
                              std::size_t batch_size) {
-  const VectorField& field = TracerState::of(tracer).batches.frame().field;
+  const LocalFrame& frame = TracerState::of(tracer).batches.frame();
+  const VectorField& field = frame.field;
   validate(options);
   // This checks the grid.
   if (sample_shape(grid, Centering::points) != field.grid().shape) {
@@ -209,7 +191,7 @@ Streamlines trace_in_batches(Tracer& tracer, const Grid& grid, double spacing,
         fmt::format("the grid has {} points, and the tracer's has {}; pass the grid of its field",
                     fmt::join(grid.shape, " x "), fmt::join(field.grid().shape, " x ")));
   }
-  const Space space(grid, spacing, options.bounds, periods_of(field, options));
+  const Space space(grid, spacing, options.bounds, periods_of(frame, options));
   return Filler(tracer, space, spacing, options, batch_size).fill(first_seeds);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "field/quantities.hpp"
 #include "trace_sources.hpp"
 
 namespace clabi::detail {
@@ -17,7 +18,8 @@ std::string define(std::string_view name, Value value) {
 std::string common_source(const Device& device, const Schedule& schedule) {
   std::string text = define("HAS_FMA", device.info().has_fma) + define("LANES", schedule.lanes) +
                      define("BUNDLES", schedule.bundles) + define("TILE", Schedule::tile) +
-                     define("GROUP_SIZE", schedule.helper_group);
+                     define("GROUP_SIZE", schedule.helper_group) +
+                     define("STORED_WIDTH", schedule.stored_width());
   std::string names;
   for (auto code = Reason::left_domain; code <= Reason::too_close;
        code = Reason(static_cast<int>(code) + 1)) {
@@ -37,10 +39,16 @@ std::string generate_source(const Device& device, const Schedule& schedule,
   const std::string switches =
       define("FIXED_LENGTH", Stepping::fixed_length) + define("ADAPTIVE", Stepping::adaptive) +
       define("FIXED_TIME", Stepping::fixed_time) + define("STEPPING", variant.stepping) +
-      define("ISOTROPIC", variant.isotropic) + define("EXPLAINS", variant.explains);
+      define("EULER", Integrator::euler) + define("RK2", Integrator::rk2) +
+      define("RK4", Integrator::rk4) + define("RK45", Integrator::rk45) +
+      define("INTEGRATOR", variant.integrator) + define("ISOTROPIC", variant.isotropic) +
+      define("RECTILINEAR", variant.rectilinear) + define("PERIODIC", variant.periodic) +
+      define("MASKED", variant.masked) + define("CELLWISE", variant.cellwise) +
+      define("LOOPS", variant.loops) + define("MEASURED", variant.measured) +
+      define("ENDS_ONLY", variant.ends_only) + define("EXPLAINS", variant.explains);
   return (variant.explains ? "#include <clabi/log.cl>\n" : "") + switches +
-         common_source(device, schedule) + frame + cell + sample_uniform + step + line + bundle +
-         explain + generate;
+         common_source(device, schedule) + frame + cell + sampler + integrators + step + curve +
+         faces + loops + line + landing + bundle + record + explain + generate;
 }
 
 Program helper_program(const Device& device, const Schedule& schedule) {
@@ -50,13 +58,14 @@ Program helper_program(const Device& device, const Schedule& schedule) {
           {.structs = structs<Batch, Round, ParkedLine, Chunk, LineEnd, LineSummary>()}};
 }
 
-}  // namespace
-
-Stepping stepping_of(const GenerationParameters& parameters) {
-  if (parameters.fixedTimeStep > 0) return Stepping::fixed_time;
-  return parameters.minStepSize < parameters.maxStepSize ? Stepping::adaptive
-                                                         : Stepping::fixed_length;
+Program attribute_program(const Device& device, const Schedule& schedule) {
+  return {device,
+          define("SPEED", Quantity::speed) + define("VELOCITY", Quantity::velocity) +
+              common_source(device, schedule) + trace_sources::attributes,
+          {.structs = structs<Round, Lattice, Conversion>()}};
 }
+
+}  // namespace
 
 GenerateKernel build_generate_kernel(const Device& device, const Schedule& schedule,
                                      const Variant& variant) {
@@ -70,6 +79,13 @@ HelperKernels::HelperKernels(const Device& device, const Schedule& schedule)
       sum_runs(program, "sumRuns"),
       scan_runs(program, "scanRuns"),
       summarize_lines(program, "summarizeLines"),
-      pack_chunks(program, "packChunks") {}
+      pack_chunks(program, "packChunks"),
+      pack_tips(program, "packTips") {}
+
+AttributeKernels::AttributeKernels(const Device& device, const Schedule& schedule)
+    : program(attribute_program(device, schedule)),
+      derive_from_vectors(program, "deriveFromVectors"),
+      sample_array(program, "sampleArray"),
+      convert_measure(program, "convertMeasure") {}
 
 }  // namespace clabi::detail

@@ -6,6 +6,7 @@
 #include "clabi/compute/kernel.hpp"
 #include "clabi/compute/log.hpp"
 #include "clabi/field/streamlines.hpp"
+#include "clabi/trace/options.hpp"
 #include "clabi/trace/parameters.hpp"
 #include "trace/device_structs.hpp"
 #include "trace/schedule.hpp"
@@ -14,13 +15,23 @@ namespace clabi::detail {
 
 enum class Stepping { fixed_length, adaptive, fixed_time };
 
-Stepping stepping_of(const GenerationParameters& parameters);
-
 /// What the tracing kernel is compiled for, so that no line pays for a feature it does not use.
 struct Variant {
   Stepping stepping = Stepping::adaptive;
+  Integrator integrator = Integrator::rk4;
   /// One spacing on all axes that lines can move on.
   bool isotropic = true;
+  bool rectilinear = false;
+  bool periodic = false;
+  /// The field has invalid values.
+  bool masked = false;
+  /// Steps stay within one cell.
+  bool cellwise = false;
+  /// Lines end when they close.
+  bool loops = false;
+  /// Each point has its length and time.
+  bool measured = false;
+  bool ends_only = false;
   /// Every step is logged.
   bool explains = false;
 
@@ -30,9 +41,10 @@ struct Variant {
 template <class T>
 using In = Buffer<const T>;
 
-using GenerateKernel = Kernel<GenerationParameters, UniformGridInfo, FieldInfo, Round, In<float>,
-                              In<ParkedLine>, Buffer<ParkedLine>, Buffer<std::uint32_t>,
-                              Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
+using GenerateKernel =
+    Kernel<GenerationParameters, UniformGridInfo, FieldInfo, Round, In<float>, In<float2>,
+           In<ParkedLine>, Buffer<ParkedLine>, Buffer<std::uint32_t>, Buffer<ParkedExtras>,
+           Buffer<ParkedGate>, Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
 
 GenerateKernel build_generate_kernel(const Device& device, const Schedule& schedule,
                                      const Variant& variant);
@@ -51,6 +63,19 @@ struct HelperKernels {
   Kernel<Batch, In<LineEnd>, Buffer<LineSummary>, Buffer<std::uint32_t>> summarize_lines;
   Kernel<Round, In<float>, In<Chunk>, In<std::uint64_t>, In<LineSummary>, Buffer<float>>
       pack_chunks;
+  Kernel<Batch, std::uint32_t, In<float>, In<LineEnd>, In<std::uint64_t>, Buffer<float>> pack_tips;
+};
+
+struct AttributeKernels {
+  AttributeKernels(const Device& device, const Schedule& schedule);
+
+  Program program;
+  Kernel<std::uint64_t, std::uint32_t, Lattice, Conversion, float, In<float2>, In<float>, In<float>,
+         Buffer<float>>
+      derive_from_vectors;
+  Kernel<std::uint64_t, std::uint32_t, Lattice, In<float2>, In<float>, In<float>, Buffer<float>>
+      sample_array;
+  Kernel<std::uint64_t, std::uint32_t, Conversion, In<float>, Buffer<float>> convert_measure;
 };
 
 }  // namespace clabi::detail

@@ -7,8 +7,9 @@
 #include <limits>
 
 #include "clabi/error.hpp"
+#include "field/axes.hpp"
 #include "field/storage.hpp"
-#include "support/parallel.hpp"
+#include "trace/own_axes.hpp"
 #include "trace/validate.hpp"
 
 namespace clabi::detail {
@@ -16,76 +17,44 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-Transform inverse(const Transform& transform) {
-  // Unit columns keep the determinant in range whatever the grid's units.
-  Matrix m = transform.linear;
-  Point norms{};
-  for (std::size_t c = 0; c < 3; ++c) {
-    norms[c] = std::hypot(m[0][c], m[1][c], m[2][c]);
-    for (Point& row : m) row[c] /= norms[c];
-  }
-  const auto cofactor = [&](std::size_t r, std::size_t c) {
-    return m[(r + 1) % 3][(c + 1) % 3] * m[(r + 2) % 3][(c + 2) % 3] -
-           m[(r + 1) % 3][(c + 2) % 3] * m[(r + 2) % 3][(c + 1) % 3];
-  };
-  const double determinant =
-      m[0][0] * cofactor(0, 0) + m[0][1] * cofactor(0, 1) + m[0][2] * cofactor(0, 2);
-  Transform result;
-  for (std::size_t r = 0; r < 3; ++r) {
-    for (std::size_t c = 0; c < 3; ++c)
-      result.linear[r][c] = cofactor(c, r) / determinant / norms[r];
-  }
-  const Point shift = result(transform.translation);
-  result.translation = {-shift[0], -shift[1], -shift[2]};
-  return result;
+struct Widths {
+  double least = infinity;
+  double most = 0;
+  /// All are the same, but for a double's rounding.
+  bool is_even = true;
+};
+
+/// From the first point, whichever way the axis runs.
+double distance_to(const Grid& grid, std::size_t axis, double index) {
+  return std::abs(distance_at(grid, axis, index) - distance_at(grid, axis, 0));
 }
 
-Matrix with_scaled_columns(Matrix m, const Point& factors) {
-  for (Point& row : m) {
-    for (std::size_t c = 0; c < 3; ++c) row[c] *= factors[c];
-  }
-  return m;
+/// The mean, on a rectilinear axis.
+double spacing_of(const Grid& grid, std::size_t axis) {
+  if (grid.coordinates[axis].empty()) return std::abs(grid.spacing[axis]);
+  const auto cells = static_cast<double>(grid.shape[axis] - 1);
+  return distance_to(grid, axis, cells) / cells;
 }
 
-/// The world directions in which the indices rise, as columns.
-Matrix axes_of(const Grid& grid) {
-  Point signs{};
+Widths widths_of(const Grid& grid) {
+  Widths widths;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    signs[axis] = grid.shape[axis] > 1 && grid.spacing[axis] < 0 ? -1 : 1;
-  }
-  return with_scaled_columns(grid.direction, signs);
-}
-
-VectorField along_own_axes(const VectorField& field) {
-  const Matrix axes = axes_of(field.grid());
-  if (axes == identity_matrix) return field;
-  const Transform turn = inverse({axes});
-  const ScaledFloats& from = FieldAccess::data(field).components;
-  const std::size_t count = sample_count(field.grid(), field.centering());
-  ScaledFloats to{HostArray<float>(3 * count), from.unit};
-  parallel_for(count, std::size_t{1} << 18U, [&](std::size_t begin, std::size_t end) {
-    const auto in = from.values.span();
-    const auto out = to.values.span();
-    for (std::size_t i = 3 * begin; i < 3 * end; i += 3) {
-      const Point turned = turn(LocalPoint{in[i], in[i + 1], in[i + 2]});
-      for (std::size_t c = 0; c < 3; ++c) out[i + c] = static_cast<float>(turned[c]);
+    const std::vector<double>& points = grid.coordinates[axis];
+    const std::size_t listed = std::min(grid.shape[axis], std::max<std::size_t>(points.size(), 2));
+    for (std::size_t i = 1; i < listed; ++i) {
+      const double spacing = spacing_of(grid, axis);
+      const double width = points.empty() ? spacing : std::abs(points[i] - points[i - 1]);
+      widths = {std::min(widths.least, width), std::max(widths.most, width),
+                widths.is_even && std::abs(width - spacing) <= 1e-11 * spacing};
     }
-  });
-  return FieldAccess::make(field.grid(), field.centering(), std::move(to));
-}
-
-double smallest_spacing(const Grid& grid) {
-  double smallest = infinity;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (grid.shape[axis] > 1) smallest = std::min(smallest, std::abs(grid.spacing[axis]));
   }
-  if (smallest == infinity) {
+  if (widths.most == 0) {
     throw InputError("the grid is a single point; lines need two or more points along an axis");
   }
-  return smallest;
+  return widths;
 }
 
-float vector_scale(const VectorField& field) {
+float scale_for(const VectorField& field) {
   const float largest = FieldAccess::data(field).largest;
   return largest > 0 ? std::ldexp(1.0F, std::min(32 - std::ilogb(largest), 120)) : 1.0F;
 }
@@ -103,90 +72,108 @@ Grid grid_of(const UniformGridInfo& info) {
 
 }  // namespace
 
-LocalFrame::LocalFrame(const VectorField& world_field)
-    : field(along_own_axes(world_field)), speed_unit(FieldAccess::data(field).components.unit) {
+LocalFrame::LocalFrame(const VectorField& world_field) : LocalFrame(along_own_axes(world_field)) {
+  arrays = FieldAccess::arrays(world_field);
   const Grid& world = field.grid();
   const auto samples = field.shape();
   check_sample_counts(samples);
-  const double smallest = smallest_spacing(world);
-  length_unit = std::ldexp(1.0, std::ilogb(smallest));
+  const Widths widths = widths_of(world);
+  check_aspect(widths.least, widths.most);
+  is_rectilinear = !widths.is_even;
+  length_unit = std::ldexp(1.0, std::ilogb(widths.least));
 
-  Point spacing{};
-  Point margin{};
+  Point first_sample{};
   Point stretch{};
+  Point spacing{};
   LocalPoint local{};
+  double smallest = infinity;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    spacing[axis] = is_flat(axis) ? smallest : std::abs(world.spacing[axis]);
-    margin[axis] = field.centering() == Centering::cells && !is_flat(axis) ? 0.5 : 0;
+    first_sample[axis] = field.centering() == Centering::cells && !is_flat(axis) ? 0.5 : 0;
+    spacing[axis] = is_rectilinear  ? length_unit
+                    : is_flat(axis) ? widths.least
+                                    : spacing_of(world, axis);
     local[axis] = static_cast<float>(spacing[axis] / length_unit);
     // Makes up for the rounding of the local spacing.
     stretch[axis] = spacing[axis] / local[axis];
+    first_point_[axis] = is_rectilinear
+                             ? -distance_to(world, axis, first_sample[axis]) / length_unit
+                             : -first_sample[axis] * local[axis];
+    if (!is_flat(axis)) smallest = std::min<double>(smallest, local[axis]);
   }
   const auto last = [&](std::size_t axis) { return static_cast<std::uint32_t>(samples[axis] - 1); };
   grid = with_reciprocals({0, 0, 0, 0, 0, 0, last(0), last(1), last(2), local[0], local[1],
                            local[2], 0, 0, 0, 0, 0, 0, 0});
-  check_aspect(spacing);
-  info = {vector_scale(field), static_cast<float>(smallest / length_unit),
-          static_cast<float>(margin[0]), static_cast<float>(margin[1]),
-          static_cast<float>(margin[2])};
-  to_world = {with_scaled_columns(axes_of(world), stretch), world.position(margin)};
-  world_to_index = inverse({with_scaled_columns(axes_of(world), spacing), to_world.translation});
+  unit_length = static_cast<float>(smallest);
+  to_world = {with_scaled_columns(directions_of(world), stretch), world.position(first_sample)};
+  from_world = inverse({with_scaled_columns(directions_of(world), spacing), to_world.translation});
+  axes = axes_for(field.centering());
 }
 
 LocalFrame::LocalFrame(const UniformGridInfo& given, std::span<const float> xyz)
-    : field(grid_of(given), xyz), grid(given) {
-  info = {vector_scale(field), static_cast<float>(smallest_spacing(field.grid())), 0, 0, 0};
-  world_to_index = inverse({with_scaled_columns(identity_matrix, field.grid().spacing),
-                            {grid.originX, grid.originY, grid.originZ}});
+    : LocalFrame(along_own_axes({grid_of(given), xyz})) {
+  grid = given;
+  unit_length = static_cast<float>(widths_of(field.grid()).least);
+  from_world = inverse({with_scaled_columns(identity_matrix, field.grid().spacing),
+                        {grid.originX, grid.originY, grid.originZ}});
+  first_point_ = field.grid().origin;
+  axes = axes_for(field.centering());
 }
 
-Place LocalFrame::place_of(const Point& world) const {
-  constexpr double far_outside = 1e9;
-  const Point index = world_to_index(world);
-  const std::array first{grid.extentMinX, grid.extentMinY, grid.extentMinZ};
-  const auto& shape = field.grid().shape;
-  LocalPoint cell{};
-  LocalPoint offset{};
+LocalFrame::LocalFrame(const AlignedField& aligned)
+    : field(aligned.field),
+      dropped_part(aligned.dropped),
+      vector_scale(scale_for(field)),
+      speed_unit(FieldAccess::data(field).components.unit) {}
+
+std::array<Axis, 3> LocalFrame::axes_for(Centering centering) const {
+  const Grid& world = field.grid();
+  const Point spacing{grid.spacingX, grid.spacingY, grid.spacingZ};
+  std::array<Axis, 3> result;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double along = shape[axis] == 1 ? first[axis] : index[axis];
-    const double bounded = std::abs(along) < far_outside ? along : far_outside;
-    // Truncation will do: the kernel normalises the place.
-    const auto whole = static_cast<std::int32_t>(bounded);
-    cell[axis] = static_cast<float>(whole);
-    offset[axis] = static_cast<float>(bounded - whole);
+    std::vector<double> points(is_rectilinear ? world.shape[axis] : 0, first_point_[axis]);
+    for (std::size_t i = 0; i < points.size(); ++i)
+      points[i] += distance_to(world, axis, static_cast<double>(i)) / length_unit;
+    result[axis] = is_rectilinear
+                       ? Axis(points, centering)
+                       : Axis(world.shape[axis], first_point_[axis], spacing[axis], centering);
   }
-  return {cell[0], cell[1], cell[2], offset[0], offset[1], offset[2]};
+  return result;
 }
 
-Box LocalFrame::to_local(const Box& world) const {
-  Box local{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
+Box LocalFrame::to_kernel(const Box& world, const Periods& periods) const {
+  Box box{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
   const Box whole = field.grid().bounds();
   for (std::size_t w = 0; w < 3; ++w) {
-    if (world.min[w] <= whole.min[w] && world.max[w] >= whole.max[w]) continue;
     const Point& row = to_world.linear[w];
     const auto size = [](double entry) { return std::abs(entry); };
     const auto axis =
         static_cast<std::size_t>(std::ranges::max_element(row, {}, size) - row.begin());
-    if (std::abs(row[(axis + 1) % 3]) + std::abs(row[(axis + 2) % 3]) > 1e-9 * size(row[axis])) {
+    const bool holds_grid = world.min[w] <= whole.min[w] && world.max[w] >= whole.max[w];
+    const bool is_oblique =
+        size(row[(axis + 1) % 3]) + size(row[(axis + 2) % 3]) > 1e-9 * size(row[axis]);
+    if (holds_grid && (periods[axis].cells == 0 || is_oblique)) continue;
+    if (is_oblique) {
       throw InputError(fmt::format(
           "the bounds cut the grid in {}, which none of the grid's own axes follows; leave that "
           "side of the bounds open, or limit the lines by length",
           "xyz"[w]));
     }
-    const double a = (world.min[w] - to_world.translation[w]) / row[axis];
-    const double b = (world.max[w] - to_world.translation[w]) / row[axis];
-    local.min[axis] = std::min(a, b);
-    local.max[axis] = std::max(a, b);
+    const auto along = [&](double coordinate) {
+      const double local = (coordinate - to_world.translation[w]) / row[axis];
+      return is_rectilinear ? axes[axis].index_at(local, periods[axis]) : local;
+    };
+    box.min[axis] = std::min(along(world.min[w]), along(world.max[w]));
+    box.max[axis] = std::max(along(world.min[w]), along(world.max[w]));
   }
-  return local;
+  return box;
 }
 
 bool LocalFrame::is_isotropic() const {
   const LocalPoint spacing{grid.spacingX, grid.spacingY, grid.spacingZ};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (!is_flat(axis) && spacing[axis] != info.unitLength) return false;
+    if (!is_flat(axis) && spacing[axis] != unit_length) return false;
   }
-  return true;
+  return !is_rectilinear;
 }
 
 double LocalFrame::diagonal() const {

@@ -1,22 +1,29 @@
 #pragma once
 
+#include <memory>
+#include <vector>
+
 #include "clabi/field/vector_field.hpp"
 #include "clabi/trace/parameters.hpp"
-#include "trace/device_structs.hpp"
+#include "trace/axis.hpp"
 
 namespace clabi::detail {
 
+struct AlignedField;
+
 /// A field as the kernel sees it, and the ways between that view and the world.
-struct LocalFrame {
+class LocalFrame {
+ public:
   /// Origin 0, indices from 0, axes ascending and unrotated, lengths scaled by a power of two.
   explicit LocalFrame(const VectorField& world_field);
   /// The caller's own frame, as it is.
   LocalFrame(const UniformGridInfo& given, std::span<const float> xyz);
 
-  /// A seed's place. Seeds off a plane grid are moved onto it.
-  Place place_of(const Point& world) const;
-  /// Throws InputError if the grid is turned so that the box has no counterpart.
-  Box to_local(const Box& world) const;
+  /// Where an array with this centering has its values.
+  std::array<Axis, 3> axes_for(Centering centering) const;
+  /// In the coordinates of `grid`. Throws InputError if the grid is turned so that the box has no
+  /// counterpart.
+  Box to_kernel(const Box& world, const Periods& periods) const;
   bool is_flat(std::size_t axis) const { return field.grid().shape[axis] == 1; }
   bool is_isotropic() const;
   /// Of the grid, in world units.
@@ -24,13 +31,28 @@ struct LocalFrame {
 
   /// Its components lie along the local axes.
   VectorField field;
+  std::vector<std::shared_ptr<const FieldArray>> arrays;
+  /// As in AlignedField.
+  double dropped_part = 0;
+  /// A rectilinear grid has spacing 1 here, and its lengths in `axes`.
   UniformGridInfo grid{};
-  FieldInfo info{};
+  bool is_rectilinear = false;
+  std::array<Axis, 3> axes;
+  /// As in FieldInfo.
+  float vector_scale = 1;
+  float unit_length = 1;
   Transform to_world;
-  Transform world_to_index;
+  /// To point indices, or on a rectilinear grid to local positions.
+  Transform from_world;
   /// The world's length and speed for one local unit.
   double length_unit = 1;
   double speed_unit = 1;
+
+ private:
+  explicit LocalFrame(const AlignedField& aligned);
+
+  /// The local position of the grid's first point.
+  Point first_point_{};
 };
 
 }  // namespace clabi::detail

@@ -8,7 +8,6 @@
 
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
-#include "trace/validate.hpp"
 
 namespace clabi {
 
@@ -33,8 +32,9 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 float narrow(double value) { return static_cast<float>(value); }
 
-void set_box(GenerationParameters& p, const Box& world, const LocalFrame& frame) {
-  const Box box = frame.to_local(world);
+void set_box(GenerationParameters& p, const Box& world, const LocalFrame& frame,
+             const Periods& periods) {
+  const Box box = frame.to_kernel(world, periods);
   p.minX = narrow(box.min[0]);
   p.minY = narrow(box.min[1]);
   p.minZ = narrow(box.min[2]);
@@ -47,8 +47,8 @@ float local_time_step(double time_step, const LocalFrame& frame) {
   const double local = time_step * frame.speed_unit / frame.length_unit;
   const double largest = FieldAccess::data(frame.field).largest;
   if (largest == 0) return 1;
-  const double cells = local * largest / frame.info.unitLength;
-  if (!(cells > 1e-7 && cells < 1e20)) {
+  const double cells = local * largest / frame.unit_length;
+  if (!(cells > 1e-7 && cells < 1e6)) {
     throw InputError(fmt::format(
         "in a time step of {:g} the fastest flow crosses {:.3g} cells; choose one near {:.3g}",
         time_step, cells, time_step / cells / 4));
@@ -69,7 +69,7 @@ void set_steps(GenerationParameters& p, const TraceOptions& options) {
 
 /// Enough for a line of `length`, in local units, unless it crawls.
 std::uint32_t ample_steps(const GenerationParameters& p, double length, const LocalFrame& frame) {
-  double stride = std::clamp(0.02F, p.minStepSize, p.maxStepSize) * frame.info.unitLength;
+  double stride = std::clamp(0.005F, p.minStepSize, p.maxStepSize) * frame.unit_length;
   if (p.fixedTimeStep > 0) stride = 0.1 * p.fixedTimeStep * FieldAccess::data(frame.field).largest;
   const double steps = stride > 0 ? 1.01 * length / stride : 0;
   return static_cast<std::uint32_t>(std::clamp(steps, 1e4, 2e9));
@@ -77,11 +77,11 @@ std::uint32_t ample_steps(const GenerationParameters& p, double length, const Lo
 
 }  // namespace
 
-GenerationParameters lower(const TraceOptions& options, const LocalFrame& frame) {
-  validate(options);
+GenerationParameters lower(const TraceOptions& options, const LocalFrame& frame,
+                           const Periods& periods) {
   GenerationParameters p{};
   const Box everywhere{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
-  set_box(p, options.bounds.value_or(everywhere), frame);
+  set_box(p, options.bounds.value_or(everywhere), frame, periods);
   set_steps(p, options);
   if (options.time_step) p.fixedTimeStep = local_time_step(*options.time_step, frame);
   p.terminationSpeed = narrow(options.min_speed / frame.speed_unit);
@@ -96,8 +96,7 @@ GenerationParameters lower(const TraceOptions& options, const LocalFrame& frame)
 }
 
 GenerationParameters lower(GenerationParameters p, const LocalFrame& frame) {
-  validate(p);
-  set_box(p, {{p.minX, p.minY, p.minZ}, {p.maxX, p.maxY, p.maxZ}}, frame);
+  set_box(p, {{p.minX, p.minY, p.minZ}, {p.maxX, p.maxY, p.maxZ}}, frame, {});
   if (p.fixedTimeStep > 0) p.fixedTimeStep = local_time_step(p.fixedTimeStep, frame);
   p.terminationSpeed = narrow(p.terminationSpeed / frame.speed_unit);
   p.maxLength = narrow(p.maxLength / frame.length_unit);

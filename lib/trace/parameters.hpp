@@ -6,7 +6,8 @@
 namespace clabi::detail {
 
 /// The kernel's parameters in the local frame, with the defaults filled in.
-GenerationParameters lower(const TraceOptions& options, const LocalFrame& frame);
+GenerationParameters lower(const TraceOptions& options, const LocalFrame& frame,
+                           const Periods& periods);
 /// The same for parameters in world units.
 GenerationParameters lower(GenerationParameters parameters, const LocalFrame& frame);
 

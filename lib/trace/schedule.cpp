@@ -57,6 +57,14 @@ Schedule Schedule::best_for(const DeviceInfo& device) {
   return has_vector_unit ? vector_lanes(device) : cached_cells(device);
 }
 
+Range Schedule::helper_range(std::size_t items) const {
+  return Range{round_up(items, helper_group)}.in_groups_of(helper_group);
+}
+
+Range Schedule::trace_range(std::size_t lines) const {
+  return Range{round_up(divide_up(lines, lanes * bundles), trace_group)}.in_groups_of(trace_group);
+}
+
 std::size_t Schedule::round_capacity(std::size_t live_lines, std::size_t steps_tried,
                                      std::size_t steps_left) const {
   // A line that ends wastes the rest of its slot. Growing with the lines' age keeps that waste,

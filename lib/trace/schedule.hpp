@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "clabi/compute/device.hpp"
+#include "clabi/compute/range.hpp"
 
 namespace clabi::detail {
 
@@ -36,6 +37,10 @@ struct Schedule {
   static Schedule cached_cells(const DeviceInfo& device);
   static Schedule best_for(const DeviceInfo& device);
 
+  /// Floats for each of the field's vectors on the device.
+  std::size_t stored_width() const { return lanes == 1 ? 4 : 3; }
+  Range helper_range(std::size_t items) const;
+  Range trace_range(std::size_t lines) const;
   /// The room for each line in the next round, given what each has had so far.
   std::size_t round_capacity(std::size_t live_lines, std::size_t steps_tried,
                              std::size_t steps_left) const;

@@ -6,6 +6,7 @@
 namespace clabi::detail {
 
 struct LineData;
+class Progress;
 
 /// Cuts a job into batches, and brings their lines together.
 struct TracerState {
@@ -16,16 +17,14 @@ struct TracerState {
   static Tracer make(const Device& device, LocalFrame frame, const Schedule& schedule);
   static TracerState& of(Tracer& tracer) { return *tracer.state_; }
 
-  void trace(Streamlines& lines, std::span<const Point> seeds,
-             const GenerationParameters& parameters, Direction direction);
-  void trace(DeviceStreamlines& lines, std::span<const Point> seeds,
-             const GenerationParameters& parameters, Direction direction);
+  void trace(Streamlines& lines, std::span<const Point> seeds, const Job& job);
+  void trace(DeviceStreamlines& lines, std::span<const Point> seeds, const Job& job);
 
   /// Traces up to `wanted` of the first seeds, and says how many fitted.
-  std::size_t trace_batch(std::span<const Point> seeds, std::size_t wanted,
-                          const GenerationParameters& parameters, Direction direction);
-  std::size_t batch_size(double bytes_per_seed, Direction direction) const;
-  void append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds);
+  std::size_t trace_batch(std::span<const Point> seeds, std::size_t wanted, const Job& job,
+                          Progress& progress);
+  std::size_t batch_size(double bytes_per_seed, const Job& job) const;
+  void append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds, const Job& job);
 
   BatchTracer batches;
   /// One batch's lines on their way to the host.

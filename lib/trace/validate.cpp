@@ -103,7 +103,8 @@ void validate(const UniformGridInfo& g) {
   validate_axis('Z', g.originZ, g.extentMinZ, g.extentMaxZ, g.spacingZ, g.reciprocalSpacingZ);
   check_sample_counts({g.extentMaxX - g.extentMinX + 1, g.extentMaxY - g.extentMinY + 1,
                        g.extentMaxZ - g.extentMinZ + 1});
-  check_aspect({g.spacingX, g.spacingY, g.spacingZ});
+  const auto [least, most] = std::minmax({g.spacingX, g.spacingY, g.spacingZ});
+  check_aspect(least, most);
 }
 
 void check_sample_counts(const std::array<std::size_t, 3>& samples) {
@@ -116,11 +117,11 @@ void check_sample_counts(const std::array<std::size_t, 3>& samples) {
   }
 }
 
-void check_aspect(const Point& spacing) {
-  if (std::ranges::max(spacing) > 1e12 * std::ranges::min(spacing)) {
+void check_aspect(double least, double most) {
+  if (most > 1e12 * least) {
     throw InputError(fmt::format(
-        "the spacings {} differ by more than a factor of 1e12; give all axes in one unit",
-        fmt::join(spacing, ", ")));
+        "the spacings {} and {} differ by more than a factor of 1e12; give all axes in one unit",
+        least, most));
   }
 }
 

@@ -17,6 +17,6 @@ void validate(const UniformGridInfo& grid);
 /// The kernel counts cells in floats and stored vectors in ints.
 void check_sample_counts(const std::array<std::size_t, 3>& samples);
 /// The kernel squares the ratios of the spacings.
-void check_aspect(const Point& spacing);
+void check_aspect(double least, double most);
 
 }  // namespace clabi::detail

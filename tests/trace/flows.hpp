@@ -14,7 +14,7 @@ namespace clabi::testing {
 
 using Flow = std::function<Point(const Point&)>;
 
-inline constexpr Grid cube{.shape = {33, 33, 33}};
+inline const Grid cube{.shape = {33, 33, 33}};
 inline constexpr Point centre{16, 16, 16};
 /// At radius 10 from the centre.
 inline constexpr Point on_circle{26, 16, 16};

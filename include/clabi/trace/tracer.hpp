@@ -27,6 +27,8 @@ struct DeviceStreamlines {
   Buffer<float> points;
   Buffer<std::uint64_t> offsets;
   Buffer<LineSummary> summaries;
+  /// In the order of TraceOptions::attributes, each one once.
+  std::vector<Buffer<float>> attributes;
   Transform to_world;
 };
 

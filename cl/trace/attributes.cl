@@ -1,0 +1,160 @@
+// Values at the points of packed lines: from the vectors, from any other array, or from the
+// lengths and times that the tracing kernel noted.
+
+// One axis of a point's cell: the samples on either side, and the way from the first to the second.
+typedef struct {
+  int low, high;
+  float offset, width;
+} Span;
+
+// The cell's start and width are entry `cell` of `axis`.
+INLINE Span spanOf(global const float2* axis, int samples, int cell, float x) {
+  const float2 entry = axis[cell];
+  const float offset = (x - entry.s0) / entry.s1;
+  // A point that was put on a face is on it still, in spite of its rounding.
+  const float slack = fmin(1e-6f + 0x1p-21f * fabs(x) / entry.s1, 1e-3f);
+  const Span span = {cell, cell + 1 < samples ? cell + 1 : 0,
+                     fabs(offset) <= slack       ? 0
+                     : fabs(offset - 1) <= slack ? 1
+                                                 : offset,
+                     entry.s1};
+  return span;
+}
+
+// With `below`, a point on a face is given to the cell below it, and otherwise to the one above.
+INLINE Span locate(global const float2* axis, int samples, int cells, float period, float x,
+                   bool below) {
+  const float first = axis[0].s0;
+  if (period > 0) x -= period * floor((x - first) / period);
+  // The guess is right on a uniform axis.
+  int low = (int)clamp((x - first) / axis[0].s1, 0.0f, (float)(cells - 1));
+  if (x < axis[low].s0 || x > axis[low].s0 + axis[low].s1) {
+    low = 0;
+    for (int high = cells; high - low > 1;) {
+      const int middle = (low + high) / 2;
+      if (x < axis[middle].s0) {
+        high = middle;
+      } else {
+        low = middle;
+      }
+    }
+  }
+  const Span span = spanOf(axis, samples, low, x);
+  const int next = span.offset == 0 && below ? low - 1 : span.offset == 1 && !below ? low + 1 : low;
+  if (next == low || (period == 0 && (next < 0 || next == cells))) return span;
+  const int cell = (next + cells) % cells;
+  Span other = spanOf(axis, samples, cell, x);
+  other.offset = 1 - span.offset;
+  return other;
+}
+
+typedef struct {
+  Span x, y, z;
+} Spans;
+
+// The bits of `sides` choose among the cells that share a point on their faces.
+INLINE Spans locateAll(Lattice lattice, global const float2* axes, float3 p, uint sides) {
+  const int3 n = lattice.samples;
+  const Spans spans = {
+      locate(axes, n.x, lattice.cells.x, lattice.period.x, p.x, sides & 1),
+      locate(axes + n.x, n.y, lattice.cells.y, lattice.period.y, p.y, sides & 2),
+      locate(axes + n.x + n.y, n.z, lattice.cells.z, lattice.period.z, p.z, sides & 4)};
+  return spans;
+}
+
+INLINE size_t sampleAt(Lattice lattice, Spans s, uint corner) {
+  const size_t i = corner & 1 ? s.x.high : s.x.low, j = corner & 2 ? s.y.high : s.y.low,
+               k = corner & 4 ? s.z.high : s.z.low;
+  return i + lattice.samples.x * (j + lattice.samples.y * k);
+}
+
+INLINE float3 cornerWeights(float3 offset, uint corner) {
+  return (float3)(corner & 1 ? offset.x : 1 - offset.x, corner & 2 ? offset.y : 1 - offset.y,
+                  corner & 4 ? offset.z : 1 - offset.z);
+}
+
+// In two factors, since their product alone may not fit a float.
+INLINE float inUnits(float value, Conversion to) { return value * to.factors.s0 * to.factors.s1; }
+
+INLINE void storeInWorld(float3 v, Conversion to, size_t point, global float* out) {
+  vstore3((float3)(inUnits(dot(to.rowX, v), to), inUnits(dot(to.rowY, v), to),
+                   inUnits(dot(to.rowZ, v), to)),
+          point, out);
+}
+
+typedef struct {
+  float3 velocity, curl;
+} Flow;
+
+INLINE Flow flowIn(Lattice lattice, Spans s, global const float* vectors, float vectorScale) {
+  const float3 offset = (float3)(s.x.offset, s.y.offset, s.z.offset);
+  global const float* base = vectors + STORED_WIDTH * sampleAt(lattice, s, 0);
+  // Differences from one corner keep the digits of a fast and nearly even flow.
+  const float3 first = vload3(0, base) * vectorScale;
+  float3 sum = 0, alongX = 0, alongY = 0, alongZ = 0;
+  for (uint corner = 1; corner < 8; ++corner) {
+    const float3 v =
+        vload3(0, vectors + STORED_WIDTH * sampleAt(lattice, s, corner)) * vectorScale - first;
+    const float3 w = cornerWeights(offset, corner);
+    sum += w.x * w.y * w.z * v;
+    alongX += (corner & 1 ? w.y : -w.y) * w.z * v;
+    alongY += (corner & 2 ? w.z : -w.z) * w.x * v;
+    alongZ += (corner & 4 ? w.x : -w.x) * w.y * v;
+  }
+  alongX /= s.x.width;
+  alongY /= s.y.width;
+  alongZ /= s.z.width;
+  const Flow flow = {first + sum,
+                     (float3)(alongY.z - alongZ.y, alongZ.x - alongX.z, alongX.y - alongY.x)};
+  return flow;
+}
+
+INLINE bool isValid(Flow flow) { return dot(flow.velocity, flow.velocity) < INFINITY; }
+
+kernel void deriveFromVectors(ulong count, uint quantity, Lattice lattice, Conversion to,
+                              float vectorScale, global const float2* restrict axes,
+                              global const float* restrict vectors,
+                              global const float* restrict points, global float* restrict out) {
+  const size_t point = get_global_id(0);
+  if (point >= count) return;
+  // A line that ends at an invalid cell takes its values from the side that it came from.
+  Flow flow;
+  uint sides = 0;
+  do {
+    flow = flowIn(lattice, locateAll(lattice, axes, vload3(point, points), sides), vectors,
+                  vectorScale);
+  } while (!isValid(flow) && ++sides < 8);
+  if (!isValid(flow)) flow.velocity = flow.curl = 0;
+  if (quantity == SPEED) {
+    out[point] = inUnits(sqrt(dot(flow.velocity, flow.velocity)), to);
+  } else {
+    storeInWorld(quantity == VELOCITY ? flow.velocity : flow.curl, to, point, out);
+  }
+}
+
+kernel void sampleArray(ulong count, uint components, Lattice lattice,
+                        global const float2* restrict axes, global const float* restrict values,
+                        global const float* restrict points, global float* restrict out) {
+  const size_t point = get_global_id(0);
+  if (point >= count) return;
+  const Spans s = locateAll(lattice, axes, vload3(point, points), 0);
+  // Carried past the outer cells' centres, a density could turn negative.
+  const float3 offset = clamp((float3)(s.x.offset, s.y.offset, s.z.offset), 0.0f, 1.0f);
+  for (uint component = 0; component < components; ++component) {
+    float sum = 0;
+    for (uint corner = 0; corner < 8; ++corner) {
+      const float3 w = cornerWeights(offset, corner);
+      const float weight = w.x * w.y * w.z;
+      if (weight != 0)
+        sum += weight * values[sampleAt(lattice, s, corner) * components + component];
+    }
+    out[point * components + component] = sum;
+  }
+}
+
+// A point's measures are its length, its time and a spare.
+kernel void convertMeasure(ulong count, uint which, Conversion to,
+                           global const float* restrict measures, global float* restrict out) {
+  const size_t point = get_global_id(0);
+  if (point < count) out[point] = inUnits(measures[3 * point + which], to);
+}

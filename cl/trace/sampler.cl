@@ -1,0 +1,190 @@
+// Sampling of a uniform or rectilinear grid. A line takes many samples in each cell, so each lane
+// keeps its cell. aim() says which lanes need another, loadCell() fetches one, and sample()
+// evaluates all.
+//
+// Past its faces a cell's polynomial goes on, so a step across the boundary keeps its order. A
+// sample depends on the position alone, never on what was sampled before.
+
+typedef struct {
+  Cells cells;
+  // The cell's lowest corner, as a point index and as a stored vector's number.
+  Vec corner;
+  Integer index;
+  Vec within;
+#if PERIODIC
+  // Stored vectors to the corner's neighbours, which may lie across the wrap.
+  Integer right, up, back;
+  // From the cell held to its copy that the line is in.
+  Vec shift;
+#endif
+#if RECTILINEAR
+  // The cell's places in the table of the axes, and what is there.
+  Integer entryX, entryY, entryZ;
+  Vec start, width;
+  Vec toCells;
+#endif
+} Sampler;
+
+INLINE void forgetCell(Sampler* s) {
+  s->corner = everyLane(INFINITY);
+  s->index = -1;
+}
+
+// It is in the grid even for a NaN.
+INLINE Vec heldCell(const Frame* f, Vec cell) {
+  return clamped(cell, everyLane(f->firstCell), everyLane(f->lastCell));
+}
+
+INLINE Integer storedIndex(const Frame* f, Vec corner) {
+  const Vec held = minus(corner, everyLane(f->firstCell));
+  return toInteger(held.x) + toInteger(held.y) * f->rowSize + toInteger(held.z) * f->layerSize;
+}
+
+INLINE Vec sample(const Sampler* s, Vec within) { return interpolate(&s->cells, within); }
+
+#if STORED_WIDTH == 4
+// Each vector takes one load.
+#define loadVector(address) (*(global const float4*)(address))
+#else
+// Vectors are the host's triples, read where they are. The fourth float is never used.
+#define loadVector(address) vload4(0, address)
+#endif
+
+#if PERIODIC
+
+// How many whole periods lie between the first cell and this one.
+INLINE Real periodsTo(Real cells, float periodCells, float periodsPerCell) {
+  const Real guess = roundDown(cells * periodsPerCell);
+  const Real rest = cells - guess * periodCells;
+  return guess + (rest >= periodCells ? (Real)1 : rest < 0 ? (Real)-1 : (Real)0);
+}
+
+// Points that do not repeat the first have one more cell, whose far side is the first point.
+INLINE Integer toNeighbour(Real cell, float periodCells, int neighbour) {
+  const int across = (1 - (int)periodCells) * neighbour;
+  return cell == periodCells - 1 ? (Integer)across : (Integer)neighbour;
+}
+
+INLINE Vec wrap(Sampler* s, const Frame* f, Vec cell) {
+  const Vec from = minus(cell, everyLane(f->firstCell));
+  const Vec periods = vec(periodsTo(from.x, f->periodCells.x, f->periodsPerCell.x),
+                          periodsTo(from.y, f->periodCells.y, f->periodsPerCell.y),
+                          periodsTo(from.z, f->periodCells.z, f->periodsPerCell.z));
+  const Vec held = heldCell(f, minus(cell, times(periods, everyLane(f->periodCells))));
+  s->shift = times(periods, everyLane(f->periodLength));
+  s->right = toNeighbour(held.x - f->firstCell.x, f->periodCells.x, f->neighbour.x);
+  s->up = toNeighbour(held.y - f->firstCell.y, f->periodCells.y, f->neighbour.y);
+  s->back = toNeighbour(held.z - f->firstCell.z, f->periodCells.z, f->neighbour.z);
+  return held;
+}
+
+#else
+#define wrap(s, f, cell) heldCell(f, cell)
+#endif
+
+#if CELLWISE
+
+// The position names its cell, and its offset may lie a little outside.
+INLINE Mask aim(Sampler* s, const Frame* f, Position p) {
+  const Vec held = wrap(s, f, p.cell);
+  const Integer before = s->index;
+  s->within = p.offset;
+  s->index = storedIndex(f, held);
+#if RECTILINEAR
+  s->entryX = toInteger(held.x) + f->axisStart.x;
+  s->entryY = toInteger(held.y) + f->axisStart.y;
+  s->entryZ = toInteger(held.z) + f->axisStart.z;
+#endif
+  return s->index != before;
+}
+
+#else
+
+INLINE Vec withinCell(Vec corner, Position p) { return minus(p.offset, minus(corner, p.cell)); }
+
+INLINE Mask aim(Sampler* s, const Frame* f, Position p) {
+#if LANES == 1
+  const Vec t = s->within = withinCell(s->corner, p);
+  // As unsigned bits, just the floats from 0 up to 1 are less than 1.
+  if (max(max(as_uint(t.x), as_uint(t.y)), as_uint(t.z)) < as_uint(1.0f)) return false;
+#endif
+  const Vec corner = heldCell(f, plus(p.cell, floored(p.offset)));
+  const Integer before = s->index;
+  if (LANES == 1) s->corner = corner;
+  s->within = withinCell(corner, p);
+  s->index = storedIndex(f, corner);
+  return LANES == 1 ? (Mask)1 : s->index != before;
+}
+
+#endif
+
+// Where an edge of a lane's cell starts, or ends.
+INLINE global const float* edgeAt(const Sampler* s, const Frame* f, global const float* vectors,
+                                  uint lane, int edge, int isEnd) {
+#if PERIODIC
+  const ptrdiff_t right = INT_LANE(s->right, lane), up = INT_LANE(s->up, lane),
+                  back = INT_LANE(s->back, lane);
+#else
+  const size_t right = (uint)f->neighbour.x, up = (uint)f->neighbour.y, back = (uint)f->neighbour.z;
+#endif
+  global const float* corner = vectors + STORED_WIDTH * (size_t)(uint)INT_LANE(s->index, lane);
+  return corner + STORED_WIDTH * (edge / 2 * right + edge % 2 * up + isEnd * back);
+}
+
+INLINE void loadCell(Sampler* s, const Frame* f, global const float* vectors,
+                     global const float2* axes, uint lane) {
+#pragma unroll
+  for (int edge = 0; edge < 4; ++edge) {
+    setEdge(&s->cells, lane, edge, loadVector(edgeAt(s, f, vectors, lane, edge, 0)),
+            loadVector(edgeAt(s, f, vectors, lane, edge, 1)));
+  }
+#if RECTILINEAR
+  const float2 x = axes[INT_LANE(s->entryX, lane)], y = axes[INT_LANE(s->entryY, lane)],
+               z = axes[INT_LANE(s->entryZ, lane)];
+  LANE(s->start.x, lane) = x.s0;
+  LANE(s->start.y, lane) = y.s0;
+  LANE(s->start.z, lane) = z.s0;
+  LANE(s->width.x, lane) = x.s1;
+  LANE(s->width.y, lane) = y.s1;
+  LANE(s->width.z, lane) = z.s1;
+#endif
+}
+
+// The first float of the low x face and the last of the high one span a row's cache lines.
+INLINE void requestCell(const Sampler* s, const Frame* f, global const float* vectors, uint lane) {
+#pragma unroll
+  for (int edge = 0; edge < 4; ++edge) {
+    requestMemory(edgeAt(s, f, vectors, lane, edge, 0) + edge / 2 * 3);
+    requestMemory(edgeAt(s, f, vectors, lane, edge, 1) + edge / 2 * 3);
+  }
+}
+
+// The measures of each lane's cell. measureCells() follows any loadCell().
+#if RECTILINEAR
+
+INLINE void measureCells(Sampler* s, const Frame* f) {
+  s->toCells = over(everyLane(f->toCells), s->width);
+}
+INLINE Vec toCells(const Sampler* s, const Frame* f) { return s->toCells; }
+INLINE Vec toLength(const Sampler* s, const Frame* f) { return s->width; }
+
+INLINE Vec toOutput(const Sampler* s, const Frame* f, Position p) {
+  const Vec point = plus(s->start, times(p.offset, s->width));
+#if PERIODIC
+  return plus(point, s->shift);
+#else
+  return point;
+#endif
+}
+
+#else
+
+INLINE void measureCells(Sampler* s, const Frame* f) {}
+INLINE Vec toCells(const Sampler* s, const Frame* f) { return everyLane(f->toCells); }
+INLINE Vec toLength(const Sampler* s, const Frame* f) { return everyLane(f->toLength); }
+
+INLINE Vec toOutput(const Sampler* s, const Frame* f, Position p) {
+  return plus(times(indexOf(p), everyLane(f->spacing)), everyLane(f->origin));
+}
+
+#endif

@@ -1,0 +1,149 @@
+#include "trace/tracer_state.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "clabi/error.hpp"
+#include "field/storage.hpp"
+#include "trace/progress.hpp"
+
+namespace clabi::detail {
+namespace {
+
+std::size_t most_seeds(const Schedule& schedule, const Job& job) {
+  return std::max<std::size_t>(1, schedule.launch_steps / Schedule::tile / job.halves_per_seed());
+}
+
+/// Before any batch has shown better.
+double guessed_bytes_per_seed(const Job& job) {
+  if (job.variant.ends_only) return 0;
+  const double points = std::min(job.parameters.maxStepNum, 1024U) + 1.0 * Schedule::tile;
+  return points * static_cast<double>(job.halves_per_seed() * sizeof(LocalPoint));
+}
+
+void name_attributes(LineData& lines, const Job& job) {
+  lines.attributes.resize(job.attributes.size());
+  for (std::size_t i = 0; i < job.attributes.size(); ++i) {
+    lines.attributes[i].name = job.attributes[i].name;
+    lines.attributes[i].components = job.attributes[i].components;
+  }
+}
+
+}  // namespace
+
+Tracer TracerState::make(const Device& device, LocalFrame frame, const Schedule& schedule) {
+  return Tracer(std::make_unique<TracerState>(device, std::move(frame), schedule));
+}
+
+std::size_t TracerState::batch_size(double bytes_per_seed, const Job& job) const {
+  const Schedule& schedule = batches.schedule();
+  const auto seeds_in = [&](std::size_t bytes) {
+    return static_cast<std::size_t>(static_cast<double>(bytes) / std::max(bytes_per_seed, 1.0));
+  };
+  const std::size_t busy = std::min(schedule.busy_lines, seeds_in(schedule.most_batch_bytes / 2));
+  return std::clamp<std::size_t>(std::max(seeds_in(schedule.batch_bytes), busy), 1,
+                                 most_seeds(schedule, job));
+}
+
+std::size_t TracerState::trace_batch(std::span<const Point> seeds, std::size_t wanted,
+                                     const Job& job, Progress& progress) {
+  std::size_t count = std::min(wanted, seeds.size());
+  while (!batches.trace(seeds.first(count), job, progress.within_batch(count))) {
+    if (count == 1) {
+      throw DeviceError(fmt::format(
+          "a single line outgrows the {} MB that {} has for points; lower the step or length limit",
+          batches.schedule().most_batch_bytes >> 20U, batches.queue().device().description()));
+    }
+    count = std::max<std::size_t>(1, count / 4);
+  }
+  progress.end_batch(count);
+  return count;
+}
+
+void TracerState::append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds,
+                               const Job& job) {
+  const Queue& queue = batches.queue();
+  const std::size_t count =
+      batches.measure(lines.points.size(), passing.offsets, passing.summaries);
+  queue.read(passing.offsets, lines.offsets.extend(seed_count), 1);
+  queue.read(passing.summaries, lines.summaries.extend(seed_count));
+  if (count == 0) return;
+
+  if (lines.points.size() == 0 && seed_count < all_seeds) {
+    lines.points.expect((count / seed_count + 1) * (all_seeds + all_seeds / 4));
+  }
+  const auto on_the_way_to = [&](std::span<float> home, Buffer<float>& kept) {
+    if (queue.device().info().type == DeviceType::cpu)
+      return Buffer<float>::over(queue.device(), home);
+    make_room(kept, queue.device(), home.size());
+    return kept;
+  };
+  const std::span<float> home(lines.points.extend(count).data()->data(), 3 * count);
+  const Buffer<float> packed = on_the_way_to(home, passing.points);
+  std::vector<std::span<float>> homes;
+  std::vector<Buffer<float>> values;
+  passing.attributes.resize(lines.attributes.size());
+  for (AttributeData& attribute : lines.attributes) {
+    homes.push_back(attribute.values.extend(count * attribute.components));
+    values.push_back(on_the_way_to(homes.back(), passing.attributes[values.size()]));
+  }
+  try {
+    batches.pack(job, count, passing.offsets, passing.summaries, packed, values);
+  } catch (...) {
+    // What is queued already writes to the lines' memory, which is about to go.
+    queue.finish();
+    throw;
+  }
+  queue.read(packed, home);
+  for (std::size_t i = 0; i < values.size(); ++i) queue.read(values[i], homes[i]);
+}
+
+void TracerState::trace(Streamlines& lines, std::span<const Point> seeds, const Job& job) {
+  // A failure leaves `lines` empty, not half filled.
+  Streamlines filling = std::exchange(lines, {});
+  LineData& data = FieldAccess::recycle(filling);
+  data.to_world = batches.frame().to_world;
+  name_attributes(data, job);
+  Progress progress(job, seeds.size());
+  double bytes_per_seed = guessed_bytes_per_seed(job);
+  for (std::size_t done = 0; done < seeds.size();) {
+    const std::size_t count =
+        trace_batch(seeds.subspan(done), batch_size(bytes_per_seed, job), job, progress);
+    append_batch(data, count, seeds.size(), job);
+    bytes_per_seed = static_cast<double>(batches.store().bytes_used()) / static_cast<double>(count);
+    done += count;
+  }
+  progress.end();
+  lines = std::move(filling);
+}
+
+void TracerState::trace(DeviceStreamlines& lines, std::span<const Point> seeds, const Job& job) {
+  const Queue& queue = batches.queue();
+  lines.line_count = lines.point_count = 0;
+  lines.to_world = batches.frame().to_world;
+  lines.attributes.resize(job.attributes.size());
+  Progress progress(job, seeds.size());
+  if (seeds.empty()) {
+    make_room(lines.offsets, queue.device(), 1);
+    queue.zero(lines.offsets);
+  } else if (seeds.size() <= most_seeds(batches.schedule(), job) &&
+             batches.trace(seeds, job, progress.within_batch(seeds.size()))) {
+    const std::size_t count = batches.measure(0, lines.offsets, lines.summaries);
+    make_room(lines.points, queue.device(), 3 * count);
+    for (std::size_t i = 0; i < job.attributes.size(); ++i)
+      make_room(lines.attributes[i], queue.device(), job.attributes[i].components * count);
+    batches.pack(job, count, lines.offsets, lines.summaries, lines.points, lines.attributes);
+    lines.line_count = seeds.size();
+    lines.point_count = count;
+  } else {
+    throw DeviceError(fmt::format(
+        "the lines of {} seeds are more than {} can keep at once; trace fewer seeds a call, or "
+        "trace into host memory",
+        seeds.size(), queue.device().description()));
+  }
+  queue.finish();
+  progress.end();
+}
+
+}  // namespace clabi::detail

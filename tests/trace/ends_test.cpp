@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "trace/flows.hpp"
 
@@ -120,7 +121,46 @@ TEST_CASE("in a field of zeros each line is its seed") {
   }
 }
 
-TEST_CASE("a line ends before values that are not finite") {
+TEST_CASE("a line ends near the centre of a spiral sink") {
+  const Flow drain = [](const Point& p) {
+    return Point{16 - p[1] + (16 - p[0]) / 5, p[0] - 16 + (16 - p[1]) / 5, 0};
+  };
+  Tracer tracer = tracer_for({cube, drain}, each_schedule());
+  const Line line = trace_one(tracer, on_circle, forward({}));
+  CHECK(line.summary.forward == Reason::stagnant);
+  CHECK(distance(line.points.back(), centre) < 0.02);
+  CHECK(line.points.size() < 400);
+}
+
+TEST_CASE("a closed loop goes round once") {
+  Tracer tracer = tracer_for({cube, rotation()}, each_schedule());
+  for (const Direction direction : {Direction::forward, Direction::backward, Direction::both}) {
+    const Line line =
+        trace_one(tracer, on_circle, {.direction = direction, .step = 0.25, .stop_at_loops = true});
+    CHECK(std::max(line.summary.forward, line.summary.backward) == Reason::closed_loop);
+    CHECK(length_of(line.points) == Approx(20 * std::numbers::pi).epsilon(2e-4).scale(0));
+    CHECK(distance(line.points.front(), line.points.back()) < 1e-3);
+  }
+}
+
+TEST_CASE("a spiral is no loop, but the cycle that it settles on is") {
+  const auto toward_circle = [](double pull) -> Flow {
+    return [=](const Point& p) {
+      const double out = pull * (10 - std::hypot(p[0] - 16, p[1] - 16));
+      return Point{16 - p[1] + out * (p[0] - 16), p[0] - 16 + out * (p[1] - 16), 0};
+    };
+  };
+  const detail::Schedule schedule = each_schedule();
+  const TraceOptions options = forward({.step = 0.25, .max_length = 400, .stop_at_loops = true});
+  Tracer slow = tracer_for({cube, toward_circle(0.002)}, schedule);
+  CHECK(trace_one(slow, turned_by(0, 3), options).summary.forward == Reason::max_length);
+  Tracer fast = tracer_for({cube, toward_circle(0.1)}, schedule);
+  const Line line = trace_one(fast, turned_by(0, 3), options);
+  CHECK(line.summary.forward == Reason::closed_loop);
+  CHECK(distance(line.points.back(), centre) == Approx(10).epsilon(0.01));
+}
+
+TEST_CASE("a line ends on the face of a cell with values that are not finite") {
   const detail::Schedule schedule = each_schedule();
   for (const double bad : {double{NAN}, double{INFINITY}}) {
     Tracer tracer = tracer_for({cube,
@@ -128,12 +168,20 @@ TEST_CASE("a line ends before values that are not finite") {
                                   return Point{p[0] == 20 ? bad : 5, 0, 0};
                                 }},
                                schedule);
-    for (const TraceOptions& options : each_stepping) {
-      const Line line = trace_one(tracer, {10.1, 5, 5}, forward(options));
-      CHECK(line.summary.forward == Reason::invalid_value);
-      CHECK(line.points.back()[0] <= 19);
-      CHECK(line.points.back()[0] >= 18.75);
-      CHECK(trace_one(tracer, {20, 5, 5}, options).summary.forward == Reason::invalid_value);
+    for (const TraceOptions& options : {TraceOptions{.step = 3}, TraceOptions{}}) {
+      for (const double x : {10.1, 19.0}) {
+        const Line line = trace_one(tracer, {x, 5, 5}, options);
+        CHECK(line.summary.forward == Reason::invalid_value);
+        CHECK(distance(line.points.back(), {19, 5, 5}) < 1e-5);
+        CHECK(length_of(line.points) == Approx(19).epsilon(1e-6));
+      }
+      const Line behind = trace_one(tracer, {29.9, 5, 5}, options);
+      CHECK(behind.summary.backward == Reason::invalid_value);
+      CHECK(distance(behind.points.front(), {21, 5, 5}) < 1e-5);
+      const Line within = trace_one(tracer, {20, 5, 5}, options);
+      CHECK(within.summary.forward == Reason::invalid_value);
+      CHECK(within.points.size() == 1);
     }
+    CHECK(trace_one(tracer, {10.1, 5, 5}, forward({.step = 3})).points[2][0] == Approx(16.1));
   }
 }

@@ -39,6 +39,23 @@ bool same_bytes(std::span<const T> a, std::span<const T> b) {
 
 }  // namespace
 
+Grid uneven_cube() {
+  return {.shape = {13, 10, 5},
+          .coordinates = {{{0, 0.1, 3, 8, 12, 12.1, 15, 19, 20, 24.5, 24.6, 29, 32},
+                           {0, 4, 7, 7.2, 12, 15.5, 20, 25, 31.9, 32},
+                           {0, 9, 10, 20, 32}}}};
+}
+
+Flow with_wall(Flow flow, double x) {
+  return [=, flow = std::move(flow)](const Point& p) {
+    return p[0] == x ? Point{NAN, NAN, NAN} : flow(p);
+  };
+}
+
+Point turned_by(double angle, double radius) {
+  return {16 + radius * std::cos(angle), 16 + radius * std::sin(angle), 16};
+}
+
 Flow constant(const Point& velocity) {
   return [=](const Point&) { return velocity; };
 }
@@ -79,6 +96,19 @@ TraceOptions forward(TraceOptions options) {
   return options;
 }
 
+Point value_at(const Streamlines& lines, std::string_view name, std::size_t point) {
+  const Attribute attribute = lines.attribute(name);
+  REQUIRE(attribute.values.size() == attribute.components * lines.points().size());
+  Point value{};
+  for (std::size_t c = 0; c < std::min<std::size_t>(attribute.components, 3); ++c)
+    value[c] = attribute.values[point * attribute.components + c];
+  return value;
+}
+
+Point last_value(const Streamlines& lines, std::string_view name) {
+  return value_at(lines, name, lines.points().size() - 1);
+}
+
 double distance(const Point& a, const Point& b) {
   return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
 }
@@ -100,9 +130,14 @@ double radius_error(std::span<const Point> points, const Point& axis, double rad
 
 bool identical(const Streamlines& a, const Streamlines& b) {
   const auto same_summary = [](const LineSummary& x, const LineSummary& y) {
-    return x.seed_place == y.seed_place && x.forward == y.forward && x.backward == y.backward;
+    return x.seed_place == y.seed_place && x.steps == y.steps && x.forward == y.forward &&
+           x.backward == y.backward;
   };
-  return same_bytes(a.points(), b.points()) && same_bytes(a.offsets(), b.offsets()) &&
+  const auto same_values = [](const Attribute& x, const Attribute& y) {
+    return same_bytes(x.values, y.values);
+  };
+  return std::ranges::equal(a.attributes(), b.attributes(), same_values) &&
+         same_bytes(a.points(), b.points()) && same_bytes(a.offsets(), b.offsets()) &&
          std::ranges::equal(a.summaries(), b.summaries(), same_summary);
 }
 

@@ -11,35 +11,51 @@ using doctest::Approx;
 
 namespace {
 
-Point turned_by(double angle, double radius = 10) {
-  return {16 + radius * std::cos(angle), 16 + radius * std::sin(angle), 16};
+// A logarithmic spiral: after time t the angle is t and the radius has grown by exp(growth * t).
+constexpr double growth = 0.3;
+Point spiral(const Point& p) {
+  return {growth * (p[0] - 16) - (p[1] - 16), (p[0] - 16) + growth * (p[1] - 16), 0};
 }
 
 }  // namespace
 
-TEST_CASE("RK4 converges with order four") {
-  // A logarithmic spiral: after time t the angle is t and the radius has grown by exp(growth * t).
-  constexpr double growth = 0.3;
-  const Flow spiral = [](const Point& p) {
-    return Point{growth * (p[0] - 16) - (p[1] - 16), (p[0] - 16) + growth * (p[1] - 16), 0};
-  };
+TEST_CASE("each integrator converges with its order") {
   Tracer tracer = tracer_for({cube, spiral}, each_schedule());
   const double radius = 1.5 + 12 * growth / std::hypot(growth, 1);  // after a length of 12
   const double time = std::log(radius / 1.5) / growth;
-  // Steps are long, so that the method's error stands well above a float's.
-  std::vector<double> by_length;
-  std::vector<double> by_time;
-  for (const std::uint32_t steps : {6U, 12U, 24U}) {
-    const auto error = [&](const TraceOptions& options) {
-      return distance(trace_one(tracer, turned_by(0, 1.5), forward(options)).points.back(),
+  const auto check_order = [&](double order, std::uint32_t fewest, const auto& options_for) {
+    const auto error = [&](std::uint32_t steps) {
+      TraceOptions options = forward(options_for(steps));
+      options.max_steps = steps;
+      return distance(trace_one(tracer, turned_by(0, 1.5), options).points.back(),
                       turned_by(time, radius));
     };
-    by_length.push_back(error({.step = 12.0 / steps, .max_steps = steps}));
-    by_time.push_back(error({.time_step = time / steps, .max_steps = steps}));
-  }
-  for (const auto& errors : {by_length, by_time}) {
-    CHECK(std::abs(std::log2(errors[0] / errors[1]) - 4) < 0.3);
-    CHECK(std::abs(std::log2(errors[1] / errors[2]) - 4) < 0.3);
+    CHECK(std::abs(std::log2(error(fewest) / error(2 * fewest)) - order) < 0.3);
+  };
+  const auto by_length = [](Integrator integrator) {
+    return [=](double steps) { return TraceOptions{.integrator = integrator, .step = 12 / steps}; };
+  };
+  // Steps are long, so that the method's error stands well above a float's.
+  check_order(1, 96, by_length(Integrator::euler));
+  check_order(2, 24, by_length(Integrator::rk2));
+  check_order(4, 12, by_length(Integrator::rk4));
+  check_order(5, 8, by_length(Integrator::rk45));
+  check_order(4, 12, [&](double steps) { return TraceOptions{.time_step = time / steps}; });
+}
+
+TEST_CASE("with each integrator a line is as long as its limit") {
+  Tracer tracer = tracer_for({cube, rotation()}, each_schedule());
+  for (const Integrator integrator :
+       {Integrator::euler, Integrator::rk2, Integrator::rk4, Integrator::rk45}) {
+    const auto traced = [&](std::optional<double> step) {
+      return trace_one(tracer, on_circle,
+                       forward({.integrator = integrator, .step = step, .max_length = 1.5}));
+    };
+    CHECK(length_of(traced(0.25).points) == Approx(1.5).epsilon(1e-3).scale(0));
+    const Line adaptive = traced(std::nullopt);
+    CHECK(length_of(adaptive.points) == Approx(1.5).epsilon(1e-3).scale(0));
+    CHECK(distance(adaptive.points.back(), turned_by(0.15)) <
+          (integrator == Integrator::euler ? 1e-4 * 50 : 5e-4));
   }
 }
 

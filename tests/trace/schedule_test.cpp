@@ -118,6 +118,29 @@ TEST_CASE("lines can stay on the device, and results can be reused") {
   CHECK(identical(lines, kept));
 }
 
+TEST_CASE("progress rises to 1, and a cancelled tracer can go on") {
+  Schedule schedule = each_schedule();
+  schedule.line_steps = Schedule::tile;
+  schedule.launch_steps = 4 * Schedule::tile;
+  Tracer tracer = tracer_for({cube, rotation()}, schedule);
+  const std::vector seeds(8, on_circle);
+  std::vector<double> parts;
+  TraceOptions options = forward({.step = 0.5, .max_steps = 70});
+  options.on_progress = [&](double part) { parts.push_back(part); };
+  const Streamlines whole = tracer.trace(seeds, options);
+  CHECK(parts.size() > 4);
+  CHECK(std::ranges::adjacent_find(parts, std::greater_equal()) == parts.end());
+  CHECK(parts.back() == 1);
+
+  parts.clear();
+  options.is_cancelled = [&] { return parts.size() == 4; };
+  Streamlines lines;
+  check_refusal<Cancelled>([&] { tracer.trace_into(lines, seeds, options); }, {"cancelled"});
+  CHECK(lines.size() == 0);
+  options.is_cancelled = nullptr;
+  CHECK(identical(tracer.trace(seeds, options), whole));
+}
+
 TEST_CASE("a line explains itself across rounds, and the next trace is plain again") {
   Schedule schedule = each_schedule();
   schedule.line_steps = Schedule::tile;

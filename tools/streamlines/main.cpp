@@ -41,6 +41,13 @@ std::future<Device> start_device(const std::string& selector) {
   });
 }
 
+/// What trace_evenly passes to the tracer, as far as that decides the kernels.
+TraceOptions for_evenly_spaced_lines(TraceOptions options) {
+  options.stop_at_loops = true;
+  options.ends_only = false;
+  return options;
+}
+
 void trace_field(const Arguments& a, Console& console) {
   const auto line_file = a.output.empty() ? nullptr : open_line_file(a.output, a.writing);
   // The domain is not known yet, but a bad path or view need not wait for a large file.
@@ -64,13 +71,13 @@ void trace_field(const Arguments& a, Console& console) {
   Tracer tracer(device, field);
   seconds.upload = watch.lap();
 
-  TraceOptions options = a.tracing;
   console.begin("building the kernels");
-  tracer.prepare(options);
+  tracer.prepare(seeding.spacing ? for_evenly_spaced_lines(a.tracing) : a.tracing);
   seconds.build = watch.lap();
 
   console.begin("tracing");
   console.advance(0);
+  TraceOptions options = a.tracing;
   options.on_progress = [&](double part) { console.advance(part); };
   const Streamlines lines =
       seeding.spacing ? trace_evenly(tracer, grid, *seeding.spacing, seeding.seeds, options)

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "common/tool.hpp"
@@ -31,8 +33,17 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string describe_bounds(const Box& box) {
-  return fmt::format("x {:.9g} to {:.9g}, y {:.9g} to {:.9g}, z {:.9g} to {:.9g}", box.min[0],
-                     box.max[0], box.min[1], box.max[1], box.min[2], box.max[2]);
+  std::vector<std::string> ranges;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double low = box.min[axis];
+    const double high = box.max[axis];
+    // Enough digits to tell the ends apart, but not the noise of a float.
+    const double ratio = std::max(std::abs(low), std::abs(high)) / (high - low);
+    const double digits = std::isfinite(ratio) ? 6 + std::log10(std::max(ratio, 1.0)) : 9;
+    ranges.push_back(fmt::format("{0} {1:.{3}g} to {2:.{3}g}", "xyz"[axis], low, high,
+                                 std::min(static_cast<int>(digits), 17)));
+  }
+  return fmt::format("{}", fmt::join(ranges, ", "));
 }
 
 std::string describe_lines(const Tally& tally) {

@@ -6,6 +6,7 @@
 
 #include "clabi/error.hpp"
 #include "clabi/field/seeds.hpp"
+#include "clabi/io/seeds.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {
@@ -118,6 +119,13 @@ void add_seed_flags(Flags flags, SeedRequest& request) {
     flags.list(flag, form, help, store, Repeats::yes);
   };
   add("--seed", "X,Y[,Z]", "One seed. It repeats, as the next six do", point);
+  flags.text(
+      "--seeds", "FILE", "A table or NumPy array with a seed a row",
+      [&](const std::string& path) {
+        request.files.emplace_back(path);
+        request.sources.emplace_back([path](const Grid& grid) { return read_seeds(path, grid); });
+      },
+      Repeats::yes);
   add("--seed-grid", "NX,NY[,NZ]", "A lattice that fills the grid", lattice);
   add("--seed-random", "N[,KEY]", "Random seeds, the same on every run with one key", random);
   add("--seed-line", "X0,Y0[,Z0],X1,Y1[,Z1],N", "N seeds from one point to another", line);

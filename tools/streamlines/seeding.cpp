@@ -36,7 +36,7 @@ Seeding default_seeding(const Arguments& a, const Grid& grid, Console& console) 
     return {{}, spacing};
   }
   // More lines would hide each other.
-  const std::size_t count = shows_lines ? 150 : 1000;
+  const std::size_t count = shows_lines ? 100 : 1000;
   console.note(
       fmt::format("the seeds are {} random points; --seed and --seed-grid choose others", count));
   return {random_seeds(a.tracing.bounds ? one_cell(region) : grid, count), {}};

@@ -57,7 +57,7 @@ void draw_pieces(Drawing& drawing, std::span<const Piece> pieces, double width,
     // Far lines are thinner and paler.
     const double distance = depth > 0 ? std::clamp(0.5 - 0.5 * nearness / depth, 0.0, 1.0) : 0;
     const double own_width = depth > 0 ? width * (1.45 - 0.9 * distance) : width;
-    const Color color = mixed(ColorScale::color_at(level), paper, 0.6 * distance * distance);
+    const Color color = mixed(ColorScale::color_at(level), paper, 0.5 * distance * distance);
     if (knots.size() == 1) {
       drawing.stroke(path, color, 2 * own_width);
       continue;
@@ -125,7 +125,7 @@ void draw_curves(Drawing& drawing, const Curves& curves, const ColorScale& scale
   constexpr std::size_t many_pieces = 80'000;
   const Rectangle plot = camera.plot();
   const double room = plot.size().x * plot.size().y / (curves.total_length() + 1);
-  double width = std::clamp(0.45 * std::sqrt(room), 0.5, 1.4);
+  double width = std::clamp(0.55 * std::sqrt(room), 0.55, 1.4);
   std::vector<Piece> pieces;
   for (std::size_t i = 0; i < curves.size(); ++i) {
     cut_into_pieces(curves[i], scale, camera.is_flat() ? 24 : 6, pieces);

@@ -53,7 +53,7 @@ bool are_apart(const std::vector<Tick>& ticks, Spot run) {
   for (const Tick& tick : ticks) widest = std::max(widest, Label{tick.text}.size().x);
   const Spot step = (ticks[1].place - ticks[0].place) * run;
   const bool is_clear = std::abs(step.x) > widest + font_size || std::abs(step.y) > 1.5 * font_size;
-  return is_clear && length(step) > 3.2 * font_size;
+  return is_clear && length(step) > std::min(3.2 * font_size, length(run) / 6);
 }
 
 /// The finest multiples of 1, 2 or 5 that have room, or else the two outermost.

@@ -21,10 +21,20 @@ namespace {
 
 constexpr std::uint32_t most_steps = 1U << 30U;
 
-/// In cells.
-Point periods_of(const LocalFrame& frame, const TraceOptions& options) {
-  const auto [x, y, z] = find_periods(frame, options.periodic);
-  return {static_cast<double>(x.cells), static_cast<double>(y.cells), static_cast<double>(z.cells)};
+Space space_for(const LocalFrame& frame, double spacing, const TraceOptions& options) {
+  const Periods periods = find_periods(frame, options.periodic);
+  Grid grid = frame.field.grid();
+  Point cells{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    cells[axis] = static_cast<double>(periods[axis].cells);
+    std::vector<double>& points = grid.coordinates[axis];
+    if (periods[axis].cells == 0 || points.empty() || !frame.is_rectilinear) continue;
+    // The cell that leads back to the first point must be as wide as the tracer takes it to be.
+    const double length = std::copysign(periods[axis].length, points[1] - points[0]);
+    points.resize(periods[axis].cells + 1);
+    points.back() = points.front() + length * frame.length_unit;
+  }
+  return {std::move(grid), spacing, options.bounds, cells};
 }
 
 /// Most lines are cut soon, so all are traced some way at first, and only a few again for longer.
@@ -179,29 +189,20 @@ class Filler {
 
 }  // namespace
 
-Streamlines trace_in_batches(Tracer& tracer, const Grid& grid, double spacing,
-                             std::span<const Point> first_seeds, const TraceOptions& options,
-                             std::size_t batch_size) {
-  const LocalFrame& frame = TracerState::of(tracer).batches.frame();
-  const VectorField& field = frame.field;
+Streamlines trace_in_batches(Tracer& tracer, double spacing, std::span<const Point> first_seeds,
+                             const TraceOptions& options, std::size_t batch_size) {
   validate(options);
-  // This checks the grid.
-  if (sample_shape(grid, Centering::points) != field.grid().shape) {
-    throw InputError(
-        fmt::format("the grid has {} points, and the tracer's has {}; pass the grid of its field",
-                    fmt::join(grid.shape, " x "), fmt::join(field.grid().shape, " x ")));
-  }
-  const Space space(grid, spacing, options.bounds, periods_of(frame, options));
+  const Space space = space_for(TracerState::of(tracer).batches.frame(), spacing, options);
   return Filler(tracer, space, spacing, options, batch_size).fill(first_seeds);
 }
 
 }  // namespace detail::evenly
 
-Streamlines trace_evenly(Tracer& tracer, const Grid& grid, double spacing,
-                         std::span<const Point> first_seeds, const TraceOptions& options) {
+Streamlines trace_evenly(Tracer& tracer, double spacing, std::span<const Point> first_seeds,
+                         const TraceOptions& options) {
   // In a larger batch, more of the candidates are shut out by earlier ones after being traced.
   constexpr std::size_t batch_size = 512;
-  return detail::evenly::trace_in_batches(tracer, grid, spacing, first_seeds, options, batch_size);
+  return detail::evenly::trace_in_batches(tracer, spacing, first_seeds, options, batch_size);
 }
 
 }  // namespace clabi

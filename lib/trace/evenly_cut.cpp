@@ -81,9 +81,8 @@ double walk(const Path& path, double sign, const OwnLine& own, Pieces& pieces) {
 }
 
 /// Whether the line came back to its seed, and not just to a cycle that it was drawn into.
-bool is_loop(const Path& path, Reason reason, const Space& space) {
-  return reason == Reason::closed_loop &&
-         norm(path.span() - space.whole_periods(path.span())) < Piece::longest;
+bool is_loop(const Path& path, Reason reason) {
+  return reason == Reason::closed_loop && norm(path.span()) < Piece::longest;
 }
 
 /// Numbers along one line, `width` for each point.
@@ -161,7 +160,7 @@ std::optional<Cut> lay_down(const Candidate& line, const Space& space, Pieces& p
 
   const Path onward(points.begin() + summary.seed_place, points.end(), to_world, space);
   const Reason reason = line.direction == Direction::backward ? summary.backward : summary.forward;
-  const bool closes = summary.seed_place == 0 && is_loop(onward, reason, space);
+  const bool closes = summary.seed_place == 0 && is_loop(onward, reason);
   const auto ahead = keep(onward, 1, reason, closes ? onward.length() : 0);
   if (!ahead) return std::nullopt;
   if (line.direction != Direction::both) return Cut{*ahead, {}};
@@ -177,7 +176,7 @@ std::optional<Cut> lay_down(const Candidate& line, const Space& space, Pieces& p
 void append(const Candidate& line, const Cut& cut, bool ends_only, LineData& result) {
   const std::vector<double> positions = positions_of(cut, line.summary().seed_place, ends_only);
   const auto points = line.lines.line(line.index);
-  // On a periodic axis, even the position moves on with each lap.
+  // A lap ends only about where it began, and the two parts of a loop must meet.
   Track{{points.data()->data(), 3 * points.size()}, 3, true}.sample(
       positions, result.points.extend(positions.size()).data()->data());
 

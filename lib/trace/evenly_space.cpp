@@ -25,19 +25,18 @@ Matrix inverse_by_rows(const Matrix& m) {
 
 }  // namespace
 
-Space::Space(const Grid& grid, double spacing, const std::optional<Box>& bounds,
-             const Point& periods)
-    : grid_(grid),
+Space::Space(Grid grid, double spacing, const std::optional<Box>& bounds, const Point& periods)
+    : grid_(std::move(grid)),
       spacing_(spacing),
       periods_(1 / spacing * periods),
-      to_axes_(inverse_by_rows(grid.direction)) {
+      to_axes_(inverse_by_rows(grid_.direction)) {
   if (!(spacing >= 1e-3 && spacing <= 1e6)) {
     throw InputError(fmt::format(
         "the spacing of evenly spaced lines is {}; it must be from 0.001 to 1e6 cells", spacing));
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     region_.max[axis] =
-        wraps(axis) ? periods_[axis] : static_cast<double>(grid.shape[axis] - 1) / spacing;
+        wraps(axis) ? periods_[axis] : static_cast<double>(grid_.shape[axis] - 1) / spacing;
   }
   if (bounds) region_ = region_within(*bounds);
   if (volume() > greatest_volume) {

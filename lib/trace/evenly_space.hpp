@@ -14,7 +14,7 @@ class Space {
  public:
   /// `periods` are in cells, and 0 on an axis that does not wrap. Throws InputError for a spacing
   /// that cannot be.
-  Space(const Grid& grid, double spacing, const std::optional<Box>& bounds, const Point& periods);
+  Space(Grid grid, double spacing, const std::optional<Box>& bounds, const Point& periods);
 
   /// Not wrapped.
   Point from_world(const Point& world) const;
@@ -36,7 +36,7 @@ class Space {
  private:
   Box region_within(const Box& bounds) const;
 
-  const Grid& grid_;
+  Grid grid_;
   double spacing_;
   Point periods_{};
   Matrix to_axes_{};

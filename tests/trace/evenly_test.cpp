@@ -17,7 +17,7 @@ namespace {
 using Polyline = std::vector<Point>;
 using ToCells = std::function<Point(const Point&)>;
 
-constexpr Grid sheet{.shape = {33, 33, 1}};
+const Grid sheet{.shape = {33, 33, 1}};
 
 bool is_too_slow() {
   if (runs_on("Oclgrind")) skip("filling a grid of this size takes minutes on Oclgrind");
@@ -27,7 +27,7 @@ bool is_too_slow() {
 Streamlines evenly(const VectorField& field, double spacing, const TraceOptions& options = {},
                    const std::vector<Point>& first_seeds = {}) {
   Tracer tracer(device(), field);
-  return trace_evenly(tracer, field.grid(), spacing, first_seeds, options);
+  return trace_evenly(tracer, spacing, first_seeds, options);
 }
 
 Point eddies(const Point& p) {
@@ -195,6 +195,68 @@ TEST_CASE("a spiral ends before it meets its own last turn") {
   CHECK(distance(line.points.back(), {16, 16, 0}) == Approx(4).epsilon(0.04));
 }
 
+TEST_CASE("closed orbits go round once, and one that is cut open keeps its attributes in order") {
+  if (is_too_slow()) return;
+  const TraceOptions options{.attributes = {"time", "arc_length", "speed"}};
+  const Streamlines circles = evenly({sheet, rotation()}, 3, options, {{26, 16, 0}});
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Line line = line_of(circles, i);
+    const double radius = std::array{10, 7, 13}[i];
+    CHECK(line.summary.forward == Reason::closed_loop);
+    CHECK(line.summary.backward == Reason::closed_loop);
+    CHECK(radius_error(line.points, centre, radius) < 0.05);
+    CHECK(distance(line.points.front(), line.points.back()) < 0.01);
+    CHECK(length_of(line.points) == Approx(2 * std::numbers::pi * radius).epsilon(0.01));
+  }
+
+  // Ellipses that are 4 apart on the x axis are 1 apart on the y axis. A lap takes the time 2 pi.
+  const auto flat = [](const Point& p) { return Point{4 * (16 - p[1]), (p[0] - 16) / 4, 0}; };
+  const Streamlines lines = evenly({sheet, flat}, 2.2, options, {{30, 16, 0}, {26, 16, 0}});
+  const Line open = line_of(lines, 1);
+  CHECK(open.summary.forward == Reason::too_close);
+  CHECK(open.summary.backward == Reason::too_close);
+  CHECK(open.points.front()[1] < 15);
+  CHECK(open.points.back()[1] > 17);
+  const double seed_arc = length_of(std::span(open.points).first(open.summary.seed_place + 1));
+  for (std::size_t i = 0; i < open.points.size(); ++i) {
+    const Point& p = open.points[i];
+    const auto value = [&](const char* name) {
+      return value_at(lines, name, lines.offsets()[1] + i)[0];
+    };
+    const double arc = length_of(std::span(open.points).first(i + 1)) - seed_arc;
+    CHECK(value("time") == Approx(std::atan2(4 * (p[1] - 16), p[0] - 16)).epsilon(0.01));
+    CHECK(value("arc_length") == Approx(arc).epsilon(0.01));
+    CHECK(value("speed") == Approx(distance(flat(p), {})).epsilon(0.01));
+  }
+}
+
+TEST_CASE("the spacing is in cells on a rectilinear grid, and holds across a periodic seam") {
+  if (is_too_slow()) return;
+  // Cells grow from 1 to 4 wide, so the one at the seam is 2.5 wide and the period 42.5.
+  std::vector<double> xs{0};
+  for (int i = 0; i < 16; ++i) xs.push_back(xs.back() + 1 + 0.2 * i);
+  const Grid grid{.shape = {17, 17, 1}, .coordinates = {xs, xs, {}}};
+  xs.push_back(42.5);
+  const auto index = [&](double x) {
+    const auto after = std::upper_bound(xs.begin() + 1, xs.end() - 1, x);
+    return static_cast<double>(after - xs.begin()) + (x - after[0]) / (after[0] - after[-1]);
+  };
+  const auto to_cells = [&](const Point& p) {
+    const double laps = std::floor(p[0] / 42.5);
+    return Point{17 * laps + index(p[0] - 42.5 * laps), index(p[1]), 0};
+  };
+  const Streamlines lines =
+      evenly({grid, constant({1, 0.15, 0})}, 1.5, {.periodic = {Periodic::distinct}});
+  CHECK(length_of(lines.world_line(0)) > 3 * 42.5);
+  std::vector<Polyline> dots = dotted(lines, 0.1, to_cells);
+  // Each dot goes into the box, and has an image a period on.
+  for (Polyline& line : dots) {
+    for (Point& p : line) p[0] -= 17 * std::floor(p[0] / 17);
+    for (const Point& p : Polyline(line)) line.push_back({p[0] + 17, p[1], 0});
+  }
+  check_spacing(dots, {.shape = {18, 17, 1}, .origin = {8, 0, 0}}, 1.5);
+}
+
 TEST_CASE("islands in a calm or a mask are filled too") {
   if (is_too_slow()) return;
   for (const double between : {0.0, std::nan("")}) {
@@ -225,12 +287,12 @@ TEST_CASE("evenly spaced lines do not depend on the batch size, or on keeping ju
   Tracer tracer(device(), {grid, [](const Point& p) {
                              return p[0] == 6 ? Point{NAN, 0, 0} : swirl(p);
                            }});
-  const Streamlines lines = trace_evenly(tracer, grid, 3);
+  const Streamlines lines = trace_evenly(tracer, 3);
   REQUIRE(lines.size() > 20);
   for (const std::size_t batch_size : {1U, 7U})
-    CHECK(identical(lines, detail::evenly::trace_in_batches(tracer, grid, 3, {}, {}, batch_size)));
+    CHECK(identical(lines, detail::evenly::trace_in_batches(tracer, 3, {}, {}, batch_size)));
 
-  const Streamlines ends = trace_evenly(tracer, grid, 3, {}, {.ends_only = true});
+  const Streamlines ends = trace_evenly(tracer, 3, {}, {.ends_only = true});
   REQUIRE(ends.size() == lines.size());
   for (std::size_t i = 0; i < lines.size(); ++i) {
     CHECK(ends.world_line(i) == Polyline{lines.world_line(i).front(), lines.world_line(i).back()});
@@ -260,10 +322,10 @@ TEST_CASE("filling a grid reports its progress, says each thing once, and can be
   CHECK_THROWS_AS(evenly(field, 2, options), Cancelled);
 }
 
-TEST_CASE("a spacing or a grid that cannot be is refused") {
+TEST_CASE("a spacing that cannot be is refused") {
   Tracer tracer(device(), {cube, rotation()});
   for (const double spacing : {0.0, -1.0, std::nan(""), HUGE_VAL, 1e300, 1e-300, 0.01})
-    check_refusal([&] { trace_evenly(tracer, cube, spacing); }, {"spacing", "cells"});
-  check_refusal([&] { trace_evenly(tracer, sheet, 2); }, {"33 x 33 x 1", "33 x 33 x 33"});
-  check_refusal([&] { trace_evenly(tracer, cube, 2, {}, {.step = -1}); }, {"step is -1"});
+    check_refusal([&] { trace_evenly(tracer, spacing); }, {"spacing", "cells"});
+
+  check_refusal([&] { trace_evenly(tracer, 2, {}, {.step = -1}); }, {"step is -1"});
 }

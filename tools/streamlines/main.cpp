@@ -79,9 +79,9 @@ void trace_field(const Arguments& a, Console& console) {
   console.advance(0);
   TraceOptions options = a.tracing;
   options.on_progress = [&](double part) { console.advance(part); };
-  const Streamlines lines =
-      seeding.spacing ? trace_evenly(tracer, grid, *seeding.spacing, seeding.seeds, options)
-                      : tracer.trace(seeding.seeds, options);
+  const Streamlines lines = seeding.spacing
+                                ? trace_evenly(tracer, *seeding.spacing, seeding.seeds, options)
+                                : tracer.trace(seeding.seeds, options);
   seconds.trace = watch.lap();
   const Tally tally(lines);
   console.note(fmt::format("traced in {:.3f} s: {}", seconds.trace, describe_lines(tally)));

@@ -33,4 +33,18 @@ void check_selection(const ReadOptions& options, FieldSource& source) {
   }
 }
 
+std::string first_of_several(std::string_view dimension, std::size_t size) {
+  return fmt::format("{0} is at the first of its {1} values; --select {0}=INDEX chooses another",
+                     printable(dimension), size);
+}
+
+std::size_t select_along(const std::string& dimension, std::size_t size, const ReadOptions& options,
+                         FieldSource& source) {
+  source.dimensions[dimension] = size;
+  check_selection(options, source);
+  const std::optional<std::size_t> index = selected_index(options, dimension, size);
+  if (!index && size > 1) source.notes.push_back(first_of_several(dimension, size));
+  return index.value_or(0);
+}
+
 }  // namespace clabi::detail

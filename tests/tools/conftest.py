@@ -62,6 +62,18 @@ def read_field(tool, tmp_path):
 
 
 @pytest.fixture
+def refused(tool):
+    """Checks that a file gets status 2, with its name and each of `parts` in the message."""
+
+    def run(name, *parts, flags=()):
+        message = tool("clabi-dump-field", name, "dump.bin", *flags, status=2).stderr
+        for part in [str(name), *parts]:
+            assert part in message
+
+    return run
+
+
+@pytest.fixture
 def real_field():
     def find(name):
         if not (FIELDS / name).exists():

@@ -90,6 +90,10 @@ bool is_geographic(std::string_view name) {
   return is_one_of(name_key(name), {"lon", "lons", "long", "longitude", "lat", "lats", "latitude"});
 }
 
+bool is_time(std::string_view name) {
+  return is_one_of(name_key(name), {"t", "time", "times", "timestep", "step", "frame", "snapshot"});
+}
+
 std::optional<std::size_t> coordinate_axis(std::string_view name) {
   // "x/D" is x, scaled.
   const std::string key = name_key(name.substr(0, name.find('/')));

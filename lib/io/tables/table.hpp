@@ -59,6 +59,7 @@ class Table {
   bool zero_is_missing = false;
   /// What the reader has selected from, with the sizes.
   std::map<std::string, std::size_t> dimensions;
+  std::vector<std::string> notes;
   std::vector<std::string> warnings;
 
  protected:

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "field/field_source.hpp"
+#include "io/arrays/stored_array.hpp"
+
+namespace clabi::detail {
+
+/// Stored arrays on a grid, which the format's reader fills in.
+class ArraySource : public FieldSource {
+ public:
+  /// `roles` has a letter for each index: x, y, z, c for the component, or t for one that is fixed
+  /// at `time`.
+  void add(StoredArray array, std::string roles, Centering centering, std::size_t time = 0);
+
+  void read(std::size_t array, const NumberSink& sink) override;
+  AxisSequence order(std::size_t array) const override;
+  std::optional<StoredFloats> stored_floats(std::size_t array) override;
+
+ private:
+  struct Laid {
+    StoredArray array;
+    std::string roles;
+  };
+
+  std::vector<Laid> laid_;
+};
+
+}  // namespace clabi::detail

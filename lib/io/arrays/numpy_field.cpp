@@ -1,0 +1,224 @@
+// NumPy's files declare no grid, so it is worked out from the arrays' names and shapes.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "field/axes.hpp"
+#include "io/arrays/array_formats.hpp"
+#include "io/arrays/array_source.hpp"
+#include "io/arrays/array_table.hpp"
+#include "io/arrays/index_roles.hpp"
+#include "io/arrays/numpy_file.hpp"
+#include "io/choose_vectors.hpp"
+#include "io/refusals.hpp"
+#include "io/selection.hpp"
+#include "io/tables/column_names.hpp"
+#include "io/tables/table_field.hpp"
+#include "io/vector_candidates.hpp"
+#include "support/text.hpp"
+
+namespace clabi::detail {
+namespace {
+
+using Arrays = std::vector<StoredArray>;
+
+/// Lets arrays be chosen by their names before their grid is known.
+struct NamesOnly : FieldSource {
+  void read(std::size_t /*array*/, const NumberSink& /*sink*/) override {}
+};
+
+/// The arrays as the columns of a table, if they list points one by one.
+Arrays as_columns(const Arrays& arrays, const CoordinateArrays& coordinates) {
+  constexpr std::size_t widest_bare_table = 16;
+  Arrays columns;
+  for (const auto& array : coordinates) {
+    if (array && array->rank() > 0) columns.push_back(*array);
+  }
+  if (columns.empty() && arrays.size() == 1 && arrays[0].rank() == 2) {
+    columns = arrays;
+    columns[0].name.clear();
+    const std::size_t width = columns[0].shape[1];
+    return width >= 4 && width <= widest_bare_table ? columns : Arrays{};
+  }
+  const auto is_column = [&](const StoredArray& array) {
+    return array.rank() == 1 && array.shape == columns.front().shape && array.size() > 3;
+  };
+  if (columns.size() < 2 || !std::ranges::all_of(columns, is_column)) return {};
+  const std::size_t rows = columns.front().size();
+  for (const StoredArray& array : arrays) {
+    if (array.rank() > 1 && array.size() >= rows * rows) return {};
+    if (array.rank() == 1 || array.rank() == 2) {
+      if (array.shape[0] == rows) columns.push_back(array);
+    }
+  }
+  return columns;
+}
+
+std::size_t likely_components(const StoredArray& array) {
+  if (array.rank() < 3) return 1;
+  // With time, the component may be next to an end.
+  const std::size_t depth = array.rank() > 3 ? 2 : 1;
+  for (std::size_t i = 0; i < depth; ++i) {
+    for (const std::size_t size : {array.shape[array.rank() - 1 - i], array.shape[i]}) {
+      if (size == 2 || size == 3) return size;
+    }
+  }
+  return 1;
+}
+
+/// The arrays of the vectors: one, or one for each component. Without any, the largest array.
+std::vector<std::size_t> leading_arrays(const Arrays& arrays, const ReadOptions& options,
+                                        bool& has_components) {
+  NamesOnly names;
+  for (const StoredArray& array : arrays) names.arrays.push_back({array.name});
+  // A component of a thin grid has a size of 2 or 3 too.
+  std::set<std::size_t> components;
+  for (const std::vector<std::size_t>& set : vector_candidates(names)) {
+    const StoredArray& first = arrays[set.front()];
+    if (first.rank() < 4 || first.shape.back() != 3) components.insert(set.begin(), set.end());
+  }
+  for (std::size_t i = 0; i < arrays.size() && options.vectors.size() < 2; ++i) {
+    if (components.contains(i) && options.vectors.empty()) continue;
+    names.arrays[i].components = likely_components(arrays[i]);
+  }
+  if (options.vectors.empty() && vector_candidates(names).empty()) {
+    const auto largest = std::ranges::max_element(arrays, {}, &StoredArray::size);
+    return {static_cast<std::size_t>(largest - arrays.begin())};
+  }
+  std::vector<std::size_t> chosen = choose_vectors(names, options.vectors);
+  has_components = chosen.size() == 1;
+  for (const std::size_t i : chosen) {
+    const StoredArray& first = arrays[chosen.front()];
+    if (arrays[i].shape == first.shape) continue;
+    const std::string evidence = described(first) + " and " + described(arrays[i]);
+    const auto is_near = [](std::size_t a, std::size_t b) { return a <= b + 1 && b <= a + 1; };
+    throw InputError(std::ranges::equal(first.shape, arrays[i].shape, is_near)
+                         ? staggered_components("it has " + evidence)
+                         : evidence + " cannot be components of one vector; give them one shape");
+  }
+  return chosen;
+}
+
+const StoredArray* small_array(const Arrays& arrays,
+                               std::initializer_list<std::string_view> names) {
+  const auto found = std::ranges::find_if(arrays, [&](const StoredArray& array) {
+    return array.size() <= 3 && is_one_of(name_key(array.name), names);
+  });
+  return found == arrays.end() ? nullptr : &*found;
+}
+
+/// Takes the arrays origin, spacing, dx, dy and dz. Returns whether there was a spacing.
+bool read_placement(const Arrays& arrays, Grid& grid) {
+  if (const StoredArray* origin = small_array(arrays, {"origin"})) {
+    std::ranges::copy(numbers_of(*origin), grid.origin.begin());
+  }
+  bool has_spacing = false;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const StoredArray* spacing = small_array(arrays, {std::string{'d', "xyz"[axis]}});
+    if (spacing == nullptr) spacing = small_array(arrays, {"spacing"});
+    if (spacing == nullptr) spacing = small_array(arrays, {"dx"});
+    if (spacing == nullptr) continue;
+    grid.spacing[axis] = numbers_of(*spacing)[std::min(axis, spacing->size() - 1)];
+    has_spacing = true;
+  }
+  return has_spacing;
+}
+
+class NumpyField : public ArraySource {
+ public:
+  NumpyField(const Arrays& all, const CoordinateArrays& coordinates, const ReadOptions& options) {
+    Arrays grids = all;
+    std::erase_if(grids, [](const StoredArray& array) { return array.rank() < 2; });
+    if (grids.empty()) refuse_gridless(all);
+    RoleEvidence evidence;
+    const StoredArray& lead =
+        grids[leading_arrays(grids, options, evidence.has_components).front()];
+    const bool has_spacing = read_placement(all, grid);
+    evidence.axes = axis_points(coordinates);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (!coordinates[axis] || coordinates[axis]->rank() > 0) continue;
+      grid.origin[axis] = std::exchange(evidence.axes[axis].values, {}).front();
+    }
+    std::string time_name = "time";
+    for (const StoredArray& array : all) {
+      if (array.rank() == 1 && is_time(array.name)) evidence.times = array.size();
+    }
+    for (const auto& asked : options.select) {
+      if (is_time(asked.first))
+        std::tie(time_name, evidence.is_time_selected) = std::pair(asked.first, true);
+    }
+    evidence.order = options.axis_order;
+    heeds.axis_order = true;
+
+    const IndexRoles roles = find_roles(lead, evidence);
+    if (!roles.note.empty()) notes.push_back(roles.note);
+    set_grid(lead, roles, evidence.axes, has_spacing || options.spacing);
+    set_unit(coordinates);
+    const std::size_t at = roles.letters.find('t');
+    const std::size_t time =
+        at == std::string::npos ? 0 : select_along(time_name, lead.shape[at], options, *this);
+    for (const StoredArray& array : grids) {
+      const std::optional<std::string> letters = roles_beside(array, lead, roles.letters);
+      if (!letters) continue;
+      add(array, *letters, roles.centering, time);
+      arrays.back().unit = column_of(array.name).unit;
+    }
+  }
+
+ private:
+  [[noreturn]] static void refuse_gridless(const Arrays& all) {
+    std::string listing;
+    for (const StoredArray& array : all) listing += "\n  " + described(array);
+    throw InputError(
+        fmt::format("it holds no grid of vectors, which has a shape such as (nz, ny, nx, 3){}{}",
+                    all.empty() ? "" : ". It holds:", listing));
+  }
+
+  void set_grid(const StoredArray& lead, const IndexRoles& roles,
+                const std::array<AxisPoints, 3>& axes, bool has_spacing) {
+    std::vector<char> bare;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const std::size_t index = roles.letters.find("xyz"[axis]);
+      if (!axes[axis].values.empty()) {
+        set_axis(grid, axis, axes[axis].values);
+      } else if (index != std::string::npos && lead.shape[index] > 1) {
+        grid.shape[axis] = lead.shape[index] + (roles.centering == Centering::cells ? 1 : 0);
+        bare.push_back("xyz"[axis]);
+      }
+    }
+    if (roles.centering == Centering::cells) {
+      notes.emplace_back("there is one more coordinate than values, so the values are on cells");
+    }
+    if (bare.empty() || has_spacing) return;
+    notes.push_back(
+        fmt::format("the file has no coordinates for {}, so the spacing is 1; --spacing and "
+                    "--origin can place the grid",
+                    fmt::join(bare, ", ")));
+  }
+
+  void set_unit(const CoordinateArrays& coordinates) {
+    if (!coordinates[0]) return;
+    const Column x = column_of(coordinates[0]->name);
+    unit = x.unit;
+    if (is_geographic(x.name)) warnings.emplace_back(flat_globe_warning);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<FieldSource> open_numpy(const std::filesystem::path& path,
+                                        const ReadOptions& options) {
+  NumpyFile file = open_numpy_file(path);
+  const CoordinateArrays coordinates = take_coordinates(file.arrays);
+  const Arrays columns = as_columns(file.arrays, coordinates);
+  std::unique_ptr<FieldSource> source =
+      columns.empty() ? std::make_unique<NumpyField>(file.arrays, coordinates, options)
+                      : field_of_table(table_of_arrays(path.string(), columns), options);
+  for (const std::string& reason : file.left_out) source->notes.push_back("left out: " + reason);
+  return source;
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,238 @@
+#include "io/tables/table_field.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <unordered_map>
+
+#include "field/axes.hpp"
+#include "field/storage.hpp"
+#include "io/input_file.hpp"
+#include "io/refusals.hpp"
+#include "io/selection.hpp"
+#include "io/tables/column_roles.hpp"
+#include "io/tables/table_flags.hpp"
+#include "io/tables/table_grid.hpp"
+#include "io/units.hpp"
+#include "support/text.hpp"
+
+namespace clabi::detail {
+namespace {
+
+/// A column goes by its name without the unit, unless a column in a better unit has that name, or
+/// the caller asks for it by its whole label.
+std::vector<std::string> array_names(const Table& table, const ReadOptions& options) {
+  std::set<std::string> asked{lower_case(options.mask)};
+  for (const auto* names : {&options.vectors, &options.arrays}) {
+    for (const std::string& name : *names) asked.insert(lower_case(name));
+  }
+  std::map<std::string, const Column*> owners;
+  for (const Column& column : table.columns) {
+    const Column*& owner = owners.try_emplace(column.name, &column).first->second;
+    if (unit_merit(column.unit) > unit_merit(owner->unit)) owner = &column;
+  }
+  std::vector<std::string> names;
+  for (const Column& column : table.columns) {
+    const bool is_short =
+        owners[column.name] == &column && !asked.contains(lower_case(column.label));
+    names.push_back(column.label.empty() ? std::to_string(names.size() + 1)
+                    : is_short           ? column.name
+                                         : column.label);
+  }
+  return names;
+}
+
+class TableField : public FieldSource {
+ public:
+  TableField(std::unique_ptr<Table> table, const ReadOptions& options)
+      : table_(std::move(table)), found_(find_table_grid(*table_, options)) {
+    notes = table_->notes;
+    warnings = table_->warnings;
+    dimensions = table_->dimensions;
+    check_selection(options, *this);
+    set_grid();
+    set_unit();
+    add_arrays(options);
+    if (options.mask.empty()) point_out_flags();
+  }
+
+  void read(std::size_t array, const NumberSink& sink) override {
+    std::vector<bool> is_read(sample_count(grid, arrays[array].centering));
+    std::optional<double> fill_value;
+    const auto put = [&](std::size_t sample, double value) {
+      is_read[sample] = true;
+      if (is_usual_fill_value(value)) fill_value = value;
+      sink(sample, {&value, 1});
+    };
+    if (arrays[array].centering == Centering::cells) {
+      read_cells(columns_[array], put);
+    } else {
+      read_points(columns_[array], put);
+    }
+    for (std::size_t sample = 0; sample < is_read.size(); ++sample) {
+      if (!is_read[sample]) put(sample, std::nan(""));
+    }
+    if (fill_value && masks.empty()) {
+      warnings.push_back(fmt::format(
+          "column {} has {:g}, which is read as a number; if it marks a missing value, write nan",
+          table_->title_of(columns_[array]), *fill_value));
+    }
+  }
+
+ private:
+  using Put = std::function<void(std::size_t sample, double value)>;
+
+  void set_grid() {
+    const Lattice& lattice = found_.lattice;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const LatticeLines& lines = lattice.lines[axis];
+      set_axis(grid, axis, without_print_rounding(lines.positions));
+      if (lines.spread > 1e-3 * grid.spacing[axis]) {
+        notes.push_back(
+            fmt::format("values of {} up to {:.3g} apart are taken for one line of the grid",
+                        "xyz"[axis], lines.spread));
+      }
+      if (const std::vector<double> skipped = skipped_lines(lines.positions); !skipped.empty()) {
+        notes.push_back(fmt::format(
+            "no row has {} = {:g}, so the grid is taken to have wider cells there; rows with nan "
+            "would end lines there",
+            "xyz"[axis], skipped.front()));
+      }
+    }
+    if (lattice.holes == 0) return;
+    warnings.push_back(fmt::format(
+        "{} of the {} points of the {} lattice have no row, and are masked; if none should be "
+        "missing, the file may be cut short",
+        lattice.holes, lattice.points(), fmt::join(lattice.shape(), " x ")));
+  }
+
+  void set_unit() {
+    const std::vector<std::size_t> axes = present_columns(found_.rows.coordinates);
+    const Column& first = table_->columns[axes.front()];
+    unit = first.unit;
+    if (is_geographic(first.name)) warnings.emplace_back(flat_globe_warning);
+    for (const std::size_t axis : axes) {
+      const Column& other = table_->columns[axis];
+      if (!lengths_differ(unit, other.unit)) continue;
+      warnings.push_back(fmt::format(
+          "the units of the coordinates disagree ({} against {}), so the lines' slopes are wrong; "
+          "convert one",
+          quote(first.label), quote(other.label)));
+    }
+  }
+
+  void add_arrays(const ReadOptions& options) {
+    const std::vector<std::string> names = array_names(*table_, options);
+    const AxisColumns& axes = found_.rows.coordinates;
+    const std::vector<std::size_t>& following = found_.following;
+    const std::size_t rank = std::min<std::size_t>(axes[2] ? 3 : 2, following.size());
+    const bool is_bare = !table_->has_header();
+    std::set<std::string> taken;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const Column& column = table_->columns[i];
+      const auto place =
+          static_cast<std::size_t>(std::ranges::find(following, i) - following.begin());
+      const bool is_data = is_bare ? place < following.size() : !column.label.empty();
+      if (!is_data || !column.is_numeric || std::ranges::count(axes, std::optional(i)) > 0)
+        continue;
+      if (is_bare && place < rank && rank > 1) default_vectors.push_back(arrays.size());
+      arrays.push_back({names[i], 1, column.centering, false, column.unit});
+      columns_.push_back(i);
+      if (!taken.insert(names[i]).second) {
+        warnings.push_back(fmt::format(
+            "several columns are called {}, and only the first can be used; rename the others",
+            quote(names[i])));
+      }
+      if (auto rule = flag_rule(column, names[i])) masks.push_back(std::move(*rule));
+    }
+  }
+
+  void point_out_flags() {
+    if (table_->zero_is_missing) {
+      notes.emplace_back(
+          "DaVis writes missing vectors as zeros; --mask zero ends lines before them");
+    }
+    // Flags come soon after the vectors, and each look takes a scan.
+    const std::size_t end = default_vectors.empty() ? arrays.size() : default_vectors.size() + 2;
+    for (std::size_t i = default_vectors.size(); i < std::min(end, arrays.size()); ++i) {
+      if (!may_be_flags(*table_, columns_[i])) continue;
+      warnings.push_back(fmt::format(
+          "column {} looks like flags, but which values are good is not known; --mask {} masks the "
+          "vectors where it is not 0",
+          table_->title_of(columns_[i]), printable(arrays[i].name)));
+    }
+  }
+
+  void read_points(std::size_t column, const Put& put) {
+    std::unordered_map<std::size_t, std::pair<double, std::uint64_t>> earlier;
+    found_.rows.scan(column, [&](const Point& position, double value, std::uint64_t line) {
+      const std::size_t point = found_.lattice.point_at(position);
+      put(point, value);
+      if (!found_.lattice.is_repeated[point]) return;
+      const auto [before, its_line] = earlier.try_emplace(point, value, line).first->second;
+      if (before == value || (std::isnan(before) && std::isnan(value))) return;
+      table_->fail(
+          line,
+          fmt::format("the point ({}) is repeated from {} {}, with {} and not {} in column {}; "
+                      "remove one, or if another column tells them apart, call it z or choose "
+                      "by it with --select NAME=0",
+                      fmt::join(position, ", "), table_->line_word, its_line, value, before,
+                      table_->title_of(column)));
+    });
+  }
+
+  /// Cells come in the order of the zone's own indices, which its points show.
+  void read_cells(std::size_t column, const Put& put) {
+    std::vector<std::size_t> points;
+    found_.rows.scan({}, [&](const Point& position, double, std::uint64_t) {
+      points.push_back(found_.lattice.point_at(position));
+    });
+    const auto zone =
+        table_->ordered_shape.value_or(std::array<std::size_t, 3>{points.size(), 1, 1});
+    if (points.size() != zone[0] * zone[1] * zone[2] || !found_.rows.filters.empty()) {
+      throw InputError("values on cells cannot be chosen by a column; leave out --select");
+    }
+    const auto cells = sample_shape(grid, Centering::cells);
+    std::size_t count = 0;
+    table_->scan(std::array{column}, [&](std::span<const double> values, std::uint64_t line) {
+      std::size_t near = 0;
+      std::size_t far = 0;
+      for (std::size_t i = 0, stride = 1, rest = count++; i < 3; stride *= zone[i++]) {
+        if (zone[i] == 1) continue;
+        near += rest % (zone[i] - 1) * stride;
+        far += (rest % (zone[i] - 1) + 1) * stride;
+        rest /= zone[i] - 1;
+      }
+      std::size_t cell = 0;
+      for (std::size_t axis = 0, stride = 1, a = points[near], b = points[far]; axis < 3; ++axis) {
+        const std::size_t size = grid.shape[axis];
+        const auto [low, high] = std::minmax({a % size, b % size});
+        if (high - low != (size > 1 ? 1 : 0)) {
+          table_->fail(line,
+                       curvilinear_grid("a cell's corners are not neighbours along the axes"));
+        }
+        cell += low * stride;
+        stride *= cells[axis];
+        a /= size;
+        b /= size;
+      }
+      put(cell, values[0]);
+    });
+  }
+
+  std::unique_ptr<Table> table_;
+  TableGrid found_;
+  /// By array.
+  std::vector<std::size_t> columns_;
+};
+
+}  // namespace
+
+std::unique_ptr<FieldSource> field_of_table(std::unique_ptr<Table> table,
+                                            const ReadOptions& options) {
+  return std::make_unique<TableField>(std::move(table), options);
+}
+
+}  // namespace clabi::detail

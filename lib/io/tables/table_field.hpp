@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "field/field_source.hpp"
+#include "io/tables/table.hpp"
+
+namespace clabi::detail {
+
+/// A table with a row for each point of a lattice. Its other columns of numbers are the arrays.
+std::unique_ptr<FieldSource> field_of_table(std::unique_ptr<Table> table,
+                                            const ReadOptions& options);
+
+}  // namespace clabi::detail

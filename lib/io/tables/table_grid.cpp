@@ -1,0 +1,160 @@
+#include "io/tables/table_grid.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "clabi/error.hpp"
+#include "io/refusals.hpp"
+#include "io/selection.hpp"
+#include "io/tables/column_roles.hpp"
+#include "support/text.hpp"
+
+namespace clabi::detail {
+namespace {
+
+std::string titles_of(const Table& table, const AxisColumns& coordinates) {
+  std::vector<std::string> titles;
+  for (const std::size_t column : present_columns(coordinates)) {
+    titles.push_back(table.title_of(column));
+  }
+  return fmt::to_string(fmt::join(titles, ", "));
+}
+
+[[noreturn]] void refuse_scattered(const PlacedRows& rows, const Survey& survey, bool is_named) {
+  if (survey.rows == 0) throw InputError("no row has all that --select asks for");
+  std::vector<std::size_t> counts;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (rows.coordinates[axis]) counts.push_back(survey.values[axis].size());
+  }
+  const std::string evidence =
+      fmt::format("{} rows have {} different values in columns {}", survey.rows,
+                  fmt::join(counts, " x "), titles_of(*rows.table, rows.coordinates));
+  if (rows.table->ordered_shape) throw InputError(curvilinear_grid(evidence));
+  throw InputError(fmt::format(
+      "the points are scattered, as those of an unstructured or curvilinear grid are, and not on a "
+      "lattice along the axes: {}; {}resample them onto one, as with scipy.interpolate.griddata",
+      evidence,
+      is_named ? "" : "if those are not the coordinates, name x, y and z in a header, or else "));
+}
+
+class GridFinder {
+ public:
+  GridFinder(Table& table, const ReadOptions& options) : table_(table), options_(options) {
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+      const bool is_selected = std::ranges::any_of(options.select, [&](const auto& asked) {
+        return lower_case(asked.first) == lower_case(table.columns[i].name) &&
+               !table.dimensions.contains(lower_case(asked.first));
+      });
+      if (is_selected && is_on_points(i)) select_by(i);
+    }
+  }
+
+  TableGrid find() {
+    const AxisColumns named = named_coordinates(table_.columns);
+    const std::vector<std::size_t> columns = present_columns(named);
+    if (columns.empty()) return find_by_place();
+    if (!std::ranges::all_of(columns, [&](std::size_t i) { return is_on_points(i); })) {
+      throw InputError(fmt::format("the coordinates {} must be given at points, and not on cells",
+                                   titles_of(table_, named)));
+    }
+    PlacedRows rows{&table_, named, filters_};
+    Survey survey(rows);
+    if (static_cast<double>(survey.rows) > survey.points() && select_first_time()) {
+      rows.filters = filters_;
+      survey = Survey(rows);
+    }
+    std::optional<Lattice> lattice = lattice_of(rows, survey);
+    if (!lattice) refuse_scattered(rows, survey, true);
+    return {rows, std::move(*lattice)};
+  }
+
+ private:
+  bool is_on_points(std::size_t column) const {
+    return table_.columns[column].centering == Centering::points;
+  }
+
+  std::optional<Lattice> lattice_of(const PlacedRows& rows, const Survey& survey) const {
+    std::optional<Lattice> lattice = find_lattice(rows, survey);
+    if (lattice && table_.ordered_shape && filters_.empty() && lattice->holes > 0) lattice.reset();
+    return lattice;
+  }
+
+  /// Keeps the rows with one of the column's values, counted from the least.
+  std::size_t select_by(std::size_t column) {
+    DistinctValues distinct;
+    table_.scan(std::array{column}, [&](std::span<const double> values, std::uint64_t line) {
+      check_position(table_, std::array{column}, values, line);
+      distinct.add(values[0]);
+    });
+    const std::vector<double>& values = distinct.sorted();
+    if (values.empty()) return 0;
+    const std::string& name = table_.columns[column].name;
+    table_.dimensions[name] = values.size();
+    filters_.push_back({column, values[selected_index(options_, name, values.size()).value_or(0)]});
+    return values.size();
+  }
+
+  bool select_first_time() {
+    for (std::size_t i = 0; i < table_.columns.size(); ++i) {
+      const Column& column = table_.columns[i];
+      if (!is_time(column.name) || !column.is_numeric || !is_on_points(i) ||
+          table_.dimensions.contains(column.name)) {
+        continue;
+      }
+      const std::size_t count = select_by(i);
+      if (count > 1) table_.notes.push_back(first_of_several(column.name, count));
+      return true;
+    }
+    return false;
+  }
+
+  /// The third column is z if it makes a lattice with the first two. Where it never changes, only
+  /// the count of columns speaks for it.
+  TableGrid find_by_place() {
+    std::vector<std::size_t> columns = plain_columns(table_);
+    if (columns.size() > 4 && counts_rows(table_, columns.front())) columns.erase(columns.begin());
+    if (columns.size() < 4) {
+      throw InputError(fmt::format(
+          "the table has {} columns of numbers, and so no vectors; a field needs x, y, u and v, or "
+          "x, y, z, u, v and w",
+          columns.size()));
+    }
+    PlacedRows rows{&table_, {columns[0], columns[1], columns[2]}, filters_};
+    std::optional<Lattice> lattice;
+    if (is_finite_throughout(columns[2])) lattice = lattice_of(rows, Survey(rows));
+    if (!lattice || (lattice->shape()[2] == 1 && columns.size() < 6)) {
+      rows.coordinates[2].reset();
+      const Survey survey(rows);
+      lattice = lattice_of(rows, survey);
+      if (!lattice) refuse_scattered(rows, survey, false);
+    }
+    table_.notes.push_back(fmt::format(
+        "columns {} are taken for {}; a header with x, y, z, u, v and w can say otherwise",
+        titles_of(table_, rows.coordinates), rows.coordinates[2] ? "x, y, z" : "x, y"));
+    return {rows,
+            std::move(*lattice),
+            {columns.begin() + (rows.coordinates[2] ? 3 : 2), columns.end()}};
+  }
+
+  bool is_finite_throughout(std::size_t column) {
+    bool is_finite = true;
+    table_.scan(std::array{column}, [&](std::span<const double> values, std::uint64_t) {
+      is_finite = is_finite && std::isfinite(values[0]);
+    });
+    return is_finite;
+  }
+
+  Table& table_;
+  const ReadOptions& options_;
+  std::vector<RowFilter> filters_;
+};
+
+}  // namespace
+
+TableGrid find_table_grid(Table& table, const ReadOptions& options) {
+  return GridFinder(table, options).find();
+}
+
+}  // namespace clabi::detail

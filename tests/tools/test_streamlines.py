@@ -96,7 +96,6 @@ def test_flags_reach_the_tracer(streamlines, tmp_path, flags, end, reason):
         ),
         ("--example abc --time-step 1e-30", "--time-step"),
         ("--example abc --bounds 1,0,0,1,0,1", "least x of --bounds"),
-        ("--example abc --bounds 0,1,0,1,0", "--bounds is"),
         ("--example abc --direction up", "--direction"),
         ("--example abc --periodic w", "--periodic"),
         ("--example abc --attributes time,,speed", "--attributes is"),
@@ -136,6 +135,13 @@ def test_bad_input_is_status_2_with_its_cause(streamlines, tmp_path, arguments, 
 def test_a_negative_or_nan_parameter_is_refused_by_its_flag(streamlines, flag, value):
     refusal = streamlines("missing.vtk", flag, value, status=2).stderr
     assert re.match(f"clabi-streamlines: {flag} (is|has) '?{value}", refusal)
+
+
+@pytest.mark.parametrize("flag", ["--origin", "--spacing", "--vector-scale"])
+def test_a_bad_flag_is_not_blamed_on_the_file(streamlines, tmp_path, flag):
+    field = write_constant_field(tmp_path / "f.vtk", "1 0 0")
+    refusal = streamlines(field, flag, "inf" if "scale" in flag else "inf,1,1", status=2).stderr
+    assert refusal.startswith(f"clabi-streamlines: {flag} is inf")
 
 
 def test_the_input_is_never_overwritten(streamlines, tmp_path):

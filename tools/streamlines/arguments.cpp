@@ -38,8 +38,8 @@ void add_field_flags(CommandLine& line, Arguments& a) {
 
 void add_output_flags(Flags flags, Arguments& a) {
   const auto path_flag = [&](const char* flag, const char* form, const char* help, fs::path& path) {
-    flags.text(flag, form, help, [flag, &path](const std::string& name) {
-      if (name.empty()) throw InputError(fmt::format("{} is empty; it takes a file's name", flag));
+    flags.text(flag, form, help, [=, &path](const std::string& name) {
+      if (name.empty()) throw InputError(fmt::format("{} needs the name of a file", flag));
       path = name;
     });
   };

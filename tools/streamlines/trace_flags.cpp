@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 
 #include "clabi/error.hpp"
 #include "field/quantities.hpp"
@@ -48,9 +48,8 @@ void add_end_flags(Flags flags, TraceOptions& t) {
   flags.list("--max-steps", "N", "Default: ample for the length",
              [&](const Numbers& n) { t.max_steps = whole("--max-steps", n[0], 0); });
   flags.number("--min-speed", "S", "End at or below this speed; default 0", t.min_speed);
-  flags.list("--bounds", "X0,X1,Y0,Y1[,Z0][,Z1]", "End on this box", [&](const Numbers& n) {
-    const bool has_z = n.size() == 6;
-    t.bounds = Box{{n[0], n[2], has_z ? n[4] : -HUGE_VAL}, {n[1], n[3], has_z ? n[5] : HUGE_VAL}};
+  flags.list("--bounds", "X0,X1,Y0,Y1,Z0,Z1", "End on this box", [&](const Numbers& n) {
+    t.bounds = Box{{n[0], n[2], n[4]}, {n[1], n[3], n[5]}};
   });
   flags.text(
       "--periodic", "xyz[:repeated|:distinct]",

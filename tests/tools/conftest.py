@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from vtk_reading import read_with
 
 FIELDS = Path(__file__).resolve().parents[3] / "shared" / "fields"
 
@@ -85,20 +86,14 @@ def real_field():
 
 @pytest.fixture
 def read_poly_data():
-    """What VTK reads from a .vtp or .vtk of lines, with no complaint."""
+    """What VTK reads from a .vtp or .vtk of lines."""
 
     def read(path):
         if path.suffix == ".vtp":
             reader = pytest.importorskip("vtkmodules.vtkIOXML").vtkXMLPolyDataReader()
         else:
             reader = pytest.importorskip("vtkmodules.vtkIOLegacy").vtkPolyDataReader()
-        reader.SetFileName(str(path))
-        complaints = []
-        for event in ["ErrorEvent", "WarningEvent"]:
-            reader.AddObserver(event, lambda _, name: complaints.append(name))
-        reader.Update()
-        assert not complaints
-        return reader.GetOutput()
+        return read_with(reader, path)
 
     return read
 

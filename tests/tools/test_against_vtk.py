@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from vtk_reading import read_with
 
 vtk = pytest.importorskip("vtk")
 numpy_support = pytest.importorskip("vtk.util.numpy_support")
@@ -16,14 +17,7 @@ def read(path):
         ".vti": vtk.vtkXMLImageDataReader,
         ".vtk": vtk.vtkStructuredPointsReader,
     }
-    reader = readers[path.suffix]()
-    reader.SetFileName(str(path))
-    complaints = []
-    for event in ["ErrorEvent", "WarningEvent"]:
-        reader.AddObserver(event, lambda _, name: complaints.append(name))
-    reader.Update()
-    assert not complaints
-    return reader.GetOutput()
+    return read_with(readers[path.suffix](), path)
 
 
 def cell_points(data, cell):

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from small_fields import write_constant_field, write_rotation
+from vtk_reading import read_with
 
 SVG = "{http://www.w3.org/2000/svg}"
 CIRCLES = ["--seed", "4,0,0", "--seed", "8,0,0", "--seed", "12,0,0", "--max-length", "40"]
@@ -102,12 +103,9 @@ def test_a_png_shows_the_svgs_lines_with_soft_edges(streamlines, draw, plane, tm
     picture = draw(*plane, *CIRCLES)
     streamlines(*plane, *CIRCLES, "--picture", "p.png")
     reader = pytest.importorskip("vtkmodules.vtkIOImage").vtkPNGReader()
-    reader.SetFileName(str(tmp_path / "p.png"))
-    reader.Update()
-    width, height, _ = reader.GetOutput().GetDimensions()
-    pixels = np.array(reader.GetOutput().GetPointData().GetScalars()).reshape(height, width, 3)[
-        ::-1
-    ]
+    image = read_with(reader, tmp_path / "p.png")
+    width, height, _ = image.GetDimensions()
+    pixels = np.array(image.GetPointData().GetScalars()).reshape(height, width, 3)[::-1]
     assert width > 1200
     for spots, rgb in picture.strokes:
         x, y = (spots[0] * width / picture.size[0]).astype(int)

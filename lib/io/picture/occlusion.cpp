@@ -40,8 +40,9 @@ bool Coverage::take(std::span<const std::size_t> squares, double share) {
 void drop_hidden(std::vector<Piece>& pieces, const Rectangle& plot, double width) {
   Coverage coverage(plot, width);
   std::vector<Piece> seen;
-  for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) {
-    if (coverage.take(coverage.squares_along(piece->knots), 0.2)) seen.push_back(*piece);
+  for (; !pieces.empty(); pieces.pop_back()) {
+    const Piece& piece = pieces.back();
+    if (coverage.take(coverage.squares_along(piece.knots), 0.2)) seen.push_back(piece);
   }
   pieces.assign(seen.rbegin(), seen.rend());
 }

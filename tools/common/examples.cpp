@@ -15,6 +15,27 @@ namespace {
 
 using std::numbers::pi;
 
+/// Arnold, Beltrami and Childress's flow, two periods along each axis.
+VectorField abc() {
+  constexpr std::size_t size = 64;
+  using std::numbers::sqrt2;
+  using std::numbers::sqrt3;
+  std::vector<double> sine(size);
+  std::vector<double> cosine(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    const double angle = 4 * pi * static_cast<double>(i) / static_cast<double>(size - 1);
+    sine[i] = std::sin(angle);
+    cosine[i] = std::cos(angle);
+  }
+  return {Grid{.shape = {size, size, size}}, [&](const Point& p) {
+            const auto x = static_cast<std::size_t>(p[0]);
+            const auto y = static_cast<std::size_t>(p[1]);
+            const auto z = static_cast<std::size_t>(p[2]);
+            return Point{sqrt3 * sine[z] + cosine[y], sqrt2 * sine[x] + sqrt3 * cosine[z],
+                         sine[y] + sqrt2 * cosine[x]};
+          }};
+}
+
 /// Circles about the z axis.
 VectorField rotation() {
   return {Grid{.shape = {33, 33, 33}, .origin = {-16, -16, -16}}, [](const Point& p) {
@@ -55,31 +76,10 @@ struct Example {
   VectorField (*make)();
 };
 
-constexpr std::array<Example, 4> examples{{{"abc", [] { return abc_flow(64); }},
-                                           {"double-gyre", double_gyre},
-                                           {"rotation", rotation},
-                                           {"tornado", tornado}}};
+constexpr std::array<Example, 4> examples{
+    {{"abc", abc}, {"double-gyre", double_gyre}, {"rotation", rotation}, {"tornado", tornado}}};
 
 }  // namespace
-
-VectorField abc_flow(std::size_t size) {
-  using std::numbers::sqrt2;
-  using std::numbers::sqrt3;
-  std::vector<double> sine(size);
-  std::vector<double> cosine(size);
-  for (std::size_t i = 0; i < size; ++i) {
-    const double angle = 4 * pi * static_cast<double>(i) / static_cast<double>(size - 1);
-    sine[i] = std::sin(angle);
-    cosine[i] = std::cos(angle);
-  }
-  return {Grid{.shape = {size, size, size}}, [&](const Point& p) {
-            const auto x = static_cast<std::size_t>(p[0]);
-            const auto y = static_cast<std::size_t>(p[1]);
-            const auto z = static_cast<std::size_t>(p[2]);
-            return Point{sqrt3 * sine[z] + cosine[y], sqrt2 * sine[x] + sqrt3 * cosine[z],
-                         sine[y] + sqrt2 * cosine[x]};
-          }};
-}
 
 std::string example_names() {
   std::string names;

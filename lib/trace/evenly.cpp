@@ -38,11 +38,12 @@ Space space_for(const LocalFrame& frame, double spacing, const TraceOptions& opt
 }
 
 /// Most lines are cut soon, so all are traced some way at first, and only a few again for longer.
+/// That way is long, because tracing one line again costs as much as thousands of steps in a batch.
 TraceOptions first_try(TraceOptions options, double spacing) {
   if (!options.step && !options.time_step && !options.max_step && spacing < 2)
     options.max_step = std::max(spacing / 2, options.min_step.value_or(0));
   const double usual_step = options.step.value_or(std::min(0.5, options.max_step.value_or(1)));
-  const double steps = std::clamp(16 * spacing / usual_step, 16.0, 4096.0);
+  const double steps = std::clamp(128 * spacing / usual_step, 16.0, 4096.0);
   options.max_steps =
       std::min(static_cast<std::uint32_t>(steps), options.max_steps.value_or(most_steps));
   options.stop_at_loops = true;

@@ -33,8 +33,8 @@ class Pieces {
  public:
   explicit Pieces(const Space& space);
 
-  std::size_t size() const { return entries_.size(); }
-  const Piece& operator[](std::size_t index) const { return entries_[index].piece; }
+  std::size_t size() const { return links_.size(); }
+  const Piece& operator[](std::size_t index) const { return pieces_[index]; }
 
   void add(const Piece& piece);
   /// Takes back all but the first `count`.
@@ -48,25 +48,29 @@ class Pieces {
  private:
   static constexpr std::uint32_t none = UINT32_MAX;
 
-  struct Entry {
-    Piece piece;
+  /// What a search reads of every piece that it passes.
+  struct Link {
+    Point middle;
     /// The one that its bucket had before it.
     std::uint32_t previous;
   };
 
   /// Past the ends of an axis that wraps, it goes on counting.
   std::int64_t slab_at(std::size_t axis, double coordinate) const;
-  std::size_t bucket(const std::array<std::int64_t, 3>& slabs) const;
-  std::size_t bucket_of(const Piece& piece) const;
+  /// A slab's part of the number of a bucket.
+  std::size_t offset_of(std::size_t axis, std::int64_t slab) const;
+  std::size_t bucket_at(const Point& p) const;
   template <class Test>
   bool any_within(double reach, const Point& centre, const Test& test) const;
 
   const Space& space_;
   std::array<std::int64_t, 3> slab_counts_{};
+  std::array<std::int64_t, 3> strides_{};
   Point slabs_per_unit_{};
-  /// Each bucket's newest entry.
+  /// Each bucket's newest piece.
   std::vector<std::uint32_t> newest_;
-  std::deque<Entry> entries_;
+  std::vector<Link> links_;
+  std::deque<Piece> pieces_;
 };
 
 }  // namespace clabi::detail::evenly

@@ -28,12 +28,12 @@ class Space {
   bool contains(const Point& p) const;
 
   bool wraps(std::size_t axis) const { return periods_[axis] > 0; }
-  /// The image of `p` that is in the box.
-  Point wrapped(Point p) const;
   /// The whole periods nearest to `difference`.
   Point whole_periods(const Point& difference) const;
 
  private:
+  /// The image of `p` that is in the box.
+  Point wrapped(Point p) const;
   Box region_within(const Box& bounds) const;
 
   Grid grid_;

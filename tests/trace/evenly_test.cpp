@@ -174,6 +174,14 @@ TEST_CASE("the spacing is in cells on a turned, stretched and descending grid") 
   check_spacing(dotted(evenly({grid, flow}, 2), 0.1, to_cells), sheet, 2);
 }
 
+TEST_CASE("a line of thousands of spacings runs to its end") {
+  if (is_too_slow()) return;
+  const Streamlines lines = evenly({Grid{.shape = {3001, 2, 1}}, constant({1, 0, 0})}, 2);
+  REQUIRE(lines.size() == 1);
+  CHECK(length_of(lines.world_line(0)) == Approx(3000));
+  CHECK(count_ends(lines, Reason::left_domain) == 2);
+}
+
 TEST_CASE("a line ends half a spacing from the one that it runs into") {
   if (is_too_slow()) return;
   const auto narrowing = [](const Point& p) { return Point{5, 16 - p[1], 0}; };

@@ -24,21 +24,11 @@ bool can_redraw() {
   return isatty(STDERR_FILENO) == 1 && (terminal == nullptr || terminal != std::string("dumb"));
 }
 
-std::string bar(const std::string& stage, std::optional<double> part, double seconds) {
-  constexpr std::size_t width = 30;
-  std::string text = fmt::format("{}, {:.0f} s", stage, seconds);
-  if (part) {
-    text = fmt::format("{} [{:<{}}] {:3}%, {:.0f} s", stage,
-                       std::string(static_cast<std::size_t>(*part * width), '#'), width,
-                       static_cast<int>(*part * 100), seconds);
-    if (*part > 0.02 && seconds > 2) {
-      text += fmt::format(", about {:.0f} s to go", seconds / *part - seconds);
-    }
-  }
-  // A line that wraps cannot be drawn over.
+/// A line that wraps cannot be drawn over.
+std::size_t usable_columns() {
   winsize window{};
-  const bool knows_width = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
-  return text.substr(0, knows_width ? window.ws_col - 1U : 79);
+  const bool is_known = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
+  return is_known ? window.ws_col - 1U : 79;
 }
 
 }  // namespace
@@ -70,11 +60,14 @@ void Console::begin(const std::string& stage) {
   stage_ = stage;
   stage_start_ = Clock::now();
   part_.reset();
+  forecast_ = 0;
 }
 
 void Console::advance(double part) {
   const std::lock_guard lock(mutex_);
-  part_ = std::clamp(part, 0.0, 1.0);
+  part = std::clamp(part, 0.0, 1.0);
+  if (part > std::max(0.02, part_.value_or(0))) forecast_ = seconds() / part;
+  part_ = part;
 }
 
 void Console::print(const std::string& line) {
@@ -84,12 +77,25 @@ void Console::print(const std::string& line) {
   show(detail::printable(line) + '\n');
 }
 
+double Console::seconds() const {
+  return std::chrono::duration<double>(Clock::now() - stage_start_).count();
+}
+
+std::string Console::bar() const {
+  constexpr std::size_t width = 30;
+  if (!part_) return fmt::format("{}, {:.0f} s", stage_, seconds());
+  const double left = forecast_ - seconds();
+  return fmt::format("{} [{:<{}}] {:3}%, {:.0f} s{}", stage_,
+                     std::string(static_cast<std::size_t>(*part_ * width), '#'), width,
+                     static_cast<int>(*part_ * 100), seconds(),
+                     left > 2 ? fmt::format(", about {:.0f} s to go", left) : "");
+}
+
 void Console::keep_drawing() {
   std::unique_lock lock(mutex_);
   while (!closing_.wait_for(lock, 100ms, [this] { return is_closing_; })) {
-    const std::chrono::duration<double> taken = Clock::now() - stage_start_;
-    if (stage_.empty() || taken < 400ms) continue;
-    show('\r' + bar(stage_, part_, taken.count()) + "\x1b[K");
+    if (stage_.empty() || seconds() < 0.4) continue;
+    show('\r' + bar().substr(0, usable_columns()) + "\x1b[K");
     is_bar_shown_ = true;
   }
 }

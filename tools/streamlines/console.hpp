@@ -29,6 +29,8 @@ class Console {
   using Clock = std::chrono::steady_clock;
 
   void print(const std::string& line);
+  double seconds() const;
+  std::string bar() const;
   void keep_drawing();
   void erase_bar();
 
@@ -38,6 +40,8 @@ class Console {
   std::string stage_;
   Clock::time_point stage_start_;
   std::optional<double> part_;
+  /// The seconds that the whole stage will take, at its pace up to the last advance.
+  double forecast_ = 0;
   bool is_bar_shown_ = false;
   bool is_closing_ = false;
   std::condition_variable closing_;

@@ -220,10 +220,19 @@ def test_memory_follows_the_points_and_not_the_step_limit(tmp_path):
 
 
 def test_explain_prints_the_kernels_own_account_of_a_line(streamlines, tmp_path):
-    flags = ["--example", "rotation", "--seed", "99,0,0", "--seed", "0.5,0,3", "--max-length", "2"]
+    flags = [
+        "--example",
+        "rotation",
+        "--seed",
+        "99,0,0",
+        "--seed",
+        "0.4,0.3,3",
+        "--max-length",
+        "2",
+    ]
     story = streamlines(*flags, "--tolerance", "1e-6", "--explain", "1", "-o", "l.npz").stdout
     points = np.load(tmp_path / "l.npz")["points"]
-    seed_place = points.tolist().index([0.5, 0, 3])
+    seed_place = np.linalg.norm(points - [0.4, 0.3, 3], axis=1).argmin()
     for direction, line in [("forward", points[seed_place:]), ("backward", points[seed_place::-1])]:
         records = [row for row in story.splitlines() if row.startswith(direction)]
         assert records[1].startswith(f"{direction} 1: rejected, step 0.25, error ")

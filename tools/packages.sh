@@ -42,7 +42,7 @@ install_product_packages() {
     install_debian_packages g++ cmake ninja-build pkgconf "$(boost_package)" ocl-icd-opencl-dev \
       opencl-clhpp-headers pocl-opencl-icd libfmt-dev libcli11-dev nlohmann-json3-dev doctest-dev \
       libcairo2-dev fonts-dejavu-core \
-      libexpat1-dev zlib1g-dev liblz4-dev liblzma-dev libclang-dev
+      libexpat1-dev zlib1g-dev liblz4-dev liblzma-dev libhdf5-dev libclang-dev
     return
   fi
   cat >&2 <<'END'
@@ -50,7 +50,8 @@ This system has no apt, so nothing is installed for you. clabi needs:
   to build   g++ 12 or clang 14, CMake 3.25, Ninja, Boost 1.81 (headers), fmt 9, CLI11,
              nlohmann-json, doctest, the OpenCL loader and headers, and OpenCL-CLHPP
   to run     an OpenCL driver: your GPU's, or PoCL for any CPU
-  optional   expat, zlib, lz4 and liblzma for .vti files, and zlib for .npz;
+  optional   expat, zlib, lz4 and liblzma for VTK XML, and zlib for .npz;
+             HDF5 1.10 or later for NetCDF 4, VTKHDF and HDF5;
              Cairo and the DejaVu fonts for .png pictures;
              libclang 14 or later for clabi-layout-check --host
 END

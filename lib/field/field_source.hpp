@@ -37,6 +37,8 @@ struct MaskRule {
   bool (*masks)(double value) = [](double value) { return value != 0; };
   /// Completes "where the array ...".
   std::string meaning = "is not 0";
+  /// VTK gives the flags of points and of cells one name, and different meanings.
+  std::optional<Centering> only_on{};
 };
 
 /// A grid with arrays that are read only when asked for.
@@ -57,6 +59,8 @@ class FieldSource {
   std::vector<ArrayInfo> arrays;
   /// The arrays that the format takes for the vectors. With none, their names decide.
   std::vector<std::size_t> default_vectors;
+  /// The vectors' third component points against the grid's z.
+  bool reverses_z = false;
   /// The file's own flags. They apply unless the mask is "none".
   std::vector<MaskRule> masks;
   /// The sizes of the dimensions that can be selected from.

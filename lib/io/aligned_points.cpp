@@ -60,21 +60,21 @@ double smallest_cell(std::span<const double> coordinates) {
   return smallest;
 }
 
-/// How far a point may lie off its plane: a thousandth of a cell, or more for six printed digits.
 Point slack_of(const std::array<std::vector<double>, 3>& coordinates) {
-  Point cells{};
-  std::ranges::transform(coordinates, cells.begin(), smallest_cell);
   Point slack{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const std::vector<double>& along = coordinates[axis];
-    const double cell = along.size() > 1 ? cells[axis] : std::ranges::min(cells);
-    const double rounding = 1e-5 * std::max(std::abs(along.front()), std::abs(along.back()));
-    slack[axis] = std::max(1e-3 * cell, std::min(rounding, 2e-2 * cell));
-  }
+  std::ranges::transform(coordinates, slack.begin(), smallest_cell);
+  const double cell = std::ranges::min(slack);
+  for (std::size_t axis = 0; axis < 3; ++axis) slack[axis] = slack_along(coordinates[axis], cell);
   return slack;
 }
 
 }  // namespace
+
+double slack_along(std::span<const double> coordinates, double other_cell) {
+  const double cell = coordinates.size() > 1 ? smallest_cell(coordinates) : other_cell;
+  const double largest = std::max(std::abs(coordinates.front()), std::abs(coordinates.back()));
+  return std::max(1e-3 * cell, std::min(1e-5 * largest, 2e-2 * cell));
+}
 
 AxisSequence align_points(Grid& grid, const std::function<void(const NumberSink&)>& read_points) {
   const PointIndex shape = grid.shape;

@@ -11,4 +11,8 @@ namespace clabi::detail {
 /// InputError if the points are curvilinear.
 AxisSequence align_points(Grid& grid, const std::function<void(const NumberSink&)>& read_points);
 
+/// How far a point may lie from these coordinates: a thousandth of a cell, or more for six printed
+/// digits. With one coordinate, the cell is `other_cell`.
+double slack_along(std::span<const double> coordinates, double other_cell = 0);
+
 }  // namespace clabi::detail

@@ -129,11 +129,15 @@ std::string names_of(const FieldSource& source, const std::vector<std::size_t>& 
 std::vector<std::size_t> choose_vectors(const FieldSource& source,
                                         const std::vector<std::string>& names) {
   if (!names.empty()) return by_name(source, names);
-  if (!source.default_vectors.empty()) return source.default_vectors;
-  const auto candidates = vector_candidates(source);
-  if (!candidates.empty()) return candidates.front();
+  if (auto likeliest = likeliest_vectors(source); !likeliest.empty()) return likeliest;
   refuse_radial_components(source);
   refuse(source, "it holds no vectors");
+}
+
+std::vector<std::size_t> likeliest_vectors(const FieldSource& source) {
+  if (!source.default_vectors.empty()) return source.default_vectors;
+  const auto candidates = vector_candidates(source);
+  return candidates.empty() ? std::vector<std::size_t>{} : candidates.front();
 }
 
 std::size_t array_named(const FieldSource& source, const std::string& name) {

@@ -13,6 +13,9 @@ namespace clabi::detail {
 std::vector<std::size_t> choose_vectors(const FieldSource& source,
                                         const std::vector<std::string>& names);
 
+/// Empty if there are none.
+std::vector<std::size_t> likeliest_vectors(const FieldSource& source);
+
 /// The array of this name, in any letter case. Throws InputError with a list of what there is.
 std::size_t array_named(const FieldSource& source, const std::string& name);
 

@@ -1,6 +1,8 @@
 #include "io/decompress.hpp"
 
-#include <cstdint>
+#include <algorithm>
+#include <array>
+#include <memory>
 
 #ifdef CLABI_HAS_ZLIB
 #include <zlib.h>
@@ -22,8 +24,52 @@ const Decompressor zlib_decompressor = [](std::span<const std::byte> from,
                     reinterpret_cast<const Bytef*>(from.data()), from.size()) == Z_OK &&
          size == to.size();
 };
+
+namespace {
+
+struct ZlibBlock : z_stream {
+  ZlibBlock() : z_stream{} {
+    if (inflateInit(this) != Z_OK) throw std::bad_alloc();
+  }
+  ZlibBlock(const ZlibBlock&) = delete;
+  ZlibBlock& operator=(const ZlibBlock&) = delete;
+  ~ZlibBlock() { inflateEnd(this); }
+
+  std::array<std::byte, 65536> input{};
+};
+
+}  // namespace
+
+std::function<bool(std::span<std::byte>)> open_zlib_block(ByteReader packed,
+                                                          std::uint64_t packed_size,
+                                                          std::uint64_t size) {
+  return [packed = std::move(packed), left = packed_size, size,
+          block = std::make_shared<ZlibBlock>()](std::span<std::byte> to) mutable {
+    block->next_out = reinterpret_cast<Bytef*>(to.data());
+    block->avail_out = static_cast<uInt>(to.size());
+    size -= to.size();
+    int status = Z_OK;
+    // After the last byte comes the checksum.
+    while (status == Z_OK && (block->avail_out > 0 || size == 0)) {
+      if (block->avail_in == 0) {
+        block->next_in = reinterpret_cast<Bytef*>(block->input.data());
+        block->avail_in = static_cast<uInt>(std::min<std::uint64_t>(left, block->input.size()));
+        packed(std::span(block->input).first(block->avail_in));
+        left -= block->avail_in;
+      }
+      status = inflate(block.get(), Z_NO_FLUSH);
+    }
+    return block->avail_out == 0 && status == (size == 0 ? Z_STREAM_END : Z_OK);
+  };
+}
 #else
 const Decompressor zlib_decompressor = nullptr;
+
+std::function<bool(std::span<std::byte>)> open_zlib_block(ByteReader /*packed*/,
+                                                          std::uint64_t /*packed_size*/,
+                                                          std::uint64_t /*size*/) {
+  return nullptr;
+}
 #endif
 
 #ifdef CLABI_HAS_LZ4

@@ -82,6 +82,7 @@ double convert_vectors(FieldSource& source, const std::vector<std::size_t>& chos
   if (components == 2) {
     for (std::size_t i = axes[2]; i < size; i += 3) floats.values.span()[i] = 0;
   }
+  for (std::size_t i = 2; i < size && source.reverses_z; i += 3) floats.values.span()[i] *= -1;
   return largest * std::abs(scale);
 }
 

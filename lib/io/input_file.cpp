@@ -90,7 +90,12 @@ void InputFile::skip_byte_order_mark() {
 
 std::string_view InputFile::word(char stop) {
   skip_space();
-  word_.clear();
+  const std::string_view ahead = buffered().substr(0, longest_word);
+  std::size_t size = 0;
+  while (size < ahead.size() && !is_space(ahead[size]) && ahead[size] != stop) ++size;
+  next_ += size;
+  if (size < ahead.size()) return ahead.substr(0, size);
+  word_ = ahead;
   while (peek() != end && !is_space(buffer_[next_]) && buffer_[next_] != stop) {
     if (word_.size() == longest_word) fail("expected text, but found " + quote(word_));
     word_ += buffer_[next_++];

@@ -33,6 +33,10 @@ class InputFile {
     if (c != end) ++next_;
     return c;
   }
+  /// Some of the bytes that come next, or none at the end. Valid until the next call.
+  std::string_view buffered() {
+    return peek() == end ? std::string_view() : std::string_view(&buffer_[next_], filled_ - next_);
+  }
   void read(std::span<std::byte> to);
   /// Fails unless `count` items of `size` bytes remain. `what` names them.
   void require(std::uint64_t count, std::uint64_t size, std::string_view what);

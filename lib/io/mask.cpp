@@ -117,9 +117,10 @@ void apply_masks(FieldSource& source, const std::string& mask, Centering centeri
     if (std::ranges::count(rules, asked, &MaskRule::array) == 0) rules.push_back({asked});
   }
   for (const MaskRule& rule : rules) {
-    // VTK gives the flags of points and of cells one name.
     for (std::size_t array = 0; array < source.arrays.size(); ++array) {
-      if (source.arrays[array].name != rule.array) continue;
+      const ArrayInfo& info = source.arrays[array];
+      if (info.name != rule.array || rule.only_on.value_or(info.centering) != info.centering)
+        continue;
       const Marks marks = read_marks(source, array, rule, centering);
       const std::size_t count = mask_where(vectors, [&](std::size_t i) { return marks[i]; });
       const std::string why = fmt::format("where {} {}", quote(rule.array), rule.meaning);

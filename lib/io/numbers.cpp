@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "support/parse_number.hpp"
+#include "support/text.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -74,15 +75,44 @@ void read_binary_numbers(const ByteReader& bytes, NumberType type, std::endian o
   }
 }
 
+NumberSink copy_into(std::vector<double>& numbers) {
+  return [&numbers](std::size_t first, std::span<const double> run) {
+    numbers.resize(std::max(numbers.size(), first + run.size()));
+    std::ranges::copy(run, std::span(numbers).subspan(first).begin());
+  };
+}
+
+std::optional<double> DecimalMarks::parse(std::string_view word) {
+  if (const std::optional<double> number = parse_number(word)) {
+    has_point_ = has_point_ || contains(word, ".");
+    return number;
+  }
+  const std::size_t comma = word.find(',');
+  if (comma == std::string_view::npos || comma == 0 || comma + 1 == word.size())
+    return std::nullopt;
+  if (first_with_comma_.empty()) first_with_comma_ = word;
+  const std::size_t lead = word.find_first_not_of("+-");
+  is_certain_ = is_certain_ || word.size() - comma != 4 || word[lead] == '0' || comma - lead > 3;
+  return parse_number(std::string(word).replace(comma, 1, "."));
+}
+
+std::optional<std::string> DecimalMarks::doubt() const {
+  if (first_with_comma_.empty() || (is_certain_ && !has_point_)) return std::nullopt;
+  return fmt::format("the comma in {} {}; write numbers with a decimal point and no commas",
+                     quote(first_with_comma_),
+                     has_point_ ? "is among decimal points" : "may mark decimals or thousands");
+}
+
 void read_text_numbers(InputFile& file, std::size_t count, std::string_view array,
                        const NumberSink& sink) {
+  DecimalMarks marks;
   file.require(count, 1, "numbers of " + quote(array));
   std::vector<double> numbers;
   for (std::size_t first = 0; first < count; first += run_length) {
     numbers.resize(std::min(run_length, count - first));
     for (std::size_t i = 0; i < numbers.size(); ++i) {
       const std::string_view word = file.word('<');
-      const std::optional<double> number = parse_number(word);
+      const std::optional<double> number = marks.parse(word);
       if (!number) {
         file.fail(fmt::format("{} should have {} numbers, but after {} comes {}", quote(array),
                               count, first + i,
@@ -92,6 +122,7 @@ void read_text_numbers(InputFile& file, std::size_t count, std::string_view arra
     }
     sink(first, numbers);
   }
+  if (const auto doubt = marks.doubt()) file.fail(fmt::format("in {}, {}", quote(array), *doubt));
 }
 
 }  // namespace clabi::detail

@@ -22,24 +22,46 @@ namespace detail {
 
 namespace {
 
+/// Its signature may follow a block of the user's, as in MATLAB's files.
+bool is_hdf5(InputFile& file) {
+  constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
+  const std::uint64_t size = file.position() + file.remaining();
+  std::string found(signature.size(), '\0');
+  for (const std::uint64_t at : {0U, 512U, 1024U, 2048U, 4096U, 8192U}) {
+    if (at + found.size() > size) break;
+    file.seek(at);
+    file.read(std::as_writable_bytes(std::span(found)));
+    if (found == signature) return true;
+  }
+  return false;
+}
+
 /// The content decides, since extensions are often wrong.
 std::unique_ptr<FieldSource> open_by_content(const std::filesystem::path& path,
                                              const ReadOptions& options) {
   InputFile file(path);
   std::string head(std::min<std::uint64_t>(file.remaining(), 4096), '\0');
   file.read(std::as_writable_bytes(std::span(head)));
+  if (head.starts_with("CDF") && head.size() > 3 && head[3] >= 0 && head[3] < '\t') {
+    return open_netcdf(std::move(file), options);
+  }
+  if (is_hdf5(file)) return open_hdf5(path.string(), options);
+  const bool is_utf16 = head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff");
+  if (is_utf16) std::erase(head.erase(0, 2), '\0');
   std::string_view text = head;
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   file.seek(head.size() - text.size());
-  const std::string opening = lower_case(text.substr(0, 32));
-  if (opening.starts_with('#') && contains(opening, "vtk") && contains(opening, "data")) {
-    return open_legacy_vtk(std::move(file));
-  }
-  if (opening.starts_with("<?xml") || opening.starts_with("<vtk") || opening.starts_with("<!--")) {
-    return open_vtk_xml(std::move(file));
-  }
-  return open_plain(path, options);
+  const std::string opening =
+      lower_case(text.substr(0, std::min<std::size_t>(text.find('\n'), 32)));
+  const bool is_legacy = opening.starts_with('#') && contains(opening, "vtk") &&
+                         (contains(opening, "datafile") || contains(opening, "version"));
+  const bool is_xml =
+      opening.starts_with("<?xml") || opening.starts_with("<vtk") || opening.starts_with("<!");
+  if (!is_legacy && !is_xml) return open_plain(path, options);
+  if (is_utf16)
+    throw InputError("the text is UTF-16, which VTK's formats cannot be; save it as UTF-8");
+  return is_legacy ? open_legacy_vtk(std::move(file)) : open_vtk_xml(std::move(file));
 }
 
 void refuse_unheeded(const FieldSource& source, const ReadOptions& options) {
@@ -91,6 +113,12 @@ void pass_on_messages(const FieldSource& source, const ReadOptions& options) {
   if (options.on_warning) std::ranges::for_each(source.warnings, options.on_warning);
 }
 
+/// std::hypot is slow, and needed only where squares would leave a double's range.
+double with_component(double size, double number) {
+  const double squares = size * size + number * number;
+  return std::isnormal(squares) ? std::sqrt(squares) : std::hypot(size, number);
+}
+
 ArraySummary summarize_array(FieldSource& source, std::size_t array) {
   constexpr double none = std::numeric_limits<double>::quiet_NaN();
   ArraySummary summary{source.arrays[array], none, none};
@@ -98,7 +126,7 @@ ArraySummary summarize_array(FieldSource& source, std::size_t array) {
   double size = 0;
   source.read(array, [&](std::size_t index, std::span<const double> numbers) {
     for (const double number : numbers) {
-      size = width == 1 ? number : std::hypot(size, number);
+      size = width == 1 ? number : with_component(size, number);
       if (++index % width != 0) continue;
       if (std::isfinite(size)) {
         summary.least = std::fmin(summary.least, size);
@@ -145,6 +173,10 @@ FileSummary summarize_file(const std::filesystem::path& path, const ReadOptions&
   return detail::about_file(path, [&] {
     const auto source = detail::open_source(path, options);
     FileSummary summary{source->grid, {}, source->unit, source->dimensions};
+    if (const auto likeliest = detail::likeliest_vectors(*source);
+        options.vectors.empty() && !likeliest.empty()) {
+      source->notes.push_back(detail::describe_choice(*source, likeliest));
+    }
     for (std::size_t i = 0; i < source->arrays.size(); ++i) {
       summary.arrays.push_back(detail::summarize_array(*source, i));
     }

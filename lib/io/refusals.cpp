@@ -37,6 +37,10 @@ std::string curvilinear_grid(std::string_view evidence) {
   return fmt::format("the grid is curvilinear: {}; {}", evidence, how_to_resample);
 }
 
+std::string unstructured_grid(std::string_view evidence) {
+  return fmt::format("the grid is unstructured: {}; {}", evidence, how_to_resample);
+}
+
 std::string staggered_components(std::string_view evidence) {
   return fmt::format(
       "the components are staggered: {}; average each onto the cells' centres, as "
@@ -77,6 +81,30 @@ std::string_view curved_system_of(const std::vector<std::string>& axes) {
   if (!has_radius) return {};
   if (count({"z", "height", "axial"}) > 0) return "cylindrical";
   return angles > 0 ? polar : "";
+}
+
+void refuse_curved_axes(const std::vector<std::string>& axes) {
+  const std::string_view system = curved_system_of(axes);
+  if (system.empty()) return;
+  std::vector<std::string> names;
+  for (const std::string& axis : std::span(axes).first(std::min<std::size_t>(axes.size(), 8))) {
+    names.push_back(quote(axis));
+  }
+  throw InputError(
+      curved_coordinates(system, fmt::format("its axes are {}", fmt::join(names, ", "))));
+}
+
+bool declares_system(std::string_view key) {
+  const std::string name = lower_case(key);
+  return name.starts_with("coord") || name.starts_with("geom") || name == "grid_type" ||
+         name == "gridtype";
+}
+
+void refuse_declared_system(std::string_view key, std::string_view declaration) {
+  const std::string_view system = curved_system_in(declaration);
+  if (system.empty()) return;
+  throw InputError(
+      curved_coordinates(system, fmt::format("{} is {}", quote(key), quote(trimmed(declaration)))));
 }
 
 }  // namespace clabi::detail

@@ -13,6 +13,7 @@ std::string unsupported_dataset(std::string_view kind);
 
 /// In each of these, `evidence` says how the file shows it.
 std::string curvilinear_grid(std::string_view evidence);
+std::string unstructured_grid(std::string_view evidence);
 std::string staggered_components(std::string_view evidence);
 /// `system` is such as "spherical".
 std::string curved_coordinates(std::string_view system, std::string_view evidence);
@@ -22,5 +23,12 @@ std::string_view curved_system_in(std::string_view declaration);
 
 /// The same for axes with these names, such as r, theta and phi.
 std::string_view curved_system_of(const std::vector<std::string>& axes);
+/// Throws InputError if there is one.
+void refuse_curved_axes(const std::vector<std::string>& axes);
+
+/// Whether an attribute of this name says what the coordinates are.
+bool declares_system(std::string_view key);
+/// Throws InputError if the `declaration` in such an attribute is of curved ones.
+void refuse_declared_system(std::string_view key, std::string_view declaration);
 
 }  // namespace clabi::detail

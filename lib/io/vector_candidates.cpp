@@ -37,7 +37,10 @@ struct VectorCandidate {
 std::string stem_of(std::string_view name) {
   name = name.substr(0, name.find(" ["));
   name = name.substr(0, name.find(" ("));
-  std::string stem = lower_case(name.substr(name.rfind('/') + 1));
+  const std::vector<std::string_view> path = split(name, "/");
+  std::string stem = lower_case(path.back());
+  if (stem.empty() && path.size() > 1 && groups_components(path.end()[-2]))
+    stem = lower_case(path.end()[-2]);
   std::erase_if(stem, [](char c) { return contains(" _-.:[]()", {&c, 1}); });
   return stem;
 }
@@ -155,6 +158,12 @@ class ComponentSets {
 };
 
 }  // namespace
+
+bool groups_components(std::string_view group) {
+  const std::string name = lower_case(group);
+  return has_any(name, {"veloc", "magnetic", "electric", "wind"}) ||
+         is_any(name, {"b", "e", "j", "u", "v", "vel"});
+}
 
 std::vector<std::vector<std::size_t>> vector_candidates(const FieldSource& source) {
   std::vector<VectorCandidate> candidates;

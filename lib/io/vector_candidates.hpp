@@ -3,6 +3,7 @@
 // What among a file's arrays could be its vectors, going by their names.
 
 #include <cstddef>
+#include <string_view>
 #include <vector>
 
 #include "field/field_source.hpp"
@@ -11,6 +12,9 @@ namespace clabi::detail {
 
 /// Each is one array of vectors or an array for each component. The likeliest comes first.
 std::vector<std::vector<std::size_t>> vector_candidates(const FieldSource& source);
+
+/// Whether x, y and z in a group of this name are components, as in velocity/x, and not positions.
+bool groups_components(std::string_view group);
 
 inline bool holds_vectors(const ArrayInfo& array) {
   return array.components == 2 || array.components == 3;

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "clabi/io.hpp"
 #include "support/testing.hpp"
 
@@ -29,8 +31,11 @@ TEST_CASE("legacy VTK is read however it was saved") {
   const std::string clean = header + vectors;
   for (const std::string& text :
        {clean, replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), "\xef\xbb\xbf" + clean,
-        replaced(clean, "title", ""), replaced(clean, "title\n", ""),
-        replaced(clean, "ASCII", "\nascii\n"), replaced(clean, "SPACING", "aspect_ratio"),
+        replaced(replaced(clean, "0.5", "0,5"), ".2D1", ",2D1")
+            .replace(clean.find("1.1E"), 3, "1,1"),
+        replaced(clean, "title", "A spherical drop"), replaced(clean, "title", ""),
+        replaced(clean, "title\n", ""), replaced(clean, "ASCII", "\nascii\n"),
+        replaced(clean, "SPACING", "aspect_ratio"),
         header + "SCALARS p double\nLOOKUP_TABLE default\n1 2 3 4\nMETADATA\nINFORMATION 0\n\n" +
             vectors,
         header + "COLOR_SCALARS c 1\n0 1 0 1\nLOOKUP_TABLE t 1\n0 0 0 1\n" + vectors,
@@ -69,12 +74,43 @@ TEST_CASE("vectors are chosen by name, or by likelihood with a note") {
   check_refusal([&] { read(text, {.vectors = {"q"}}); }, {"'q' does not have two or three"});
 }
 
+TEST_CASE("the likeliest vectors need not be the active ones") {
+  const auto scalars = [](std::initializer_list<const char*> names) {
+    std::string text;
+    for (const char* name : names) text += "SCALARS "s + name + " int\n1 2 3 4\n";
+    return text;
+  };
+  const auto chosen = [](const std::string& arrays) {
+    std::string note;
+    read(replaced(replaced(header, "2 1 2", "2 2 1"), "0.5 0", "1 1") + arrays,
+         {.on_note = [&](const std::string& said) { note = said; }});
+    return note.substr(0, note.find(';'));
+  };
+  CHECK(chosen(replaced(vectors, "wind", "Vorticity") + scalars({"w", "v", "u"})) ==
+        "the vectors are 'u', 'v', 'w'");
+  CHECK(chosen(scalars({"ux", "uy", "vx", "vy", "u", "v"})) == "the vectors are 'u', 'v'");
+  CHECK(chosen(scalars({"x", "y", "s1", "s2", "Bx", "By"})) == "the vectors are 'Bx', 'By'");
+}
+
+TEST_CASE("the blanked points of an old structured grid are masked") {
+  const VectorField field = read(
+      "# vtk DataFile Version 2.0\n\nASCII\nDATASET STRUCTURED_GRID\nDIMENSIONS 2 1 2\n"
+      "POINTS 4 float\n0 0 0 1 0 0 0 0 1 1 0 1\nBLANKING 4 unsigned_char\n1 0 1 1\nPOINT_DATA 4\n" +
+      vectors);
+  CHECK(field.at(0, 0, 0) == Point{1, 2, 3});
+  CHECK(std::isnan(field.at(1, 0, 0)[0]));
+}
+
 TEST_CASE("a damaged legacy file is refused with its place and cause") {
   const auto refuses = [](const std::string& text, const char* place, const char* cause) {
     check_refusal([&] { read(text); }, {"field.vtk", place, cause});
   };
   const std::string clean = header + vectors;
-  refuses(replaced(clean, "7 8", "7 8,5"), "line 11", "after 7 comes '8,5'");
+  refuses(replaced(clean, "7 8", "7 8,5"), "line 11", "'8,5' is among decimal points");
+  refuses(replaced(clean, "7 8", "7 8x"), "line 11", "after 7 comes '8x'");
+  refuses(replaced(clean, "0.5 0 2", "1,500 0 2"), "line 7", "decimals or thousands");
+  refuses(replaced(clean, "title", "In spherical coordinates"), "", "has spherical coordinates");
+  refuses(replaced(clean, "ORIGIN", "FIELD f 1\nGEOMETRY 1 1 int\n3\nORIGIN"), "", "cylindrical");
   refuses(replaced(clean, "1.2D1", ""), "line 11", "should have 12 numbers");
   refuses(clean + "13\n", "line 12", "longer than declared");
   refuses(replaced(clean, "POINT_DATA 4", "POINT_DATA 5"), "line 8", "DIMENSIONS 2 1 2 make 4");

@@ -56,7 +56,7 @@ TEST_CASE("damaged image data is refused with its place and cause") {
   refuses(ascii("-1 1 0 0", "1"), "needs 6 numbers");
   refuses(base64("CAAAAAECAwQFBgcI"), "holds 8 bytes");
   refuses(base64("CQAAAAECAw"), "ends too soon");
-  refuses(base64("AQAAAAkAAAAJAAAABAAAAA==AQIDBA=="), "block 1 is damaged",
+  refuses(base64("AQAAAAkAAAAJAAAABAAAAA==AQIDBA=="), "block 1 of 'v' is damaged",
           "compressor='vtkZLibDataCompressor'");
   refuses(base64("AQ=="), "'zip' is none of VTK's", "compressor='zip'");
   refuses(piece("-1 1 0 0 0 0", "type='Int8' format='appended' offset='0'", ""), "no AppendedData");

@@ -144,10 +144,10 @@ IndexRoles find_roles(const StoredArray& array, const RoleEvidence& evidence) {
 
 std::optional<std::string> roles_beside(const StoredArray& array, const StoredArray& lead,
                                         const std::string& lead_letters) {
-  constexpr std::size_t most_components = 9;
+  constexpr std::size_t widest_tensor = 9;
   const auto fits = [&](const std::string& letters) {
     for (std::size_t i = 0; i < letters.size() && i < array.rank(); ++i) {
-      if (letters[i] == 'c' ? array.shape[i] > most_components
+      if (letters[i] == 'c' ? array.shape[i] > widest_tensor
                             : array.shape[i] != size_at(lead, lead_letters, letters[i])) {
         return false;
       }

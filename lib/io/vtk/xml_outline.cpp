@@ -1,4 +1,4 @@
-#include "io/xml_outline.hpp"
+#include "io/vtk/xml_outline.hpp"
 
 #include <fmt/format.h>
 
@@ -49,6 +49,7 @@ class OutlineReader {
   }
 
   XmlElement read() {
+    constexpr std::uint64_t longest_tag = std::uint64_t{1} << 22U;
     std::vector<char> chunk;
     while (!stopped_ && file_.remaining() > 0) {
       chunk.resize(std::min<std::uint64_t>(file_.remaining(), 1U << 18U));
@@ -57,6 +58,11 @@ class OutlineReader {
                                     file_.remaining() == 0 ? 1 : 0);
       if (status == XML_STATUS_ERROR && !stopped_) {
         fault_ = XML_ErrorString(XML_GetErrorCode(parser_.get()));
+        break;
+      }
+      // Expat begins an unfinished tag again with each chunk.
+      if (!stopped_ && file_.position() - place() > longest_tag) {
+        fault_ = "a tag or comment is longer than 4 MiB";
         break;
       }
     }
@@ -81,12 +87,15 @@ class OutlineReader {
 
   void open(const char* name, const char** attributes) {
     constexpr std::size_t deepest = 64;
+    constexpr std::size_t most_elements = 1000000;
+    if (stopped_) return;
     XmlElement& element = open_.emplace_back(XmlElement{name});
     for (; *attributes != nullptr; attributes += 2)
       element.attributes[attributes[0]] = attributes[1];
     element.tag_end = place() + static_cast<std::uint64_t>(XML_GetCurrentByteCount(parser_.get()));
     if (open_.size() > deepest) stop("its elements are nested more than 64 deep");
-    if (element.name == last_tag_) stop("");
+    if (++elements_ > most_elements) stop("it has more than a million elements");
+    if (!stopped_ && element.name == last_tag_) stop("");
   }
 
   void close() {
@@ -111,6 +120,7 @@ class OutlineReader {
   /// The document, and the elements whose end is yet to come.
   std::vector<XmlElement> open_{XmlElement{}};
   std::string fault_;
+  std::size_t elements_ = 0;
   bool stopped_ = false;
 };
 

@@ -17,6 +17,9 @@ struct VtkEncoding {
   bool base64 = true;
 };
 
+/// The bytes that the header at the file's position declares. The position stays.
+std::uint64_t declared_size(InputFile& file, const VtkEncoding& encoding);
+
 /// Reads the header at the file's position and checks it against `size`, the bytes that `array`
 /// should have. The result reads those bytes.
 ByteReader open_vtk_data(InputFile& file, const VtkEncoding& encoding, std::uint64_t size,

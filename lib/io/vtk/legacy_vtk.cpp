@@ -13,6 +13,7 @@
 #include "io/formats.hpp"
 #include "io/numbers.hpp"
 #include "io/refusals.hpp"
+#include "io/vtk/vtk_conventions.hpp"
 #include "support/arithmetic.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
@@ -21,25 +22,13 @@ namespace clabi::detail {
 namespace {
 
 std::optional<NumberType> number_type(const std::string& name) {
-  using enum NumberType::Sort;
-  static const std::map<std::string, NumberType> types{{"char", {signed_integer, 1}},
-                                                       {"signed_char", {signed_integer, 1}},
-                                                       {"short", {signed_integer, 2}},
-                                                       {"unsigned_char", {unsigned_integer, 1}},
-                                                       {"int", {signed_integer, 4}},
-                                                       {"unsigned_short", {unsigned_integer, 2}},
-                                                       {"vtkidtype", {signed_integer, 4}},
-                                                       {"unsigned_int", {unsigned_integer, 4}},
-                                                       {"long", {signed_integer, 8}},
-                                                       {"unsigned_long", {unsigned_integer, 8}},
-                                                       {"vtktypeint32", {signed_integer, 4}},
-                                                       {"vtktypeuint32", {unsigned_integer, 4}},
-                                                       {"vtktypeint64", {signed_integer, 8}},
-                                                       {"vtktypeuint64", {unsigned_integer, 8}},
-                                                       {"float", {floating, 4}},
-                                                       {"double", {floating, 8}}};
-  const auto found = types.find(name);
-  return found == types.end() ? std::nullopt : std::optional(found->second);
+  static const std::map<std::string, std::string> sized{
+      {"char", "int8"},     {"signed_char", "int8"},      {"unsigned_char", "uint8"},
+      {"short", "int16"},   {"unsigned_short", "uint16"}, {"int", "int32"},
+      {"long", "int64"},    {"unsigned_int", "uint32"},   {"unsigned_long", "uint64"},
+      {"float", "float32"}, {"double", "float64"},        {"vtkidtype", "int32"}};
+  if (sized.contains(name)) return sized_number_type(sized.at(name));
+  return sized_number_type(name.substr(name.starts_with("vtktype") ? 7 : 0));
 }
 
 /// Names spell a space as %20.
@@ -69,8 +58,10 @@ class LegacyVtk : public FieldSource {
       }
     }
     if (!has_shape_) file_.fail("the file has no DIMENSIONS");
+    if (extent_ && kind_ == "structured_points") set_extent(grid, *extent_);
     if (kind_ == "rectilinear_grid") place_axes();
     if (kind_ == "structured_grid") place_points();
+    add_vtk_masks(*this);
   }
 
   void read(std::size_t array, const NumberSink& sink) override {
@@ -109,9 +100,7 @@ class LegacyVtk : public FieldSource {
       if (!stored && grid.shape[axis] == 1) continue;
       if (!stored) file_.fail("the file has no " + name);
       std::vector<double> coordinates;
-      read_stored(*stored, name, [&](std::size_t, std::span<const double> numbers) {
-        coordinates.insert(coordinates.end(), numbers.begin(), numbers.end());
-      });
+      read_stored(*stored, name, copy_into(coordinates));
       file_.seek(stored->start);
       file_.locate([&] {
         check_coordinates(coordinates, axis, grid.shape[axis]);
@@ -129,16 +118,20 @@ class LegacyVtk : public FieldSource {
 
   std::string keyword() { return lower_case(file_.word()); }
 
-  template <class Number, class Parse>
-  Number next(std::string_view what, const Parse& parse) {
+  template <class Integer>
+  Integer integer(std::string_view what) {
     const std::string_view word = file_.word();
-    const std::optional<Number> number = parse(word);
+    const std::optional<Integer> number = parse_integer<Integer>(word);
     if (!number) file_.fail(fmt::format("expected {}, but found {}", what, quote(word)));
     return *number;
   }
-  double number() { return next<double>("a number", parse_number); }
-  std::size_t count() { return next<std::size_t>("a count", parse_integer<std::size_t>); }
-  Point point() { return {number(), number(), number()}; }
+  std::size_t count() { return integer<std::size_t>("a count"); }
+
+  Point point(std::string_view name) {
+    std::vector<double> p;
+    read_text_numbers(file_, 3, name, copy_into(p));
+    return {p[0], p[1], p[2]};
+  }
 
   void read_preamble() {
     file_.skip_space();
@@ -154,6 +147,9 @@ class LegacyVtk : public FieldSource {
       file_.fail("expected ASCII or BINARY after the title, but found " + quote(encoding));
     }
     binary_ = encoding == "binary";
+    // A title may well speak of a spherical body.
+    const bool declares =
+        (contains(title, "coord") || contains(title, "geometry=")) && !contains(title, "cartesian");
     if (const std::string word = keyword(); word != "dataset") {
       file_.fail("expected DATASET, but found " + quote(word));
     }
@@ -162,13 +158,33 @@ class LegacyVtk : public FieldSource {
     if (kind_ != "structured_points" && kind_ != "rectilinear_grid" && kind_ != "structured_grid") {
       file_.fail(unsupported_dataset(kind));
     }
+    if (declares && kind_ != "structured_grid") refuse_declared_system("title", title);
+  }
+
+  void read_shape(bool as_extent) {
+    if (has_shape_) file_.fail("DIMENSIONS or EXTENT comes a second time");
+    has_shape_ = true;
+    if (!as_extent) {
+      grid.shape = {count(), count(), count()};
+      return;
+    }
+    Extent& extent = extent_.emplace();
+    for (std::int64_t& end : extent) end = integer<std::int32_t>("an index");
+    Grid counted;
+    file_.locate([&] { set_extent(counted, extent); });
+    grid.shape = counted.shape;
   }
 
   bool read_geometry(const std::string& word) {
-    if (word == "dimensions") {
-      if (has_shape_) file_.fail("DIMENSIONS comes a second time");
-      grid.shape = {count(), count(), count()};
-      has_shape_ = true;
+    if (word == "dimensions" || word == "extent") {
+      read_shape(word == "extent");
+    } else if (word == "blanking") {
+      const std::size_t size = count_of(Centering::points);
+      const std::optional<Stored> stored = pass_over("BLANKING", keyword(), size, 1);
+      if (!stored) file_.fail("BLANKING must be numbers");
+      arrays.push_back({"BLANKING"});
+      stored_.push_back(*stored);
+      masks = {{"BLANKING", [](double is_shown) { return is_shown == 0; }, "is 0"}};
     } else if (kind_ == "rectilinear_grid") {
       const std::size_t axis = std::string_view("xyz").find(word.front());
       if (axis > 2 || word.substr(1) != "_coordinates") return false;
@@ -179,11 +195,11 @@ class LegacyVtk : public FieldSource {
       const std::size_t size = count_of(Centering::points);
       points_ = pass_over("POINTS", keyword(), size, 3);
     } else if (word == "spacing" || word == "aspect_ratio") {
-      grid.spacing = point();
+      grid.spacing = point("SPACING");
     } else if (word == "origin") {
-      grid.origin = point();
+      grid.origin = point("ORIGIN");
     } else if (word == "direction") {
-      grid.direction = {point(), point(), point()};
+      grid.direction = {point("DIRECTION"), point("DIRECTION"), point("DIRECTION")};
     } else {
       return false;
     }
@@ -264,9 +280,29 @@ class LegacyVtk : public FieldSource {
       const std::size_t tuples = count();
       if (section_ && tuples == tuples_) {
         add_array(unescaped(name), keyword(), components, false);
+      } else if (components * tuples == 1 && declares_system(name)) {
+        read_declaration(name);
       } else {
         pass_over(name, keyword(), tuples, components);
       }
+    }
+  }
+
+  /// Of the system of coordinates: its name, or the number that Idefix gives it.
+  void read_declaration(const std::string& name) {
+    const std::optional<Stored> stored = pass_over(name, keyword(), 1, 1);
+    if (!stored) {
+      refuse_declared_system(name, last_string_);
+    } else if (name == "GEOMETRY") {
+      const std::uint64_t end = file_.position();
+      const std::map<double, const char*> systems{
+          {1, "polar"}, {2, "spherical"}, {3, "cylindrical"}};
+      read_stored(*stored, name, [&](std::size_t, std::span<const double> code) {
+        for (const auto& [number, system] : systems) {
+          if (code.front() == number) refuse_declared_system(name, system);
+        }
+      });
+      file_.seek(end);
     }
   }
 
@@ -282,6 +318,8 @@ class LegacyVtk : public FieldSource {
   void add_array(const std::string& name, const std::string& type, std::size_t components,
                  bool is_vectors) {
     if (!section_) file_.fail(quote(name) + " must come after POINT_DATA or CELL_DATA");
+    if (arrays.size() == most_arrays)
+      file_.fail(fmt::format("there are more than {} arrays", most_arrays));
     if (const std::optional<Stored> stored = pass_over(name, type, tuples_, components)) {
       arrays.push_back({name, components, *section_, is_vectors});
       stored_.push_back(*stored);
@@ -292,11 +330,13 @@ class LegacyVtk : public FieldSource {
   std::optional<Stored> pass_over(const std::string& name, const std::string& type_name,
                                   std::size_t tuples, std::size_t components) {
     const std::optional<NumberType> type = number_type(type_name);
-    const bool is_text = type_name == "string" || type_name == "utf8_string";
+    const bool is_text =
+        type_name == "string" || type_name == "utf8_string" || type_name == "variant";
     if (!type && !is_text && type_name != "bit") {
       file_.fail(fmt::format("{} has the unknown type {}", quote(name), quote(type_name)));
     }
-    if (components == 0 || tuples > (std::size_t{1} << 56U) / components) {
+    if (components == 0 || components > most_components ||
+        tuples > (std::size_t{1} << 56U) / components) {
       file_.fail(fmt::format("{} cannot have {} values of {} components", quote(name), tuples,
                              components));
     }
@@ -306,7 +346,7 @@ class LegacyVtk : public FieldSource {
     if (binary_) file_.set_binary();
     const std::uint64_t start = file_.position();
     if (is_text) {
-      skip_strings(values);
+      skip_strings(values, binary_ && type_name != "variant");
     } else if (binary_) {
       const std::size_t size = type ? type->size * values : divide_up(values, 8);
       file_.require(size, 1, "bytes of " + quote(name));
@@ -317,11 +357,11 @@ class LegacyVtk : public FieldSource {
     return type ? std::optional(Stored{start, *type, values}) : std::nullopt;
   }
 
-  void skip_strings(std::size_t strings) {
+  void skip_strings(std::size_t strings, bool have_lengths) {
     file_.require(strings, 1, "strings");
     for (; strings > 0; --strings) {
-      if (!binary_) {
-        file_.line();
+      if (!have_lengths) {
+        last_string_ = file_.line();
         continue;
       }
       // The top two bits say how many bytes the length has.
@@ -331,7 +371,8 @@ class LegacyVtk : public FieldSource {
         length = length << 8U | (static_cast<unsigned>(file_.get()) & 0xffU);
       }
       file_.require(length, 1, "bytes of a string");
-      file_.seek(file_.position() + length);
+      last_string_.resize(length);
+      file_.read(std::as_writable_bytes(std::span(last_string_)));
     }
   }
 
@@ -339,12 +380,14 @@ class LegacyVtk : public FieldSource {
   bool binary_ = false;
   std::string kind_;
   bool has_shape_ = false;
+  std::optional<Extent> extent_;
   std::array<std::optional<Stored>, 3> axes_;
   std::optional<Stored> points_;
   AxisSequence order_{0, 1, 2};
   std::optional<Centering> section_;
   std::size_t tuples_ = 0;
   std::size_t last_components_ = 0;
+  std::string last_string_;
   std::vector<Stored> stored_;
 };
 

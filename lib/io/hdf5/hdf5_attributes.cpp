@@ -1,0 +1,101 @@
+#include "io/hdf5/hdf5_attributes.hpp"
+
+namespace clabi::detail {
+namespace {
+
+std::size_t value_count(hid_t attribute, const std::string& name) {
+  const Hdf5Id space(CLABI_H5(H5Aget_space)(attribute), name);
+  return static_cast<std::size_t>(checked(CLABI_H5(H5Sget_simple_extent_npoints)(space), name));
+}
+
+std::vector<std::string> read_texts(hid_t attribute, hid_t type, std::size_t count,
+                                    const std::string& name) {
+  std::vector<std::string> texts;
+  if (checked(CLABI_H5(H5Tis_variable_str)(type), name) > 0) {
+    std::vector<char*> pointers(count);
+    checked(CLABI_H5(H5Aread)(attribute, type, pointers.data()), name);
+    for (char* pointer : pointers) {
+      texts.emplace_back(pointer != nullptr ? pointer : "");
+      CLABI_H5(H5free_memory)(pointer);
+    }
+  } else if (const std::size_t size = CLABI_H5(H5Tget_size)(type); size <= longest_attribute) {
+    std::string letters(size * count, '\0');
+    checked(CLABI_H5(H5Aread)(attribute, type, letters.data()), name);
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::string text = letters.substr(i * size, size);
+      texts.push_back(text.substr(0, text.find('\0')));
+    }
+  }
+  return texts;
+}
+
+Attribute read_attribute(hid_t object, const std::string& key, const std::string& name) {
+  const Hdf5Id attribute(CLABI_H5(H5Aopen)(object, key.c_str(), H5P_DEFAULT), name);
+  const Hdf5Id type(CLABI_H5(H5Aget_type)(attribute), name);
+  const std::size_t count = value_count(attribute, name);
+  if (count == 0 || count > longest_attribute) return {};
+  if (CLABI_H5(H5Tget_class)(type) == H5T_STRING) return {read_texts(attribute, type, count, name)};
+  const std::optional<NumberType> number_type = hdf5_number_type(type);
+  if (!number_type) return {};
+  std::vector<double> numbers(count);
+  checked(CLABI_H5(H5Aread)(attribute, *CLABI_H5(H5T_NATIVE_DOUBLE_g), numbers.data()), name);
+  return {{}, std::move(numbers), number_type->sort == NumberType::Sort::floating};
+}
+
+}  // namespace
+
+Attributes read_attributes(hid_t object, const std::string& name) {
+  Attributes attributes;
+  const auto add_name = [](hid_t, const char* key, const H5A_info_t*, void* found) -> herr_t {
+    (*static_cast<Attributes*>(found))[key];
+    return 0;
+  };
+  checked(
+      CLABI_H5(H5Aiterate2)(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add_name, &attributes),
+      name);
+  for (auto& [key, attribute] : attributes) {
+    if (key != "REFERENCE_LIST") attribute = read_attribute(object, key, name);
+  }
+  return attributes;
+}
+
+std::vector<hobj_ref_t> attached_scales(hid_t dataset, const std::string& name, std::size_t rank) {
+  std::vector<hobj_ref_t> scales(rank);
+  if (rank == 0 || checked(CLABI_H5(H5Aexists)(dataset, "DIMENSION_LIST"), name) == 0)
+    return scales;
+  const Hdf5Id attribute(CLABI_H5(H5Aopen)(dataset, "DIMENSION_LIST", H5P_DEFAULT), name);
+  if (value_count(attribute, name) != rank) return scales;
+  const Hdf5Id type(CLABI_H5(H5Tvlen_create)(*CLABI_H5(H5T_STD_REF_OBJ_g)), name);
+  std::vector<hvl_t> lists(rank);
+  checked(CLABI_H5(H5Aread)(attribute, type, lists.data()), name);
+  for (std::size_t d = 0; d < rank; ++d) {
+    if (lists[d].len > 0) scales[d] = *static_cast<const hobj_ref_t*>(lists[d].p);
+    CLABI_H5(H5free_memory)(lists[d].p);
+  }
+  return scales;
+}
+
+std::optional<NumberType> hdf5_number_type(hid_t type) {
+  using enum NumberType::Sort;
+  const H5T_class_t sort = CLABI_H5(H5Tget_class)(type);
+  const std::size_t size = CLABI_H5(H5Tget_size)(type);
+  if (sort != H5T_FLOAT && sort != H5T_INTEGER && sort != H5T_ENUM) return std::nullopt;
+  // The library trusts these, and would convert bits from outside the number.
+  const auto offset = static_cast<std::size_t>(CLABI_H5(H5Tget_offset)(type));
+  const std::size_t bits = CLABI_H5(H5Tget_precision)(type);
+  std::size_t sign = 0;
+  std::array<std::size_t, 2> starts{};
+  std::array<std::size_t, 2> lengths{};
+  if (sort == H5T_FLOAT) {
+    CLABI_H5(H5Tget_fields)(type, &sign, &starts[0], &lengths[0], &starts[1], &lengths[1]);
+  }
+  if (size > 16 || bits == 0 || offset + bits > 8 * size || sign >= 8 * size ||
+      starts[0] + lengths[0] > 8 * size || starts[1] + lengths[1] > 8 * size) {
+    throw InputError("a type of number in it is damaged");
+  }
+  if (sort == H5T_FLOAT) return NumberType{floating, size};
+  const bool is_signed = CLABI_H5(H5Tget_sign)(type) == H5T_SGN_2;
+  return NumberType{is_signed ? signed_integer : unsigned_integer, size};
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,181 @@
+// HDF5 datasets as variables. NetCDF 4 is HDF5 whose dimensions are scales.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/decompress.hpp"
+#include "io/hdf5/hdf5_attributes.hpp"
+
+namespace clabi::detail {
+namespace {
+
+using Lengths = std::vector<hsize_t>;
+
+/// Links to other files are not followed.
+std::vector<std::string> list_objects(hid_t file) {
+  constexpr std::ptrdiff_t deepest = 64;
+  std::vector<std::string> names{""};
+  const auto add = [](hid_t, const char* name, const H5L_info_t* link, void* to) -> herr_t {
+    auto& found = *static_cast<std::vector<std::string>*>(to);
+    if (link->type == H5L_TYPE_HARD || link->type == H5L_TYPE_SOFT) found.emplace_back(name);
+    return found.size() > most_arrays || std::ranges::count(found.back(), '/') >= deepest ? 1 : 0;
+  };
+  if (checked(CLABI_H5(H5Lvisit)(file, H5_INDEX_NAME, H5_ITER_INC, add, &names), "") > 0) {
+    throw InputError(fmt::format("it has more than {} objects, or groups more than {} deep",
+                                 most_arrays, deepest));
+  }
+  return names;
+}
+
+class Hdf5File : public VariableFile {
+ public:
+  explicit Hdf5File(const std::string& path)
+      : size_(std::filesystem::file_size(path)),
+        file_(CLABI_H5(H5Fopen)(path.c_str(), 0, H5P_DEFAULT), ""),
+        local_links_(CLABI_H5(H5Pcreate)(*CLABI_H5(H5P_CLS_LINK_ACCESS_ID_g)), "") {
+    const auto refuse = [](const char*, const char*, const char*, const char*, unsigned*, hid_t,
+                           void*) -> herr_t { return -1; };
+    checked(CLABI_H5(H5Pset_elink_cb)(local_links_, refuse, nullptr), "");
+    for (const std::string& name : list_objects(file_)) add_object(name);
+    is_netcdf = is_netcdf || groups[""].contains("_NCProperties");
+    for (Variable& variable : variables) name_dimensions(variable);
+    std::erase_if(variables, [](const Variable& variable) {
+      return variable.attributes.text("NAME").starts_with("This is a netCDF dimension but not");
+    });
+  }
+
+  SlabReader open(const Variable& variable, std::size_t count) override {
+    const Hdf5Turn turn;
+    const std::string& name = variable.name;
+    const Hdf5Id access(CLABI_H5(H5Pcreate)(*CLABI_H5(H5P_CLS_DATASET_ACCESS_ID_g)), name);
+    // Room for a chunk of each component.
+    const std::size_t chunk_bytes = product_of(variable.chunk) * variable.type.size;
+    checked(CLABI_H5(H5Pset_chunk_cache)(access, 1009, 3 * chunk_bytes, 1), name);
+    const auto dataset =
+        std::make_shared<Hdf5Id>(CLABI_H5(H5Dopen2)(file_, name.c_str(), access), name);
+    check_storage(*dataset, variable, std::max(count * variable.type.size, chunk_bytes));
+    return [dataset, name](const Slab& slab, std::span<double> numbers) {
+      const Hdf5Turn reading;
+      const Lengths start(slab.start.begin(), slab.start.end());
+      const Lengths size(slab.count.begin(), slab.count.end());
+      const Hdf5Id from(CLABI_H5(H5Dget_space)(*dataset), name);
+      const Hdf5Id to(
+          CLABI_H5(H5Screate_simple)(static_cast<int>(size.size()), size.data(), nullptr), name);
+      if (!size.empty()) {
+        checked(CLABI_H5(H5Sselect_hyperslab)(from, H5S_SELECT_SET, start.data(), nullptr,
+                                              size.data(), nullptr),
+                name);
+      }
+      checked(CLABI_H5(H5Dread)(*dataset, *CLABI_H5(H5T_NATIVE_DOUBLE_g), to, from, H5P_DEFAULT,
+                                numbers.data()),
+              name);
+    };
+  }
+
+ private:
+  void add_object(const std::string& name) {
+    const std::string path = "/" + name;
+    // A soft link may lead nowhere.
+    H5L_info_t link{};
+    if (!name.empty())
+      checked(CLABI_H5(H5Lget_info)(file_, path.c_str(), &link, H5P_DEFAULT), name);
+    const hid_t id = CLABI_H5(H5Oopen)(file_, path.c_str(), local_links_);
+    if (id < 0 && link.type == H5L_TYPE_SOFT) return;
+    const Hdf5Id object(id, name);
+    const H5I_type_t kind = CLABI_H5(H5Iget_type)(object);
+    if (kind == H5I_GROUP) groups[name] = read_attributes(object, name);
+    if (kind == H5I_DATASET) add_dataset(object, name);
+  }
+
+  void add_dataset(hid_t dataset, const std::string& name) {
+    const Hdf5Id space(CLABI_H5(H5Dget_space)(dataset), name);
+    Lengths shape(H5S_MAX_RANK);
+    Lengths limits(H5S_MAX_RANK);
+    const int rank =
+        checked(CLABI_H5(H5Sget_simple_extent_dims)(space, shape.data(), limits.data()), name);
+    shape.resize(static_cast<std::size_t>(rank));
+    if (!std::equal(shape.begin(), shape.end(), limits.begin(), std::less_equal())) {
+      throw InputError(quote(name) + " is larger than its own limits; its header is damaged");
+    }
+    Variable variable{.name = name, .attributes = read_attributes(dataset, name)};
+    for (const hsize_t size : shape) variable.dimensions.push_back({"", size});
+    is_netcdf = is_netcdf || variable.attributes.contains("_Netcdf4Dimid");
+    if (variable.attributes.text("CLASS") == "DIMENSION_SCALE" && rank > 0) {
+      hobj_ref_t reference = 0;
+      checked(CLABI_H5(H5Rcreate)(&reference, file_, name.c_str(), H5R_OBJECT, -1), name);
+      variable.dimensions.front().name = scale_names_.emplace(reference, name).first->second;
+    }
+    const std::optional<NumberType> type =
+        hdf5_number_type(Hdf5Id(CLABI_H5(H5Dget_type)(dataset), name));
+    if (!type) return;
+    variable.type = *type;
+    const Hdf5Id layout(CLABI_H5(H5Dget_create_plist)(dataset), name);
+    if (CLABI_H5(H5Pget_layout)(layout) == H5D_CHUNKED) {
+      if (CLABI_H5(H5Pget_chunk)(layout, rank, shape.data()) != rank ||
+          std::ranges::count(shape, 0) > 0) {
+        throw InputError("the chunks of " + quote(name) + " do not suit it; its header is damaged");
+      }
+      variable.chunk.assign(shape.begin(), shape.end());
+    }
+    scales_[name] = attached_scales(dataset, name, shape.size());
+    variables.push_back(std::move(variable));
+  }
+
+  void name_dimensions(Variable& variable) {
+    const auto labels = variable.attributes.find("DIMENSION_LABELS");
+    for (std::size_t d = 0; d < variable.dimensions.size(); ++d) {
+      const auto scale = scale_names_.find(scales_.at(variable.name)[d]);
+      if (scale != scale_names_.end()) {
+        variable.dimensions[d].name = scale->second;
+      } else if (labels != variable.attributes.end() && d < labels->second.texts.size()) {
+        variable.dimensions[d].name = labels->second.texts[d];
+      }
+    }
+  }
+
+  /// The library makes up a fill value for whatever is missing.
+  void check_storage(hid_t dataset, const Variable& variable, std::uint64_t bytes) const {
+    const std::string name = quote(variable.name);
+    const Hdf5Id layout(CLABI_H5(H5Dget_create_plist)(dataset), variable.name);
+    if (CLABI_H5(H5Pget_layout)(layout) == H5D_VIRTUAL ||
+        CLABI_H5(H5Pget_external_count)(layout) > 0) {
+      throw InputError(name + " keeps its values in other files; copy them into one with h5py");
+    }
+    for (int i = CLABI_H5(H5Pget_nfilters)(layout); i-- > 0;) {
+      std::array<char, 64> title{};
+      const H5Z_filter_t filter =
+          CLABI_H5(H5Pget_filter2)(layout, static_cast<unsigned>(i), nullptr, nullptr, nullptr,
+                                   title.size() - 1, title.data(), nullptr);
+      if (CLABI_H5(H5Zfilter_avail)(filter) > 0) continue;
+      throw InputError(fmt::format(
+          "{} needs the HDF5 filter {} {}; set HDF5_PLUGIN_PATH to its plugin, or save the file "
+          "with gzip",
+          name, filter, quote(title.data())));
+    }
+    const std::uint64_t stored = CLABI_H5(H5Dget_storage_size)(dataset);
+    const bool is_plain = variable.chunk.empty() && stored > 0;
+    if (is_plain ? stored < product_of(variable.shape()) * variable.type.size || stored > size_
+                 : bytes / greatest_compression > size_) {
+      throw InputError(fmt::format(
+          "{} declares {} values, but has {} bytes of the file's {}; its header is damaged, or it "
+          "was never written",
+          name, fmt::join(variable.shape(), " x "), stored, size_));
+    }
+  }
+
+  std::uint64_t size_;
+  Hdf5Id file_;
+  Hdf5Id local_links_;
+  std::map<hobj_ref_t, std::string> scale_names_;
+  std::map<std::string, std::vector<hobj_ref_t>> scales_;
+};
+
+}  // namespace
+
+std::unique_ptr<VariableFile> open_hdf5_file(const std::string& path) {
+  const Hdf5Turn turn;
+  return std::make_unique<Hdf5File>(path);
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,310 @@
+#include "io/variables/grid_dimensions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "io/refusals.hpp"
+#include "io/selection.hpp"
+#include "io/variables/positions.hpp"
+#include "support/text.hpp"
+
+namespace clabi::detail {
+namespace {
+
+constexpr std::array spatial_roles{Role::x, Role::y, Role::z};
+
+char letter_of(Role role) { return "xyz"[static_cast<std::size_t>(role)]; }
+
+/// As a list of coordinates, which MATLAB saves as a matrix with one column.
+std::optional<Dimension> sole_dimension(const Variable& variable) {
+  const auto& all = variable.dimensions;
+  if (all.empty()) return std::nullopt;
+  const auto longest = std::ranges::max_element(all, {}, &Dimension::size);
+  return product_of(variable.shape()) == longest->size ? std::optional(*longest) : std::nullopt;
+}
+
+/// It counts cells, and says nothing of where they are.
+bool is_index(const Variable& variable) {
+  const std::string unit = variable.attributes.text("units");
+  return unit == "1" || (unit.empty() && variable.type.sort != NumberType::Sort::floating);
+}
+
+class DimensionFinder {
+ public:
+  DimensionFinder(VariableFile& file, const GridVectors& vectors, const ReadOptions& options,
+                  FieldSource& source)
+      : file_(file), first_(*vectors.variables.front()), options_(options), source_(source) {
+    for (std::size_t d = 0; d < first_.dimensions.size(); ++d) {
+      if (d != vectors.component_dimension) add(first_.dimensions[d], d);
+    }
+    check_selection(options, source);
+    for (const Variable& variable : file.variables) {
+      const Role role = role_of(variable);
+      if (role != Role::unknown && std::ranges::count(vectors.variables, &variable) == 0) {
+        positions_[role].push_back(&variable);
+      }
+    }
+    // Those in the vectors' own group come first.
+    for (auto& [role, variables] : positions_) {
+      std::ranges::stable_partition(variables, [&](const Variable* variable) {
+        return group_of(variable->name) == group_of(first_.name);
+      });
+    }
+  }
+
+  std::vector<GridDimension> find() {
+    refuse_curved();
+    take_lists_on_named_dimensions();
+    drop_repeated_roles();
+    for (const Role role : spatial_roles) take_mesh(role);
+    place_the_rest();
+    for (GridDimension& d : all_) {
+      if (!is_spatial(d.role)) d.index = index_or_first(options_, d.label, d.size, source_);
+      if (!is_spatial(d.role) || d.position == nullptr || !d.coordinates.empty()) continue;
+      d.coordinates = read_coordinates(file_, *d.position);
+      if (d.coordinates.size() == d.size + 1) take_as_edges(d);
+    }
+    return std::move(all_);
+  }
+
+ private:
+  void add(const Dimension& dimension, std::size_t place) {
+    std::string label = leaf_of(dimension.name);
+    if (label.empty() || source_.dimensions.contains(label)) label = fmt::format("dim{}", place);
+    if (dimension.size == 0) {
+      throw InputError(fmt::format("{} has no values along {}", quote(first_.name), quote(label)));
+    }
+    source_.dimensions[label] = dimension.size;
+    all_.push_back({dimension,
+                    label,
+                    role_of(file_, dimension),
+                    own_variable(file_, dimension),
+                    {},
+                    selected_index(options_, label, dimension.size)});
+  }
+
+  GridDimension* with_role(Role role) {
+    const auto found = std::ranges::find(all_, role, &GridDimension::role);
+    return found == all_.end() ? nullptr : &*found;
+  }
+
+  /// The first list of coordinates for a role that passes a test of its dimension.
+  template <class Test>
+  const Variable* list_for(Role role, const Test& suits) {
+    for (const Variable* variable : positions_[role]) {
+      const std::optional<Dimension> dimension = sole_dimension(*variable);
+      if (dimension && suits(*dimension)) return variable;
+    }
+    return nullptr;
+  }
+
+  void refuse_curved() {
+    std::vector<std::string> names;
+    for (const GridDimension& d : all_) names.push_back(d.label);
+    for (const Variable& variable : file_.variables) {
+      const std::optional<Dimension> list = sole_dimension(variable);
+      const auto is_bare = [&](const GridDimension& d) {
+        return d.position == nullptr && d.role == Role::unknown && d.size > 1 && is_same(d, *list);
+      };
+      if (list && std::ranges::any_of(all_, is_bare)) names.push_back(leaf_of(variable.name));
+    }
+    // A density is often named rho, but a radius seldom has x and y beside it.
+    if (std::ranges::count(names, "x", lower_case) * std::ranges::count(names, "y", lower_case) ==
+        0) {
+      refuse_curved_axes(names);
+    }
+  }
+
+  void take_lists_on_named_dimensions() {
+    for (GridDimension& d : all_) {
+      if (d.name.empty() || d.role == Role::other) continue;
+      const auto on_it = [&](const Dimension& other) { return other.name == d.name; };
+      if (d.role == Role::unknown && d.size > 1 && list_for(Role::x, on_it) != nullptr &&
+          list_for(Role::y, on_it) != nullptr) {
+        throw InputError(
+            unstructured_grid(fmt::format("its points are one list along {}", quote(d.label))));
+      }
+      for (const Role role : {Role::x, Role::y, Role::z, Role::other}) {
+        const Variable* list = list_for(role, on_it);
+        if (list == nullptr || (d.role != role && d.role != Role::unknown)) continue;
+        d.role = role;
+        if (d.position == nullptr || is_index(*d.position)) d.position = list;
+      }
+    }
+  }
+
+  /// Of two with one role, the longer keeps it if the other has one value, and else the later.
+  void drop_repeated_roles() {
+    for (GridDimension& d : all_) {
+      GridDimension* earlier = with_role(d.role);
+      if (!is_spatial(d.role) || earlier == &d) continue;
+      GridDimension& loser = d.size == 1 ? d : *earlier;
+      loser.role = loser.size == 1 ? Role::other : Role::unknown;
+    }
+  }
+
+  /// For each of a variable's dimensions, the one of ours that it is. Empty if one is not ours.
+  std::vector<GridDimension*> ours_in(const Variable& variable) {
+    std::vector<GridDimension*> found;
+    if (variable.dimensions.size() > all_.size()) return {};
+    auto place = all_.end() - static_cast<std::ptrdiff_t>(variable.dimensions.size());
+    for (const Dimension& dimension : variable.dimensions) {
+      const auto named = std::ranges::find(all_, dimension.name, &Dimension::name);
+      const auto match = dimension.name.empty() || named == all_.end() ? place : named;
+      if (!is_same(*match, dimension)) return {};
+      found.push_back(&*match);
+      ++place;
+    }
+    return found;
+  }
+
+  /// Coordinates for every point, as numpy.meshgrid makes them and as curvilinear grids have.
+  void take_mesh(Role role) {
+    GridDimension* known = with_role(role);
+    if (known != nullptr && known->position != nullptr && !is_index(*known->position)) return;
+    if (role == Role::z && known != nullptr && known->position != nullptr) return;
+    for (const Variable* variable : positions_[role]) {
+      const std::vector<GridDimension*> ours = ours_in(*variable);
+      Slab slab = all_of(*variable);
+      for (std::size_t d = 0; d < ours.size(); ++d) {
+        if (ours[d]->role != Role::other) continue;
+        slab.start[d] = ours[d]->index.value_or(0);
+        slab.count[d] = 1;
+      }
+      // Over a plane, z is more likely a height than a coordinate.
+      const auto rank = std::ranges::count_if(slab.count, [](std::size_t n) { return n > 1; });
+      if (ours.empty() || rank < (role == Role::z ? 3 : 2)) continue;
+      auto [along, coordinates] = read_mesh_coordinates(file_, *variable, slab);
+      if (!along) return;
+      if (known != nullptr) known->role = Role::unknown;
+      GridDimension& d = *ours[*along];
+      d.role = role;
+      d.position = variable;
+      d.coordinates = std::move(coordinates);
+      return;
+    }
+  }
+
+  const Variable* list_of_length(Role role, std::size_t size) {
+    for (const std::size_t length : {size, size + 1}) {
+      const Variable* list = list_for(role, [&](const Dimension& dimension) {
+        return dimension.name.empty() && dimension.size == length;
+      });
+      if (list != nullptr) return list;
+    }
+    return nullptr;
+  }
+
+  bool has_list(Role role) {
+    return list_for(role, [](const Dimension& d) { return d.name.empty() && d.size > 1; }) !=
+           nullptr;
+  }
+
+  /// Those of no known role that are taken for space. The others are set aside.
+  std::vector<GridDimension*> open_dimensions(const std::vector<Role>& free) {
+    std::vector<GridDimension*> open;
+    for (GridDimension& d : all_) {
+      if (d.role == Role::unknown) open.push_back(&d);
+    }
+    const auto listed = static_cast<std::size_t>(
+        std::ranges::count_if(free, [&](Role role) { return has_list(role); }));
+    const auto set_aside = [&](std::size_t room, const auto& test) {
+      for (auto d = open.begin(); d != open.end() && open.size() > room;) {
+        if (test(**d)) (*d)->role = Role::other;
+        d = (*d)->role == Role::other ? open.erase(d) : d + 1;
+      }
+    };
+    const std::size_t room = free.size();
+    set_aside(room, [](const GridDimension& d) { return d.size == 1; });
+    set_aside(room, [](const GridDimension& d) { return d.index.has_value(); });
+    set_aside(room, [](const GridDimension&) { return true; });
+    if (listed == 2) set_aside(2, [](const GridDimension& d) { return d.size == 1; });
+    set_aside(std::max<std::size_t>(listed, 2), [&](const GridDimension& d) {
+      return &d == &all_.front() && (d.index || list_of_length(Role::other, d.size) != nullptr);
+    });
+    return open;
+  }
+
+  /// By the lengths of lists such as x and y, or else by order.
+  void place_the_rest() {
+    std::vector<Role> roles(spatial_roles.begin(), spatial_roles.end());
+    std::erase_if(roles, [&](Role role) { return with_role(role) != nullptr; });
+    const std::vector<GridDimension*> open = open_dimensions(roles);
+    if (open.empty()) return;
+    std::ranges::stable_partition(roles, [&](Role role) { return has_list(role); });
+    roles.resize(open.size());
+    std::ranges::sort(roles);
+    const auto misfit = [&](const std::vector<Role>& order) -> std::optional<std::size_t> {
+      for (std::size_t i = 0; i < open.size(); ++i) {
+        if (open[i]->name.empty() && has_list(order[i]) &&
+            list_of_length(order[i], open[i]->size) == nullptr) {
+          return i;
+        }
+      }
+      return std::nullopt;
+    };
+    // The best has the most lists of just the right length, and among equals x runs fastest.
+    std::vector<Role> best = roles;
+    if (options_.axis_order != AxisOrder::xyz) std::ranges::reverse(best);
+    const auto merit = [&](const std::vector<Role>& order) {
+      int exact = 0;
+      for (std::size_t i = 0; i < open.size(); ++i) {
+        const Variable* list = list_of_length(order[i], open[i]->size);
+        if (list != nullptr && product_of(list->shape()) == open[i]->size) ++exact;
+      }
+      return std::pair(!misfit(order), exact);
+    };
+    while (!options_.axis_order) {
+      if (merit(roles) > merit(best)) best = roles;
+      if (!std::ranges::next_permutation(roles).found) break;
+    }
+    if (const auto i = misfit(best); i && !options_.spacing) {
+      throw InputError(fmt::format(
+          "{} has {} values along {}, which would be {}, but no list of {} has that length; "
+          "correct --axis-order, or give --spacing",
+          quote(first_.name), open[*i]->size, open[*i]->label, letter_of(best[*i]),
+          letter_of(best[*i])));
+    }
+    std::vector<std::string> taken;
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      open[i]->role = best[i];
+      if (open[i]->position == nullptr) open[i]->position = list_of_length(best[i], open[i]->size);
+      taken.push_back(fmt::format("{} ({}) for {}", printable(open[i]->label), open[i]->size,
+                                  letter_of(best[i])));
+    }
+    source_.heeds.axis_order = open.size() > 1;
+    if (options_.axis_order) return;
+    source_.notes.push_back(fmt::format(
+        "the file does not name every axis, so clabi takes {}; {}", fmt::join(taken, ", "),
+        open.size() > 1 ? "--axis-order xyz or zyx changes that" : "--select takes one slice"));
+  }
+
+  void take_as_edges(GridDimension& d) {
+    for (std::size_t i = 0; i < d.size; ++i) {
+      d.coordinates[i] = std::midpoint(d.coordinates[i], d.coordinates[i + 1]);
+    }
+    d.coordinates.pop_back();
+    source_.notes.push_back(
+        fmt::format("{} has one number more than the vectors, so they are put midway between those",
+                    quote(d.position->name)));
+  }
+
+  VariableFile& file_;
+  const Variable& first_;
+  const ReadOptions& options_;
+  FieldSource& source_;
+  std::vector<GridDimension> all_;
+  /// The variables of coordinates.
+  std::map<Role, std::vector<const Variable*>> positions_;
+};
+
+}  // namespace
+
+std::vector<GridDimension> grid_dimensions(VariableFile& file, const GridVectors& vectors,
+                                           const ReadOptions& options, FieldSource& source) {
+  return DimensionFinder(file, vectors, options, source).find();
+}
+
+}  // namespace clabi::detail

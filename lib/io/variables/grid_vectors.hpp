@@ -1,0 +1,21 @@
+#pragma once
+
+// A file's variables may lie on many grids. The vectors decide which is read.
+
+#include "io/variables/variables.hpp"
+
+namespace clabi::detail {
+
+struct GridVectors {
+  /// One of vectors, or one for each component. In a file with no vectors, the largest scalar.
+  std::vector<const Variable*> variables;
+  /// Of a variable of vectors.
+  std::optional<std::size_t> component_dimension{};
+  /// They are vectors, and by their names or their order the first two components are x and y.
+  bool begin_with_x_and_y = false;
+};
+
+/// With no `names`, the likeliest. Throws InputError if they are staggered.
+GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::string>& names);
+
+}  // namespace clabi::detail

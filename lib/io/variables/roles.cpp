@@ -1,0 +1,151 @@
+#include "io/variables/roles.hpp"
+
+#include <algorithm>
+
+#include "io/vector_candidates.hpp"
+#include "support/text.hpp"
+
+namespace clabi::detail {
+namespace {
+
+bool is_listed(std::string_view word, std::string_view list) {
+  return !word.empty() && contains(list, " " + std::string(word) + " ");
+}
+
+/// In lower case, without digits.
+std::vector<std::string> words_in(std::string_view name) {
+  const std::string leaf = lower_case(leaf_of(name));
+  std::vector<std::string> words;
+  for (const std::string_view word : split(leaf, "_ -.0123456789")) {
+    if (!word.empty()) words.emplace_back(word);
+  }
+  return words;
+}
+
+Role role_of_word(std::string_view word) {
+  if (is_listed(word,
+                " x lon long longitude lons lonc rlon xlong easting xc xs xcoord "
+                "xcoordinates coordinatex projx ")) {
+    return Role::x;
+  }
+  if (is_listed(word,
+                " y lat latitude lats latc rlat xlat northing yc ys ycoord ycoordinates "
+                "coordinatey projy ")) {
+    return Role::y;
+  }
+  if (is_listed(word, " z zc zs zcoord zcoordinates coordinatez ")) return Role::z;
+  return is_listed(word, " t time times ") ? Role::other : Role::unknown;
+}
+
+/// Dimensions are named more freely than variables of coordinates can be.
+Role role_of_dimension_word(std::string_view word) {
+  if (is_listed(word, " nx nlon west xi xt xu xh xq xf xm xdim i ni ")) return Role::x;
+  if (is_listed(word, " ny nlat south eta yt yu yv yh yq yf ym ydim j nj ")) return Role::y;
+  if (is_listed(word,
+                " nz nlev bottom zt zu zw zh zl zf zm zdim k nk lev level levels plev depth "
+                "deptht depthu depthv depthw height altitude alt pressure isobaric sigma "
+                "siglay layer s ")) {
+    return Role::z;
+  }
+  if (is_listed(word,
+                " nt mt date day month year step frame record snapshot member ensemble ens "
+                "realization number expver ")) {
+    return Role::other;
+  }
+  return role_of_word(word);
+}
+
+/// "degrees_east" and "degreeE" are x.
+Role role_of_degrees(const Variable& variable) {
+  std::string unit = lower_case(variable.attributes.text("units"));
+  std::erase_if(unit, [](char c) { return c == '_' || c == ' '; });
+  if (is_listed(unit, " degreeseast degreeeast degreese degreee ")) return Role::x;
+  return is_listed(unit, " degreesnorth degreenorth degreesn degreen ") ? Role::y : Role::unknown;
+}
+
+Role declared_role(const Variable& variable) {
+  const Attributes& attributes = variable.attributes;
+  for (const char* key : {"axis", "cartesian_axis"}) {
+    const std::string axis = lower_case(attributes.text(key));
+    if (is_listed(axis, " x y z t ")) return role_of_word(axis);
+  }
+  const std::string name = lower_case(attributes.text("standard_name"));
+  if (is_listed(name, " longitude grid_longitude projection_x_coordinate ")) return Role::x;
+  if (is_listed(name, " latitude grid_latitude projection_y_coordinate ")) return Role::y;
+  if (is_listed(name, " time realization forecast_period ")) return Role::other;
+  if (contains(attributes.text("units"), " since ")) return Role::other;
+  return role_of_degrees(variable);
+}
+
+}  // namespace
+
+Role role_of(const VariableFile& file, const Dimension& dimension) {
+  if (const Variable* own = own_variable(file, dimension)) {
+    if (const Role role = declared_role(*own); role != Role::unknown) return role;
+    const std::string unit = lower_case(own->attributes.text("units"));
+    if (own->attributes.contains("positive") || is_listed(unit, " pa hpa mb mbar millibars ")) {
+      return Role::z;
+    }
+    if (is_listed(unit, " s seconds minutes hours days ")) return Role::other;
+  }
+  for (const std::string& word : words_in(dimension.name)) {
+    if (const Role role = role_of_dimension_word(word); role != Role::unknown) return role;
+  }
+  return Role::unknown;
+}
+
+Role role_of(const Variable& variable) {
+  if (const Role role = declared_role(variable); role != Role::unknown) return role;
+  std::vector<std::string> words = words_in(variable.name);
+  std::erase_if(words, [](const std::string& word) {
+    return is_listed(word,
+                     " coord coords coordinate coordinates grid mesh axis nav pos position "
+                     "center centre centers centres d ");
+  });
+  const std::string group = group_of(variable.name);
+  const bool is_component = variable.dimensions.size() > 1 &&
+                            groups_components(leaf_of(group.substr(0, group.size() - 1)));
+  return words.size() == 1 && !is_component ? role_of_word(words.front()) : Role::unknown;
+}
+
+bool is_geographic(const Variable& variable) {
+  if (role_of_degrees(variable) != Role::unknown) return true;
+  const std::string unit = lower_case(variable.attributes.text("units"));
+  const std::string name =
+      lower_case(leaf_of(variable.name) + " " + variable.attributes.text("standard_name"));
+  return (unit.empty() || unit.starts_with("deg")) &&
+         (contains(name, "lon") || contains(name, "lat"));
+}
+
+const Variable* own_variable(const VariableFile& file, const Dimension& dimension) {
+  const Variable* variable = file.find(dimension.name);
+  return variable != nullptr && variable->dimensions.size() == 1 ? variable : nullptr;
+}
+
+std::optional<std::size_t> component_dimension(const VariableFile& file, const Variable& variable) {
+  const std::vector<Dimension>& all = variable.dimensions;
+  const auto could_be = [&](std::size_t d) {
+    return (all[d].size == 2 || all[d].size == 3) && role_of(file, all[d]) == Role::unknown;
+  };
+  for (std::size_t d = 0; d < all.size(); ++d) {
+    const std::string name = lower_case(leaf_of(all[d].name));
+    const bool is_named_so = contains(name, "comp") || contains(name, "vec") ||
+                             is_listed(name, " xyz uvw uv xy c dim dims ndim axis direction ");
+    if (is_named_so && could_be(d)) return d;
+  }
+  if (all.size() < 2) return std::nullopt;
+  if (all.size() == 2) return all[0].size > 3 && could_be(1) ? std::optional(1) : std::nullopt;
+  // The second place is for a series in time.
+  for (const std::size_t d :
+       {all.size() - 1, std::size_t{0}, std::size_t{all.size() > 3 ? 1U : 0U}}) {
+    if (could_be(d) && own_variable(file, all[d]) == nullptr) return d;
+  }
+  return std::nullopt;
+}
+
+bool is_same(const Dimension& one, const Dimension& other) {
+  return one.size == other.size &&
+         (one.name.empty() || other.name.empty() || one.name == other.name);
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,109 @@
+#pragma once
+
+// What NetCDF and HDF5 files hold: named arrays of any rank, with attributes.
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "clabi/io/read.hpp"
+#include "io/numbers.hpp"
+
+namespace clabi::detail {
+
+struct Attribute {
+  std::vector<std::string> texts{};
+  std::vector<double> numbers{};
+  bool is_floating = false;
+};
+
+struct Attributes : std::map<std::string, Attribute, std::less<>> {
+  /// Each is empty if the attribute is missing or of the other kind.
+  std::string text(std::string_view key) const;
+  std::vector<double> numbers(std::string_view key) const;
+};
+
+struct Dimension {
+  /// With its group. Plain HDF5 has none.
+  std::string name;
+  std::size_t size = 0;
+};
+
+inline constexpr std::size_t greatest_rank = 32;
+/// A longer one is passed over.
+inline constexpr std::size_t longest_attribute = 4096;
+
+using Sizes = std::vector<std::size_t>;
+
+struct Variable {
+  /// With its group, as in "flow/u".
+  std::string name;
+  /// From the one that runs slowest.
+  std::vector<Dimension> dimensions{};
+  NumberType type{};
+  Attributes attributes{};
+  /// The size of the blocks that it is stored in, if it is.
+  Sizes chunk{};
+
+  Sizes shape() const;
+};
+
+/// A box of a variable's values.
+struct Slab {
+  Sizes start;
+  Sizes count;
+};
+
+Slab all_of(const Variable& variable);
+
+/// Fills `numbers` with a slab's, the last dimension running fastest.
+using SlabReader = std::function<void(const Slab& slab, std::span<double> numbers)>;
+
+class VariableFile {
+ public:
+  virtual ~VariableFile() = default;
+
+  /// Throws InputError unless the file can have that many of the variable's values.
+  virtual SlabReader open(const Variable& variable, std::size_t count) = 0;
+
+  /// Hands over a slab's numbers a run at a time. They are numbered within the slab, as if the
+  /// dimension `components` came last.
+  void read(const Variable& variable, const Slab& slab, std::optional<std::size_t> components,
+            const NumberSink& sink);
+  const Variable* find(std::string_view name) const;
+
+  /// Only those of numbers.
+  std::vector<Variable> variables;
+  /// The root's name is empty.
+  std::map<std::string, Attributes> groups;
+  bool is_netcdf = false;
+
+ private:
+  /// Made by the first `find`.
+  mutable std::map<std::string_view, const Variable*> by_name_;
+};
+
+std::unique_ptr<VariableFile> open_netcdf_classic(InputFile file);
+/// NetCDF 4 too.
+std::unique_ptr<VariableFile> open_hdf5_file(const std::string& path);
+
+/// The index that is selected along a dimension that cannot be traced, or else 0 and a note.
+std::size_t index_or_first(const ReadOptions& options, const std::string& dimension,
+                           std::size_t size, FieldSource& source);
+
+/// Throws InputError if the product fits no memory.
+std::size_t product_of(std::span<const std::size_t> sizes);
+
+/// Calls visit(offset, length) for each unbroken run of a slab within an array of this shape.
+void for_each_run(const Sizes& shape, const Slab& slab,
+                  const std::function<void(std::size_t, std::size_t)>& visit);
+
+/// A name without its group, and the group with its closing slash.
+std::string leaf_of(std::string_view name);
+std::string group_of(std::string_view name);
+
+}  // namespace clabi::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+// What VTK's legacy, XML and HDF formats have in common.
+
+#include <array>
+#include <cstdint>
+
+#include <string_view>
+
+#include "io/numbers.hpp"
+
+namespace clabi::detail {
+
+/// By a name such as "int16" or "float32".
+std::optional<NumberType> sized_number_type(std::string_view name);
+
+/// The first and last index along x, then along y, then along z.
+using Extent = std::array<std::int64_t, 6>;
+
+/// Gives a grid its shape, and moves its origin from index 0 to the extent's first point. Throws
+/// InputError if the extent is empty.
+void set_extent(Grid& grid, const Extent& extent);
+
+/// Has the source mask what VTK would hide.
+void add_vtk_masks(FieldSource& source);
+
+/// The arrays that flag the values which another piece owns.
+inline constexpr std::array ghost_arrays{"vtkGhostLevels", "vtkGhostType"};
+bool is_ghost(std::string_view name, double flag);
+
+}  // namespace clabi::detail

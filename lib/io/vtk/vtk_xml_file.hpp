@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "io/vtk/vtk_conventions.hpp"
+#include "io/vtk/vtk_xml_data.hpp"
+#include "io/vtk/xml_outline.hpp"
+
+namespace clabi::detail {
+
+/// Null for text and bits.
+std::optional<NumberType> xml_number_type(const XmlElement& array);
+
+/// One VTK XML file: its elements, and the numbers of its arrays. It is not held open, since a
+/// dataset may have more pieces than a process may have open files.
+class VtkXmlFile {
+ public:
+  explicit VtkXmlFile(InputFile file);
+
+  const std::string& path() const { return path_; }
+  /// Such as "ImageData".
+  std::string kind() const { return root_.attribute("type"); }
+  /// The element of that name.
+  const XmlElement& dataset() const;
+
+  [[noreturn]] void fail(const XmlElement& element, std::string_view cause) const;
+  /// The numbers in an attribute, of which there must be `count`.
+  std::vector<double> numbers(const XmlElement& element, const char* key, std::size_t count,
+                              const char* fallback = "") const;
+  Extent extent(const XmlElement& element, const char* key) const;
+  std::size_t components(const XmlElement& array) const;
+
+  /// The most numbers that a file of this size can hold.
+  std::uint64_t capacity() const;
+  /// False if the closing tag is missing, which VTK forgives.
+  bool is_closed() const { return is_closed_; }
+  /// Fails unless the array's header and the file's size agree with `count`.
+  void check(const XmlElement& array, std::size_t count) const;
+  void read(const XmlElement& array, std::size_t count, const NumberSink& sink) const;
+  std::optional<StoredFloats> stored_floats(const XmlElement& array, std::size_t count) const;
+  /// The start of an array of strings.
+  std::string text(const XmlElement& array) const;
+
+ private:
+  std::vector<std::int64_t> integers(const XmlElement& element, const char* key, std::size_t count,
+                                     const char* fallback, std::int64_t limit) const;
+  void read_encoding(InputFile& file);
+  InputFile open_at(const XmlElement& array) const;
+  VtkEncoding encoding_of(const XmlElement& array) const;
+  ByteReader open_bytes(InputFile& file, const XmlElement& array, std::size_t count) const;
+
+  std::string path_;
+  XmlElement root_;
+  std::uint64_t size_;
+  VtkEncoding encoding_;
+  std::optional<std::uint64_t> appended_start_;
+  bool is_closed_ = true;
+};
+
+}  // namespace clabi::detail

@@ -1,0 +1,5 @@
+#include "harness.hpp"
+
+void clabi::fuzz::try_input(std::string_view input) {
+  read_all(as_file(input, "# vtk DataFile Version 3.0\n"));
+}

@@ -1,0 +1,3 @@
+#include "harness.hpp"
+
+void clabi::fuzz::try_input(std::string_view input) { read_all(as_file(input, "CDF")); }

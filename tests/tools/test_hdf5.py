@@ -1,0 +1,144 @@
+"""Plain HDF5 datasets and VTKHDF, as h5py writes them."""
+
+import numpy as np
+import pytest
+
+h5py = pytest.importorskip("h5py")
+
+VECTORS = np.random.default_rng(0).integers(-99, 99, (4, 5, 6, 3)).astype("f8")
+UVW = dict(zip("uvw", np.moveaxis(VECTORS, -1, 0), strict=True))
+XYZ = {"x": np.arange(6.0) ** 2, "y": -np.arange(5.0), "z": np.array([1, 2, 4, 8.0])}
+AXES = [list(axis) for axis in XYZ.values()]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(datasets, **options):
+        with h5py.File(tmp_path / "f.h5", "w", userblock_size=options.pop("block", 0)) as file:
+            for name, values in datasets.items():
+                file.create_dataset(name, data=values, **options)
+        return tmp_path / "f.h5"
+
+    return write_file
+
+
+@pytest.fixture
+def refusal(tool):
+    return lambda path, *flags: tool("clabi-dump-field", path, "o", *flags, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "datasets",
+    [
+        {"a/b/velocity": VECTORS},
+        {"velocity": np.moveaxis(VECTORS, -1, 0)},
+        {"velocity": VECTORS.transpose(2, 1, 0, 3)},
+        {"velocity": VECTORS.T},
+        {"velocity": np.stack([VECTORS, 0 * VECTORS])},
+        UVW,
+        {name: values.T for name, values in UVW.items()},
+        {name: values[..., None] for name, values in UVW.items()},
+        dict(zip(["E/x", "E/y", "E/z"], UVW.values(), strict=True)),
+    ],
+)
+def test_the_lengths_of_coordinates_show_the_order(read_field, write, datasets):
+    field = read_field(write(datasets | {f"grid/{name}": axis for name, axis in XYZ.items()}))
+    np.testing.assert_array_equal(field.vectors, VECTORS)
+    assert field.axes == AXES
+
+
+@pytest.mark.parametrize("dtype", ["<f2", ">f4", ">f8", "i1", ">i8"])
+def test_types_after_a_user_block(read_field, write, dtype):
+    np.testing.assert_array_equal(read_field(write(UVW, dtype=dtype, block=512)).vectors, VECTORS)
+
+
+@pytest.mark.parametrize("chunks", [None, (1, 7, 50, 33), (2, 40, 64, 70)])
+def test_chunks_of_any_shape(read_field, write, chunks):
+    values = np.arange(3 * 40 * 64 * 70, dtype="f4").reshape(3, 40, 64, 70)
+    filters = {"compression": 1, "shuffle": True, "chunks": chunks} if chunks else {}
+    field = read_field(write({"B": values}, **filters))
+    np.testing.assert_array_equal(field.vectors, np.moveaxis(values, 0, -1))
+
+
+def test_bare_datasets_say_what_was_assumed(read_field, write):
+    path = write({"run/a": UVW["u"], "run/b": UVW["v"], "wall": UVW["w"] > 0})
+    field = read_field(path, "--vectors", "/run/a,/run/b", "--mask", "wall")
+    expected = np.where(UVW["w"][..., None] > 0, np.nan, VECTORS * [1, 1, 0])
+    np.testing.assert_array_equal(field.vectors, expected)
+    assert "dim0 (4) for z" in field.notes
+    assert "--axis-order" in field.notes
+    turned = read_field(path, "--vectors", "run/a,run/b", "--axis-order", "xyz")
+    np.testing.assert_array_equal(turned.vectors[..., 0], UVW["u"].T)
+    plane = read_field(path, "--vectors", "run/a,run/b", "--select", "dim0=2")
+    np.testing.assert_array_equal(plane.vectors[0, ..., 1], UVW["v"][2])
+
+
+def test_meshgrids_and_scales_name_the_axes(read_field, write):
+    mesh = dict(zip("XYZ", np.meshgrid(*XYZ.values()), strict=True))
+    turned = {name: values.transpose(1, 2, 0) for name, values in UVW.items()}
+    field = read_field(write(mesh | turned))
+    np.testing.assert_array_equal(field.vectors, VECTORS)
+    assert field.axes == AXES
+    with h5py.File(write(XYZ | turned), "a") as file:
+        for place, axis in enumerate("yxz"):
+            for name in "uvw":
+                file[name].dims[place].attach_scale(file[axis])
+    field = read_field("f.h5")
+    np.testing.assert_array_equal(field.vectors, VECTORS)
+    assert "does not name" not in field.notes
+
+
+def test_refusals(refusal, write):
+    assert "are staggered" in refusal(write({"u": np.ones((5, 7)), "v": np.ones((6, 6))}))
+    assert "is unstructured" in refusal(write({"velocity": np.ones((50, 3))}))
+    assert "no list of" in refusal(write(UVW | XYZ | {"x": np.arange(20.0)}))
+    polar = {"r": XYZ["x"], "theta": XYZ["y"], "z": XYZ["z"]}
+    assert "has cylindrical" in refusal(write(UVW | polar))
+    assert "no array 'a/B'" in refusal(write(UVW), "--vectors", "a/B")
+    assert "HDF5_PLUGIN_PATH" in refusal(write(UVW, compression="lzf"))
+
+
+def test_values_that_the_file_does_not_have_are_refused(refusal, write):
+    with h5py.File(write({}), "a") as file:
+        file.create_dataset("v", (4000, 4000, 4000, 3), "f4", chunks=(9, 9, 9, 3))
+    assert "never written" in refusal("f.h5")
+    layout = h5py.VirtualLayout(VECTORS.shape, "f8")
+    layout[:] = h5py.VirtualSource("gone.h5", "v", VECTORS.shape)
+    with h5py.File(write({}), "a") as file:
+        file.create_virtual_dataset("v", layout)
+    assert "in other files" in refusal("f.h5")
+
+
+def test_a_damaged_chunk_is_refused_in_one_line(refusal, write):
+    path = write(UVW, compression="gzip")
+    with h5py.File(path) as file:
+        place = file["v"].id.get_chunk_info(0).byte_offset + 9
+    whole = path.read_bytes()
+    path.write_bytes(whole[:place] + b"damage" + whole[place + 6 :])
+    (line,) = refusal(path).splitlines()
+    assert "f.h5: HDF5 cannot read 'v'" in line
+
+
+def test_a_step_of_a_vtkhdf_image(read_field, write):
+    vtk = pytest.importorskip("vtk")
+    to_numpy = pytest.importorskip("vtk.util.numpy_support").vtk_to_numpy
+    steps = np.stack([VECTORS, -VECTORS, 2 * VECTORS])
+    path = write({"VTKHDF/PointData/B": steps, "VTKHDF/Steps/Values": [0, 0.5, 1]})
+    with h5py.File(path, "a") as file:
+        file["VTKHDF/Steps"].attrs["NSteps"] = 3
+        file["VTKHDF"].attrs.update(
+            Version=[2, 0],
+            Type=np.bytes_("ImageData"),
+            WholeExtent=[1, 6, 0, 4, 0, 3],
+            Origin=[1.0, 2, 3],
+            Spacing=[2.0, 1, 1],
+            Direction=np.eye(3).ravel(),
+        )
+    reader = vtk.vtkHDFReader()
+    reader.SetFileName(str(path))
+    reader.SetStep(1)
+    reader.Update()
+    field = read_field(path, "--select", "time=1")
+    theirs = to_numpy(reader.GetOutput().GetPointData().GetArray("B"))
+    np.testing.assert_array_equal(field.vectors.reshape(-1, 3), theirs)
+    assert tuple(axis[0] for axis in field.axes) == reader.GetOutput().GetPoint(0)

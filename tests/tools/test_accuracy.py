@@ -58,7 +58,7 @@ def trace(streamlines, folder, path, case, flags):
             lines = np.split(result["points"].astype(float), result["offsets"][1:-1].astype(int))
         ends[group] = [line[-1] for line in lines]
         lengths[group] = [size(np.diff(line, axis=0)).sum() for line in lines]
-    steps[group] = [len(line) - 1 for line in lines]
+        steps[group] = [len(line) - 1 for line in lines]
     return ends, lengths, steps
 
 

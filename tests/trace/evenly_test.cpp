@@ -281,7 +281,7 @@ TEST_CASE("islands in a calm or a mask are filled too") {
 TEST_CASE("evenly spaced lines stay within bounds and limits, and fill the bounds") {
   if (is_too_slow()) return;
   const Streamlines lines = evenly(
-      {sheet, eddies}, 1, {.max_length = 3, .bounds = Box{{20, -INFINITY, -1}, {30, 10, 1}}});
+      {sheet, eddies}, 1, {.max_length = 3, .bounds = Box{{20, -HUGE_VAL, -1}, {30, 10, 1}}});
   check_spacing(dotted(lines, 0.1), {.shape = {11, 11, 1}, .origin = {20, 0, 0}}, 1);
   CHECK(std::ranges::all_of(lines.world_points(), [](const Point& p) {
     return p[0] > 19.999 && p[0] < 30.001 && p[1] < 10.001;

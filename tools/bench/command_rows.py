@@ -34,7 +34,7 @@ def against_pyvista(bench: Bench) -> None:
     }
     for warm_up in runs.values():
         warm_up()
-    seconds = bench.in_turns(runs, turns=7)
+    seconds = bench.in_turns(runs, turns=5)
     lines = {name: read_lines(bench.folder / f"{name}.vtp") for name in runs}
     lengths = {name: lines[name].length() for name in runs}
     for name in runs:

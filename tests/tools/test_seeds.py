@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from small_fields import lattice, write_legacy
 
 
 @pytest.fixture
@@ -53,6 +54,16 @@ def test_random_seeds_repeat_until_the_key_changes(seeds_of):
 
 def test_the_default_seeds_lie_inside_the_bounds(seeds_of):
     assert len(seeds_of("rotation", "--bounds 1,2,-inf,-15,0,99")) == 1000
+
+
+def test_the_default_seeds_find_the_flow_in_a_mostly_still_field(streamlines, tmp_path):
+    y = lattice(range(3), range(40, 0, -1), range(3))[:, 1]
+    vectors = np.outer((y == 9) | (y == 10), [1, 0, 0])
+    write_legacy(tmp_path / "f.vtk", (3, 40, 3), {"v": vectors}, (0, 40, 0), (1, -1, 1))
+    streamlines("f.vtk", "--max-steps", "0", "-o", "l.npz")
+    seeds = np.load(tmp_path / "l.npz")["points"]
+    assert len(seeds) == 1000
+    np.testing.assert_allclose([seeds[:, 1].min(), seeds[:, 1].max()], [8.5, 10.5], atol=0.05)
 
 
 def test_evenly_spaced_circles_start_from_the_given_seed(streamlines, tmp_path):

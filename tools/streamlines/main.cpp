@@ -74,7 +74,7 @@ void trace_field(const Arguments& a, Console& console) {
   const Grid& grid = field.grid();
   console.note(fmt::format("the grid has {} points and spans {}", fmt::join(grid.shape, " x "),
                            describe_bounds(grid.bounds())));
-  const Seeding seeding = choose_seeding(a, grid, console);
+  const Seeding seeding = choose_seeding(a, field, console);
 
   console.begin("starting the device");
   const Device device = starting.get();

@@ -7,6 +7,8 @@
 
 #include "clabi/error.hpp"
 #include "clabi/field/seeds.hpp"
+#include "field/axes.hpp"
+#include "streamlines/report.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -25,10 +27,42 @@ double spacing_for_picture(const Grid& grid, const Box& region) {
   return std::round(spacing / last_digit) * last_digit;
 }
 
-Seeding default_seeding(const Arguments& a, const Grid& grid, Console& console) {
+double nearest_speed(const VectorField& field, const Point& p) {
+  const Grid& grid = field.grid();
+  const double shift = field.centering() == Centering::points ? 0.5 : 0;
+  std::array<std::size_t, 3> nearest{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    double distance = 0;
+    for (std::size_t c = 0; c < 3; ++c)
+      distance += grid.direction[c][axis] * (p[c] - grid.origin[c]);
+    const double index = std::max(detail::index_at(grid, axis, distance) + shift, 0.0);
+    nearest[axis] = std::min(static_cast<std::size_t>(index), field.shape()[axis] - 1);
+  }
+  const auto [u, v, w] = field.at(nearest[0], nearest[1], nearest[2]);
+  return std::hypot(u, v, w);
+}
+
+/// Up to `count` of them. Many fields are mostly still or masked.
+std::vector<Point> seeds_in_flow(const VectorField& field, const Grid& room, std::size_t count,
+                                 double min_speed) {
+  constexpr std::uint64_t most_draws = 200;
+  std::vector<Point> seeds;
+  for (std::uint64_t key = 0; key < most_draws && seeds.size() < count; ++key) {
+    for (const Point& seed : random_seeds(room, count, key)) {
+      const double speed = nearest_speed(field, seed);
+      if (seeds.size() < count && std::isfinite(speed) && speed > min_speed) seeds.push_back(seed);
+    }
+  }
+  return seeds;
+}
+
+Seeding default_seeding(const Arguments& a, const VectorField& field, Console& console) {
+  const Grid& grid = field.grid();
   const bool shows_lines = !a.picture.empty() && !a.tracing.ends_only;
   const Box region = region_of(grid, a.tracing);
-  if (shows_lines && std::ranges::count(grid.shape, 1U) == 1 && !a.explain) {
+  // Many codes write a plane as one layer of cells.
+  const bool is_plane = std::ranges::count_if(grid.shape, [](std::size_t n) { return n > 2; }) == 2;
+  if (shows_lines && is_plane && !a.explain) {
     const double spacing = spacing_for_picture(grid, region);
     console.note(fmt::format(
         "the lines are evenly spaced, {:g} cells apart; --evenly-spaced or --seed chooses others",
@@ -37,18 +71,23 @@ Seeding default_seeding(const Arguments& a, const Grid& grid, Console& console) 
   }
   // More lines would hide each other.
   const std::size_t count = shows_lines ? 100 : 1000;
-  console.note(
-      fmt::format("the seeds are {} random points; --seed and --seed-grid choose others", count));
-  return {random_seeds(a.tracing.bounds ? one_cell(region) : grid, count), {}};
+  const Grid room = a.tracing.bounds ? one_cell(region) : grid;
+  std::vector<Point> seeds = seeds_in_flow(field, room, count, a.tracing.min_speed);
+  const bool has_flow = !seeds.empty();
+  if (!has_flow) seeds = random_seeds(room, count);
+  console.note(fmt::format("the seeds are {}{}; --seed and --seed-grid choose others",
+                           counted(seeds.size(), "random point"),
+                           has_flow ? " where there is flow" : ""));
+  return {seeds, {}};
 }
 
 }  // namespace
 
-Seeding choose_seeding(const Arguments& a, const Grid& grid, Console& console) {
+Seeding choose_seeding(const Arguments& a, const VectorField& field, Console& console) {
   Seeding seeding{{}, a.seeds.spacing};
-  if (a.seeds.sources.empty() && !seeding.spacing) seeding = default_seeding(a, grid, console);
+  if (a.seeds.sources.empty() && !seeding.spacing) seeding = default_seeding(a, field, console);
   for (const SeedSource& source : a.seeds.sources) {
-    std::vector<Point> more = source(grid);
+    std::vector<Point> more = source(field.grid());
     if (seeding.seeds.empty()) {
       seeding.seeds = std::move(more);
     } else {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "bench/measure.hpp"
 #include "clabi/error.hpp"
@@ -25,10 +26,12 @@ std::string describe_workloads() {
          "compiles the kernels keeps the compiler's memory too, so judge by the next.";
 }
 
-/// A name also selects those that go on from it with a hyphen.
+/// A name that no workload has selects those that go on from it with a hyphen.
 std::vector<Workload> select(std::vector<Workload> all, const std::vector<std::string>& names) {
-  const auto matches = [](const Workload& workload, const std::string& name) {
-    return (workload.name + "-").starts_with(name + "-");
+  std::set<std::string> exact;
+  for (const Workload& workload : all) exact.insert(workload.name);
+  const auto matches = [&](const Workload& workload, const std::string& name) {
+    return exact.contains(name) ? workload.name == name : workload.name.starts_with(name + "-");
   };
   for (const std::string& name : names) {
     if (std::ranges::none_of(all, [&](const Workload& w) { return matches(w, name); }))

@@ -20,6 +20,9 @@ INLINE size_t slotStart(Round round, uint slot) {
 
 #endif
 
+// Floats for each of the field's vectors. The host's own have three.
+#define STORED_WIDTH (COPIED_FIELD ? 4 : 3)
+
 // A closed loop through the seed, which makes the other half of the line needless.
 #define BACK_AT_SEED 9
 

@@ -10,7 +10,7 @@ typedef struct {
   int rowSize, layerSize;
   // Stored vectors from a cell's corner to its neighbour: 0 on an axis with one point.
   int3 neighbour;
-  // From a stored vector to cells, and from cells to lengths. Both are 0 across a plane grid.
+  // From a stored vector to cells, and from cells to lengths.
   float3 toCells, toLength;
   // The outer cells that a line can be in, and the offsets of their outer faces.
   float3 lowestCell, highestCell, lowestFace, highestFace;
@@ -39,6 +39,8 @@ INLINE void frameGrid(Frame* f, UniformGridInfo grid, FieldInfo field) {
   f->rowSize = last.x - first.x + 1;
   f->layerSize = f->rowSize * (last.y - first.y + 1);
   f->neighbour = first == last ? (int3)0 : (int3)(1, f->rowSize, f->layerSize);
+  // As a constant it becomes part of the load instructions.
+  f->neighbour.x = HAS_ROWS;
   f->lowestFace = -field.marginLow;
   f->highestFace = convert_float3(last) - f->lastCell + field.marginHigh;
   f->axisStart = (int3)(0, f->rowSize, f->rowSize + last.y - first.y + 1);
@@ -65,8 +67,11 @@ INLINE Frame makeFrame(GenerationParameters p, UniformGridInfo grid, FieldInfo f
   const float3 gridHigh = f.highestCell + f.highestFace;
   const int3 flat = gridLow == gridHigh;
   const float unit = field.unitLength;
-  f.toLength = flat ? (float3)0 : ISOTROPIC ? (float3)1 : f.spacing / unit;
-  f.toCells = (flat ? (float3)0 : ISOTROPIC ? (float3)1 : reciprocal * unit) * field.vectorScale;
+  f.toLength = ISOTROPIC ? (float3)1 : flat ? (float3)0 : f.spacing / unit;
+  f.toCells = (ISOTROPIC ? (float3)1
+               : flat    ? (float3)0
+                         : reciprocal * unit) *
+              (COPIED_FIELD ? 1 : field.vectorScale);
   f.low = fmax(gridLow, ((float3)(p.minX, p.minY, p.minZ) - f.origin) * reciprocal);
   f.high = fmin(gridHigh, ((float3)(p.maxX, p.maxY, p.maxZ) - f.origin) * reciprocal);
   f.firstStep =

@@ -26,7 +26,16 @@ typedef int Integer;
 #define laneBits(mask) (mask)
 #define larger(value, limit) fmax(value, limit)
 #define smaller(value, limit) fmin(value, limit)
+
+#ifdef __NV_CL_C_VERSION
+// What rsqrt does there, less three instructions for values below FLT_MIN.
+INLINE float inverseRoot(float value) {
+  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+#else
 #define inverseRoot(value) rsqrt(value)
+#endif
 
 #else
 
@@ -95,6 +104,11 @@ INLINE Vec scaled(Real s, Vec a) { return vec(s * a.x, s * a.y, s * a.z); }
 INLINE Vec floored(Vec a) { return vec(roundDown(a.x), roundDown(a.y), roundDown(a.z)); }
 INLINE Real inner(Vec a, Vec b) { return fma(a.z, b.z, fma(a.y, b.y, a.x * b.x)); }
 INLINE Real squared(Vec a) { return inner(a, a); }
+
+// The tiny term gives a zero vector the direction zero.
+INLINE Real squaredAboveZero(Vec a) {
+  return fma(a.z, a.z, fma(a.y, a.y, fma(a.x, a.x, (Real)FLT_MIN)));
+}
 
 INLINE Vec plusScaled(Vec a, Real s, Vec b) {
   return vec(fma(s, b.x, a.x), fma(s, b.y, a.y), fma(s, b.z, a.z));

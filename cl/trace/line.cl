@@ -74,11 +74,18 @@ INLINE void admitSeed(const Frame* f, Line* line) {
   line->position = CELLWISE ? inCell : normalized(p);
 }
 
+// A lone line skips the work of ending. Among several, one has nearly always ended.
+#define isUsual(ends) (LANES == 1 && __builtin_expect(!anyLane(ends), 1))
+
 // The ends that depend on the line's last point alone.
 INLINE void endIfDone(const Frame* f, Line* line) {
-  endWhere(line, line->length.value >= lengthBelowLimit(f), MAX_LENGTH);
-  endWhere(line, line->step.k[0].speedSquared <= f->stagnantSpeedSquared, STAGNANT);
-  endWhere(line, line->steps >= f->maxSteps, MAX_STEPS);
+  const Mask isLong = line->length.value >= lengthBelowLimit(f);
+  const Mask isSlow = line->step.k[0].speedSquared <= f->stagnantSpeedSquared;
+  const Mask isSpent = line->steps >= f->maxSteps;
+  if (isUsual(isLong | isSlow | isSpent)) return;
+  endWhere(line, isLong, MAX_LENGTH);
+  endWhere(line, isSlow, STAGNANT);
+  endWhere(line, isSpent, MAX_STEPS);
 }
 
 INLINE Mask isInvalid(Slope slope) { return !(slope.speedSquared < INFINITY); }
@@ -135,12 +142,15 @@ INLINE void judgeStep(const Frame* f, Line* line) {
       CELLWISE ? isBeyondBox(step->end, low, high) : isOutside(indexOf(step->end), low, high);
   overshoots |=
       line->length.value + (lengthTaken(step) - line->length.excess) > lengthAboveLimit(f);
-  endWhere(line, judged & !(squared(step->move) + step->k[AT_END].speedSquared < INFINITY),
-           INVALID_VALUE);
-  // A cut step's far part may be nonsense, so there a stall comes first.
-  if (CELLWISE) endWhere(line, judged & hasStalled(step, line->stride), STAGNANT);
-  endWhere(line, judged & overshoots, OVERSHOT);
-  if (!CELLWISE) endWhere(line, judged & hasStalled(step, line->stride), STAGNANT);
+  const Mask fails = !(squared(step->move) + step->k[AT_END].speedSquared < INFINITY);
+  const Mask stalls = hasStalled(step, line->stride);
+  if (!isUsual(fails | stalls | overshoots)) {
+    endWhere(line, judged & fails, INVALID_VALUE);
+    // A cut step's far part may be nonsense, so there a stall comes first.
+    if (CELLWISE) endWhere(line, judged & stalls, STAGNANT);
+    endWhere(line, judged & overshoots, OVERSHOT);
+    endWhere(line, judged & stalls, STAGNANT);
+  }
   line->isAccepted = judged & (line->reason == RUNNING);
 }
 
@@ -168,6 +178,7 @@ INLINE Mask advance(const Frame* f, Line* line, Position end, Slope next) {
   endWhere(line, line->isBlocked, OVERSHOT);
 #endif
   const Mask running = line->reason == RUNNING;
+  if (LANES == 1 && !anyLane(running)) return 0;
   const Mask moved = running & line->isAccepted;
   const Mask gained = IN_PIECES ? coverPiece(line, moved) : moved;
   addWhere(&line->length, moved, lengthTaken(step));

@@ -15,7 +15,7 @@ typedef struct {
 } Gate;
 
 INLINE void placeGate(Gate* gate, Mask where, Position p, Vec direction) {
-  const Vec heading = scaled(inverseRoot(squared(direction) + FLT_MIN), direction);
+  const Vec heading = scaled(inverseRoot(squaredAboveZero(direction)), direction);
   gate->position = choosePosition(where, p, gate->position);
   gate->heading = choose(where, heading, gate->heading);
   gate->reachSquared = where ? (Real)0 : gate->reachSquared;

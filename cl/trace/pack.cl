@@ -61,8 +61,10 @@ kernel void packChunks(Round round, global const float* restrict points,
                        global const LineSummary* restrict summaries,
                        global float* restrict packed) {
   local float tile[TILE][3 * TILE + 1];  // the odd width avoids bank conflicts
+  // Each line's run of floats in the tile: where the lowest goes, and how many, negative if
+  // reversed.
   local long destinations[TILE];
-  local int counts[TILE], strides[TILE];
+  local int sizes[TILE];
 
   const uint tilesPerSlot = round.capacity / TILE;
   const uint column = get_local_id(0) % TILE, firstRow = get_local_id(0) / TILE;
@@ -70,29 +72,33 @@ kernel void packChunks(Round round, global const float* restrict points,
   const int firstStep = get_group_id(0) % tilesPerSlot * TILE;
   Chunk chunk = {0};
   if (slot < round.lineCount) chunk = chunks[round.chunkBase + slot];
-  const int count = pointsKept(round, chunk, summaries) - firstStep;
+  const int size = 3 * clamp(pointsKept(round, chunk, summaries) - firstStep, 0, TILE);
 
   if (firstRow == 0) {
-    const int stride = isReversed(round, chunk) ? -3 : 3;
-    counts[column] = count;
-    strides[column] = stride;
-    destinations[column] = destinationOf(round, chunk, offsets, summaries) + stride * firstStep;
+    const bool reversed = isReversed(round, chunk);
+    sizes[column] = reversed ? -size : size;
+    destinations[column] = destinationOf(round, chunk, offsets, summaries) +
+                           (reversed ? 3 - size - 3 * firstStep : 3 * firstStep);
   }
   global const float* from = points + slotStart(round, slot) + firstStep * POINT_STRIDE;
 #pragma unroll
   for (int row = 0; row < 3 * TILE; row += GROUP_SIZE / TILE) {
     const int value = row + firstRow;
-    tile[column][value] = value < 3 * count ? from[value * TILE] : 0;
+    tile[column][value] = value < size ? from[value * TILE] : 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
   for (int line = firstRow; line < TILE; line += GROUP_SIZE / TILE) {
+    const long destination = destinations[line];
+    const int floats = abs(sizes[line]);
+    const bool reversed = sizes[line] < 0;
+    // Each of a warp's stores lies in one cache line.
+    const int first = column - destination % TILE;
 #pragma unroll
-    for (int third = 0; third < 3; ++third) {
-      const int value = third * TILE + column, step = value / 3;
-      if (step < counts[line]) {
-        packed[destinations[line] + step * strides[line] + value % 3] = tile[line][value];
-      }
+    for (int part = 0; part < 4; ++part) {
+      const uint i = first + part * TILE;
+      if (i < floats)
+        packed[destination + i] = tile[line][reversed ? floats - 3 - i + i % 3 * 2 : i];
     }
   }
 }

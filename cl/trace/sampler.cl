@@ -127,8 +127,13 @@ INLINE global const float* edgeAt(const Sampler* s, const Frame* f, global const
 #else
   const size_t right = (uint)f->neighbour.x, up = (uint)f->neighbour.y, back = (uint)f->neighbour.z;
 #endif
-  global const float* corner = vectors + STORED_WIDTH * (size_t)(uint)INT_LANE(s->index, lane);
-  return corner + STORED_WIDTH * (edge / 2 * right + edge % 2 * up + isEnd * back);
+  const uint corner = INT_LANE(s->index, lane);
+  // One sum of 32 bits, or of 64, is what each kind of processor folds into an address.
+  if (LANES == 1 && !PERIODIC)
+    return vectors + STORED_WIDTH * ((size_t)(corner + edge % 2 * (uint)up + isEnd * (uint)back) +
+                                     edge / 2 * right);
+  return vectors + STORED_WIDTH * (size_t)corner +
+         STORED_WIDTH * (edge / 2 * right + edge % 2 * up + isEnd * back);
 }
 
 INLINE void loadCell(Sampler* s, const Frame* f, global const float* vectors,

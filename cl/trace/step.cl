@@ -23,10 +23,10 @@ typedef struct {
 } Step;
 
 INLINE Slope slopeAt(const Sampler* s, const Frame* f, Vec within) {
-  const Vec velocity = times(sample(s, within), toCells(s, f));
-  const Real cellsSquared = squared(velocity);
-  // The tiny term gives a zero vector the direction zero.
-  const Real time = STEPPING == FIXED_TIME ? (Real)1 : inverseRoot(cellsSquared + FLT_MIN);
+  const Vec stored = sample(s, within);
+  const Vec velocity = ISOTROPIC && COPIED_FIELD ? stored : times(stored, toCells(s, f));
+  const Real cellsSquared = squaredAboveZero(velocity);
+  const Real time = STEPPING == FIXED_TIME ? (Real)1 : inverseRoot(cellsSquared);
   Slope slope;
   slope.speedSquared = ISOTROPIC ? cellsSquared : squared(times(velocity, toLength(s, f)));
   slope.cells = scaled(time, velocity);

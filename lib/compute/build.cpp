@@ -73,6 +73,10 @@ cl::Program build(const Device& device, const Source& source) {
   // Drivers print a count of warnings on the process's standard error.
   const std::string flags = "-w " + source.flags;
   status = program.build({state.device}, flags.c_str());
+  // Processes that build one program at once can trip over each other in PoCL's cache.
+  if (status == CL_BUILD_PROGRAM_FAILURE &&
+      !contains(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(state.device), "error"))
+    status = program.build({state.device}, flags.c_str());
   if (status == CL_INVALID_BUILD_OPTIONS) {
     throw BuildError(fmt::format("{} refuses the flags '{}'; remove the one that it does not know",
                                  device.description(), source.flags));

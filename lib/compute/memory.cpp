@@ -22,6 +22,7 @@ Memory::Memory(const Device& device, std::size_t count, std::size_t element_size
     const cl_mem_flags flags = CL_MEM_READ_WRITE | (host != nullptr ? CL_MEM_USE_HOST_PTR : 0);
     state.buffer = cl::Buffer(Access::state(device)->context(), flags, state.bytes, host, &status);
     check(status, "make a buffer");
+    if (host != nullptr) state.pinned_range = Access::state(device)->pinned.add(host, state.bytes);
   }
   state_ = std::make_shared<MemoryState>(std::move(state));
 }

@@ -33,9 +33,15 @@ Bytes checked_bytes(const detail::Stretch& stretch, const Device& device, const 
           stretch.count * stretch.element_size};
 }
 
-bool deserves_staging(const Device& device, const Bytes& bytes) {
-  return device.info().type == DeviceType::gpu && !device.info().shares_host_memory &&
-         bytes.size >= 4 * detail::Staging::slot_size;
+/// Calls move(start, size, is_staged) for the part of `host` that is pinned, and for the rest.
+template <class Move>
+cl_int in_parts(const Device& device, const void* host, std::size_t size, const Move& move) {
+  if (device.info().type != DeviceType::gpu || device.info().shares_host_memory)
+    return move(0, size, false);
+  const std::size_t pinned = std::min(size, Access::state(device)->pinned.bytes_from(host));
+  const cl_int status = pinned > 0 ? move(0, pinned, false) : CL_SUCCESS;
+  if (status != CL_SUCCESS || pinned == size) return status;
+  return move(pinned, size - pinned, size - pinned >= 4 * detail::Staging::slot_size);
 }
 
 }  // namespace
@@ -86,25 +92,29 @@ void Queue::read_bytes(const detail::Stretch& from, void* to) const {
   const Bytes bytes = checked_bytes(from, device_, "read");
   if (bytes.size == 0) return;
   const cl::CommandQueue& queue = state_->queue;
-  state_->wait_for("read a buffer", [&] {
-    if (!deserves_staging(device_, bytes)) {
-      return queue.enqueueReadBuffer(*bytes.buffer, CL_TRUE, bytes.offset, bytes.size, to);
-    }
-    return Access::state(device_)->staging.read(queue, *bytes.buffer, bytes.offset, bytes.size,
-                                                static_cast<std::byte*>(to));
-  });
+  const auto move = [&](std::size_t start, std::size_t size, bool is_staged) {
+    std::byte* host = static_cast<std::byte*>(to) + start;
+    const std::size_t offset = bytes.offset + start;
+    return is_staged
+               ? Access::state(device_)->staging.read(queue, *bytes.buffer, offset, size, host)
+               : queue.enqueueReadBuffer(*bytes.buffer, CL_TRUE, offset, size, host);
+  };
+  state_->wait_for("read a buffer", [&] { return in_parts(device_, to, bytes.size, move); });
 }
 
 void Queue::write_bytes(const detail::Stretch& to, const void* from) const {
   const Bytes bytes = checked_bytes(to, device_, "write");
   if (bytes.size == 0) return;
   const cl::CommandQueue& queue = state_->queue;
+  const auto move = [&](std::size_t start, std::size_t size, bool is_staged) {
+    const std::byte* host = static_cast<const std::byte*>(from) + start;
+    const std::size_t offset = bytes.offset + start;
+    return is_staged
+               ? Access::state(device_)->staging.write(queue, *bytes.buffer, offset, size, host)
+               : queue.enqueueWriteBuffer(*bytes.buffer, CL_TRUE, offset, size, host);
+  };
   state_->wait_for("write a buffer", [&] {
-    const cl_int status =
-        deserves_staging(device_, bytes)
-            ? Access::state(device_)->staging.write(queue, *bytes.buffer, bytes.offset, bytes.size,
-                                                    static_cast<const std::byte*>(from))
-            : queue.enqueueWriteBuffer(*bytes.buffer, CL_TRUE, bytes.offset, bytes.size, from);
+    const cl_int status = in_parts(device_, from, bytes.size, move);
     // Other queues may use the buffer next.
     return status != CL_SUCCESS ? status : queue.finish();
   });

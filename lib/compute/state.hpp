@@ -8,6 +8,7 @@
 #include "clabi/compute/queue.hpp"
 #include "clabi/compute/range.hpp"
 #include "compute/opencl.hpp"
+#include "compute/pinned_ranges.hpp"
 #include "compute/queue_state.hpp"
 #include "compute/staging.hpp"
 
@@ -37,12 +38,14 @@ struct DeviceState {
   cl::Context made_context;
   std::shared_ptr<QueueState> made_queue;
   Staging staging;
+  PinnedRanges pinned;
 };
 
 struct MemoryState {
   Device device;
   cl::Buffer buffer;
   std::size_t bytes = 0;
+  std::shared_ptr<void> pinned_range{};
 };
 
 struct Access {

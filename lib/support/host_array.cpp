@@ -47,6 +47,7 @@ void* grow(void* data, [[maybe_unused]] std::size_t old_size, std::size_t& size)
 }  // namespace
 
 Pages::~Pages() {
+  lease_ = nullptr;
 #ifdef __linux__
   if (is_mapped(size_)) {
     munmap(data_, size_);
@@ -58,6 +59,7 @@ Pages::~Pages() {
 
 bool Pages::try_reserve(std::size_t bytes) {
   if (bytes <= size_) return true;
+  lease_ = nullptr;
   void* grown = grow(data_, size_, bytes);
   if (grown == nullptr) return false;
   data_ = grown;

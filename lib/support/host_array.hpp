@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -13,10 +14,13 @@ class Pages {
  public:
   Pages() = default;
   Pages(Pages&& other) noexcept
-      : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0)) {}
+      : data_(std::exchange(other.data_, nullptr)),
+        size_(std::exchange(other.size_, 0)),
+        lease_(std::move(other.lease_)) {}
   Pages& operator=(Pages&& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
+    std::swap(lease_, other.lease_);
     return *this;
   }
   ~Pages();
@@ -28,10 +32,13 @@ class Pages {
 
   void* data() const { return data_; }
   std::size_t size() const { return size_; }
+  /// Whatever relies on the memory's address. It is let go before that moves or is freed.
+  std::shared_ptr<void>& lease() { return lease_; }
 
  private:
   void* data_ = nullptr;
   std::size_t size_ = 0;
+  std::shared_ptr<void> lease_;
 };
 
 /// A vector that leaves new elements unset.
@@ -61,6 +68,7 @@ class HostArray {
   void expect(std::size_t count) { pages_.try_reserve(count * sizeof(T)); }
 
   std::size_t size() const { return size_; }
+  Pages& pages() { return pages_; }
   std::span<T> span() { return {static_cast<T*>(pages_.data()), size_}; }
   std::span<const T> span() const { return {static_cast<const T*>(pages_.data()), size_}; }
 

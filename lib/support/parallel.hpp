@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <future>
 #include <thread>
@@ -27,12 +28,17 @@ void run_in_parallel(std::size_t threads, const Work& work) {
   for (auto& other : others) other.get();
 }
 
-/// Calls work(begin, end) on ranges that together cover 0 to `count`.
+/// Calls work(begin, end) on ranges that together cover 0 to `count`. Threads take them as they
+/// come, since a new one may wait milliseconds for a core.
 template <class Work>
 void parallel_for(std::size_t count, std::size_t grain, const Work& work) {
   const std::size_t threads = thread_count(count, grain);
-  run_in_parallel(threads,
-                  [&](std::size_t i) { work(count * i / threads, count * (i + 1) / threads); });
+  const std::size_t ranges = threads == 1 ? 1 : std::min(count, 8 * threads);
+  std::atomic<std::size_t> next = 0;
+  run_in_parallel(threads, [&](std::size_t /*thread*/) {
+    for (std::size_t i = next++; i < ranges; i = next++)
+      work(count * i / ranges, count * (i + 1) / ranges);
+  });
 }
 
 }  // namespace clabi::detail

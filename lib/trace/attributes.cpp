@@ -116,8 +116,9 @@ void AttributeSampler::fill(const WantedAttribute& wanted, const Periods& period
   }
   const auto [lattice, axes] = lattice_for(frame_.field.centering(), periods);
   kernels_.derive_from_vectors(queue_, range, lines.count, static_cast<std::uint32_t>(quantity),
-                               lattice, conversion_for(quantity), frame_.vector_scale, axes,
-                               vectors_, lines.points, out);
+                               lattice, conversion_for(quantity),
+                               schedule_.copies_field() ? 1 : frame_.vector_scale, axes, vectors_,
+                               lines.points, out);
 }
 
 }  // namespace clabi::detail

@@ -54,9 +54,11 @@ double Axis::index_at(double position, const Period& period) const {
   if (starts_.empty() || !std::isfinite(position)) return (position - first_) / spacing_;
   const double turns = period.cells > 0 ? std::floor((position - first_) / period.length) : 0;
   position -= turns * period.length;
-  const auto cells = static_cast<std::ptrdiff_t>(period.cells > 0 ? period.cells : last_cell() + 1);
-  const auto after = std::upper_bound(starts_.begin() + 1, starts_.begin() + cells, position);
-  const auto cell = static_cast<std::size_t>(after - starts_.begin()) - 1;
+  // Seeds come in no order, so the branches of std::upper_bound would mostly be mispredicted.
+  std::size_t cell = 0;
+  for (std::size_t left = period.cells > 0 ? period.cells : last_cell() + 1; left > 1;
+       left -= left / 2)
+    cell += static_cast<std::size_t>(starts_[cell + left / 2] <= position) * (left / 2);
   return turns * static_cast<double>(period.cells) + static_cast<double>(cell) +
          (position - starts_[cell]) / width(cell);
 }

@@ -7,6 +7,7 @@
 #include "field/storage.hpp"
 #include "support/arithmetic.hpp"
 #include "support/parallel.hpp"
+#include "trace/pinning.hpp"
 #include "trace/seed_places.hpp"
 
 namespace clabi::detail {
@@ -22,20 +23,22 @@ T read_one(const Queue& queue, const Buffer<T>& buffer, std::size_t index) {
 }
 
 /// Stores the vectors as the schedule's sampler reads them.
-Buffer<const float> upload(const Queue& queue, const VectorField& field, const Schedule& schedule) {
+Buffer<const float> upload(const Queue& queue, const LocalFrame& frame, const Schedule& schedule) {
+  const VectorField& field = frame.field;
   const Device& device = queue.device();
   const std::span<const float> xyz = FieldAccess::data(field).components.values.span();
-  if (schedule.stored_width() == 3) return Buffer<const float>::over(device, xyz);
+  if (!schedule.copies_field()) return Buffer<const float>::over(device, xyz);
 
   const std::size_t count = sample_count(field.grid(), field.centering());
   const Buffer<float> padded(device, 4 * count);
-  constexpr std::size_t slice_size = std::size_t{1} << 21U;
+  constexpr std::size_t slice_size = std::size_t{1} << 20U;
   HostArray<float> slice;
   for (std::size_t first = 0; first < count; first += slice_size) {
     slice.resize(4 * std::min(slice_size, count - first));
     parallel_for(slice.size() / 4, slice_size / 16, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
-        std::copy_n(&xyz[3 * (first + i)], 4, &slice.span()[4 * i]);
+        for (std::size_t c = 0; c < 4; ++c)
+          slice.span()[4 * i + c] = xyz[3 * (first + i) + c] * frame.vector_scale;
       }
     });
     queue.write(padded, slice.span(), 4 * first);
@@ -97,7 +100,7 @@ BatchTracer::BatchTracer(const Device& device, LocalFrame frame, const Schedule&
       queue_(device),
       frame_(std::move(frame)),
       schedule_(schedule),
-      vectors_(upload(queue_, frame_.field, schedule)),
+      vectors_(upload(queue_, frame_, schedule)),
       axes_(upload_axes(device, frame_)),
       store_(device),
       survivor_count_(device, 1) {}
@@ -110,7 +113,7 @@ BatchTracer::~BatchTracer() {
   }
 }
 
-const HelperKernels& BatchTracer::helpers() {
+HelperKernels& BatchTracer::helpers() {
   if (!helpers_) helpers_.emplace(device_, schedule_);
   return *helpers_;
 }
@@ -138,7 +141,9 @@ void BatchTracer::scan(std::size_t size, std::uint64_t base, Buffer<std::uint64_
 }
 
 void BatchTracer::upload_seeds(std::span<const Point> seeds, const Periods& periods) {
+  const std::size_t reused = std::min(host_seeds_.size(), seeds.size());
   host_seeds_.resize(seeds.size());
+  pin(host_seeds_.pages(), reused * sizeof(Place), device_);
   const std::span<Place> places = host_seeds_.span();
   place_seeds(frame_, periods, seeds, places);
   make_room(seeds_, device_, seeds.size());
@@ -180,11 +185,11 @@ bool BatchTracer::trace(std::span<const Point> seeds, const Job& job,
   round.lineCount = narrow(half_count(batch_));
   round.isFirst = 1;
   round.hasBoth = job.direction == Direction::both ? 1U : 0U;
-  for (std::size_t tried = 0; round.lineCount > 0; tried += round.capacity - 2) {
-    between(part_done(round.lineCount, half_count(batch_), tried, parameters.maxStepNum));
-    // Redone steps use up tries, so adaptive lines can outlast the step limit.
-    const std::size_t left = tried < parameters.maxStepNum ? parameters.maxStepNum - tried : tried;
-    round.capacity = narrow(schedule_.round_capacity(round.lineCount, tried, left));
+  for (Pace pace; round.lineCount > 0;) {
+    between(
+        part_done(round.lineCount, half_count(batch_), pace.steps_tried, parameters.maxStepNum));
+    round.capacity = narrow(schedule_.round_capacity(round.lineCount, pace, parameters.maxStepNum));
+
     ChunkStore::StoredRound stored{round, tips_, {}};
     if (!job.variant.ends_only) {
       round.measuresOffset = job.variant.measured ? ChunkStore::floats_for(round) : 0;
@@ -195,7 +200,9 @@ bool BatchTracer::trace(std::span<const Point> seeds, const Job& job,
     generate(queue_, schedule_.trace_range(round.lineCount), parameters, frame_.grid, job.info,
              stored.round, vectors_, axes_, live_, survivors_, survivor_count_, extras_, gates_,
              stored.points, stored.chunks, ends_, world_info(frame_), log_.value_or(Log()));
-    round.lineCount = read_one(queue_, survivor_count_, 0) - round.survivorBase;
+    const std::uint32_t survivors = read_one(queue_, survivor_count_, 0) - round.survivorBase;
+    pace.add_round(round.capacity, round.lineCount, survivors);
+    round.lineCount = survivors;
     round.survivorBase += round.lineCount;
     round.isFirst = 0;
     std::swap(live_, survivors_);

@@ -51,7 +51,7 @@ class BatchTracer {
   enum class Part : std::uint32_t { points, measures };
 
   const GenerateKernel& generate_kernel(Variant variant);
-  const HelperKernels& helpers();
+  HelperKernels& helpers();
   void upload_seeds(std::span<const Point> seeds, const Periods& periods);
   void start_lines(const Variant& variant);
   void pack(Part part, const Buffer<std::uint64_t>& offsets, const Buffer<LineSummary>& summaries,

@@ -23,6 +23,7 @@ Variant variant_for(const Job& job, const LocalFrame& frame) {
   Variant variant{.stepping = stepping_of(p),
                   .isotropic = frame.is_isotropic(),
                   .rectilinear = frame.is_rectilinear,
+                  .has_rows = frame.axes[0].samples() > 1,
                   .periodic = std::ranges::any_of(job.periods, &Period::cells),
                   .masked = FieldAccess::data(frame.field).has_invalid};
   // Adaptive steps go cell by cell unless their limits leave no room for that.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "field/quantities.hpp"
+#include "support/text.hpp"
 #include "trace_sources.hpp"
 
 namespace clabi::detail {
@@ -19,7 +20,7 @@ std::string common_source(const Device& device, const Schedule& schedule) {
   std::string text = define("HAS_FMA", device.info().has_fma) + define("LANES", schedule.lanes) +
                      define("BUNDLES", schedule.bundles) + define("TILE", Schedule::tile) +
                      define("GROUP_SIZE", schedule.helper_group) +
-                     define("STORED_WIDTH", schedule.stored_width());
+                     define("COPIED_FIELD", schedule.copies_field());
   std::string names;
   for (auto code = Reason::left_domain; code <= Reason::too_close;
        code = Reason(static_cast<int>(code) + 1)) {
@@ -42,13 +43,21 @@ std::string generate_source(const Device& device, const Schedule& schedule,
       define("EULER", Integrator::euler) + define("RK2", Integrator::rk2) +
       define("RK4", Integrator::rk4) + define("RK45", Integrator::rk45) +
       define("INTEGRATOR", variant.integrator) + define("ISOTROPIC", variant.isotropic) +
-      define("RECTILINEAR", variant.rectilinear) + define("PERIODIC", variant.periodic) +
-      define("MASKED", variant.masked) + define("CELLWISE", variant.cellwise) +
-      define("LOOPS", variant.loops) + define("MEASURED", variant.measured) +
-      define("ENDS_ONLY", variant.ends_only) + define("EXPLAINS", variant.explains);
+      define("RECTILINEAR", variant.rectilinear) + define("HAS_ROWS", variant.has_rows) +
+      define("PERIODIC", variant.periodic) + define("MASKED", variant.masked) +
+      define("CELLWISE", variant.cellwise) + define("LOOPS", variant.loops) +
+      define("MEASURED", variant.measured) + define("ENDS_ONLY", variant.ends_only) +
+      define("EXPLAINS", variant.explains);
   return (variant.explains ? "#include <clabi/log.cl>\n" : "") + switches +
          common_source(device, schedule) + frame + cell + sampler + integrators + step + curve +
          faces + loops + line + landing + bundle + record + explain + generate;
+}
+
+/// The plainest kernel fits 72 registers without spilling, and a seventh warp hides more latency.
+std::string flags_for(const Device& device, const Variant& variant) {
+  const Variant plain{.stepping = Stepping::fixed_length, .ends_only = variant.ends_only};
+  return variant == plain && contains(device.info().platform, "NVIDIA") ? "-cl-nv-maxrregcount=72"
+                                                                        : "";
 }
 
 Program helper_program(const Device& device, const Schedule& schedule) {
@@ -69,7 +78,10 @@ Program attribute_program(const Device& device, const Schedule& schedule) {
 
 GenerateKernel build_generate_kernel(const Device& device, const Schedule& schedule,
                                      const Variant& variant) {
-  return {device, generate_source(device, schedule, variant), "generateStreamlines"};
+  return {device,
+          generate_source(device, schedule, variant),
+          "generateStreamlines",
+          {.flags = flags_for(device, variant)}};
 }
 
 HelperKernels::HelperKernels(const Device& device, const Schedule& schedule)

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 
 #include "clabi/compute/kernel.hpp"
 #include "clabi/compute/log.hpp"
@@ -22,6 +23,8 @@ struct Variant {
   /// One spacing on all axes that lines can move on.
   bool isotropic = true;
   bool rectilinear = false;
+  /// There is more than one vector along x.
+  bool has_rows = true;
   bool periodic = false;
   /// The field has invalid values.
   bool masked = false;
@@ -49,33 +52,53 @@ using GenerateKernel =
 GenerateKernel build_generate_kernel(const Device& device, const Schedule& schedule,
                                      const Variant& variant);
 
+/// A kernel that is verified on first use, since that takes a cold driver a third of a second.
+template <class... Args>
+class LazyKernel {
+ public:
+  LazyKernel(Program program, const char* name) : program_(std::move(program)), name_(name) {}
+
+  template <class... Given>
+  void operator()(const Given&... given) {
+    if (!kernel_) kernel_.emplace(program_, name_);
+    (*kernel_)(given...);
+  }
+
+ private:
+  Program program_;
+  const char* name_;
+  std::optional<Kernel<Args...>> kernel_;
+};
+
 /// The kernels before and after the tracing, which are the same for every variant.
 struct HelperKernels {
   HelperKernels(const Device& device, const Schedule& schedule);
 
   Program program;
-  Kernel<Batch, In<Place>, Buffer<std::uint32_t>, Buffer<std::uint32_t>> bin_seeds;
-  Kernel<Batch, In<Place>, In<std::uint64_t>, In<std::uint32_t>, Buffer<ParkedLine>> start_lines;
-  Kernel<std::uint32_t, std::uint32_t, In<std::uint32_t>, Buffer<std::uint64_t>> sum_runs;
-  Kernel<std::uint32_t, std::uint32_t, std::uint64_t, In<std::uint32_t>, In<std::uint64_t>,
-         Buffer<std::uint64_t>>
+  LazyKernel<Batch, In<Place>, Buffer<std::uint32_t>, Buffer<std::uint32_t>> bin_seeds;
+  LazyKernel<Batch, In<Place>, In<std::uint64_t>, In<std::uint32_t>, Buffer<ParkedLine>>
+      start_lines;
+  LazyKernel<std::uint32_t, std::uint32_t, In<std::uint32_t>, Buffer<std::uint64_t>> sum_runs;
+  LazyKernel<std::uint32_t, std::uint32_t, std::uint64_t, In<std::uint32_t>, In<std::uint64_t>,
+             Buffer<std::uint64_t>>
       scan_runs;
-  Kernel<Batch, In<LineEnd>, Buffer<LineSummary>, Buffer<std::uint32_t>> summarize_lines;
-  Kernel<Round, In<float>, In<Chunk>, In<std::uint64_t>, In<LineSummary>, Buffer<float>>
+  LazyKernel<Batch, In<LineEnd>, Buffer<LineSummary>, Buffer<std::uint32_t>> summarize_lines;
+  LazyKernel<Round, In<float>, In<Chunk>, In<std::uint64_t>, In<LineSummary>, Buffer<float>>
       pack_chunks;
-  Kernel<Batch, std::uint32_t, In<float>, In<LineEnd>, In<std::uint64_t>, Buffer<float>> pack_tips;
+  LazyKernel<Batch, std::uint32_t, In<float>, In<LineEnd>, In<std::uint64_t>, Buffer<float>>
+      pack_tips;
 };
 
 struct AttributeKernels {
   AttributeKernels(const Device& device, const Schedule& schedule);
 
   Program program;
-  Kernel<std::uint64_t, std::uint32_t, Lattice, Conversion, float, In<float2>, In<float>, In<float>,
-         Buffer<float>>
+  LazyKernel<std::uint64_t, std::uint32_t, Lattice, Conversion, float, In<float2>, In<float>,
+             In<float>, Buffer<float>>
       derive_from_vectors;
-  Kernel<std::uint64_t, std::uint32_t, Lattice, In<float2>, In<float>, In<float>, Buffer<float>>
+  LazyKernel<std::uint64_t, std::uint32_t, Lattice, In<float2>, In<float>, In<float>, Buffer<float>>
       sample_array;
-  Kernel<std::uint64_t, std::uint32_t, Conversion, In<float>, Buffer<float>> convert_measure;
+  LazyKernel<std::uint64_t, std::uint32_t, Conversion, In<float>, Buffer<float>> convert_measure;
 };
 
 }  // namespace clabi::detail

@@ -63,7 +63,7 @@ void set_steps(GenerationParameters& p, const TraceOptions& options) {
   p.minStepSize = narrow(options.step.value_or(least));
   p.maxStepSize = narrow(options.step.value_or(most));
   p.initStepSize = std::clamp(0.25F, p.minStepSize, p.maxStepSize);
-  p.adaptiveUpBound = narrow(std::clamp(options.tolerance.value_or(1e-4), 1e-30, 1e30));
+  p.adaptiveUpBound = narrow(std::clamp(options.tolerance.value_or(5e-5), 1e-30, 1e30));
   p.adaptiveLowBound = p.adaptiveUpBound / 6;
 }
 

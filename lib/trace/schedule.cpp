@@ -43,7 +43,7 @@ Schedule Schedule::cached_cells(const DeviceInfo& device) {
   return {.lanes = 1,
           .trace_group = group,
           .helper_group = group,
-          .launch_steps = units * mebi,
+          .launch_steps = units * 2 * mebi,
           .line_steps = 4096,
           .worthwhile_steps = is_gpu ? units * 32768 : 0,
           .sorted_seeds = 16384,
@@ -65,11 +65,21 @@ Range Schedule::trace_range(std::size_t lines) const {
   return Range{round_up(divide_up(lines, lanes * bundles), trace_group)}.in_groups_of(trace_group);
 }
 
-std::size_t Schedule::round_capacity(std::size_t live_lines, std::size_t steps_tried,
-                                     std::size_t steps_left) const {
-  // A line that ends wastes the rest of its slot. Growing with the lines' age keeps that waste,
-  // in time and memory, a small part of the output, and the rounds few.
-  const std::size_t wanted = std::max(steps_tried / 4, worthwhile_steps / live_lines);
+void Pace::add_round(std::size_t capacity, std::size_t lines, std::size_t survivors) {
+  // A slot keeps room for the seed and for a spare store.
+  steps_tried += capacity - 2;
+  steps_to_live = capacity * lines / (lines - survivors + 1);
+}
+
+std::size_t Schedule::round_capacity(std::size_t live_lines, const Pace& pace,
+                                     std::size_t most_steps) const {
+  const std::size_t tried = pace.steps_tried;
+  // Redone steps use up tries, so adaptive lines can outlast the step limit.
+  const std::size_t steps_left = tried < most_steps ? most_steps - tried : tried;
+  // A line that ends wastes the rest of its slot. Few do in a small part of their expected life,
+  // and growing with their age keeps the rounds few.
+  const std::size_t wanted = std::max(
+      {std::min(pace.steps_to_live / 5, 2 * tried), tried / 8, worthwhile_steps / live_lines});
   const std::size_t allowed = std::min(line_steps, launch_steps / live_lines) / tile * tile;
   return std::max(tile, std::min(round_up(std::min(wanted, steps_left + 2), tile), allowed));
 }

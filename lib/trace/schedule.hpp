@@ -7,6 +7,15 @@
 
 namespace clabi::detail {
 
+/// What a batch's rounds have shown so far.
+struct Pace {
+  void add_round(std::size_t capacity, std::size_t lines, std::size_t survivors);
+
+  std::size_t steps_tried = 0;
+  /// How long the live lines can expect to go on, by the last round.
+  std::size_t steps_to_live = 0;
+};
+
 /// How tracing is cut up for a device. Only `lanes` can change a line's bits.
 struct Schedule {
   /// Slots and steps in one tile of a round's points.
@@ -37,13 +46,14 @@ struct Schedule {
   static Schedule cached_cells(const DeviceInfo& device);
   static Schedule best_for(const DeviceInfo& device);
 
-  /// Floats for each of the field's vectors on the device.
-  std::size_t stored_width() const { return lanes == 1 ? 4 : 3; }
+  /// The device then has its own vectors, four floats each and scaled. Otherwise it reads the
+  /// host's.
+  bool copies_field() const { return lanes == 1; }
   Range helper_range(std::size_t items) const;
   Range trace_range(std::size_t lines) const;
-  /// The room for each line in the next round, given what each has had so far.
-  std::size_t round_capacity(std::size_t live_lines, std::size_t steps_tried,
-                             std::size_t steps_left) const;
+  /// The room for each line in the next round.
+  std::size_t round_capacity(std::size_t live_lines, const Pace& pace,
+                             std::size_t most_steps) const;
 };
 
 }  // namespace clabi::detail

@@ -1,5 +1,6 @@
 #include "trace/seed_places.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "field/storage.hpp"
@@ -10,37 +11,50 @@ namespace {
 
 using Cell = std::array<std::int64_t, 3>;
 
+/// A whole number, and the rest from 0 to 1.
+inline std::pair<float, float> split_index(double index) {
+  constexpr double far_outside = 1e9;
+  // Adding this rounds to a whole number, in half the time of std::floor.
+  constexpr double rounder = 0x1.8p52;
+  const double bounded = std::max(-far_outside, std::min(far_outside, index));
+  const double whole = (bounded - 0.5 + rounder) - rounder;
+  return {static_cast<float>(whole), static_cast<float>(bounded - whole)};
+}
+
+inline Place place_at(const Point& index) {
+  const auto [cell_x, offset_x] = split_index(index[0]);
+  const auto [cell_y, offset_y] = split_index(index[1]);
+  const auto [cell_z, offset_z] = split_index(index[2]);
+  return {cell_x, cell_y, cell_z, offset_x, offset_y, offset_z};
+}
+
 class Placer {
  public:
   Placer(const LocalFrame& frame, const Periods& periods)
       : frame_(frame),
         periods_(periods),
         data_(FieldAccess::data(frame.field)),
-        first_{frame.grid.extentMinX, frame.grid.extentMinY, frame.grid.extentMinZ} {}
-
-  Place operator()(const Point& world) const {
-    constexpr double far_outside = 1e9;
-    Point index = frame_.from_world(world);
-    Cell cell{};
+        first_{frame.grid.extentMinX, frame.grid.extentMinY, frame.grid.extentMinZ},
+        from_world_(frame.from_world) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      double& along = index[axis];
-      if (frame_.is_rectilinear) along = frame_.axes[axis].index_at(along, periods_[axis]);
-      if (data_.grid.shape[axis] == 1) along = static_cast<double>(first_[axis]);
-      if (!(std::abs(along) < far_outside)) along = far_outside;
-      // This is the floor, without a call.
-      cell[axis] = static_cast<std::int64_t>(along);
-      cell[axis] -= along < static_cast<double>(cell[axis]) ? 1 : 0;
+      if (!frame.is_flat(axis)) continue;
+      from_world_.linear[axis] = {};
+      from_world_.translation[axis] = static_cast<double>(first_[axis]);
     }
-    if (data_.has_invalid && !is_valid(cell)) cell = valid_side(index, cell);
-    const auto offset = [&](std::size_t axis) {
-      return static_cast<float>(index[axis] - static_cast<double>(cell[axis]));
-    };
-    return {static_cast<float>(cell[0]),
-            static_cast<float>(cell[1]),
-            static_cast<float>(cell[2]),
-            offset(0),
-            offset(1),
-            offset(2)};
+  }
+
+  void place(std::span<const Point> seeds, Place* places) const {
+    const Transform from_world = from_world_;
+    if (!frame_.is_rectilinear && !data_.has_invalid) {
+      for (const Point& seed : seeds) *places++ = place_at(from_world(seed));
+      return;
+    }
+    for (const Point& seed : seeds) {
+      Point index = from_world(seed);
+      for (std::size_t axis = 0; axis < 3 && frame_.is_rectilinear; ++axis)
+        index[axis] = frame_.axes[axis].index_at(index[axis], periods_[axis]);
+      *places++ = data_.has_invalid ? on_valid_side(place_at(index)) : place_at(index);
+    }
   }
 
  private:
@@ -53,7 +67,8 @@ class Placer {
         std::min(std::max<std::int64_t>(std::min(cell, last - 1), 0) + side, last));
   }
 
-  bool is_valid(const Cell& cell) const {
+  bool is_valid(const Place& place) const {
+    const Cell cell{std::lround(place.cellX), std::lround(place.cellY), std::lround(place.cellZ)};
     for (unsigned corner = 0; corner < 8; ++corner) {
       std::size_t sample = 0;
       for (std::size_t axis = 3; axis-- > 0;)
@@ -67,16 +82,19 @@ class Placer {
   }
 
   /// A seed on a face of an invalid cell belongs to a valid cell that shares the face, if any does.
-  Cell valid_side(const Point& index, const Cell& own) const {
-    constexpr double on_face = 1e-4;
-    for (unsigned sides = 1; sides < 8; ++sides) {
-      Cell cell = own;
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double offset = index[axis] - static_cast<double>(own[axis]);
-        if ((sides >> axis & 1U) != 0)
-          cell[axis] += offset < on_face ? -1 : offset > 1 - on_face ? 1 : 0;
-      }
-      if (cell != own && is_valid(cell)) return cell;
+  Place on_valid_side(const Place& own) const {
+    constexpr float on_face = 1e-4F;
+    for (unsigned sides = 0; sides < 8; ++sides) {
+      const auto across = [&](unsigned axis, float offset) {
+        return (sides >> axis & 1U) == 0 ? 0.0F
+               : offset < on_face        ? -1.0F
+               : offset > 1 - on_face    ? 1.0F
+                                         : 0.0F;
+      };
+      const LocalPoint on{across(0, own.offsetX), across(1, own.offsetY), across(2, own.offsetZ)};
+      const Place place{own.cellX + on[0],   own.cellY + on[1],   own.cellZ + on[2],
+                        own.offsetX - on[0], own.offsetY - on[1], own.offsetZ - on[2]};
+      if ((sides == 0 || on != LocalPoint{}) && is_valid(place)) return place;
     }
     return own;
   }
@@ -85,15 +103,16 @@ class Placer {
   const Periods& periods_;
   const FieldData& data_;
   Cell first_;
+  Transform from_world_;
 };
 
 }  // namespace
 
 void place_seeds(const LocalFrame& frame, const Periods& periods, std::span<const Point> seeds,
                  std::span<Place> places) {
-  const Placer place(frame, periods);
+  const Placer placer(frame, periods);
   parallel_for(seeds.size(), 32768, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) places[i] = place(seeds[i]);
+    placer.place(seeds.subspan(begin, end - begin), places.data() + begin);
   });
 }
 

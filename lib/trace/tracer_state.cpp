@@ -6,6 +6,7 @@
 
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
+#include "trace/pinning.hpp"
 #include "trace/progress.hpp"
 
 namespace clabi::detail {
@@ -20,6 +21,19 @@ double guessed_bytes_per_seed(const Job& job) {
   if (job.variant.ends_only) return 0;
   const double points = std::min(job.parameters.maxStepNum, 1024U) + 1.0 * Schedule::tile;
   return points * static_cast<double>(job.halves_per_seed() * sizeof(LocalPoint));
+}
+
+/// Empties `lines`, and readies their memory for as much again.
+LineData& reuse(Streamlines& lines, const Device& device) {
+  const std::size_t points = lines.points().size();
+  const std::size_t count = lines.size();
+  LineData& data = FieldAccess::recycle(lines);
+  pin(data.points.pages(), points * sizeof(LocalPoint), device);
+  pin(data.offsets.pages(), count * sizeof(std::uint64_t), device);
+  pin(data.summaries.pages(), count * sizeof(LineSummary), device);
+  for (AttributeData& attribute : data.attributes)
+    pin(attribute.values.pages(), points * attribute.components * sizeof(float), device);
+  return data;
 }
 
 void name_attributes(LineData& lines, const Job& job) {
@@ -70,7 +84,7 @@ void TracerState::append_batch(LineData& lines, std::size_t seed_count, std::siz
   queue.read(passing.summaries, lines.summaries.extend(seed_count));
   if (count == 0) return;
 
-  if (lines.points.size() == 0 && seed_count < all_seeds) {
+  if (lines.points.pages().size() == 0 && seed_count < all_seeds) {
     lines.points.expect((count / seed_count + 1) * (all_seeds + all_seeds / 4));
   }
   const auto on_the_way_to = [&](std::span<float> home, Buffer<float>& kept) {
@@ -102,7 +116,7 @@ void TracerState::append_batch(LineData& lines, std::size_t seed_count, std::siz
 void TracerState::trace(Streamlines& lines, std::span<const Point> seeds, const Job& job) {
   // A failure leaves `lines` empty, not half filled.
   Streamlines filling = std::exchange(lines, {});
-  LineData& data = FieldAccess::recycle(filling);
+  LineData& data = reuse(filling, batches.queue().device());
   data.to_world = batches.frame().to_world;
   name_attributes(data, job);
   Progress progress(job, seeds.size());

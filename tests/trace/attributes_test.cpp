@@ -16,7 +16,7 @@ TEST_CASE("time and length count from the seed") {
         tracer_for({{.shape = cube.shape, .spacing = {unit, unit, unit}}, flow}, schedule);
     for (const std::optional<double> step : {std::optional(0.25), std::optional<double>()}) {
       const TraceOptions options{.step = step,
-                                 .bounds = Box{{0.1 * unit, 0, 0}, {8 * unit, 9, 9}},
+                                 .bounds = Box{{0.4 * unit, 0, 0}, {8 * unit, 9, 9}},
                                  .attributes = {"time", "arc_length"}};
       const Streamlines lines = tracer.trace(std::vector{Point{unit, unit, unit}}, options);
       CHECK(last_value(lines, "IntegrationTime")[0] == Approx(std::log(8.0)).epsilon(1e-4));

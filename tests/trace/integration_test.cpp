@@ -30,7 +30,10 @@ TEST_CASE("each integrator converges with its order") {
       return distance(trace_one(tracer, turned_by(0, 1.5), options).points.back(),
                       turned_by(time, radius));
     };
-    CHECK(std::abs(std::log2(error(fewest) / error(2 * fewest)) - order) < 0.3);
+    const double observed = std::log2(error(fewest) / error(2 * fewest));
+    CHECK(observed > order - 0.2);
+    // Dormand and Prince made the leading error so small that the next one shows.
+    CHECK(observed < order + (order == 5 ? 1.6 : 0.4));
   };
   const auto by_length = [](Integrator integrator) {
     return [=](double steps) { return TraceOptions{.integrator = integrator, .step = 12 / steps}; };

@@ -33,7 +33,7 @@ struct TraceOptions {
   Direction direction = Direction::both;
   Integrator integrator = Integrator::rk4;
 
-  /// Steps adapt so that each one's error stays below the tolerance. The defaults are 1e-4, and
+  /// Steps adapt so that each one's error stays below the tolerance. The defaults are 5e-5, and
   /// steps from 0.005 to 1.
   std::optional<double> tolerance{};
   std::optional<double> min_step{};

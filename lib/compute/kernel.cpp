@@ -81,8 +81,7 @@ void apply_routes(KernelState& state, const std::vector<Route>& foreseen) {
   throw LayoutError(fmt::format(
       "on {}, these cannot go by value:{}\nclabi would send them through a buffer, but cannot "
       "rewrite the kernel: it or they come from a macro or an #include, another kernel calls it, "
-      "or "
-      "it uses a packed struct as a whole. Spell the signature out, or take a Buffer<const T>",
+      "or it uses a packed struct as a whole. Spell the signature out, or take a Buffer<const T>",
       program.device().description(), needs));
 }
 
@@ -134,9 +133,8 @@ KernelState::ForPieces& KernelState::for_pieces(const LaunchShape& shape) {
   throw InputError(fmt::format(
       "kernel {}: the range {} is no multiple of the group {}, so it would run in pieces. clabi "
       "corrects get_global_size, get_num_groups and get_group_id for that, but only in the "
-      "kernel's "
-      "own body, and this source may call them from a function, macro or #include. Move those "
-      "calls, or round the range up",
+      "kernel's own body, and this source may call them from a function, macro or #include. Move "
+      "those calls, or round the range up",
       signature.kernel, fmt::join(shape.items, " x "), fmt::join(shape.group, " x ")));
 }
 

@@ -114,7 +114,7 @@ bool types_agree(const ProgramState& program, const Parameter& host,
   if (is_built_in(type) || std::ranges::any_of(declarations.structs(), has_that_name)) return false;
   // A hand-written struct may have any name. Its members are compared next.
   if (program.is_hand_written() && layout.kind == Layout::Kind::structure) return true;
-  return is_alias_of(program, device.type.substr(0, device.type.find_first_of("*[")), names);
+  return is_alias_of(program, spelled_element_type(device), names);
 }
 
 /// Reading or writing an image with the function for another type gives garbage, and no error.
@@ -148,9 +148,14 @@ std::string Signature::describe(std::size_t index) const {
   return fmt::format("argument {}{} of kernel {}", index + 1, name, kernel);
 }
 
+std::string spelled_element_type(const DeclaredParameter& parameter) {
+  return parameter.type.substr(0, parameter.type.find_first_of("*["));
+}
+
 std::string element_type(const DeclaredParameter& parameter) {
+  const std::string spelled = spelled_element_type(parameter);
   std::string type;
-  for (const std::string_view word : words_of(split(parameter.type, "*[").front())) {
+  for (const std::string_view word : words_of(spelled)) {
     if (word == "unsigned") {
       type = "u";
     } else if (word != "struct" && word != "enum" && word != "const" && word != "signed" &&

@@ -21,6 +21,8 @@ struct Signature {
 
 /// What a parameter holds or points to, without "struct" or the like.
 std::string element_type(const DeclaredParameter& parameter);
+/// The same in the driver's own words.
+std::string spelled_element_type(const DeclaredParameter& parameter);
 
 /// Throws LayoutError unless each parameter has one type and address space on both sides.
 void check_signature(const ProgramState& program, const Signature& signature);

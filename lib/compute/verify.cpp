@@ -36,7 +36,7 @@ ProbeParameter probe_parameter(const ProgramState& program, const Signature& sig
   std::string type = program.declarations().type_name(layout);
   if (program.is_hand_written() && !signature.device.empty() &&
       element_type(signature.device[index]) != "void") {
-    type = signature.device[index].type.substr(0, signature.device[index].type.find_first_of("*["));
+    type = spelled_element_type(signature.device[index]);
   }
   return {parameter.kind == Kind::local ? Kind::buffer : parameter.kind, type, layout};
 }

@@ -79,7 +79,12 @@ def test_meshgrids_and_scales_name_the_axes(read_field, write):
     field = read_field(write(mesh | turned))
     np.testing.assert_array_equal(field.vectors, VECTORS)
     assert field.axes == AXES
-    with h5py.File(write(XYZ | turned), "a") as file:
+    path = write(XYZ | turned)
+    with h5py.File(path, "a") as file:
+        for axis in XYZ:
+            file[axis].make_scale()
+    assert read_field("f.h5").axes == AXES
+    with h5py.File(path, "a") as file:
         for place, axis in enumerate("yxz"):
             for name in "uvw":
                 file[name].dims[place].attach_scale(file[axis])
@@ -117,6 +122,18 @@ def test_a_damaged_chunk_is_refused_in_one_line(refusal, write):
     path.write_bytes(whole[:place] + b"damage" + whole[place + 6 :])
     (line,) = refusal(path).splitlines()
     assert "f.h5: HDF5 cannot read 'v'" in line
+
+
+def test_a_damaged_heap_of_attributes_is_refused(read_field, refusal, write):
+    path = write(UVW, block=512)
+    with h5py.File(path, "a") as file:
+        file["u"].attrs["scale_factor"] = "2"
+    np.testing.assert_array_equal(read_field(path).vectors, VECTORS * [2, 1, 1])
+    whole = path.read_bytes()
+    for offset in [0, 13, 16, 27]:
+        place = whole.index(b"GCOL") + offset
+        path.write_bytes(whole[:place] + b"\x77" + whole[place + 1 :])
+        assert "the heap" in refusal(path)
 
 
 def test_a_step_of_a_vtkhdf_image(read_field, write):

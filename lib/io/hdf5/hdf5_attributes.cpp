@@ -1,5 +1,7 @@
 #include "io/hdf5/hdf5_attributes.hpp"
 
+#include <cstring>
+
 namespace clabi::detail {
 namespace {
 
@@ -8,17 +10,12 @@ std::size_t value_count(hid_t attribute, const std::string& name) {
   return static_cast<std::size_t>(checked(CLABI_H5(H5Sget_simple_extent_npoints)(space), name));
 }
 
-std::vector<std::string> read_texts(hid_t attribute, hid_t type, std::size_t count,
+std::vector<std::string> read_texts(Hdf5Heap& heap, hid_t attribute, hid_t type, std::size_t count,
                                     const std::string& name) {
+  if (checked(CLABI_H5(H5Tis_variable_str)(type), name) > 0)
+    return heap.read(attribute, count, name);
   std::vector<std::string> texts;
-  if (checked(CLABI_H5(H5Tis_variable_str)(type), name) > 0) {
-    std::vector<char*> pointers(count);
-    checked(CLABI_H5(H5Aread)(attribute, type, pointers.data()), name);
-    for (char* pointer : pointers) {
-      texts.emplace_back(pointer != nullptr ? pointer : "");
-      CLABI_H5(H5free_memory)(pointer);
-    }
-  } else if (const std::size_t size = CLABI_H5(H5Tget_size)(type); size <= longest_attribute) {
+  if (const std::size_t size = CLABI_H5(H5Tget_size)(type); size <= longest_attribute) {
     std::string letters(size * count, '\0');
     checked(CLABI_H5(H5Aread)(attribute, type, letters.data()), name);
     for (std::size_t i = 0; i < count; ++i) {
@@ -29,12 +26,14 @@ std::vector<std::string> read_texts(hid_t attribute, hid_t type, std::size_t cou
   return texts;
 }
 
-Attribute read_attribute(hid_t object, const std::string& key, const std::string& name) {
+Attribute read_attribute(Hdf5Heap& heap, hid_t object, const std::string& key,
+                         const std::string& name) {
   const Hdf5Id attribute(CLABI_H5(H5Aopen)(object, key.c_str(), H5P_DEFAULT), name);
   const Hdf5Id type(CLABI_H5(H5Aget_type)(attribute), name);
   const std::size_t count = value_count(attribute, name);
   if (count == 0 || count > longest_attribute) return {};
-  if (CLABI_H5(H5Tget_class)(type) == H5T_STRING) return {read_texts(attribute, type, count, name)};
+  if (CLABI_H5(H5Tget_class)(type) == H5T_STRING)
+    return {read_texts(heap, attribute, type, count, name)};
   const std::optional<NumberType> number_type = hdf5_number_type(type);
   if (!number_type) return {};
   std::vector<double> numbers(count);
@@ -44,7 +43,7 @@ Attribute read_attribute(hid_t object, const std::string& key, const std::string
 
 }  // namespace
 
-Attributes read_attributes(hid_t object, const std::string& name) {
+Attributes read_attributes(Hdf5Heap& heap, hid_t object, const std::string& name) {
   Attributes attributes;
   const auto add_name = [](hid_t, const char* key, const H5A_info_t*, void* found) -> herr_t {
     (*static_cast<Attributes*>(found))[key];
@@ -54,23 +53,21 @@ Attributes read_attributes(hid_t object, const std::string& name) {
       CLABI_H5(H5Aiterate2)(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add_name, &attributes),
       name);
   for (auto& [key, attribute] : attributes) {
-    if (key != "REFERENCE_LIST") attribute = read_attribute(object, key, name);
+    if (key != "REFERENCE_LIST") attribute = read_attribute(heap, object, key, name);
   }
   return attributes;
 }
 
-std::vector<hobj_ref_t> attached_scales(hid_t dataset, const std::string& name, std::size_t rank) {
+std::vector<hobj_ref_t> attached_scales(Hdf5Heap& heap, hid_t dataset, const std::string& name,
+                                        std::size_t rank) {
   std::vector<hobj_ref_t> scales(rank);
   if (rank == 0 || checked(CLABI_H5(H5Aexists)(dataset, "DIMENSION_LIST"), name) == 0)
     return scales;
   const Hdf5Id attribute(CLABI_H5(H5Aopen)(dataset, "DIMENSION_LIST", H5P_DEFAULT), name);
   if (value_count(attribute, name) != rank) return scales;
-  const Hdf5Id type(CLABI_H5(H5Tvlen_create)(*CLABI_H5(H5T_STD_REF_OBJ_g)), name);
-  std::vector<hvl_t> lists(rank);
-  checked(CLABI_H5(H5Aread)(attribute, type, lists.data()), name);
+  const std::vector<std::string> lists = heap.read(attribute, rank, name);
   for (std::size_t d = 0; d < rank; ++d) {
-    if (lists[d].len > 0) scales[d] = *static_cast<const hobj_ref_t*>(lists[d].p);
-    CLABI_H5(H5free_memory)(lists[d].p);
+    std::memcpy(&scales[d], lists[d].data(), std::min(lists[d].size(), sizeof(hobj_ref_t)));
   }
   return scales;
 }

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "io/hdf5/hdf5_library.hpp"
+#include "io/hdf5/hdf5_heap.hpp"
 #include "io/variables/variables.hpp"
 
 namespace clabi::detail {
 
 /// Those of text or numbers. `name` is the object's.
-Attributes read_attributes(hid_t object, const std::string& name);
+Attributes read_attributes(Hdf5Heap& heap, hid_t object, const std::string& name);
 
 /// For each of a dataset's dimensions, the first scale that is attached to it, or 0.
-std::vector<hobj_ref_t> attached_scales(hid_t dataset, const std::string& name, std::size_t rank);
+std::vector<hobj_ref_t> attached_scales(Hdf5Heap& heap, hid_t dataset, const std::string& name,
+                                        std::size_t rank);
 
 /// Null for anything but numbers. An enumeration counts, since that is how h5py stores a bool.
 std::optional<NumberType> hdf5_number_type(hid_t type);

@@ -33,6 +33,7 @@ class Hdf5File : public VariableFile {
   explicit Hdf5File(const std::string& path)
       : size_(std::filesystem::file_size(path)),
         file_(CLABI_H5(H5Fopen)(path.c_str(), 0, H5P_DEFAULT), ""),
+        heap_(path, file_),
         local_links_(CLABI_H5(H5Pcreate)(*CLABI_H5(H5P_CLS_LINK_ACCESS_ID_g)), "") {
     const auto refuse = [](const char*, const char*, const char*, const char*, unsigned*, hid_t,
                            void*) -> herr_t { return -1; };
@@ -84,7 +85,7 @@ class Hdf5File : public VariableFile {
     if (id < 0 && link.type == H5L_TYPE_SOFT) return;
     const Hdf5Id object(id, name);
     const H5I_type_t kind = CLABI_H5(H5Iget_type)(object);
-    if (kind == H5I_GROUP) groups[name] = read_attributes(object, name);
+    if (kind == H5I_GROUP) groups[name] = read_attributes(heap_, object, name);
     if (kind == H5I_DATASET) add_dataset(object, name);
   }
 
@@ -98,7 +99,7 @@ class Hdf5File : public VariableFile {
     if (!std::equal(shape.begin(), shape.end(), limits.begin(), std::less_equal())) {
       throw InputError(quote(name) + " is larger than its own limits; its header is damaged");
     }
-    Variable variable{.name = name, .attributes = read_attributes(dataset, name)};
+    Variable variable{.name = name, .attributes = read_attributes(heap_, dataset, name)};
     for (const hsize_t size : shape) variable.dimensions.push_back({"", size});
     is_netcdf = is_netcdf || variable.attributes.contains("_Netcdf4Dimid");
     if (variable.attributes.text("CLASS") == "DIMENSION_SCALE" && rank > 0) {
@@ -118,7 +119,7 @@ class Hdf5File : public VariableFile {
       }
       variable.chunk.assign(shape.begin(), shape.end());
     }
-    scales_[name] = attached_scales(dataset, name, shape.size());
+    scales_[name] = attached_scales(heap_, dataset, name, shape.size());
     variables.push_back(std::move(variable));
   }
 
@@ -128,6 +129,10 @@ class Hdf5File : public VariableFile {
       const auto scale = scale_names_.find(scales_.at(variable.name)[d]);
       if (scale != scale_names_.end()) {
         variable.dimensions[d].name = scale->second;
+      } else if (is_netcdf && scales_.at(variable.name)[d] != 0) {
+        throw InputError(fmt::format(
+            "dimension {} of {} refers to a scale that is not in the file; it is damaged", d,
+            quote(variable.name)));
       } else if (labels != variable.attributes.end() && d < labels->second.texts.size()) {
         variable.dimensions[d].name = labels->second.texts[d];
       }
@@ -166,6 +171,7 @@ class Hdf5File : public VariableFile {
 
   std::uint64_t size_;
   Hdf5Id file_;
+  Hdf5Heap heap_;
   Hdf5Id local_links_;
   std::map<hobj_ref_t, std::string> scale_names_;
   std::map<std::string, std::vector<hobj_ref_t>> scales_;

@@ -62,7 +62,7 @@ void fail_in_hdf5(std::string_view object) {
                            ? "close the program that is writing it"
                            : "the file is damaged or cut short";
   throw InputError(fmt::format("HDF5 cannot read {} ({}); {}",
-                               object.empty() ? "the root group" : quote(object),
+                               object.empty() ? "the file's outline" : quote(object),
                                printable(cause.substr(0, 200)), advice));
 }
 

@@ -48,7 +48,7 @@ class DimensionFinder {
     }
     // Those in the vectors' own group come first.
     for (auto& [role, variables] : positions_) {
-      std::ranges::stable_partition(variables, [&](const Variable* variable) {
+      std::stable_partition(variables.begin(), variables.end(), [&](const Variable* variable) {
         return group_of(variable->name) == group_of(first_.name);
       });
     }
@@ -187,10 +187,16 @@ class DimensionFinder {
     }
   }
 
+  /// Plain HDF5 may have scales that were never attached.
+  bool is_unattached(const Dimension& list) const {
+    return list.name.empty() ||
+           (!file_.is_netcdf && std::ranges::count(all_, list.name, &Dimension::name) == 0);
+  }
+
   const Variable* list_of_length(Role role, std::size_t size) {
     for (const std::size_t length : {size, size + 1}) {
       const Variable* list = list_for(role, [&](const Dimension& dimension) {
-        return dimension.name.empty() && dimension.size == length;
+        return is_unattached(dimension) && dimension.size == length;
       });
       if (list != nullptr) return list;
     }
@@ -198,7 +204,7 @@ class DimensionFinder {
   }
 
   bool has_list(Role role) {
-    return list_for(role, [](const Dimension& d) { return d.name.empty() && d.size > 1; }) !=
+    return list_for(role, [&](const Dimension& d) { return is_unattached(d) && d.size > 1; }) !=
            nullptr;
   }
 
@@ -233,7 +239,7 @@ class DimensionFinder {
     std::erase_if(roles, [&](Role role) { return with_role(role) != nullptr; });
     const std::vector<GridDimension*> open = open_dimensions(roles);
     if (open.empty()) return;
-    std::ranges::stable_partition(roles, [&](Role role) { return has_list(role); });
+    std::stable_partition(roles.begin(), roles.end(), [&](Role role) { return has_list(role); });
     roles.resize(open.size());
     std::ranges::sort(roles);
     const auto misfit = [&](const std::vector<Role>& order) -> std::optional<std::size_t> {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <optional>
 
@@ -11,25 +12,13 @@
 #include "field/storage.hpp"
 #include "io/aligned_points.hpp"
 #include "io/formats.hpp"
-#include "io/numbers.hpp"
 #include "io/refusals.hpp"
+#include "io/vtk/legacy_file.hpp"
 #include "io/vtk/vtk_conventions.hpp"
-#include "support/arithmetic.hpp"
-#include "support/parse_number.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
 namespace {
-
-std::optional<NumberType> number_type(const std::string& name) {
-  static const std::map<std::string, std::string> sized{
-      {"char", "int8"},     {"signed_char", "int8"},      {"unsigned_char", "uint8"},
-      {"short", "int16"},   {"unsigned_short", "uint16"}, {"int", "int32"},
-      {"long", "int64"},    {"unsigned_int", "uint32"},   {"unsigned_long", "uint64"},
-      {"float", "float32"}, {"double", "float64"},        {"vtkidtype", "int32"}};
-  if (sized.contains(name)) return sized_number_type(sized.at(name));
-  return sized_number_type(name.substr(name.starts_with("vtktype") ? 7 : 0));
-}
 
 /// Names spell a space as %20.
 std::string unescaped(std::string_view name) {
@@ -49,7 +38,7 @@ class LegacyVtk : public FieldSource {
  public:
   explicit LegacyVtk(InputFile file) : file_(std::move(file)) {
     read_preamble();
-    for (std::string word = keyword(); !word.empty(); word = keyword()) {
+    for (std::string word = file_.keyword(); !word.empty(); word = file_.keyword()) {
       if (!read_geometry(word) && !read_attribute(word)) {
         file_.fail(fmt::format(
             "expected a keyword such as POINT_DATA or VECTORS, but found {}; if that is data, "
@@ -65,33 +54,19 @@ class LegacyVtk : public FieldSource {
   }
 
   void read(std::size_t array, const NumberSink& sink) override {
-    read_stored(stored_.at(array), arrays[array].name, sink);
+    file_.read_stored(stored_.at(array), arrays[array].name, sink);
   }
 
   AxisSequence order(std::size_t /*array*/) const override { return order_; }
 
   std::optional<StoredFloats> stored_floats(std::size_t array) override {
     const Stored& stored = stored_.at(array);
-    if (!binary_ || stored.type != NumberType{}) return std::nullopt;
+    if (!file_.is_binary || stored.type != NumberType{}) return std::nullopt;
     return StoredFloats{file_.name(), stored.start, std::endian::big};
   }
 
  private:
-  struct Stored {
-    std::uint64_t start;
-    NumberType type;
-    std::size_t count;
-  };
-
-  void read_stored(const Stored& stored, const std::string& name, const NumberSink& sink) {
-    file_.seek(stored.start);
-    if (binary_) {
-      read_binary_numbers([&](std::span<std::byte> to) { file_.read(to); }, stored.type,
-                          std::endian::big, stored.count, sink);
-    } else {
-      read_text_numbers(file_, stored.count, name, sink);
-    }
-  }
+  using Stored = LegacyFile::Stored;
 
   void place_axes() {
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -100,7 +75,7 @@ class LegacyVtk : public FieldSource {
       if (!stored && grid.shape[axis] == 1) continue;
       if (!stored) file_.fail("the file has no " + name);
       std::vector<double> coordinates;
-      read_stored(*stored, name, copy_into(coordinates));
+      file_.read_stored(*stored, name, copy_into(coordinates));
       file_.seek(stored->start);
       file_.locate([&] {
         check_coordinates(coordinates, axis, grid.shape[axis]);
@@ -112,25 +87,8 @@ class LegacyVtk : public FieldSource {
   void place_points() {
     if (!points_) file_.fail("the file has no POINTS");
     const Stored points = *points_;
-    order_ =
-        align_points(grid, [&](const NumberSink& sink) { read_stored(points, "POINTS", sink); });
-  }
-
-  std::string keyword() { return lower_case(file_.word()); }
-
-  template <class Integer>
-  Integer integer(std::string_view what) {
-    const std::string_view word = file_.word();
-    const std::optional<Integer> number = parse_integer<Integer>(word);
-    if (!number) file_.fail(fmt::format("expected {}, but found {}", what, quote(word)));
-    return *number;
-  }
-  std::size_t count() { return integer<std::size_t>("a count"); }
-
-  Point point(std::string_view name) {
-    std::vector<double> p;
-    read_text_numbers(file_, 3, name, copy_into(p));
-    return {p[0], p[1], p[2]};
+    order_ = align_points(
+        grid, [&](const NumberSink& sink) { file_.read_stored(points, "POINTS", sink); });
   }
 
   void read_preamble() {
@@ -138,7 +96,7 @@ class LegacyVtk : public FieldSource {
     file_.line();
     const std::string title = lower_case(trimmed(file_.line()));
     const std::uint64_t after_title = file_.position();
-    std::string encoding = keyword();
+    std::string encoding = file_.keyword();
     if (encoding == "dataset" && (title == "ascii" || title == "binary")) {
       encoding = title;
       file_.seek(after_title);
@@ -146,11 +104,11 @@ class LegacyVtk : public FieldSource {
     if (encoding != "ascii" && encoding != "binary") {
       file_.fail("expected ASCII or BINARY after the title, but found " + quote(encoding));
     }
-    binary_ = encoding == "binary";
+    file_.is_binary = encoding == "binary";
     // A title may well speak of a spherical body.
     const bool declares =
         (contains(title, "coord") || contains(title, "geometry=")) && !contains(title, "cartesian");
-    if (const std::string word = keyword(); word != "dataset") {
+    if (const std::string word = file_.keyword(); word != "dataset") {
       file_.fail("expected DATASET, but found " + quote(word));
     }
     const std::string kind(file_.word());
@@ -165,11 +123,11 @@ class LegacyVtk : public FieldSource {
     if (has_shape_) file_.fail("DIMENSIONS or EXTENT comes a second time");
     has_shape_ = true;
     if (!as_extent) {
-      grid.shape = {count(), count(), count()};
+      grid.shape = {file_.count(), file_.count(), file_.count()};
       return;
     }
     Extent& extent = extent_.emplace();
-    for (std::int64_t& end : extent) end = integer<std::int32_t>("an index");
+    for (std::int64_t& end : extent) end = file_.integer<std::int32_t>("an index");
     Grid counted;
     file_.locate([&] { set_extent(counted, extent); });
     grid.shape = counted.shape;
@@ -180,7 +138,7 @@ class LegacyVtk : public FieldSource {
       read_shape(word == "extent");
     } else if (word == "blanking") {
       const std::size_t size = count_of(Centering::points);
-      const std::optional<Stored> stored = pass_over("BLANKING", keyword(), size, 1);
+      const std::optional<Stored> stored = file_.pass_over("BLANKING", file_.keyword(), size, 1);
       if (!stored) file_.fail("BLANKING must be numbers");
       arrays.push_back({"BLANKING"});
       stored_.push_back(*stored);
@@ -188,18 +146,19 @@ class LegacyVtk : public FieldSource {
     } else if (kind_ == "rectilinear_grid") {
       const std::size_t axis = std::string_view("xyz").find(word.front());
       if (axis > 2 || word.substr(1) != "_coordinates") return false;
-      const std::size_t size = count();
-      axes_[axis] = pass_over(word, keyword(), size, 1);
+      const std::size_t size = file_.count();
+      axes_[axis] = file_.pass_over(word, file_.keyword(), size, 1);
     } else if (kind_ == "structured_grid") {
       if (word != "points") return false;
       const std::size_t size = count_of(Centering::points);
-      points_ = pass_over("POINTS", keyword(), size, 3);
+      points_ = file_.pass_over("POINTS", file_.keyword(), size, 3);
     } else if (word == "spacing" || word == "aspect_ratio") {
-      grid.spacing = point("SPACING");
+      grid.spacing = file_.point("SPACING");
     } else if (word == "origin") {
-      grid.origin = point("ORIGIN");
+      grid.origin = file_.point("ORIGIN");
     } else if (word == "direction") {
-      grid.direction = {point("DIRECTION"), point("DIRECTION"), point("DIRECTION")};
+      grid.direction = {file_.point("DIRECTION"), file_.point("DIRECTION"),
+                        file_.point("DIRECTION")};
     } else {
       return false;
     }
@@ -209,7 +168,7 @@ class LegacyVtk : public FieldSource {
   /// Reads a count of points or cells, which DIMENSIONS must agree with.
   std::size_t count_of(Centering centering) {
     if (!has_shape_) file_.fail("DIMENSIONS must come before the data");
-    const std::size_t declared = count();
+    const std::size_t declared = file_.count();
     const std::size_t expected =
         file_.locate([&] { return sample_count({.shape = grid.shape}, centering); });
     if (declared != expected) {
@@ -231,19 +190,20 @@ class LegacyVtk : public FieldSource {
     } else if (word == "field") {
       read_field_block();
     } else if (word == "metadata") {
-      skip_metadata();
+      file_.skip_metadata();
     } else if (word == "scalars") {
       read_scalars();
     } else if (word == "lookup_table" || word == "color_scalars") {
       const std::string name(file_.word());
-      const std::size_t size = count();
+      const std::size_t size = file_.count();
       const bool table = word == "lookup_table";
-      pass_over(name, binary_ ? "unsigned_char" : "float", table ? size : tuples_,
-                table ? 4 : size);
+      file_.pass_over(name, file_.is_binary ? "unsigned_char" : "float", table ? size : tuples_,
+                      table ? 4 : size);
     } else if (word == "texture_coordinates" || fixed_widths.contains(word)) {
       const std::string name = unescaped(file_.word());
-      const std::size_t components = fixed_widths.contains(word) ? fixed_widths.at(word) : count();
-      add_array(name, keyword(), components, word == "vectors");
+      const std::size_t components =
+          fixed_widths.contains(word) ? fixed_widths.at(word) : file_.count();
+      add_array(name, file_.keyword(), components, word == "vectors");
     } else {
       return false;
     }
@@ -252,9 +212,9 @@ class LegacyVtk : public FieldSource {
 
   void read_scalars() {
     const std::string name = unescaped(file_.word());
-    const std::string type = keyword();
+    const std::string type = file_.keyword();
     while (file_.peek() == ' ' || file_.peek() == '\t') file_.get();
-    const std::size_t components = file_.peek() >= '0' && file_.peek() <= '9' ? count() : 1;
+    const std::size_t components = file_.peek() >= '0' && file_.peek() <= '9' ? file_.count() : 1;
     // Some writers leave the table's line out.
     const std::uint64_t before_table = file_.position();
     file_.skip_space();
@@ -269,35 +229,35 @@ class LegacyVtk : public FieldSource {
 
   void read_field_block() {
     file_.word();
-    for (std::size_t left = count(); left > 0; --left) {
+    for (std::size_t left = file_.count(); left > 0; --left) {
       std::string name(file_.word());
       if (lower_case(name) == "metadata") {
-        skip_metadata();
+        file_.skip_metadata();
         name = file_.word();
       }
       if (name == "NULL_ARRAY") continue;
-      const std::size_t components = count();
-      const std::size_t tuples = count();
+      const std::size_t components = file_.count();
+      const std::size_t tuples = file_.count();
       if (section_ && tuples == tuples_) {
-        add_array(unescaped(name), keyword(), components, false);
+        add_array(unescaped(name), file_.keyword(), components, false);
       } else if (components * tuples == 1 && declares_system(name)) {
         read_declaration(name);
       } else {
-        pass_over(name, keyword(), tuples, components);
+        file_.pass_over(name, file_.keyword(), tuples, components);
       }
     }
   }
 
   /// Of the system of coordinates: its name, or the number that Idefix gives it.
   void read_declaration(const std::string& name) {
-    const std::optional<Stored> stored = pass_over(name, keyword(), 1, 1);
+    const std::optional<Stored> stored = file_.pass_over(name, file_.keyword(), 1, 1);
     if (!stored) {
-      refuse_declared_system(name, last_string_);
+      refuse_declared_system(name, file_.last_string);
     } else if (name == "GEOMETRY") {
       const std::uint64_t end = file_.position();
       const std::map<double, const char*> systems{
           {1, "polar"}, {2, "spherical"}, {3, "cylindrical"}};
-      read_stored(*stored, name, [&](std::size_t, std::span<const double> code) {
+      file_.read_stored(*stored, name, [&](std::size_t, std::span<const double> code) {
         for (const auto& [number, system] : systems) {
           if (code.front() == number) refuse_declared_system(name, system);
         }
@@ -306,78 +266,18 @@ class LegacyVtk : public FieldSource {
     }
   }
 
-  /// It ends with a blank line, but a component with no name is a blank line too.
-  void skip_metadata() {
-    file_.line();
-    for (std::string line = file_.line(); !trimmed(line).empty(); line = file_.line()) {
-      if (!lower_case(line).starts_with("component_names")) continue;
-      for (std::size_t i = 0; i < last_components_ && file_.remaining() > 0; ++i) file_.line();
-    }
-  }
-
   void add_array(const std::string& name, const std::string& type, std::size_t components,
                  bool is_vectors) {
     if (!section_) file_.fail(quote(name) + " must come after POINT_DATA or CELL_DATA");
     if (arrays.size() == most_arrays)
       file_.fail(fmt::format("there are more than {} arrays", most_arrays));
-    if (const std::optional<Stored> stored = pass_over(name, type, tuples_, components)) {
+    if (const std::optional<Stored> stored = file_.pass_over(name, type, tuples_, components)) {
       arrays.push_back({name, components, *section_, is_vectors});
       stored_.push_back(*stored);
     }
   }
 
-  /// Moves past an array's data, and says where it is if it is numbers.
-  std::optional<Stored> pass_over(const std::string& name, const std::string& type_name,
-                                  std::size_t tuples, std::size_t components) {
-    const std::optional<NumberType> type = number_type(type_name);
-    const bool is_text =
-        type_name == "string" || type_name == "utf8_string" || type_name == "variant";
-    if (!type && !is_text && type_name != "bit") {
-      file_.fail(fmt::format("{} has the unknown type {}", quote(name), quote(type_name)));
-    }
-    if (components == 0 || components > most_components ||
-        tuples > (std::size_t{1} << 56U) / components) {
-      file_.fail(fmt::format("{} cannot have {} values of {} components", quote(name), tuples,
-                             components));
-    }
-    last_components_ = components;
-    const std::size_t values = tuples * components;
-    if (binary_ || is_text) file_.line();
-    if (binary_) file_.set_binary();
-    const std::uint64_t start = file_.position();
-    if (is_text) {
-      skip_strings(values, binary_ && type_name != "variant");
-    } else if (binary_) {
-      const std::size_t size = type ? type->size * values : divide_up(values, 8);
-      file_.require(size, 1, "bytes of " + quote(name));
-      file_.seek(start + size);
-    } else {
-      read_text_numbers(file_, values, name, [](std::size_t, std::span<const double>) {});
-    }
-    return type ? std::optional(Stored{start, *type, values}) : std::nullopt;
-  }
-
-  void skip_strings(std::size_t strings, bool have_lengths) {
-    file_.require(strings, 1, "strings");
-    for (; strings > 0; --strings) {
-      if (!have_lengths) {
-        last_string_ = file_.line();
-        continue;
-      }
-      // The top two bits say how many bytes the length has.
-      const auto first = static_cast<unsigned>(file_.get()) & 0xffU;
-      std::uint64_t length = first & 0x3fU;
-      for (unsigned more = (8U >> (first >> 6U)) - 1; more > 0; --more) {
-        length = length << 8U | (static_cast<unsigned>(file_.get()) & 0xffU);
-      }
-      file_.require(length, 1, "bytes of a string");
-      last_string_.resize(length);
-      file_.read(std::as_writable_bytes(std::span(last_string_)));
-    }
-  }
-
-  InputFile file_;
-  bool binary_ = false;
+  LegacyFile file_;
   std::string kind_;
   bool has_shape_ = false;
   std::optional<Extent> extent_;
@@ -386,8 +286,6 @@ class LegacyVtk : public FieldSource {
   AxisSequence order_{0, 1, 2};
   std::optional<Centering> section_;
   std::size_t tuples_ = 0;
-  std::size_t last_components_ = 0;
-  std::string last_string_;
   std::vector<Stored> stored_;
 };
 

@@ -194,7 +194,8 @@ INLINE Mask advance(const Frame* f, Line* line, Position end, Slope next) {
   }
   step->k[0] = chooseSlope(moved, next, step->k[0]);
 #if LOOPS
-  const Mask movesGate = gained & ((line->steps & (line->steps - 1)) == 0);
+  // Oclgrind cannot run what its optimiser makes of n & (n - 1).
+  const Mask movesGate = gained & (popcount(line->steps) == 1);
   placeGate(&line->gates[1], movesGate, end, scaled(sign(line->stride), next.cells));
   for (int i = 0; i < GATES; ++i) noteReach(&line->gates[i], line->position);
 #endif

@@ -20,8 +20,9 @@ using ToCells = std::function<Point(const Point&)>;
 const Grid sheet{.shape = {33, 33, 1}};
 
 bool is_too_slow() {
-  if (runs_on("Oclgrind")) skip("filling a grid of this size takes minutes on Oclgrind");
-  return runs_on("Oclgrind");
+  const bool is_slow = runs_on("Oclgrind") || runs_on("rusticl");
+  if (is_slow) skip("this tests the host's work, and is slow on this driver");
+  return is_slow;
 }
 
 Streamlines evenly(const VectorField& field, double spacing, const TraceOptions& options = {},

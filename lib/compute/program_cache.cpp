@@ -30,12 +30,13 @@ std::string space_of(const cl::Kernel& kernel, cl_uint index, const std::string&
 }
 
 Built with_signatures(cl::Program program) {
-  std::vector<cl::Kernel> kernels;
-  program.createKernels(&kernels);
   Built built{program, {}};
-  for (const cl::Kernel& kernel : kernels) {
-    auto& signature =
-        built.signatures[std::string(trimmed(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()))];
+  // clCreateKernelsInProgram would hand out Oclgrind's failed kernels too, which crash when asked.
+  const std::string names = program.getInfo<CL_PROGRAM_KERNEL_NAMES>();
+  for (const std::string_view name : split(names, ";")) {
+    if (name.empty()) continue;
+    const cl::Kernel kernel = make_kernel(program, std::string(name));
+    auto& signature = built.signatures[std::string(name)];
     for (cl_uint i = 0; i < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++i) {
       cl_int status = CL_SUCCESS;
       const std::string type(trimmed(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i, &status)));

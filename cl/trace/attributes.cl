@@ -118,12 +118,11 @@ kernel void deriveFromVectors(ulong count, uint quantity, Lattice lattice, Conve
   const size_t point = get_global_id(0);
   if (point >= count) return;
   // A line that ends at an invalid cell takes its values from the side that it came from.
-  Flow flow;
-  uint sides = 0;
-  do {
-    flow = flowIn(lattice, locateAll(lattice, axes, vload3(point, points), sides), vectors,
-                  vectorScale);
-  } while (!isValid(flow) && ++sides < 8);
+  const float3 p = vload3(point, points);
+  Flow flow = {(float3)NAN};
+  for (uint sides = 0; sides < 8 && !isValid(flow); ++sides) {
+    flow = flowIn(lattice, locateAll(lattice, axes, p, sides), vectors, vectorScale);
+  }
   if (!isValid(flow)) flow.velocity = flow.curl = 0;
   if (quantity == SPEED) {
     out[point] = inUnits(sqrt(dot(flow.velocity, flow.velocity)), to);

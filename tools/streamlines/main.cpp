@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <future>
 
 #include "clabi/io.hpp"
@@ -139,6 +140,8 @@ void run(Arguments a) {
 }
 
 int run(int argc, const char* const* argv) {
+  // PoCL would compile each kernel again for the shape of its launch, which gains these nothing.
+  setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
   end_cleanly_when_interrupted();
   try {
     if (std::optional<Arguments> a = parse_arguments(argc, argv)) run(std::move(*a));

@@ -150,7 +150,8 @@ TEST_CASE("any line ends, stays in its box, is finite, and repeats however the w
   const Schedule schedule = each_schedule();
   Schedule cut = schedule;
   cut.line_steps = Schedule::tile;
-  cut.launch_steps = 10 * Schedule::tile;
+  cut.launch_steps = 70 * Schedule::tile;
+  cut.sorted_seeds = 1;
   const bool is_slow = runs_on("Oclgrind") || runs_on("rusticl");
   unsigned trial = 0;
   for (const Kind& kind : kinds()) {
@@ -163,13 +164,13 @@ TEST_CASE("any line ends, stays in its box, is finite, and repeats however the w
       const Grid& grid = field.grid();
       const TraceOptions options = dice.options(kind, std::abs(grid.spacing[0]) / speed);
       const std::vector<Point> seeds = dice.seeds(grid, runs_on("Oclgrind") ? 40 : 200);
-      const Streamlines lines = tracer_for(field, schedule).trace(seeds, options);
+      const Streamlines lines = tracer_for(field, cut).trace(seeds, options);
       for (std::size_t i = 0; i < seeds.size(); ++i)
         check_line(line_of(lines, i), grid.bounds(), options);
       for (const Attribute& attribute : lines.attributes())
         CHECK(
             std::ranges::none_of(attribute.values, [](float value) { return std::isnan(value); }));
-      if (!is_slow) CHECK(identical(tracer_for(field, cut).trace(seeds, options), lines));
+      if (!is_slow) CHECK(identical(tracer_for(field, schedule).trace(seeds, options), lines));
     }
   }
 }

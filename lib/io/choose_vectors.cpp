@@ -36,18 +36,19 @@ std::string list_arrays(const FieldSource& source) {
       cause, list_arrays(source)));
 }
 
-/// Each step forgives more: spaces at commas and a path's first slash, then case, then a unit.
+/// Each step forgives more: spaces at commas and a path's first slash, case, a unit, and a group.
 std::string loosened(std::string_view name, int step) {
   if (step == 0) return std::string(name);
   if (name.starts_with('/')) name.remove_prefix(1);
   if (step > 2) name = name.substr(0, std::min(name.find(" ["), name.find(" (")));
+  if (step > 3) name.remove_prefix(name.rfind('/') + 1);
   const std::string joined = fmt::to_string(fmt::join(split(name, ","), ","));
   return step > 1 ? lower_case(joined) : joined;
 }
 
 /// Of two with one name, the one on points.
 std::optional<std::size_t> find_array(const FieldSource& source, const std::string& name) {
-  for (int step = 0; step < 4; ++step) {
+  for (int step = 0; step < 5; ++step) {
     const std::string wanted = loosened(name, std::min(step, 2));
     std::optional<std::size_t> found;
     for (std::size_t i = 0; i < source.arrays.size(); ++i) {

@@ -69,7 +69,7 @@ def test_bare_datasets_say_what_was_assumed(read_field, write):
     assert "--axis-order" in field.notes
     turned = read_field(path, "--vectors", "run/a,run/b", "--axis-order", "xyz")
     np.testing.assert_array_equal(turned.vectors[..., 0], UVW["u"].T)
-    plane = read_field(path, "--vectors", "run/a,run/b", "--select", "dim0=2")
+    plane = read_field(path, "--vectors", "a,b", "--select", "dim0=2")
     np.testing.assert_array_equal(plane.vectors[0, ..., 1], UVW["v"][2])
 
 

@@ -156,6 +156,11 @@ def test_a_level_of_the_globe_across_the_date_line(read_field, refusal, write):
     assert "'level'" in refusal(path, "--select", "height=0")
 
 
+def test_components_that_a_variable_numbers(read_field, write):
+    path = write({**AXES, "n": [1, 2, 3]}, on((*ZYX, "n"), ["B"]))
+    np.testing.assert_array_equal(read_field(path).vectors, theirs(path, "B")[..., 0])
+
+
 def test_a_vertical_plane(read_field, write):
     path = write(AXES, on(("z", "x"), "uw"))
     np.testing.assert_array_equal(

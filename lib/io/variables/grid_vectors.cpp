@@ -174,7 +174,12 @@ GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::s
   const Variables standard = by_standard_names(file);
   Variables found;
   if (names.size() == 1) {
-    found = scalars.at({array_named(scalars, names.front())});
+    Catalogue arrays;
+    for (const Variable* variable : scalars.variables) {
+      const auto d = component_dimension(file, *variable);
+      arrays.add(*variable, d ? variable->dimensions[*d].size : 1);
+    }
+    found = arrays.at({array_named(arrays, names.front())});
   } else if (!names.empty()) {
     found = scalars.at(choose_vectors(scalars, names));
   } else {

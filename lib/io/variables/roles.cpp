@@ -135,10 +135,19 @@ std::optional<std::size_t> component_dimension(const VariableFile& file, const V
   }
   if (all.size() < 2) return std::nullopt;
   if (all.size() == 2) return all[0].size > 3 && could_be(1) ? std::optional(1) : std::nullopt;
+  const auto has = [&](Role role) {
+    return std::ranges::any_of(all, [&](const Dimension& d) { return role_of(file, d) == role; });
+  };
+  // Components may be numbered by a variable, if the grid's axes are known to be elsewhere.
+  const auto is_no_axis = [&](std::size_t d) {
+    const Variable* own = own_variable(file, all[d]);
+    return own == nullptr || (!own->attributes.contains("units") && has(Role::x) && has(Role::y) &&
+                              (has(Role::z) || d + 1 == all.size()));
+  };
   // The second place is for a series in time.
   for (const std::size_t d :
        {all.size() - 1, std::size_t{0}, std::size_t{all.size() > 3 ? 1U : 0U}}) {
-    if (could_be(d) && own_variable(file, all[d]) == nullptr) return d;
+    if (could_be(d) && is_no_axis(d)) return d;
   }
   return std::nullopt;
 }

@@ -25,10 +25,10 @@ def legacy_vtk() -> Iterator[bytes]:
     }
     for form, encode in forms.items():
         points, row, pair = encode(POINTS), encode(POINTS[:3, 0]), encode(POINTS[2:4, 1])
-        string = b"polar" if form == b"ASCII" else b"\xc5polar"
+        string = b"flat" if form == b"ASCII" else b"\xc4flat"
         for grid in [
             b"STRUCTURED_POINTS\nEXTENT 1 3 0 1 0 0\nSPACING 1 2 0\nDIRECTION 0 1 0 1 0 0 0 0 1",
-            b"STRUCTURED_POINTS\nFIELD f 1\ngeometrx 1 1 string\n%b\nDIMENSIONS 3 2 1" % string,
+            b"STRUCTURED_POINTS\nFIELD f 1\ngeometry 1 1 string\n%b\nDIMENSIONS 3 2 1" % string,
             b"STRUCTURED_GRID\nDIMENSIONS 3 2 1\nPOINTS 6 float\n%b\nBLANKING 6 float\n%b"
             % (points, encode(POINTS[:, 0])),
             b"RECTILINEAR_GRID\nDIMENSIONS 3 2 1\nX_COORDINATES 3 float\n%b\n"

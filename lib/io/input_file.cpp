@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "clabi/error.hpp"
+#include "io/plain_names.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -128,7 +129,8 @@ void InputFile::fail(std::string_view cause) {
 
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 60;
-  return fmt::format("'{}{}'", printable(text.substr(0, longest)),
+  if (text.empty()) return "''";
+  return fmt::format("'{}{}'", plain_name(printable(text.substr(0, 2 * longest)), longest),
                      text.size() > longest ? "..." : "");
 }
 

@@ -6,6 +6,10 @@
 
 namespace clabi::detail {
 
+inline constexpr std::string_view flat_globe_note =
+    "longitude and latitude are traced as flat x and y, in degrees: there is no map projection and "
+    "no cos(latitude), so lengths and times are not physical";
+
 /// The metres in a unit of length, such as "mm" or "[kilometers]".
 std::optional<double> metres_in(std::string_view unit);
 

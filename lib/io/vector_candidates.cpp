@@ -19,11 +19,12 @@ struct Lettering {
   bool is_numbered = false;
 };
 
-constexpr std::array<Lettering, 7> letterings{{{{"eastward", "northward", "upward"}, true},
+constexpr std::array<Lettering, 8> letterings{{{{"eastward", "northward", "upward"}, true},
                                                {{"zonal", "meridional", "vertical"}, true},
                                                {{"east", "north", "up"}, true},
                                                {{"x", "y", "z"}},
                                                {{"u", "v", "w"}, true},
+                                               {{"[i]", "[j]", "[k]"}},
                                                {{"0", "1", "2"}, false, true},
                                                {{"1", "2", "3"}, false, true}}};
 

@@ -66,6 +66,9 @@ SAVED_AS = {
     "Fluent": lambda t: t.replace(
         "x,y,z,u,v,w", "x-coordinate,y-coordinate,z-coordinate,x-velocity,y-velocity,z-velocity"
     ),
+    "STAR-CCM+": lambda t: t.replace(
+        "u,v,w", "Velocity[i] (m/s),Velocity[j] (m/s),Velocity[k] (m/s)"
+    ),
     "joined twice": lambda t: t + t,
 }
 
@@ -158,10 +161,19 @@ def test_a_time_is_selected(read_text):
     check(read_text(text, "--select", "time=2"), 4 * in_plane(flow(X, Y)))
 
 
+def test_a_temperature_is_not_a_time(read_text):
+    text = table_text(np.column_stack([ROWS, np.arange(24)]), "x,y,z,u,v,w,T")
+    check(read_text(text + text), flow(X, Y, Z))
+
+
 def test_what_may_mislead_is_warned_of(read_text):
     assert "-9999" in read_text("x,y,u,v\n0,0,1,1\n1,0,-9999,1\n0,1,1,1\n1,1,1,1\n").warnings
+    assert (
+        "'w' has no values"
+        in read_text(table_text(PLANE, "x,y,u,v,w").replace("\n", ",\n")).warnings
+    )
     assert "coordinates disagree" in read_text(table_text(PLANE, "x (mm),y (m),u,v")).warnings
-    assert "traced as flat" in read_text(table_text(PLANE, "lon,lat,u,v")).warnings
+    assert "traced as flat" in read_text(table_text(PLANE, "lon,lat,u,v")).notes
 
 
 RANDOM = np.random.default_rng(3).uniform(0, 1, (200, 4))
@@ -182,6 +194,7 @@ REFUSALS = {
     "thousands": ("x y u v\n0 0 1,000 1\n1 0 2 1\n0 1 3 1\n1 1 4 1\n", "line 2", "thousands"),
     "open quote": (CLEAN + '"1,2\n', "line 26", "quote"),
     "header alone": ("x,y,u,v\n", "line 1", "no row of numbers"),
+    "Latin-1": (CLEAN.replace("10.0", "dix-huité", 1).encode("latin-1"), "'dix-huité'"),
     "binary": (bytes(range(256)), "binary", "--shape"),
     "gzip": (b"\x1f\x8b\x08", "compressed"),
     "half a character": (CLEAN.encode("utf-16")[:-1], "UTF-16"),

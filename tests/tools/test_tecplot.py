@@ -83,6 +83,7 @@ REFUSALS = {
     "word": (POINT.replace("\n3.0 0.75 10.0", "\n3.0 oops 10.0"), "line 8", "'oops'"),
     "huge": (POINT.replace("I=4", "I=4000000000"), "line 4", "declares"),
     "negative": (POINT.replace("I=4", "I=-4"), "line 4", "I is '-4'"),
+    "repeated record": (POINT + "6*ZONE", "after 150"),
     "no data": (HEAD, "no data"),
     "unstructured": (POINT.replace("F=POINT", "N=24, E=1, F=FEPOINT, ET=BRICK"), "unstructured"),
     "curvilinear": (POINT.replace(POINTS, table_text(BENT, None, " ")), "curvilinear"),

@@ -17,6 +17,7 @@
 #include "io/selection.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/tables/table_field.hpp"
+#include "io/units.hpp"
 #include "io/vector_candidates.hpp"
 #include "support/text.hpp"
 
@@ -203,7 +204,7 @@ class NumpyField : public ArraySource {
     if (!coordinates[0]) return;
     const Column x = column_of(coordinates[0]->name);
     unit = x.unit;
-    if (is_geographic(x.name)) warnings.emplace_back(flat_globe_warning);
+    if (is_geographic(x.name)) notes.emplace_back(flat_globe_note);
   }
 };
 

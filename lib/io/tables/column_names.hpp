@@ -25,9 +25,6 @@ std::optional<std::size_t> coordinate_axis(std::string_view name);
 bool is_geographic(std::string_view name);
 bool is_time(std::string_view name);
 
-inline constexpr std::string_view flat_globe_warning =
-    "longitude and latitude are traced as flat x and y, in degrees, with no map projection";
-
 using AxisColumns = std::array<std::optional<std::size_t>, 3>;
 
 /// The likeliest column for each axis. Throws InputError if two are equally likely.

@@ -61,8 +61,10 @@ class TableField : public FieldSource {
   void read(std::size_t array, const NumberSink& sink) override {
     std::vector<bool> is_read(sample_count(grid, arrays[array].centering));
     std::optional<double> fill_value;
+    bool has_value = false;
     const auto put = [&](std::size_t sample, double value) {
       is_read[sample] = true;
+      has_value = has_value || !std::isnan(value);
       if (is_usual_fill_value(value)) fill_value = value;
       sink(sample, {&value, 1});
     };
@@ -73,6 +75,9 @@ class TableField : public FieldSource {
     }
     for (std::size_t sample = 0; sample < is_read.size(); ++sample) {
       if (!is_read[sample]) put(sample, std::nan(""));
+    }
+    if (!has_value) {
+      warnings.push_back(fmt::format("column {} has no values", table_->title_of(columns_[array])));
     }
     if (fill_value && masks.empty()) {
       warnings.push_back(fmt::format(
@@ -112,7 +117,7 @@ class TableField : public FieldSource {
     const std::vector<std::size_t> axes = present_columns(found_.rows.coordinates);
     const Column& first = table_->columns[axes.front()];
     unit = first.unit;
-    if (is_geographic(first.name)) warnings.emplace_back(flat_globe_warning);
+    if (is_geographic(first.name)) notes.emplace_back(flat_globe_note);
     for (const std::size_t axis : axes) {
       const Column& other = table_->columns[axis];
       if (!lengths_differ(unit, other.unit)) continue;

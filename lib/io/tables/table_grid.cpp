@@ -47,7 +47,7 @@ class GridFinder {
         return lower_case(asked.first) == lower_case(table.columns[i].name) &&
                !table.dimensions.contains(lower_case(asked.first));
       });
-      if (is_selected && is_on_points(i)) select_by(i);
+      if (is_selected && is_on_points(i)) select_by(i, values_of(i));
     }
   }
 
@@ -61,7 +61,7 @@ class GridFinder {
     }
     PlacedRows rows{&table_, named, filters_};
     Survey survey(rows);
-    if (static_cast<double>(survey.rows) > survey.points() && select_first_time()) {
+    if (select_first_time(static_cast<double>(survey.rows) / survey.points())) {
       rows.filters = filters_;
       survey = Survey(rows);
     }
@@ -81,30 +81,35 @@ class GridFinder {
     return lattice;
   }
 
-  /// Keeps the rows with one of the column's values, counted from the least.
-  std::size_t select_by(std::size_t column) {
+  std::vector<double> values_of(std::size_t column) {
     DistinctValues distinct;
     table_.scan(std::array{column}, [&](std::span<const double> values, std::uint64_t line) {
       check_position(table_, std::array{column}, values, line);
       distinct.add(values[0]);
     });
-    const std::vector<double>& values = distinct.sorted();
-    if (values.empty()) return 0;
+    return distinct.sorted();
+  }
+
+  /// Keeps the rows with one of the column's `values`.
+  void select_by(std::size_t column, const std::vector<double>& values) {
+    if (values.empty()) return;
     const std::string& name = table_.columns[column].name;
     table_.dimensions[name] = values.size();
     filters_.push_back({column, values[selected_index(options_, name, values.size()).value_or(0)]});
-    return values.size();
   }
 
-  bool select_first_time() {
-    for (std::size_t i = 0; i < table_.columns.size(); ++i) {
+  bool select_first_time(double rows_per_point) {
+    for (std::size_t i = 0; i < table_.columns.size() && rows_per_point > 1; ++i) {
       const Column& column = table_.columns[i];
       if (!is_time(column.name) || !column.is_numeric || !is_on_points(i) ||
           table_.dimensions.contains(column.name)) {
         continue;
       }
-      const std::size_t count = select_by(i);
-      if (count > 1) table_.notes.push_back(first_of_several(column.name, count));
+      const std::vector<double> times = values_of(i);
+      // T may be a temperature, which has far more values.
+      if (times.size() < 2 || static_cast<double>(times.size()) > 2 * rows_per_point) return false;
+      select_by(i, times);
+      table_.notes.push_back(first_of_several(column.name, times.size()));
       return true;
     }
     return false;

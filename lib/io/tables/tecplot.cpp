@@ -22,7 +22,7 @@ class TecplotTable : public Table {
     const std::size_t zone = choose_zone(outline.zones.size(), options);
     if (const std::string type = element_type(outline.zones[zone]); !type.empty()) {
       fail(outline.zones[zone].line,
-           unsupported_dataset("Tecplot's unstructured " + type + " zone"));
+           unstructured_grid("the zone has finite elements, of the type " + quote(type)));
     }
     layout_ = zone_layout(words_, outline, zone);
     for (std::size_t i = 0; i < layout_.variables.size(); ++i) {

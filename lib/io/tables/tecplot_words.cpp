@@ -126,9 +126,8 @@ void TecplotWords::find_decimal_mark() {
   decimal_mark_ = has_decimal_commas(sample) ? ',' : '.';
 }
 
-void TecplotWords::read_repeat() {
+void TecplotWords::begin_repeat() {
   repeats_left_ = 1;
-  read_word(decimal_mark_ == ',');
   repeated_.swap(word_);
   const std::size_t star = repeated_.find('*');
   if (star == std::string::npos) return;
@@ -145,7 +144,10 @@ std::string_view TecplotWords::number() {
 
 void TecplotWords::skip_numbers(std::uint64_t count) {
   while (count > 0) {
-    if (repeats_left_ == 0) read_repeat();
+    if (repeats_left_ == 0) {
+      read_word(decimal_mark_ == ',');
+      begin_repeat();
+    }
     const std::uint64_t taken = std::min(count, repeats_left_);
     repeats_left_ -= taken;
     count -= taken;
@@ -156,8 +158,9 @@ std::uint64_t TecplotWords::count_numbers() {
   std::uint64_t count = 0;
   TextFile::Mark after_last = text.mark();
   while (peek() != TextFile::end) {
-    read_repeat();
-    if (is_tecplot_record(repeated_)) break;
+    read_word(decimal_mark_ == ',');
+    if (is_tecplot_record(word_)) break;
+    begin_repeat();
     count += repeats_left_;
     after_last = text.mark();
   }

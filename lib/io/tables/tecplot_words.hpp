@@ -52,7 +52,8 @@ class TecplotWords {
   void read_quoted();
   void read_list();
   void read_word(bool keeps_commas);
-  void read_repeat();
+  /// Takes the word just read, which stands for one number or for several.
+  void begin_repeat();
 
   std::string word_;
   char decimal_mark_ = '.';

@@ -137,10 +137,7 @@ class VariableSource : public FieldSource {
           fmt::join(bare, ", ")));
     }
     unit = unit_of(position(grid.shape[0] > 1 ? Role::x : Role::y));
-    if (!is_on_the_globe()) return;
-    notes.emplace_back(
-        "longitude and latitude are traced as flat x and y, in degrees: there is no map "
-        "projection and no cos(latitude), so lengths and times are not physical");
+    if (is_on_the_globe()) notes.emplace_back(flat_globe_note);
   }
 
   /// Null unless it has each dimension that is traced, and no other with a choice of values.

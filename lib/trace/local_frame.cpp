@@ -15,10 +15,10 @@
 namespace clabi::detail {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double unbounded = std::numeric_limits<double>::infinity();
 
 struct Widths {
-  double least = infinity;
+  double least = unbounded;
   double most = 0;
   /// All are the same, but for a double's rounding.
   bool is_even = true;
@@ -86,7 +86,7 @@ LocalFrame::LocalFrame(const VectorField& world_field) : LocalFrame(along_own_ax
   Point stretch{};
   Point spacing{};
   LocalPoint local{};
-  double smallest = infinity;
+  double smallest = unbounded;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     first_sample[axis] = field.centering() == Centering::cells && !is_flat(axis) ? 0.5 : 0;
     spacing[axis] = is_rectilinear  ? length_unit
@@ -141,7 +141,7 @@ std::array<Axis, 3> LocalFrame::axes_for(Centering centering) const {
 }
 
 Box LocalFrame::to_kernel(const Box& world, const Periods& periods) const {
-  Box box{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
+  Box box{{-unbounded, -unbounded, -unbounded}, {unbounded, unbounded, unbounded}};
   const Box whole = field.grid().bounds();
   for (std::size_t w = 0; w < 3; ++w) {
     const Point& row = to_world.linear[w];

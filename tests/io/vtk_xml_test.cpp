@@ -22,7 +22,7 @@ std::string base64(const std::string& data) {
   return piece("-1 1 0 0 0 0", "type='Int8' format='binary'", data);
 }
 
-VectorField read(const std::string& pieces, const std::string& root = "") {
+VectorField read_pieces(const std::string& pieces, const std::string& root = "") {
   return read_field(ScratchFolder().write(
       "field.vti",
       "<VTKFile type='ImageData' " + root +
@@ -38,7 +38,7 @@ TEST_CASE("image data is read from pieces, and from base64 in either form") {
         ascii("0 1 0 0 0 0", "4 5 6 7 8 9") + ascii("-1 0 0 0 0 0", "1 2 3 4 5 6"),
         base64("\n CQAAAAECAwQF\r\n BgcICQ==\n"), base64("CQAAAA==AQIDBAUGBwgJ")}) {
     CAPTURE(pieces);
-    const VectorField field = read(pieces);
+    const VectorField field = read_pieces(pieces);
     CHECK(field.grid().origin == Point{8, 0, 0});
     CHECK(field.at(0, 0, 0) == Point{1, 2, 3});
     CHECK(field.at(2, 0, 0) == Point{7, 8, 9});
@@ -47,7 +47,7 @@ TEST_CASE("image data is read from pieces, and from base64 in either form") {
 
 TEST_CASE("damaged image data is refused with its place and cause") {
   const auto refuses = [](const std::string& pieces, const char* cause, const char* root = "") {
-    check_refusal([&] { read(pieces, root); }, {"field.vti, line", cause});
+    check_refusal([&] { read_pieces(pieces, root); }, {"field.vti, line", cause});
   };
   refuses(ascii("-1 1 0 0 0 0", "1 2 3 4 5 6 7 8"), "after 8 comes the end");
   refuses(ascii("-1 1 0 0 0 0", "1 2 3 4 5 6 7 8 9 10"), "more than the 9 numbers");

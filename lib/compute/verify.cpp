@@ -27,18 +27,18 @@ bool is_struct_by_value(const Parameter& parameter) {
 /// The twin needs only the place that local memory, an image or a sampler takes in the list.
 ProbeParameter probe_parameter(const ProgramState& program, const Signature& signature,
                                std::size_t index) {
-  using Kind = Parameter::Kind;
+  using enum Parameter::Kind;
   const Parameter& parameter = signature.host[index];
   const Layout& layout = innermost_element(*parameter.layout);
-  if (parameter.kind != Kind::value && !is_struct(parameter)) {
-    return {Kind::buffer, "uchar", scalar_layout(Scalar::u8)};
+  if (parameter.kind != value && !is_struct(parameter)) {
+    return {buffer, "uchar", scalar_layout(Scalar::u8)};
   }
   std::string type = program.declarations().type_name(layout);
   if (program.is_hand_written() && !signature.device.empty() &&
       element_type(signature.device[index]) != "void") {
     type = spelled_element_type(signature.device[index]);
   }
-  return {parameter.kind == Kind::local ? Kind::buffer : parameter.kind, type, layout};
+  return {parameter.kind == local ? buffer : parameter.kind, type, layout};
 }
 
 class Verifier {

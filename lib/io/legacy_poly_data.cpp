@@ -28,9 +28,9 @@ std::string percent_encoded(std::string_view name) {
 
 std::string legacy_name(std::string_view name, UniqueNames& names) {
   // VTK reads 255 bytes of a word, and the name may yet get a number.
-  constexpr std::size_t longest_word = 245;
+  constexpr std::size_t longest_name = 245;
   std::string plain = plain_name(name);
-  while (percent_encoded(plain).size() > longest_word) plain = plain_name(plain, plain.size() - 1);
+  while (percent_encoded(plain).size() > longest_name) plain = plain_name(plain, plain.size() - 1);
   return percent_encoded(names.claim(plain));
 }
 

@@ -24,5 +24,6 @@ add_executable(clabi-test-random-quick $<TARGET_OBJECTS:clabi_random_first>)
 add_executable(clabi-test-random EXCLUDE_FROM_ALL ${sources} $<TARGET_OBJECTS:clabi_random_first>)
 target_link_libraries(clabi-test-random-quick PRIVATE clabi_testing)
 target_link_libraries(clabi-test-random PRIVATE clabi_testing)
-set_target_properties(clabi_random_first clabi-test-random PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(clabi_random_first clabi-test-random PROPERTIES
+  EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 clabi_test_on_each_driver(random.quick $<TARGET_FILE:clabi-test-random-quick>)

@@ -26,8 +26,8 @@ std::vector<std::string> read_texts(Hdf5Heap& heap, hid_t attribute, hid_t type,
   return texts;
 }
 
-Attribute read_attribute(Hdf5Heap& heap, hid_t object, const std::string& key,
-                         const std::string& name) {
+AttributeValue read_attribute(Hdf5Heap& heap, hid_t object, const std::string& key,
+                              const std::string& name) {
   const Hdf5Id attribute(CLABI_H5(H5Aopen)(object, key.c_str(), H5P_DEFAULT), name);
   const Hdf5Id type(CLABI_H5(H5Aget_type)(attribute), name);
   const std::size_t count = value_count(attribute, name);
@@ -43,10 +43,10 @@ Attribute read_attribute(Hdf5Heap& heap, hid_t object, const std::string& key,
 
 }  // namespace
 
-Attributes read_attributes(Hdf5Heap& heap, hid_t object, const std::string& name) {
-  Attributes attributes;
+VariableAttributes read_attributes(Hdf5Heap& heap, hid_t object, const std::string& name) {
+  VariableAttributes attributes;
   const auto add_name = [](hid_t, const char* key, const H5A_info_t*, void* found) -> herr_t {
-    (*static_cast<Attributes*>(found))[key];
+    (*static_cast<VariableAttributes*>(found))[key];
     return 0;
   };
   checked(

@@ -6,7 +6,7 @@
 namespace clabi::detail {
 
 /// Those of text or numbers. `name` is the object's.
-Attributes read_attributes(Hdf5Heap& heap, hid_t object, const std::string& name);
+VariableAttributes read_attributes(Hdf5Heap& heap, hid_t object, const std::string& name);
 
 /// For each of a dataset's dimensions, the first scale that is attached to it, or 0.
 std::vector<hobj_ref_t> attached_scales(Hdf5Heap& heap, hid_t dataset, const std::string& name,

@@ -16,9 +16,9 @@ constexpr std::size_t most_zones = 10000;
 
 bool begins_number(std::string_view word) { return is_numeral(word.substr(0, word.find('*'))); }
 
-class OutlineReader {
+class TecplotOutlineReader {
  public:
-  explicit OutlineReader(TecplotWords& words) : words_(words) {}
+  explicit TecplotOutlineReader(TecplotWords& words) : words_(words) {}
 
   TecplotOutline read() {
     while (words_.peek() != TextFile::end) {
@@ -139,6 +139,8 @@ bool find_tecplot_start(TecplotWords& words) {
   return false;
 }
 
-TecplotOutline read_tecplot_outline(TecplotWords& words) { return OutlineReader(words).read(); }
+TecplotOutline read_tecplot_outline(TecplotWords& words) {
+  return TecplotOutlineReader(words).read();
+}
 
 }  // namespace clabi::detail

@@ -115,10 +115,10 @@ class NetcdfClassic : public VariableFile {
                         });
   }
 
-  Attributes attributes() {
-    Attributes found;
+  VariableAttributes attributes() {
+    VariableAttributes found;
     for (std::size_t left = list_size(12, "attributes"); left > 0; --left) {
-      Attribute& attribute = found[name()];
+      AttributeValue& attribute = found[name()];
       const std::optional<NumberType> number_type = type();
       const std::size_t width = number_type ? number_type->size : 1;
       const std::size_t size = count(width, "values of an attribute", SIZE_MAX);

@@ -64,7 +64,7 @@ Role role_of_degrees(const Variable& variable) {
 }
 
 Role declared_role(const Variable& variable) {
-  const Attributes& attributes = variable.attributes;
+  const VariableAttributes& attributes = variable.attributes;
   for (const char* key : {"axis", "cartesian_axis"}) {
     const std::string axis = lower_case(attributes.text(key));
     if (is_listed(axis, " x y z t ")) return role_of_word(axis);

@@ -95,7 +95,7 @@ class VariableSource : public FieldSource {
   }
 
   void refuse_declared_systems(const Variable& first) {
-    const auto check = [](const Attributes& attributes) {
+    const auto check = [](const VariableAttributes& attributes) {
       for (const auto& attribute : attributes) {
         const std::string& key = attribute.first;
         if (declares_system(key)) refuse_declared_system(key, attributes.text(key));
@@ -240,7 +240,7 @@ class VariableSource : public FieldSource {
   void check_vertical_sense() {
     const Variable* z = position(Role::z);
     if (z == nullptr || lower_case(z->attributes.text("positive")) != "down") return;
-    const Attributes& w = vectors_.variables.back()->attributes;
+    const VariableAttributes& w = vectors_.variables.back()->attributes;
     const std::string sense = lower_case(w.text("standard_name") + w.text("long_name"));
     reverses_z = contains(sense, "upward") || lower_case(w.text("positive")) == "up";
     if (reverses_z) {

@@ -57,13 +57,13 @@ void interleave(std::span<const double> from, std::size_t width, std::size_t inn
 
 }  // namespace
 
-std::string Attributes::text(std::string_view key) const {
+std::string VariableAttributes::text(std::string_view key) const {
   const auto found = find(key);
   if (found == end() || found->second.texts.empty()) return {};
   return std::string(trimmed(found->second.texts.front()));
 }
 
-std::vector<double> Attributes::numbers(std::string_view key) const {
+std::vector<double> VariableAttributes::numbers(std::string_view key) const {
   const auto found = find(key);
   return found == end() ? std::vector<double>{} : found->second.numbers;
 }

@@ -15,13 +15,13 @@
 
 namespace clabi::detail {
 
-struct Attribute {
+struct AttributeValue {
   std::vector<std::string> texts{};
   std::vector<double> numbers{};
   bool is_floating = false;
 };
 
-struct Attributes : std::map<std::string, Attribute, std::less<>> {
+struct VariableAttributes : std::map<std::string, AttributeValue, std::less<>> {
   /// Each is empty if the attribute is missing or of the other kind.
   std::string text(std::string_view key) const;
   std::vector<double> numbers(std::string_view key) const;
@@ -45,7 +45,7 @@ struct Variable {
   /// From the one that runs slowest.
   std::vector<Dimension> dimensions{};
   NumberType type{};
-  Attributes attributes{};
+  VariableAttributes attributes{};
   /// The size of the blocks that it is stored in, if it is.
   Sizes chunk{};
 
@@ -79,7 +79,7 @@ class VariableFile {
   /// Only those of numbers.
   std::vector<Variable> variables;
   /// The root's name is empty.
-  std::map<std::string, Attributes> groups;
+  std::map<std::string, VariableAttributes> groups;
   bool is_netcdf = false;
 
  private:

@@ -174,7 +174,7 @@ class VtkHdf : public FieldSource {
   }
 
   std::unique_ptr<VariableFile> file_;
-  const Attributes& root_;
+  const VariableAttributes& root_;
   std::optional<std::size_t> step_;
   AxisSequence order_{0, 1, 2};
   std::vector<std::pair<const Variable*, Slab>> stored_;

@@ -120,7 +120,8 @@ constexpr bool is_reflectable() {
 /// A reference to a bit-field or a packed member binds to a copy, whose address is no constant.
 template <class T, std::size_t I>
 concept AddressableMember = requires {
-  typename std::bool_constant<(member_address<T, I>().pointer != nullptr)>;
+  // Under g++'s undefined-behaviour sanitizer, a comparison with null is never a constant.
+  typename std::bool_constant<(member_address<T, I>().pointer == member_address<T, I>().pointer)>;
   name_in_address<member_address<T, I>()>();
 };
 

@@ -64,6 +64,31 @@ INLINE Approach earlier(Approach a, Approach b) {
   return result;
 }
 
+// A cut step may end this far past its cell, which is at most half way through the next.
+INLINE Position nearOwnCell(const Frame* f, Position p) {
+  const Vec slack = everyLane(10 * f->leastPiece);
+  p.offset =
+      clamped(p.offset, minus(lowFaces(f, p.cell), slack), plus(highFaces(f, p.cell), slack));
+  return p;
+}
+
+INLINE Mask hasStrayed(const Frame* f, Position p) {
+  return squared(minus(nearOwnCell(f, p).offset, p.offset)) > 0;
+}
+
+// A step that is far too long for the flow bends in ways that cutAtFace cannot foresee.
+INLINE void cutStrays(const Frame* f, Position start, Step* step) {
+  const Mask strays = hasStrayed(f, step->end);
+  if (!anyLane(strays)) return;
+  Real t = step->part;
+  for (float stride = 0.5f; stride >= 0x1p-10f; stride *= 0.5f) {
+    const Real nearer = t - stride * step->part;
+    t = strays & hasStrayed(f, partWay(start, step, nearer)) ? nearer : t;
+  }
+  step->part = t;
+  step->end = choosePosition(strays, nearOwnCell(f, partWay(start, step, t)), step->end);
+}
+
 INLINE void cutAtFace(const Frame* f, Position start, Step* step) {
   const float beyond = 0.2f * fmin(f->leastPiece, 0.005f);
   const Vec room = plus(roomToward(f, start, step->move), everyLane(beyond));
@@ -78,6 +103,7 @@ INLINE void cutAtFace(const Frame* f, Position start, Step* step) {
   const Real part = (a.part < 1) & (fabs(correction) < 0.25f) ? a.part - correction : a.part;
   step->part = smaller(larger(part, leastSize(f, step) / fabs(step->size)), (Real)1);
   step->end = partWay(start, step, step->part);
+  if (RECTILINEAR || MASKED) cutStrays(f, start, step);
 }
 
 INLINE Real cellsOn(Real offset) { return offset > 1 ? (Real)1 : offset < 0 ? (Real)-1 : (Real)0; }

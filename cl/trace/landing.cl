@@ -24,7 +24,11 @@ INLINE Mask land(const Frame* f, Line* line) {
     t = tooFar ? nearer : t;
   }
   const Position crossing = partWay(start, step, t);
+#if RECTILINEAR || MASKED
+  const Position end = intoBox(nearOwnCell(f, crossing), low, high);
+#else
   const Position end = intoBox(crossing, low, high);
+#endif
   const Mask isInside = !isBeyondBox(crossing, low, high);
 #if LOOPS
   otherwise = isInside & (line->closing != 0) ? line->closing : otherwise;

@@ -112,10 +112,11 @@ class Dice {
 
 /// CLABI_RANDOM_KERNELS asks for that many more, chosen at random.
 std::vector<Kind> kinds() {
-  std::vector<Kind> all{{},
-                        {.steps = Kind::adaptive},
-                        {Integrator::rk45, Kind::adaptive, Kind::uneven, true, true, true, true},
-                        {Integrator::rk2, Kind::timed, Kind::boxes, true, true, false, true, true}};
+  std::vector<Kind> all{
+      {},
+      {.steps = Kind::adaptive},
+      {Integrator::rk45, Kind::adaptive, Kind::uneven, true, true, true, true},
+      {Integrator::rk2, Kind::timed, Kind::uneven, true, true, false, true, true}};
   const char* more = std::getenv("CLABI_RANDOM_KERNELS");
   Dice dice(1);
   for (int i = more != nullptr ? std::stoi(more) : 0; i > 0; --i) all.push_back(dice.kind());

@@ -16,6 +16,12 @@ std::size_t most_seeds(const Schedule& schedule, const Job& job) {
   return std::max<std::size_t>(1, schedule.launch_steps / Schedule::tile / job.halves_per_seed());
 }
 
+/// Lines that stay on the device are one batch, as large as its memory allows.
+std::size_t most_seeds_on_device(const Schedule& schedule, const Job& job) {
+  const std::size_t first_round = job.halves_per_seed() * Schedule::tile * sizeof(LocalPoint);
+  return std::min(schedule.most_batch_bytes / first_round, std::size_t{1} << 29U);
+}
+
 /// Before any batch has shown better.
 double guessed_bytes_per_seed(const Job& job) {
   if (job.variant.ends_only) return 0;
@@ -141,7 +147,7 @@ void TracerState::trace(DeviceStreamlines& lines, std::span<const Point> seeds, 
   if (seeds.empty()) {
     make_room(lines.offsets, queue.device(), 1);
     queue.zero(lines.offsets);
-  } else if (seeds.size() <= most_seeds(batches.schedule(), job) &&
+  } else if (seeds.size() <= most_seeds_on_device(batches.schedule(), job) &&
              batches.trace(seeds, job, progress.within_batch(seeds.size()))) {
     const std::size_t count = batches.measure(0, lines.offsets, lines.summaries);
     make_room(lines.points, queue.device(), 3 * count);

@@ -32,14 +32,22 @@ INLINE Real leastSize(const Frame* f, const Step* step) {
                                 : (Real)f->leastPiece;
 }
 
-// A size that reaches the next face even if the line bends away a little.
-INLINE Real sizeToFace(const Frame* f, Position p, const Step* step, Real stride) {
-  const Vec heading = scaled(stride, step->k[0].cells);
-  const Vec room = roomToward(f, p, heading);
-  const Real strides =
+// How far beyond its face a step is to end.
+INLINE float justBeyond(const Frame* f) { return 0.2f * fmin(f->leastPiece, 0.005f); }
+
+// How many times `heading` takes a position `beyond` its next face, but at most `most`.
+INLINE Real wayToFace(const Frame* f, Position p, Vec heading, float beyond, float most) {
+  const Vec room = plus(roomToward(f, p, heading), everyLane(beyond));
+  const Real way =
       smaller(room.x / fabs(heading.x),
-              smaller(room.y / fabs(heading.y), smaller(room.z / fabs(heading.z), (Real)1)));
-  return fma(1.125f * fabs(stride), larger(strides, (Real)0), leastSize(f, step));
+              smaller(room.y / fabs(heading.y), smaller(room.z / fabs(heading.z), (Real)most)));
+  return larger(way, (Real)0);
+}
+
+// A size that passes the next face even if the line bends away a little.
+INLINE Real sizeToFace(const Frame* f, Position p, const Step* step, Real stride) {
+  const Real strides = wayToFace(f, p, scaled(stride, step->k[0].cells), justBeyond(f), 1);
+  return fma(1.125f * fabs(stride), strides, leastSize(f, step));
 }
 
 // One axis of a step, turned so that it moves up, toward a face `room` ahead.
@@ -90,8 +98,7 @@ INLINE void cutStrays(const Frame* f, Position start, Step* step) {
 }
 
 INLINE void cutAtFace(const Frame* f, Position start, Step* step) {
-  const float beyond = 0.2f * fmin(f->leastPiece, 0.005f);
-  const Vec room = plus(roomToward(f, start, step->move), everyLane(beyond));
+  const Vec room = plus(roomToward(f, start, step->move), everyLane(justBeyond(f)));
   const Vec first = scaled(step->size, step->k[0].cells);
   const Vec last = INTEGRATOR == EULER ? first : scaled(step->size, step->k[AT_END].cells);
   const Approach a = earlier(approach(room.x, step->move.x, first.x, last.x),
@@ -104,6 +111,35 @@ INLINE void cutAtFace(const Frame* f, Position start, Step* step) {
   step->part = smaller(larger(part, leastSize(f, step) / fabs(step->size)), (Real)1);
   step->end = partWay(start, step, step->part);
   if (RECTILINEAR || MASKED) cutStrays(f, start, step);
+}
+
+// Past a face where the flow stops, or nearly does, the cell's polynomial points back, though the
+// field need not. Such a step goes straight instead: onto the face if that is a wall, or across it.
+// Says which steps end on a wall.
+INLINE Mask meetStillFace(const Frame* f, const Sampler* s, Position start, Step* step,
+                          Mask where) {
+  const Slope first = step->k[0];
+  where &= (inner(first.cells, step->k[AT_END - 1].cells) < 0) |
+           (inner(first.cells, step->k[AT_END].cells) < 0);
+  if (STEPPING == FIXED_TIME || !anyLane(where)) return 0;
+  const Vec heading = scaled(step->size, first.cells);
+  const Real way = wayToFace(f, start, heading, 1e-6f, 2);
+  Position onFace = movedBy(start, way, heading);
+  onFace.offset = clamped(onFace.offset, lowFaces(f, start.cell), highFaces(f, start.cell));
+  const Slope there = slopeAt(s, f, onFace.offset);
+  // Solvers leave rounding errors on walls: a millionth of the speed a cell away, or less.
+  const Real distance = larger(way * fabs(step->size), (Real)1e-6f);
+  const Mask isWall = there.speedSquared * distance * distance <= 1e-12f * first.speedSquared;
+  where &= (way < 2) & (isWall | (inner(first.cells, there.cells) > 0.5f));
+  const Real part = smaller(isWall ? way : way + f->leastPiece / fabs(step->size), (Real)1);
+#pragma unroll
+  for (int i = 1; i < SLOPES; ++i) step->k[i] = chooseSlope(where, first, step->k[i]);
+  step->move = choose(where, heading, step->move);
+  step->part = where ? part : step->part;
+  const Mask arrives = where & isWall & (way <= 1);
+  step->end = choosePosition(arrives, onFace,
+                             choosePosition(where, movedBy(start, part, heading), step->end));
+  return arrives;
 }
 
 INLINE Real cellsOn(Real offset) { return offset > 1 ? (Real)1 : offset < 0 ? (Real)-1 : (Real)0; }

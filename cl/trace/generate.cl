@@ -69,7 +69,7 @@ INLINE void crossFaces(Bundle* bundles, int bundleCount, const Frame* f, FIELD_P
   ulong stale = 0;
   FOR_EACH(b) {
     Line* line = &b->line;
-    judgeStep(f, line);
+    judgeStep(f, &b->sampler, line);
     b->nextCell = choose(line->isAccepted, cellReached(f, line->step.end), line->position.cell);
     if (RECTILINEAR) b->widthBefore = toLength(&b->sampler, f);
     const Position reached = {b->nextCell, line->step.end.offset};
@@ -91,7 +91,7 @@ INLINE Mask completeStep(Bundle* b, const Frame* f) {
 #define crossFaces(bundles, bundleCount, f, ...)
 
 INLINE Mask completeStep(Bundle* b, const Frame* f) {
-  judgeStep(f, &b->line);
+  judgeStep(f, &b->sampler, &b->line);
   return advance(f, &b->line, b->line.step.end, b->line.step.k[AT_END]);
 }
 

@@ -39,6 +39,9 @@ typedef struct {
   Real covered;
   // Steps in a row that were tiny and turned sharply.
   Integer tightTurns;
+#if CELLWISE
+  Mask meetsWall;
+#endif
 #if MASKED
   // The step that overshot would have entered an invalid cell.
   Mask isBlocked;
@@ -119,13 +122,14 @@ INLINE Real lengthTaken(const Step* step) {
 }
 
 // Cuts the step, decides whether it stands, and ends the lines that cannot take it.
-INLINE void judgeStep(const Frame* f, Line* line) {
+INLINE void judgeStep(const Frame* f, const Sampler* sampler, Line* line) {
   Step* step = &line->step;
   const Real error = stepError(step);
   const Mask judged = !needsRedoing(f, step->size, error);
   Mask overshoots = 0;
 #if CELLWISE
   cutAtFace(f, line->position, step);
+  line->meetsWall = meetStillFace(f, sampler, line->position, step, judged);
 #else
   if (CUTS) step->part = 1;
 #endif
@@ -193,6 +197,9 @@ INLINE Mask advance(const Frame* f, Line* line, Position end, Slope next) {
         running ? nextStride(f, line->stride, step->size, stepError(step)) : line->stride;
   }
   step->k[0] = chooseSlope(moved, next, step->k[0]);
+#if CELLWISE
+  endWhere(line, moved & line->meetsWall, STAGNANT);
+#endif
 #if LOOPS
   // Oclgrind cannot run what its optimiser makes of n & (n - 1).
   const Mask movesGate = gained & (popcount(line->steps) == 1);

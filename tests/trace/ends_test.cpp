@@ -132,6 +132,33 @@ TEST_CASE("a line ends near the centre of a spiral sink") {
   CHECK(line.points.size() < 400);
 }
 
+TEST_CASE("a line stops on a thin wall, and passes a layer that is only slow") {
+  const detail::Schedule schedule = each_schedule();
+  for (const double on_layer : {0.0, 1e-18, 1e-4}) {
+    const Flow flow = [&](const Point& p) {
+      const double speed = p[0] == 20 ? on_layer : 1;
+      return Point{speed, speed / 4, 0};
+    };
+    Tracer tracer = tracer_for({cube, flow}, schedule);
+    const std::vector<Point> seeds = line_seeds({17.1, 3, 5}, {19.9, 9, 6}, 10);
+    const Streamlines lines = tracer.trace(seeds, forward({}));
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+      const bool is_wall = on_layer < 1e-6;
+      const double x = is_wall ? 20 : 32;
+      CHECK(lines.summaries()[i].forward == (is_wall ? Reason::stagnant : Reason::left_domain));
+      CHECK(distance(lines.world_line(i).back(),
+                     {x, seeds[i][1] + (x - seeds[i][0]) / 4, seeds[i][2]}) < 1e-4);
+    }
+  }
+}
+
+TEST_CASE("a line that lies in a face takes long steps") {
+  const Flow toward_face = [](const Point& p) { return Point{1, p[1] < 16 ? 1e-8 : -1e-8, 0}; };
+  Tracer tracer = tracer_for({cube, toward_face}, each_schedule());
+  for (const double y : {15.0, 16.0, 17.0})
+    CHECK(trace_one(tracer, {0, y, 5}, forward({})).points.size() < 70);
+}
+
 TEST_CASE("a closed loop goes round once") {
   Tracer tracer = tracer_for({cube, rotation()}, each_schedule());
   for (const Direction direction : {Direction::forward, Direction::backward, Direction::both}) {

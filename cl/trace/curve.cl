@@ -65,10 +65,12 @@ INLINE Real timePartWay(const Step* step, Real t, bool isWhole) {
   const Real size = fabs(step->size);
   if (STEPPING == FIXED_TIME) return t * size;
   const Real first = step->k[0].time, last = step->k[AT_END].time;
+  // No error estimate shortens Euler's steps where only the speed changes.
+  if (INTEGRATOR == EULER) return size * t * timeAcross(1 / first, (1 - t) / first + t / last);
   const Real mean = weighted(step, meanWeights).time * (1.0f / WEIGHT_SUM);
   Real time = isWhole ? mean : hermite(mean, first, last, t);
   const Mask isUneven = fabs(first - mean) + fabs(last - mean) > 0.2f * mean;
-  if (INTEGRATOR != EULER && anyLane(isUneven)) time = isUneven ? timeBySpeed(step, t) : time;
+  if (anyLane(isUneven)) time = isUneven ? timeBySpeed(step, t) : time;
   return time * size;
 }
 

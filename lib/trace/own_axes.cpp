@@ -25,10 +25,15 @@ VectorField turned(const VectorField& field, const Transform& turn) {
     for (std::size_t i = 3 * begin; i < 3 * end; i += 3) {
       for (std::size_t r = 0; r < 3; ++r) {
         double sum = 0;
-        // A NaN in a component that is dropped must not spread to the others.
-        for (std::size_t c = 0; c < 3; ++c)
-          sum += turn.linear[r][c] != 0 ? turn.linear[r][c] * in[i + c] : 0;
-        out[i + r] = static_cast<float>(sum);
+        double terms = 0;
+        for (std::size_t c = 0; c < 3; ++c) {
+          // A NaN in a component that is dropped must not spread to the others.
+          const double term = turn.linear[r][c] != 0 ? turn.linear[r][c] * in[i + c] : 0;
+          sum += term;
+          terms += std::abs(term);
+        }
+        // What is left of terms that cancel is rounding, and would push a line off a face.
+        out[i + r] = std::abs(sum) < 0x1p-23 * terms ? 0 : static_cast<float>(sum);
       }
     }
   });

@@ -10,27 +10,37 @@
 namespace clabi::detail {
 namespace {
 
-/// The greatest difference between two layers of vectors across an axis.
-double difference(const LocalFrame& frame, std::size_t axis, std::size_t one, std::size_t other) {
+struct LayerDifference {
+  double greatest = 0;
+  bool masks_differ = false;
+};
+
+/// Between two layers of vectors across an axis.
+LayerDifference difference(const LocalFrame& frame, std::size_t axis, std::size_t one,
+                           std::size_t other) {
   const std::span<const float> xyz = FieldAccess::data(frame.field).components.values.span();
   std::size_t run = 3;
   for (std::size_t faster = 0; faster < axis; ++faster) run *= frame.axes[faster].samples();
   const std::size_t stride = run * frame.axes[axis].samples();
-  double greatest = 0;
+  LayerDifference found;
   for (std::size_t start = 0; start + stride <= xyz.size(); start += stride) {
     for (std::size_t i = start; i < start + run; ++i) {
-      const double change = std::abs(double{xyz[i + one * run]} - xyz[i + other * run]);
-      if (std::isfinite(change)) greatest = std::max(greatest, change);
+      const double a = xyz[i + one * run];
+      const double b = xyz[i + other * run];
+      if (std::isfinite(a - b)) found.greatest = std::max(found.greatest, std::abs(a - b));
+      found.masks_differ = found.masks_differ || std::isfinite(a) != std::isfinite(b);
     }
   }
-  return greatest;
+  return found;
 }
 
 /// A layer that was computed or printed again differs by rounding, and far less than neighbours do.
 bool last_repeats_first(const LocalFrame& frame, std::size_t axis) {
   const std::size_t last = frame.axes[axis].samples() - 1;
   const double rounding = 2e-6 * FieldAccess::data(frame.field).largest;
-  return difference(frame, axis, 0, last) <= rounding + 1e-3 * difference(frame, axis, 0, 1);
+  const LayerDifference ends = difference(frame, axis, 0, last);
+  return !ends.masks_differ &&
+         ends.greatest <= rounding + 1e-3 * difference(frame, axis, 0, 1).greatest;
 }
 
 }  // namespace

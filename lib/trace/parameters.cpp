@@ -59,7 +59,7 @@ float local_time_step(double time_step, const LocalFrame& frame) {
 void set_steps(GenerationParameters& p, const TraceOptions& options) {
   // A default gives way to the limit that was asked for.
   const double most = options.max_step.value_or(std::max(1.0, options.min_step.value_or(0)));
-  const double least = options.min_step.value_or(std::min(0.005, most));
+  const double least = options.min_step.value_or(std::min(0.001, most));
   p.minStepSize = narrow(options.step.value_or(least));
   p.maxStepSize = narrow(options.step.value_or(most));
   p.initStepSize = std::clamp(0.25F, p.minStepSize, p.maxStepSize);

@@ -91,6 +91,12 @@ std::optional<std::string> fault_of_field(const Run& run) {
         "every seed is stagnant, since --min-speed is {:g} and the fastest flow {:g}",
         run.options.min_speed, fastest);
   }
+  if (fastest > 1e20) {
+    return fmt::format(
+        "the seeds are in still or masked flow, or in flow that counts as still beside the field's "
+        "greatest speed of {:g}; if that is a fill value, make it NaN or use --mask",
+        fastest);
+  }
   return std::nullopt;
 }
 

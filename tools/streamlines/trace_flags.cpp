@@ -18,7 +18,7 @@ void add_step_flags(Flags flags, TraceOptions& t) {
   flags.choice("--integrator", {"euler", "rk2", "rk4", "rk45"}, "Default: rk4",
                [&](std::size_t index) { t.integrator = static_cast<Integrator>(index); });
   flags.number("--tolerance", "CELLS", "The error that a step may have; default 5e-5", t.tolerance);
-  flags.number("--min-step", "CELLS", "Default 0.005", t.min_step);
+  flags.number("--min-step", "CELLS", "Default 0.001", t.min_step);
   flags.number("--max-step", "CELLS", "Default 1", t.max_step);
   flags.number("--step", "CELLS", "Instead, steps of one length", t.step);
   flags.number("--time-step", "DT", "Instead, steps of one time", t.time_step);

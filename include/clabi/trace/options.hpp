@@ -34,7 +34,7 @@ struct TraceOptions {
   Integrator integrator = Integrator::rk4;
 
   /// Steps adapt so that each one's error stays below the tolerance. The defaults are 5e-5, and
-  /// steps from 0.005 to 1.
+  /// steps from 0.001 to 1.
   std::optional<double> tolerance{};
   std::optional<double> min_step{};
   std::optional<double> max_step{};

@@ -29,7 +29,7 @@ std::string space_of(const cl::Kernel& kernel, cl_uint index, const std::string&
   }
 }
 
-Built with_signatures(cl::Program program) {
+Built with_signatures(const cl::Program& program) {
   Built built{program, {}};
   // clCreateKernelsInProgram would hand out Oclgrind's failed kernels too, which crash when asked.
   const std::string names = program.getInfo<CL_PROGRAM_KERNEL_NAMES>();

@@ -115,7 +115,7 @@ TEST_CASE("a periodic axis wraps the field and not the line") {
     std::string note;
     const TraceOptions options{.periodic = {form},
                                .on_note = [&](const std::string& text) { note = text; }};
-    const Line line = trace_one(tracer, {16, 2, 1}, options);
+    Line line = trace_one(tracer, {16, 2, 1}, options);
     CHECK(note.starts_with("x wraps around with period 8:"));
     return line;
   };

@@ -57,9 +57,8 @@ Layout describe_vector() {
 }
 
 template <class M>
-Member describe_member(std::string_view name, const void* owner, const M& member) {
-  const auto offset =
-      reinterpret_cast<const char*>(std::addressof(member)) - static_cast<const char*>(owner);
+Member describe_member(std::string_view name, const void* owner, const M* member) {
+  const auto offset = reinterpret_cast<const char*>(member) - static_cast<const char*>(owner);
   return {std::string(name), static_cast<std::size_t>(offset), layout_of<M>()};
 }
 
@@ -70,7 +69,7 @@ Member listed_member(const Specimen<T>& owner) {
                 "clabi: a member is named with an OpenCL keyword, such as global, local, constant, "
                 "kernel or half; rename it");
 
-  return describe_member(name, &owner, owner.value.*Pointer);
+  return describe_member(name, &owner, &(owner.value.*Pointer));
 }
 
 template <class T, std::size_t I>
@@ -83,7 +82,9 @@ Member reflected_member() {
     static_assert(!is_opencl_keyword(name),
                   "clabi: a member is named with an OpenCL keyword, such as global, local, "
                   "constant, kernel or half; rename it");
-    return describe_member(name, &specimen<T>, *member_address<T, I>().pointer);
+    // At run time, a sanitizer would object to the reference to a packed member.
+    constexpr auto address = member_address<T, I>();
+    return describe_member(name, &specimen<T>, address.pointer);
   } else {
     return {};
   }

@@ -108,6 +108,17 @@ void warn_of_units(FieldSource& source, const std::vector<std::size_t>& chosen, 
   }
 }
 
+void note_missing_component(FieldSource& source, const std::vector<std::size_t>& chosen) {
+  const std::string_view start = "the vectors have no third component";
+  const auto says_so = [&](const std::string& note) { return note.starts_with(start); };
+  if (chosen.size() * source.arrays[chosen.front()].components == 3 ||
+      std::ranges::count(source.grid.shape, 1) > 0 || std::ranges::any_of(source.notes, says_so)) {
+    return;
+  }
+  source.notes.push_back(
+      fmt::format("{}, so each line keeps its z; --vectors U,V,W names one", start));
+}
+
 void pass_on_messages(const FieldSource& source, const ReadOptions& options) {
   if (options.on_note) std::ranges::for_each(source.notes, options.on_note);
   if (options.on_warning) std::ranges::for_each(source.warnings, options.on_warning);
@@ -153,6 +164,7 @@ VectorField read_field(const std::filesystem::path& path, const ReadOptions& opt
     const ArrayInfo& vectors = source->arrays[chosen.front()];
     if (options.vectors.empty()) source->notes.push_back(describe_choice(*source, chosen));
     warn_of_units(*source, chosen, options.vector_scale);
+    note_missing_component(*source, chosen);
     // A misspelt name should not wait for the vectors.
     for (const std::string& name : options.arrays) array_named(*source, name);
 

@@ -236,3 +236,24 @@ def test_real_tables(read_field, real_field, name, skipped, places, components, 
             axis, np.unique(rows[:, column]), atol=5e-3 * (axis[1] - axis[0])
         )
     assert ("disagree" in field.warnings) == (name[0] in "RB")
+
+
+def test_what_pandas_and_r_add_is_passed_over(read_text):
+    rows = [" ".join(f"{number:.6f}" for number in row) for row in ROWS]
+    numbered = [f'"{i}" {row}' for i, row in enumerate(rows, 1)]
+    for lines in [["0 1 2 3 4 5", *rows], ["x y z u v w", *numbered]]:
+        check(read_text("\n".join(lines)), flow(X, Y, Z), [X, Y, Z])
+
+
+def test_dates_tell_times_apart(read_text):
+    later = [f"2020-02-01 06:00,{x},{y},{u},{v}" for x, y, u, v in PLANE]
+    earlier = [f"2020-01-31 18:00,{x},{y},7,7" for x, y, _, _ in PLANE]
+    text = "\n".join(["time,x,y,u,v", *later, *earlier])
+    assert (read_text(text).vectors[..., :2] == 7).all()
+    chosen = read_text(text, "--select", "time=1").vectors
+    assert np.allclose(chosen[..., :2].reshape(-1, 2), PLANE[:, 2:])
+
+
+def test_a_missing_third_component_is_noted(read_text):
+    assert "no third component" in read_text(table_text(ROWS, "x,y,z,u,v,other")).notes
+    assert "no third component" not in read_text(CLEAN).notes

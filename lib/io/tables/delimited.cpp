@@ -26,6 +26,16 @@ namespace {
                            quote(lines.back().text)));
 }
 
+/// 2020-01-31 12:30 becomes 20200131123000, so that times can be told apart and put in order.
+std::optional<double> date_digits(std::string_view cell) {
+  if (cell.size() < 10 || cell[4] != '-' || cell[7] != '-') return std::nullopt;
+  std::string digits(cell.substr(0, 23));
+  std::erase_if(digits, [](char c) { return !is_digit(c); });
+  if (digits.size() < 8) return std::nullopt;
+  digits.resize(17, '0');
+  return cell_number(digits.insert(14, "."), '.');
+}
+
 class DelimitedTable : public Table {
  public:
   explicit DelimitedTable(const std::filesystem::path& path) : text_(path) {
@@ -51,6 +61,10 @@ class DelimitedTable : public Table {
     if (columns.empty()) columns.resize(dialect.filled);
     for (std::size_t i = 0; i < columns.size(); ++i) {
       columns[i].is_numeric = dialect.numeric[i] && (dialect.used[i] || !columns[i].label.empty());
+    }
+    split_cells(row_text(lines[header.first_row].text), separator_, cells_);
+    for (std::size_t i = 0; i < std::min(columns.size(), cells_.size()); ++i) {
+      if (!columns[i].label.empty() && date_digits(cells_[i])) columns[i].is_numeric = true;
     }
     if (header.has_index) columns.front().is_numeric = false;
     expect_at_most(text_.size() / 2);
@@ -103,6 +117,7 @@ class DelimitedTable : public Table {
     }
     const char mark = decimal_mark_ == 0 ? '.' : decimal_mark_;
     if (const auto number = cell_number(cell, mark)) return *number;
+    if (const auto date = date_digits(cell)) return *date;
     return faulty_cell(column, text_.line_number(), cell, mark);
   }
 

@@ -132,6 +132,33 @@ bool only_counts_columns(const Cells& cells) {
   return cells.size() > 2 && cells.front().empty();
 }
 
+/// The same with no index, "0,1,2". Whole numbers among nothing but decimals are no row.
+bool counts_columns_above_decimals(std::span<const SampleLine> rows, char separator) {
+  const Cells first = cells_of(rows.front(), separator);
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    if (first[i] != std::to_string(i)) return false;
+  }
+  const auto has_whole_number = [&](const SampleLine& row) {
+    return std::ranges::any_of(cells_of(row, separator), [](std::string_view cell) {
+      return is_numeral(cell) && cell.find_first_of(".,eEnN") == std::string_view::npos;
+    });
+  };
+  return rows.size() > 1 && std::ranges::none_of(rows.subspan(1), has_whole_number);
+}
+
+/// R and pandas number the rows in a first column that the header passes over.
+bool are_numbered(std::span<const SampleLine> rows, char separator) {
+  const auto number = [&](std::size_t row) {
+    const Cells cells = cells_of(rows[row], separator);
+    return cells.empty() ? std::nullopt : cell_number(cells.front(), '.');
+  };
+  const double first = rows.empty() || number(0) == 0 ? 0 : 1;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (number(row) != first + static_cast<double>(row)) return false;
+  }
+  return rows.size() > 2;
+}
+
 [[noreturn]] void refuse_misfit(std::string_view file, const SampleLine& line, std::size_t names,
                                 const Dialect& dialect) {
   const bool commas = dialect.separator == ',' && dialect.filled > names;
@@ -160,6 +187,11 @@ TableHeader find_header(std::string_view file, const std::vector<SampleLine>& li
     labels = header.is_davis ? davis_labels(named->text, dialect.filled)
                              : coordinate_labels(named->text, dialect);
   }
+  if (!labels.empty() && labels.size() + 1 == dialect.filled &&
+      are_numbered({first_whole, lines.end()}, dialect.separator)) {
+    labels.insert(labels.begin(), "");
+    header.has_index = true;
+  }
   if (!labels.empty() && !fits(labels, dialect)) {
     refuse_misfit(file, *named, labels.size(), dialect);
   }
@@ -167,7 +199,8 @@ TableHeader find_header(std::string_view file, const std::vector<SampleLine>& li
   if (labels.empty() && first != lines.end()) {
     // Names that say nothing of coordinates, such as a,b,c or r,theta.
     header.has_index = only_counts_columns(cells_of(*first, dialect.separator));
-    if (header.has_index) {
+    if (header.has_index ||
+        counts_columns_above_decimals({first, lines.end()}, dialect.separator)) {
       ++first;
     } else if (first != lines.begin()) {
       named = first - 1;

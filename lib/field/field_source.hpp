@@ -59,6 +59,8 @@ class FieldSource {
   std::vector<ArrayInfo> arrays;
   /// The arrays that the format takes for the vectors. With none, their names decide.
   std::vector<std::size_t> default_vectors;
+  /// The place among x, y and z of each component of an array of vectors, as stored.
+  AxisSequence component_order{0, 1, 2};
   /// The vectors' third component points against the grid's z.
   bool reverses_z = false;
   /// The file's own flags. They apply unless the mask is "none".

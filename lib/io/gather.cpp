@@ -75,7 +75,7 @@ double convert_vectors(FieldSource& source, const std::vector<std::size_t>& chos
         source, chosen[part], [&] { make_room(floats.values, size); },
         [&](std::size_t sample, std::size_t component, double number) {
           if (std::abs(number) > largest && std::isfinite(number)) largest = std::abs(number);
-          floats.values.span()[3 * sample + axes[part + component]] =
+          floats.values.span()[3 * sample + axes[source.component_order[part + component]]] =
               static_cast<float>(number * factor);
         });
   }

@@ -159,3 +159,12 @@ def test_a_step_of_a_vtkhdf_image(read_field, write):
     theirs = to_numpy(reader.GetOutput().GetPointData().GetArray("B"))
     np.testing.assert_array_equal(field.vectors.reshape(-1, 3), theirs)
     assert tuple(axis[0] for axis in field.axes) == reader.GetOutput().GetPoint(0)
+
+
+@pytest.mark.parametrize("as_attributes", [False, True])
+def test_an_origin_and_a_spacing_place_the_grid(read_field, write, as_attributes):
+    place = {"origin": [1, -2, 10], "spacing": [0.5, 0.25, 2]}
+    path = write(UVW | ({} if as_attributes else place))
+    with h5py.File(path, "a") as file:
+        file.attrs.update(place if as_attributes else {})
+    assert [axis[1] for axis in read_field(path).axes] == [1.5, -1.75, 12]

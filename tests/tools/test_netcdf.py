@@ -239,3 +239,30 @@ def test_real_files(read_field, refusal, real_field, streamlines):
         expected = np.stack([file["sfc_u"][:], file["sfc_v"][:]], -1)
     np.testing.assert_array_equal(read_field(real_field("rita.nc")).vectors[..., :2], expected)
     assert "is curvilinear" in refusal(real_field("pop.nc"))
+
+
+@pytest.mark.parametrize("form", ["NETCDF3_CLASSIC", "NETCDF4"])
+def test_labels_give_the_order_of_the_components(read_field, write, refusal, form):
+    def labelled(labels):
+        path = write(AXES | {"component": 3}, on((*ZYX, "component"), ["velocity"]), form)
+        with netcdf.Dataset(path, "a") as file:
+            if form == "NETCDF4":
+                file.createVariable("component", str, "component")[:] = np.array([*labels], object)
+            else:
+                file.createDimension("letters", 1)
+                letters = np.array([[label] for label in labels], "S1")
+                file.createVariable("component", "S1", ("component", "letters"))[:] = letters
+            return path, np.array(file["velocity"][:])
+
+    for labels in ["wuv", "zxy"]:
+        path, stored = labelled(labels)
+        assert np.array_equal(read_field(path).vectors, stored[..., [1, 2, 0]])
+    assert "not those of one vector" in refusal(labelled("Tuv")[0])
+    assert "labelled 'a', 'b', 'c'" in read_field(labelled("abc")[0]).warnings
+
+
+def test_axes_may_be_numbered(read_field, write):
+    axes = {"x1": AXES["x"], "x2": AXES["y"], "x3": AXES["z"]}
+    path = write(axes, on(("x1", "x2", "x3"), ["v1", "v2", "v3"]))
+    expected = theirs(path, ["v1", "v2", "v3"]).transpose(2, 1, 0, 3)
+    assert np.array_equal(read_field(path).vectors, expected)

@@ -18,10 +18,7 @@ std::vector<std::string> read_texts(Hdf5Heap& heap, hid_t attribute, hid_t type,
   if (const std::size_t size = CLABI_H5(H5Tget_size)(type); size <= longest_attribute) {
     std::string letters(size * count, '\0');
     checked(CLABI_H5(H5Aread)(attribute, type, letters.data()), name);
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::string text = letters.substr(i * size, size);
-      texts.push_back(text.substr(0, text.find('\0')));
-    }
+    texts = padded_texts(letters, count);
   }
   return texts;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "io/decompress.hpp"
 #include "io/hdf5/hdf5_attributes.hpp"
@@ -74,6 +75,35 @@ class Hdf5File : public VariableFile {
     };
   }
 
+  std::vector<std::string> labels_along(const Dimension& dimension) override {
+    const std::string& name = dimension.name;
+    if (!text_datasets_.contains(name)) return {};
+    const Hdf5Turn turn;
+    const Hdf5Id dataset(CLABI_H5(H5Dopen2)(file_, name.c_str(), H5P_DEFAULT), name);
+    const Hdf5Id type(CLABI_H5(H5Dget_type)(dataset), name);
+    const Hdf5Id space(CLABI_H5(H5Dget_space)(dataset), name);
+    const auto count =
+        static_cast<std::size_t>(checked(CLABI_H5(H5Sget_simple_extent_npoints)(space), name));
+    const std::size_t size = CLABI_H5(H5Tget_size)(type);
+    if (count > longest_attribute || size > longest_attribute) return {};
+    const auto read_into = [&](void* to) {
+      checked(CLABI_H5(H5Dread)(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, to), name);
+    };
+    if (checked(CLABI_H5(H5Tis_variable_str)(type), name) == 0) {
+      std::string letters(count * size, '\0');
+      read_into(letters.data());
+      return padded_texts(letters, dimension.size);
+    }
+    std::vector<char*> pointers(count);
+    read_into(pointers.data());
+    std::vector<std::string> labels;
+    for (char* text : pointers) {
+      labels.emplace_back(text != nullptr ? text : "");
+      CLABI_H5(H5free_memory)(text);
+    }
+    return count == dimension.size ? labels : std::vector<std::string>{};
+  }
+
  private:
   void add_object(const std::string& name) {
     const std::string path = "/" + name;
@@ -107,8 +137,9 @@ class Hdf5File : public VariableFile {
       checked(CLABI_H5(H5Rcreate)(&reference, file_, name.c_str(), H5R_OBJECT, -1), name);
       variable.dimensions.front().name = scale_names_.emplace(reference, name).first->second;
     }
-    const std::optional<NumberType> type =
-        hdf5_number_type(Hdf5Id(CLABI_H5(H5Dget_type)(dataset), name));
+    const Hdf5Id stored_type(CLABI_H5(H5Dget_type)(dataset), name);
+    if (CLABI_H5(H5Tget_class)(stored_type) == H5T_STRING) text_datasets_.insert(name);
+    const std::optional<NumberType> type = hdf5_number_type(stored_type);
     if (!type) return;
     variable.type = *type;
     const Hdf5Id layout(CLABI_H5(H5Dget_create_plist)(dataset), name);
@@ -173,6 +204,7 @@ class Hdf5File : public VariableFile {
   Hdf5Id file_;
   Hdf5Heap heap_;
   Hdf5Id local_links_;
+  std::set<std::string> text_datasets_;
   std::map<hobj_ref_t, std::string> scale_names_;
   std::map<std::string, std::vector<hobj_ref_t>> scales_;
 };

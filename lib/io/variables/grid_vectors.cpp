@@ -203,4 +203,31 @@ GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::s
           begins_with_found(standard) || std::ranges::any_of(sets, begins_with_found)};
 }
 
+void follow_component_labels(VariableFile& file, const GridVectors& vectors, FieldSource& source) {
+  if (!vectors.component_dimension) return;
+  const Variable& variable = *vectors.variables.front();
+  const std::vector<std::string> labels =
+      file.labels_along(variable.dimensions[*vectors.component_dimension]);
+  if (labels.empty()) return;
+  std::vector<std::string> quoted;
+  for (const std::string& label : labels) quoted.push_back(quote(label));
+  const std::string labelled = fmt::format("the components of {} are labelled {}",
+                                           quote(variable.name), fmt::join(quoted, ", "));
+  // A bare x would be taken for a coordinate.
+  for (const char* prefix : {"", "velocity_"}) {
+    Catalogue components;
+    for (const std::string& label : labels) components.arrays.push_back({prefix + label, 1});
+    const auto sets = vector_candidates(components);
+    if (sets.empty()) continue;
+    if (sets.front().size() < labels.size()) {
+      throw InputError(labelled +
+                       ", which are not those of one vector; save each as a variable of its own");
+    }
+    for (std::size_t axis = 0; axis < labels.size(); ++axis)
+      source.component_order[sets.front()[axis]] = axis;
+    return;
+  }
+  source.warnings.push_back(labelled + ", and are taken for x, y and z in that order");
+}
+
 }  // namespace clabi::detail

@@ -18,4 +18,7 @@ struct GridVectors {
 /// With no `names`, the likeliest. Throws InputError if they are staggered.
 GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::string>& names);
 
+/// Sets the source's `component_order` by the labels of a variable's components, if it has those.
+void follow_component_labels(VariableFile& file, const GridVectors& vectors, FieldSource& source);
+
 }  // namespace clabi::detail

@@ -50,6 +50,18 @@ class NetcdfClassic : public VariableFile {
     };
   }
 
+  std::vector<std::string> labels_along(const Dimension& dimension) override {
+    const auto found = stored_.find(dimension.name);
+    if (found == stored_.end() || find(dimension.name) != nullptr || found->second.has_records ||
+        found->second.bytes > longest_attribute) {
+      return {};
+    }
+    file_.seek(found->second.start);
+    std::string text(found->second.bytes, '\0');
+    file_.read(std::as_writable_bytes(std::span(text)));
+    return padded_texts(text, dimension.size);
+  }
+
  private:
   struct Stored {
     std::uint64_t start;

@@ -1,6 +1,7 @@
 #include "io/variables/roles.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "io/vector_candidates.hpp"
 #include "support/text.hpp"
@@ -77,7 +78,29 @@ Role declared_role(const Variable& variable) {
   return role_of_degrees(variable);
 }
 
+Role role_by_number(std::string_view name) {
+  const std::string leaf = lower_case(leaf_of(name));
+  return leaf == "x1" ? Role::x : leaf == "x2" ? Role::y : leaf == "x3" ? Role::z : Role::unknown;
+}
+
 }  // namespace
+
+void declare_numbered_axes(VariableFile& file) {
+  std::set<std::string> names;
+  for (const Variable& variable : file.variables) {
+    names.insert(lower_case(leaf_of(variable.name)));
+    for (const Dimension& d : variable.dimensions) names.insert(lower_case(leaf_of(d.name)));
+  }
+  // Beside y1 and y2, they are the x of two grids.
+  file.numbers_its_axes = names.contains("x1") && names.contains("x2") && !names.contains("y") &&
+                          !names.contains("y1") && !names.contains("y2");
+  for (Variable& variable : file.variables) {
+    const Role role = file.numbers_its_axes ? role_by_number(variable.name) : Role::unknown;
+    if (role == Role::unknown) continue;
+    variable.attributes.try_emplace(
+        "axis", AttributeValue{{std::string(1, "xyz"[static_cast<int>(role)])}});
+  }
+}
 
 Role role_of(const VariableFile& file, const Dimension& dimension) {
   if (const Variable* own = own_variable(file, dimension)) {
@@ -88,6 +111,8 @@ Role role_of(const VariableFile& file, const Dimension& dimension) {
     }
     if (is_listed(unit, " s seconds minutes hours days ")) return Role::other;
   }
+  if (const Role role = role_by_number(dimension.name); file.numbers_its_axes && is_spatial(role))
+    return role;
   for (const std::string& word : words_in(dimension.name)) {
     if (const Role role = role_of_dimension_word(word); role != Role::unknown) return role;
   }

@@ -13,6 +13,9 @@ enum class Role { x, y, z, other, unknown };
 
 constexpr bool is_spatial(Role role) { return role < Role::other; }
 
+/// Finds whether the file's axes are named x1, x2 and x3, and if so declares their variables.
+void declare_numbered_axes(VariableFile& file);
+
 /// By its own variable, or else by its name.
 Role role_of(const VariableFile& file, const Dimension& dimension);
 

@@ -28,9 +28,10 @@ void say_once(std::vector<std::string>& messages, const std::string& message) {
 class VariableSource : public FieldSource {
  public:
   VariableSource(std::unique_ptr<VariableFile> file, const ReadOptions& options)
-      : file_(std::move(file)),
-        vectors_(find_grid_vectors(*file_, options.vectors)),
-        heeds_ranges_(lower_case(options.mask) != "none") {
+      : file_(std::move(file)), heeds_ranges_(lower_case(options.mask) != "none") {
+    declare_numbered_axes(*file_);
+    vectors_ = find_grid_vectors(*file_, options.vectors);
+    follow_component_labels(*file_, vectors_, *this);
     const Variable& first = *vectors_.variables.front();
     if (first.attributes.contains("mesh") && first.attributes.contains("location")) {
       throw InputError(unstructured_grid(quote(first.name) + " lies on a UGRID mesh"));
@@ -107,6 +108,36 @@ class VariableSource : public FieldSource {
     }
   }
 
+  /// From an attribute of the vectors or of a group above them, or from a small dataset.
+  std::vector<double> numbers_named(const std::string& key, std::size_t rank) {
+    const Variable& first = *vectors_.variables.front();
+    std::vector<double> numbers = first.attributes.numbers(key);
+    for (const auto& [group, attributes] : file_->groups) {
+      if (numbers.empty() && (group.empty() || first.name.starts_with(group + "/")))
+        numbers = attributes.numbers(key);
+    }
+    for (const std::string& name : {group_of(first.name) + key, key}) {
+      const Variable* variable = file_->find(name);
+      if (!numbers.empty() || variable == nullptr || product_of(variable->shape()) > 3) continue;
+      numbers.resize(product_of(variable->shape()));
+      file_->open(*variable, numbers.size())(all_of(*variable), numbers);
+    }
+    if (numbers.size() == 1) numbers.resize(rank, numbers.front());
+    return numbers.size() == rank || numbers.size() == 3 ? numbers : std::vector<double>{};
+  }
+
+  /// Says whether the file has a spacing.
+  bool take_origin_and_spacing(std::size_t rank) {
+    const std::vector<double> spacing = numbers_named("spacing", rank);
+    if (spacing.empty()) return false;
+    std::ranges::copy(spacing, grid.spacing.begin());
+    std::ranges::copy(numbers_named("origin", rank), grid.origin.begin());
+    notes.emplace_back(
+        "the file's spacing and origin are taken in the order x, y, z; --spacing and --origin "
+        "replace them");
+    return true;
+  }
+
   void place_axes(const ReadOptions& options) {
     std::vector<std::string> bare;
     std::size_t rank = 0;
@@ -131,6 +162,7 @@ class VariableSource : public FieldSource {
       throw InputError(
           unstructured_grid(quote(vectors_.variables.front()->name) + " is one list of values"));
     }
+    if (bare.size() == rank && take_origin_and_spacing(rank)) bare.clear();
     if (!bare.empty() && !options.spacing) {
       notes.push_back(fmt::format(
           "the file has no coordinates for {}, so the spacing is 1; --spacing and --origin set it",

@@ -153,6 +153,16 @@ void for_each_run(const Sizes& shape, const Slab& slab,
   });
 }
 
+std::vector<std::string> padded_texts(std::string_view letters, std::size_t count) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::string_view text =
+        letters.substr(i * (letters.size() / count), letters.size() / count);
+    texts.emplace_back(text.substr(0, text.find('\0')));
+  }
+  return texts;
+}
+
 std::string leaf_of(std::string_view name) { return std::string(name.substr(name.rfind('/') + 1)); }
 
 std::string group_of(std::string_view name) {

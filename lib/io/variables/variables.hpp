@@ -70,6 +70,9 @@ class VariableFile {
   /// Throws InputError unless the file can have that many of the variable's values.
   virtual SlabReader open(const Variable& variable, std::size_t count) = 0;
 
+  /// The texts of the variable with a short dimension's name, if it has one for each place.
+  virtual std::vector<std::string> labels_along(const Dimension& dimension) = 0;
+
   /// Hands over a slab's numbers a run at a time. They are numbered within the slab, as if the
   /// dimension `components` came last.
   void read(const Variable& variable, const Slab& slab, std::optional<std::size_t> components,
@@ -81,6 +84,8 @@ class VariableFile {
   /// The root's name is empty.
   std::map<std::string, VariableAttributes> groups;
   bool is_netcdf = false;
+  /// x1, x2 and x3 are its x, y and z.
+  bool numbers_its_axes = false;
 
  private:
   /// Made by the first `find`.
@@ -101,6 +106,9 @@ std::size_t product_of(std::span<const std::size_t> sizes);
 /// Calls visit(offset, length) for each unbroken run of a slab within an array of this shape.
 void for_each_run(const Sizes& shape, const Slab& slab,
                   const std::function<void(std::size_t, std::size_t)>& visit);
+
+/// Cuts letters into `count` texts of one length, and drops their padding.
+std::vector<std::string> padded_texts(std::string_view letters, std::size_t count);
 
 /// A name without its group, and the group with its closing slash.
 std::string leaf_of(std::string_view name);

@@ -12,8 +12,6 @@
   _Pragma("unroll 1") for (Bundle* bundle = bundles; bundle < bundles + bundleCount; ++bundle)
 #endif
 
-INLINE uint lowestBit(ulong bits) { return popcount(~bits & (bits - 1)); }
-
 // The arrays that the sampler reads.
 #define FIELD_PARAMETERS global const float *vectors, global const float2 *axes
 #define FIELD vectors, axes
@@ -25,8 +23,10 @@ INLINE void loadCells(Bundle* bundles, const Frame* f, FIELD_PARAMETERS, ulong s
     return;
   }
   // All the cells are asked for before any is needed, so their cache misses overlap.
-  for (ulong left = stale; left != 0; left &= left - 1) {
-    requestCell(&bundles[lowestBit(left) / LANES].sampler, f, vectors, lowestBit(left) % LANES);
+  for (ulong left = looksAhead(f) ? 0 : stale; left != 0; left &= left - 1) {
+    const Sampler* s = &bundles[lowestBit(left) / LANES].sampler;
+    const uint lane = lowestBit(left) % LANES;
+    requestCell(s, f, vectors, lane, INT_LANE(s->index, lane));
   }
   for (ulong left = stale; left != 0; left &= left - 1) {
     loadCell(&bundles[lowestBit(left) / LANES].sampler, f, FIELD, lowestBit(left) % LANES);
@@ -146,6 +146,10 @@ kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo
     FOR_EACH(b) {
       const Step tried = b->line.step;
       const Mask gained = completeStep(b, f);
+      if (looksAhead(f)) {
+        requestCellsAt(&b->sampler, f, vectors,
+                       movedBy(b->line.position, 2 * b->line.stride, b->line.step.k[0].cells));
+      }
       record(b, f, round, gained);
       explainStep(log, f, world, b, &tried, gained);
       running |= b->line.reason == RUNNING;

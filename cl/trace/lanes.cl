@@ -84,6 +84,8 @@ INLINE Real smaller(Real value, Real limit) { return value < limit ? value : lim
 
 #define anyLane(mask) (laneBits(mask) != 0)
 
+INLINE uint lowestBit(ulong bits) { return popcount(~bits & (bits - 1)); }
+
 typedef Integer Mask;
 
 typedef struct {

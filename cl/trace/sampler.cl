@@ -11,6 +11,8 @@ typedef struct {
   Vec corner;
   Integer index;
   Vec within;
+  // The cell that was last requested ahead of the line.
+  Integer expected;
 #if PERIODIC
   // Stored vectors to the corner's neighbours, which may lie across the wrap.
   Integer right, up, back;
@@ -27,7 +29,7 @@ typedef struct {
 
 INLINE void forgetCell(Sampler* s) {
   s->corner = everyLane(INFINITY);
-  s->index = -1;
+  s->index = s->expected = -1;
 }
 
 // It is in the grid even for a NaN.
@@ -118,16 +120,15 @@ INLINE Mask aim(Sampler* s, const Frame* f, Position p) {
 
 #endif
 
-// Where an edge of a lane's cell starts, or ends.
+// Where an edge starts, or ends, of the cell that has this index.
 INLINE global const float* edgeAt(const Sampler* s, const Frame* f, global const float* vectors,
-                                  uint lane, int edge, int isEnd) {
+                                  uint lane, uint corner, int edge, int isEnd) {
 #if PERIODIC
   const ptrdiff_t right = INT_LANE(s->right, lane), up = INT_LANE(s->up, lane),
                   back = INT_LANE(s->back, lane);
 #else
   const size_t right = (uint)f->neighbour.x, up = (uint)f->neighbour.y, back = (uint)f->neighbour.z;
 #endif
-  const uint corner = INT_LANE(s->index, lane);
   // One sum of 32 bits, or of 64, is what each kind of processor folds into an address.
   if (LANES == 1 && !PERIODIC)
     return vectors + STORED_WIDTH * ((size_t)(corner + edge % 2 * (uint)up + isEnd * (uint)back) +
@@ -138,10 +139,11 @@ INLINE global const float* edgeAt(const Sampler* s, const Frame* f, global const
 
 INLINE void loadCell(Sampler* s, const Frame* f, global const float* vectors,
                      global const float2* axes, uint lane) {
+  const uint corner = INT_LANE(s->index, lane);
 #pragma unroll
   for (int edge = 0; edge < 4; ++edge) {
-    setEdge(&s->cells, lane, edge, loadVector(edgeAt(s, f, vectors, lane, edge, 0)),
-            loadVector(edgeAt(s, f, vectors, lane, edge, 1)));
+    setEdge(&s->cells, lane, edge, loadVector(edgeAt(s, f, vectors, lane, corner, edge, 0)),
+            loadVector(edgeAt(s, f, vectors, lane, corner, edge, 1)));
   }
 #if RECTILINEAR
   const float2 x = axes[INT_LANE(s->entryX, lane)], y = axes[INT_LANE(s->entryY, lane)],
@@ -156,11 +158,25 @@ INLINE void loadCell(Sampler* s, const Frame* f, global const float* vectors,
 }
 
 // The first float of the low x face and the last of the high one span a row's cache lines.
-INLINE void requestCell(const Sampler* s, const Frame* f, global const float* vectors, uint lane) {
+INLINE void requestCell(const Sampler* s, const Frame* f, global const float* vectors, uint lane,
+                        uint corner) {
 #pragma unroll
   for (int edge = 0; edge < 4; ++edge) {
-    requestMemory(edgeAt(s, f, vectors, lane, edge, 0) + edge / 2 * 3);
-    requestMemory(edgeAt(s, f, vectors, lane, edge, 1) + edge / 2 * 3);
+    requestMemory(edgeAt(s, f, vectors, lane, corner, edge, 0) + edge / 2 * 3);
+    requestMemory(edgeAt(s, f, vectors, lane, corner, edge, 1) + edge / 2 * 3);
+  }
+}
+
+// Short fixed steps meet every cell on their way, so a CPU can ask for each well before it is due.
+INLINE bool looksAhead(const Frame* f) {
+  return LANES > 1 && !CELLWISE && STEPPING == FIXED_LENGTH && f->firstStep <= 0.5f;
+}
+
+INLINE void requestCellsAt(Sampler* s, const Frame* f, global const float* vectors, Position p) {
+  const Integer before = s->expected;
+  s->expected = storedIndex(f, heldCell(f, floored(indexOf(p))));
+  for (uint left = laneBits(s->expected != before); left != 0; left &= left - 1) {
+    requestCell(s, f, vectors, lowestBit(left), INT_LANE(s->expected, lowestBit(left)));
   }
 }
 

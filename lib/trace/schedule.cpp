@@ -28,9 +28,10 @@ Schedule Schedule::vector_lanes(const DeviceInfo& device) {
           .launch_steps = cores * mebi,
           .line_steps = 4096,
           .worthwhile_steps = cores * 16384,
+          .rounds_in_a_life = 10,
           .sorted_seeds = 1024,
           .busy_lines = cores * lanes * bundles * 2,
-          .batch_bytes = std::min(cores * 16 * mebi, memory_for_points(device) / 2),
+          .batch_bytes = std::min((16 + 8 * cores) * mebi, memory_for_points(device) / 2),
           .most_batch_bytes = memory_for_points(device)};
 }
 
@@ -46,6 +47,7 @@ Schedule Schedule::cached_cells(const DeviceInfo& device) {
           .launch_steps = units * 2 * mebi,
           .line_steps = 4096,
           .worthwhile_steps = is_gpu ? units * 32768 : 0,
+          .rounds_in_a_life = 5,
           .sorted_seeds = 16384,
           .busy_lines = units * 256,
           .batch_bytes = std::min(units * 16 * mebi, memory_for_points(device) / 2),
@@ -78,8 +80,8 @@ std::size_t Schedule::round_capacity(std::size_t live_lines, const Pace& pace,
   const std::size_t steps_left = tried < most_steps ? most_steps - tried : tried;
   // A line that ends wastes the rest of its slot. Few do in a small part of their expected life,
   // and growing with their age keeps the rounds few.
-  const std::size_t wanted = std::max(
-      {std::min(pace.steps_to_live / 5, 2 * tried), tried / 8, worthwhile_steps / live_lines});
+  const std::size_t wanted = std::max({std::min(pace.steps_to_live / rounds_in_a_life, 2 * tried),
+                                       tried / 8, worthwhile_steps / live_lines});
   const std::size_t allowed = std::min(line_steps, launch_steps / live_lines) / tile * tile;
   return std::max(tile, std::min(round_up(std::min(wanted, steps_left + 2), tile), allowed));
 }

@@ -34,6 +34,8 @@ struct Schedule {
   std::size_t line_steps = 0;
   /// A launch with fewer steps than this is mostly overhead.
   std::size_t worthwhile_steps = 0;
+  /// With more, fewer lanes idle. With fewer, packing moves longer runs.
+  std::size_t rounds_in_a_life = 1;
   /// The fewest seeds that are worth sorting.
   std::size_t sorted_seeds = 0;
   /// The fewest lines that keep the device busy.

@@ -39,8 +39,10 @@ bool last_repeats_first(const LocalFrame& frame, std::size_t axis) {
   const std::size_t last = frame.axes[axis].samples() - 1;
   const double rounding = 2e-6 * FieldAccess::data(frame.field).largest;
   const LayerDifference ends = difference(frame, axis, 0, last);
-  return !ends.masks_differ &&
-         ends.greatest <= rounding + 1e-3 * difference(frame, axis, 0, 1).greatest;
+  const LayerDifference neighbours = difference(frame, axis, 0, 1);
+  if (ends.masks_differ || ends.greatest > rounding + 1e-3 * neighbours.greatest) return false;
+  // Where nothing changes the layers prove nothing, but a period is mostly an even number of cells.
+  return neighbours.masks_differ || neighbours.greatest > rounding || last % 2 == 0;
 }
 
 }  // namespace

@@ -143,6 +143,16 @@ TEST_CASE("on a periodic axis only the bounds and the limits end a line") {
   CHECK(distance(line.points.back(), {8, 1, 1}) < 1e-4);
 }
 
+TEST_CASE("where the layers are all alike, a period is an even number of cells") {
+  for (const std::size_t points : {8U, 9U}) {
+    Tracer tracer(device(), {{.shape = {points, 3, 3}}, constant({1, 0, 0})});
+    std::string note;
+    tracer.trace({}, {.periodic = {Periodic::detect},
+                      .on_note = [&](const std::string& text) { note = text; }});
+    CHECK(note.starts_with("x wraps around with period 8:"));
+  }
+}
+
 TEST_CASE("an axis may descend") {
   const Grid grid{.shape = cube.shape, .origin = {0, 32, 0}, .spacing = {1, -1, 1}};
   Tracer tracer = tracer_for({grid, rotation()}, each_schedule());

@@ -46,7 +46,8 @@ class Buffer {
   }
 
   /// A buffer over your own memory, which must outlive the commands that use it. A device that
-  /// shares the host's memory needs no copy. Read into `values` to see what kernels wrote.
+  /// shares the host's memory needs no copy. Read into `values` to see what kernels wrote. While
+  /// it lives, transfers between a GPU and that memory are direct.
   static Buffer over(const Device& device, std::span<T> values) {
     return Buffer(
         detail::Memory(device, values.size(), sizeof(T), const_cast<value_type*>(values.data())));

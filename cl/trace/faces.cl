@@ -129,7 +129,8 @@ INLINE Mask meetStillFace(const Frame* f, const Sampler* s, Position start, Step
   const Slope there = slopeAt(s, f, onFace.offset);
   // Solvers leave rounding errors on walls: a millionth of the speed a cell away, or less.
   const Real distance = larger(way * fabs(step->size), (Real)1e-6f);
-  const Mask isWall = there.speedSquared * distance * distance <= 1e-12f * first.speedSquared;
+  const Real speed = sqrt(there.speedSquared);
+  const Mask isWall = speed * distance <= 1e-6f * (sqrt(first.speedSquared) - speed);
   where &= (way < 2) & (isWall | (inner(first.cells, there.cells) > 0.5f));
   const Real part = smaller(isWall ? way : way + f->leastPiece / fabs(step->size), (Real)1);
 #pragma unroll

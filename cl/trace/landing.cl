@@ -8,7 +8,6 @@ INLINE Mask land(const Frame* f, Line* line) {
   Vec low = boxLow, high = boxHigh;
   Integer otherwise = LEFT_DOMAIN;
 #if MASKED
-
   low = choose(line->isBlocked, clamped(plus(start.cell, lowFaces(f, start.cell)), low, high), low);
   high = choose(line->isBlocked, clamped(plus(start.cell, highFaces(f, start.cell)), boxLow, high),
                 high);

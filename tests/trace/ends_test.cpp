@@ -152,6 +152,12 @@ TEST_CASE("a line stops on a thin wall, and passes a layer that is only slow") {
   }
 }
 
+TEST_CASE("a line that starts on a slow layer leaves it both ways") {
+  const Flow flow = [](const Point& p) { return Point{p[0] == 20 ? 1e-4 : 1, 0, 0}; };
+  Tracer tracer = tracer_for({cube, flow}, each_schedule());
+  CHECK(length_of(trace_one(tracer, {20, 5.5, 5.5}, {}).points) == Approx(32));
+}
+
 TEST_CASE("a line that lies in a face takes long steps") {
   const Flow toward_face = [](const Point& p) { return Point{1, p[1] < 16 ? 1e-8 : -1e-8, 0}; };
   Tracer tracer = tracer_for({cube, toward_face}, each_schedule());

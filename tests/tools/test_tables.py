@@ -241,7 +241,8 @@ def test_real_tables(read_field, real_field, name, skipped, places, components, 
 def test_what_pandas_and_r_add_is_passed_over(read_text):
     rows = [" ".join(f"{number:.6f}" for number in row) for row in ROWS]
     numbered = [f'"{i}" {row}' for i, row in enumerate(rows, 1)]
-    for lines in [["0 1 2 3 4 5", *rows], ["x y z u v w", *numbered]]:
+    ended = [f"{row} ".replace(" ", ",") for row in ["0 1 2 3 4 5", *rows]]
+    for lines in [["0 1 2 3 4 5", *rows], ended, ["x y z u v w", *numbered]]:
         check(read_text("\n".join(lines)), flow(X, Y, Z), [X, Y, Z])
 
 

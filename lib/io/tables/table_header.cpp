@@ -134,7 +134,8 @@ bool only_counts_columns(const Cells& cells) {
 
 /// The same with no index, "0,1,2". Whole numbers among nothing but decimals are no row.
 bool counts_columns_above_decimals(std::span<const SampleLine> rows, char separator) {
-  const Cells first = cells_of(rows.front(), separator);
+  Cells first = cells_of(rows.front(), separator);
+  while (!first.empty() && first.back().empty()) first.pop_back();
   for (std::size_t i = 0; i < first.size(); ++i) {
     if (first[i] != std::to_string(i)) return false;
   }

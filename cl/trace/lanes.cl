@@ -116,8 +116,6 @@ INLINE Vec plusScaled(Vec a, Real s, Vec b) {
   return vec(fma(s, b.x, a.x), fma(s, b.y, a.y), fma(s, b.z, a.z));
 }
 
-INLINE Vec between(Vec a, Vec b, Real t) { return plusScaled(a, t, minus(b, a)); }
-
 INLINE Vec choose(Mask first, Vec a, Vec b) {
   return vec(first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z);
 }

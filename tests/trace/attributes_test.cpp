@@ -94,6 +94,17 @@ TEST_CASE("a line that ends at invalid values has the speed of its own side") {
   for (const float speed : lines.attribute("speed").values) CHECK(speed == Approx(3));
 }
 
+TEST_CASE("attributes can stay on the device") {
+  Tracer tracer = tracer_for({cube, rotation()}, each_schedule());
+  DeviceStreamlines lines;
+  tracer.trace_into(lines, std::vector{on_circle},
+                    forward({.step = 0.25, .max_length = 5, .attributes = {"speed", "time"}}));
+  REQUIRE(lines.point_count == 21);
+  REQUIRE(lines.attributes.size() == 2);
+  CHECK(lines.attributes[0].read()[20] == Approx(10));
+  CHECK(lines.attributes[1].read()[20] == Approx(0.5));
+}
+
 TEST_CASE("the ends alone are those of the whole lines") {
   Tracer tracer = tracer_for({cube, swirl}, each_schedule());
   std::vector<Point> seeds = random_seeds(cube, 12);

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from vtk_reading import read_with
+from vtk_files import read_with
 
 FIELDS = Path(__file__).resolve().parents[3] / "shared" / "fields"
 

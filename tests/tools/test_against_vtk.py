@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from vtk_reading import read_with
+from vtk_files import read_with, write
 
 vtk = pytest.importorskip("vtk")
 numpy_support = pytest.importorskip("vtk.util.numpy_support")
@@ -54,15 +54,6 @@ def rotating_image(origin=(0, 0, 0), spacing=1.0, tilt=0.0):
         notes.InsertNextValue(note)
     image.GetFieldData().AddArray(notes)
     return image
-
-
-def write(writer, image, path, settings=""):
-    writer.SetInputData(image)
-    writer.SetFileName(str(path))
-    for setting in settings.split():
-        getattr(writer, setting)()
-    assert writer.Write()
-    return path
 
 
 def check_circle(streamlines, field, origin=(0, 0, 0), spacing=1.0):

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from small_fields import write_constant_field, write_rotation
-from vtk_reading import read_with
+from vtk_files import read_with
 
 SVG = "{http://www.w3.org/2000/svg}"
 CIRCLES = ["--seed", "4,0,0", "--seed", "8,0,0", "--seed", "12,0,0", "--max-length", "40"]

@@ -6,6 +6,7 @@ import zlib
 
 import numpy as np
 import pytest
+from vtk_files import write
 
 vtk = pytest.importorskip("vtk")
 numpy_support = pytest.importorskip("vtk.util.numpy_support")
@@ -41,16 +42,6 @@ def random_grid(suffix, bend=0.0):
     data.GetPointData().AddArray(to_vtk(rng.normal(size=(points, 3)).astype("f4"), "velocity"))
     data.GetCellData().AddArray(to_vtk(rng.normal(size=(cells, 3)), "B field"))
     return data
-
-
-def write(writer, data, path, settings=""):
-    if data is not None:
-        writer.SetInputData(data)
-    writer.SetFileName(str(path))
-    for setting in settings.split():
-        getattr(writer, setting)()
-    assert writer.Write()
-    return path
 
 
 def write_xml(data, path, settings=""):

@@ -7,3 +7,13 @@ def read_with(reader, path):
     reader.Update()
     assert not complaints
     return reader.GetOutput()
+
+
+def write(writer, data, path, settings=""):
+    if data is not None:
+        writer.SetInputData(data)
+    writer.SetFileName(str(path))
+    for setting in settings.split():
+        getattr(writer, setting)()
+    assert writer.Write()
+    return path

@@ -8,6 +8,8 @@
 
 #include "clabi/field/streamlines.hpp"
 #include "clabi/field/vector_field.hpp"
+#include "field/floats.hpp"
+#include "field/region_reader.hpp"
 #include "support/host_array.hpp"
 
 namespace clabi::detail {
@@ -17,9 +19,6 @@ struct ScaledFloats {
   HostArray<float> values;
   double unit = 1;
 };
-
-/// The power of two that brings doubles up to `largest` well within a float's range.
-double unit_for(double largest);
 
 struct FieldData {
   /// Vectors are read four floats at a time.
@@ -33,6 +32,8 @@ struct FieldData {
   float largest = 0;
   /// Some of them are NaN or infinite.
   bool has_invalid = false;
+  /// If there is one, it has the vectors, and the three members above are not used.
+  std::shared_ptr<const RegionReader> reader{};
 };
 
 /// Any other array on a field's grid.
@@ -41,6 +42,8 @@ struct FieldArray {
   std::size_t components = 1;
   Centering centering = Centering::points;
   HostArray<float> values;
+  /// If there is one, it has the values.
+  std::shared_ptr<const RegionReader> reader{};
 };
 
 struct AttributeData {
@@ -63,6 +66,9 @@ struct LineData {
 struct FieldAccess {
   /// Takes three components a vector, without a copy.
   static VectorField make(const Grid& grid, Centering centering, ScaledFloats components);
+  /// The same for vectors that stay where they are.
+  static VectorField make(const Grid& grid, Centering centering,
+                          std::shared_ptr<const RegionReader> reader);
   static const FieldData& data(const VectorField& field) { return *field.data_; }
   /// Takes the array without a copy. It replaces one of the same name.
   static VectorField with_array(VectorField field, FieldArray array);

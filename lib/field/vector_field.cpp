@@ -4,43 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
+#include "field/view_reader.hpp"
 
 namespace clabi {
 namespace {
 
 template <class Number>
-Number largest_finite(std::span<const Number> numbers) {
-  // Separate maxima let the compiler use vector instructions.
-  std::array<Number, 16> largest{};
-  const auto take = [&](std::size_t lane, Number number) {
-    const Number size = std::abs(number);
-    const Number finite = size <= std::numeric_limits<Number>::max() ? size : 0;
-    largest[lane] = std::max(largest[lane], finite);
-  };
-  for (; numbers.size() >= largest.size(); numbers = numbers.subspan(largest.size())) {
-    for (std::size_t lane = 0; lane < largest.size(); ++lane) take(lane, numbers[lane]);
-  }
-  for (const Number number : numbers) take(0, number);
-  return std::ranges::max(largest);
-}
-
-bool all_finite(std::span<const float> numbers) {
-  // With no early exit, the compiler uses vector instructions.
-  unsigned invalid = 0;
-  for (const float number : numbers)
-    invalid |= std::abs(number) <= std::numeric_limits<float>::max() ? 0U : 1U;
-  return invalid == 0;
-}
-
-template <class Number>
 detail::ScaledFloats to_floats(std::span<const Number> numbers) {
   detail::ScaledFloats floats{detail::HostArray<float>(numbers.size())};
   if constexpr (std::is_same_v<Number, double>)
-    floats.unit = detail::unit_for(largest_finite(numbers));
+    floats.unit = detail::unit_for(detail::largest_finite(numbers));
   const auto scale = static_cast<Number>(1 / floats.unit);
   std::ranges::transform(numbers, floats.values.span().begin(),
                          [&](Number number) { return static_cast<float>(number * scale); });
@@ -67,33 +43,45 @@ detail::ScaledFloats evaluate(const Grid& grid, Centering centering,
   return to_floats<double>(values.span());
 }
 
-}  // namespace
-
-double detail::unit_for(double largest) {
-  const int exponent = largest > 0 ? std::ilogb(largest) : 0;
-  return std::abs(exponent) < 60 ? 1 : std::ldexp(1.0, std::max(exponent, -1000));
+void require_vectors(const Grid& grid, Centering centering, std::size_t given) {
+  const std::size_t count = detail::sample_count(grid, centering);
+  if (given == 3 * count) return;
+  throw InputError(
+      fmt::format("a grid of {} {} needs {} numbers, three for each vector, but {} were given",
+                  fmt::join(detail::sample_shape(grid, centering), " x "),
+                  centering == Centering::cells ? "cells" : "points", 3 * count, given));
 }
+
+template <class Number>
+std::array<ArrayView, 3> interleaved(const Grid& grid, Centering centering,
+                                     std::span<const Number> xyz) {
+  require_vectors(grid, centering, xyz.size());
+  constexpr std::ptrdiff_t stride = 3 * sizeof(Number);
+  return {ArrayView(&xyz[0], stride), ArrayView(&xyz[1], stride), ArrayView(&xyz[2], stride)};
+}
+
+}  // namespace
 
 VectorField detail::FieldAccess::make(const Grid& grid, Centering centering,
                                       ScaledFloats components) {
-  const std::size_t count = sample_count(grid, centering);
-  if (components.values.size() != 3 * count) {
-    throw InputError(fmt::format(
-        "a grid of {} {} needs {} numbers, three for each vector, but {} were given",
-        fmt::join(sample_shape(grid, centering), " x "),
-        centering == Centering::cells ? "cells" : "points", 3 * count, components.values.size()));
-  }
-  const float largest = largest_finite<float>(components.values.span());
-  const bool has_invalid = !all_finite(components.values.span());
+  require_vectors(grid, centering, components.values.size());
+  const auto [largest, has_invalid] = survey_floats(components.values.span());
   std::ranges::fill(components.values.extend(FieldData::padding), 0.0F);
   return VectorField(std::make_shared<FieldData>(
       FieldData{grid, centering, std::move(components), largest, has_invalid}));
 }
 
+VectorField detail::FieldAccess::make(const Grid& grid, Centering centering,
+                                      std::shared_ptr<const RegionReader> reader) {
+  sample_shape(grid, centering);
+  return VectorField(std::make_shared<FieldData>(FieldData{
+      .grid = grid, .centering = centering, .components = {}, .reader = std::move(reader)}));
+}
+
 VectorField detail::FieldAccess::with_array(VectorField field, FieldArray array) {
   const std::size_t count = sample_count(field.grid(), array.centering);
-  if (array.components == 0 || array.values.size() / array.components != count ||
-      array.values.size() % array.components != 0) {
+  const std::size_t size = array.reader ? count * array.components : array.values.size();
+  if (array.components == 0 || size / array.components != count || size % array.components != 0) {
     throw InputError(fmt::format("the array '{}' has {} numbers; it needs {} for each of {} {}",
                                  array.name, array.values.size(),
                                  std::max<std::size_t>(array.components, 1), count,
@@ -117,6 +105,32 @@ VectorField::VectorField(const Grid& grid, const std::function<Point(const Point
     : VectorField(detail::FieldAccess::make(grid, centering, evaluate(grid, centering, velocity))) {
 }
 
+VectorField VectorField::view(const Grid& grid, const std::array<ArrayView, 3>& components,
+                              Centering centering, std::shared_ptr<const void> owner) {
+  return detail::FieldAccess::make(
+      grid, centering,
+      std::make_shared<detail::ViewReader>(components, detail::sample_shape(grid, centering),
+                                           std::move(owner)));
+}
+
+VectorField VectorField::view(const Grid& grid, std::span<const float> xyz, Centering centering,
+                              std::shared_ptr<const void> owner) {
+  return view(grid, interleaved(grid, centering, xyz), centering, std::move(owner));
+}
+
+VectorField VectorField::view(const Grid& grid, std::span<const double> xyz, Centering centering,
+                              std::shared_ptr<const void> owner) {
+  return view(grid, interleaved(grid, centering, xyz), centering, std::move(owner));
+}
+
+VectorField VectorField::with_view(std::string name, const std::vector<ArrayView>& components,
+                                   Centering centering, std::shared_ptr<const void> owner) const {
+  auto reader = std::make_shared<detail::ViewReader>(
+      components, detail::sample_shape(grid(), centering), std::move(owner));
+  return detail::FieldAccess::with_array(
+      *this, {std::move(name), components.size(), centering, {}, std::move(reader)});
+}
+
 VectorField VectorField::with_array(std::string name, std::span<const float> values,
                                     std::size_t components, Centering centering) const {
   return detail::FieldAccess::with_array(
@@ -135,6 +149,13 @@ Point VectorField::at(std::size_t i, std::size_t j, std::size_t k) const {
   if (i >= nx || j >= ny || k >= nz) {
     throw InputError(fmt::format("there is no vector ({}, {}, {}) in a field of {} x {} x {}", i, j,
                                  k, nx, ny, nz));
+  }
+  if (data_->reader) {
+    const detail::Region one{{i, j, k}, {1, 1, 1}};
+    std::array<float, 3> vector{};
+    const double unit = detail::unit_for(data_->reader->read(one, 1, vector));
+    if (unit != 1) data_->reader->read(one, unit, vector);
+    return {vector[0] * unit, vector[1] * unit, vector[2] * unit};
   }
   const auto stored = data_->components.values.span().subspan(3 * (i + nx * (j + ny * k)));
   const double unit = data_->components.unit;

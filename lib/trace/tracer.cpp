@@ -21,7 +21,7 @@ TraceOptions without_hooks(TraceOptions options) {
 
 Tracer::Tracer(std::unique_ptr<detail::TracerState> state) : state_(std::move(state)) {}
 
-Tracer::Tracer(const Device& device, const VectorField& field)
+Tracer::Tracer(const Device& device, const VectorField& field, const DeviceLimits&)
     : Tracer(detail::TracerState::make(device, detail::LocalFrame(field),
                                        detail::Schedule::best_for(device.info()))) {}
 

@@ -8,7 +8,10 @@ namespace clabi {
 class LineSink {
  public:
   virtual ~LineSink() = default;
+  /// Takes the lines of the next seeds.
   virtual void write(const Streamlines& lines) = 0;
+  /// Follows the last batch. A sink that never gets it leaves nothing behind.
+  virtual void finish() {}
 };
 
 }  // namespace clabi

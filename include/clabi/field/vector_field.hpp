@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "clabi/field/array_view.hpp"
 #include "clabi/field/grid.hpp"
 
 namespace clabi {
@@ -21,7 +22,7 @@ struct FieldAccess;
 /// Whether there is one value for each point of a grid, or for each cell.
 enum class Centering { points, cells };
 
-/// Vectors on a grid, in world components. It never changes, and copies share the values.
+/// Vectors on a grid, in world components. Copies share the values.
 class VectorField {
  public:
   /// Copies `xyz`: three numbers a vector, with the grid's first axis running fastest.
@@ -34,9 +35,25 @@ class VectorField {
   VectorField(const Grid& grid, const std::function<Point(const Point&)>& velocity,
               Centering centering = Centering::points);
 
+  /// These copy nothing. The memory must outlive the field and its tracers, unless `owner` keeps
+  /// it. After changing it, call Tracer::set_field before the next trace.
+  static VectorField view(const Grid& grid, const std::array<ArrayView, 3>& components,
+                          Centering centering = Centering::points,
+                          std::shared_ptr<const void> owner = {});
+  static VectorField view(const Grid& grid, std::span<const float> xyz,
+                          Centering centering = Centering::points,
+                          std::shared_ptr<const void> owner = {});
+  static VectorField view(const Grid& grid, std::span<const double> xyz,
+                          Centering centering = Centering::points,
+                          std::shared_ptr<const void> owner = {});
+
   /// The same field with a copy of one more array, which lines can then have as an attribute.
   VectorField with_array(std::string name, std::span<const float> values,
                          std::size_t components = 1, Centering centering = Centering::points) const;
+  /// The same with a view for each component.
+  VectorField with_view(std::string name, const std::vector<ArrayView>& components,
+                        Centering centering = Centering::points,
+                        std::shared_ptr<const void> owner = {}) const;
 
   const Grid& grid() const;
   Centering centering() const;

@@ -39,6 +39,9 @@ struct ReadOptions {
   std::optional<Point> spacing{};
   /// Multiplies the vectors.
   double vector_scale = 1;
+  /// Bytes. A larger field stays in its file, if the format allows, and a Tracer reads the blocks
+  /// that its lines reach. By default, half of the memory that the host has free.
+  std::optional<std::size_t> memory_limit{};
   /// Told of each choice that was made for you.
   std::function<void(const std::string&)> on_note{};
   /// Told of what may make the lines other than you expect.

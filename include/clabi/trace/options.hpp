@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -25,6 +26,13 @@ enum class Periodic {
   repeated,
   /// The first point follows the last after one more cell, as spectral codes write it.
   distinct,
+};
+
+/// What a Tracer may take of each device.
+struct DeviceLimits {
+  /// Bytes. By default, what the device has. A field that passes it is
+  /// traced block by block, to the same lines.
+  std::optional<std::size_t> memory{};
 };
 
 /// Steps and errors are in cells: each axis is measured in its own spacing. The limits hold for

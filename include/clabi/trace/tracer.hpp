@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clabi/compute/buffer.hpp"
+#include "clabi/field/line_sink.hpp"
 #include "clabi/field/streamlines.hpp"
 #include "clabi/field/vector_field.hpp"
 #include "clabi/trace/options.hpp"
@@ -37,7 +38,9 @@ struct DeviceStreamlines {
 class Tracer {
  public:
   /// Uploads the field. A CPU reads it where it is.
-  Tracer(const Device& device, const VectorField& field);
+  Tracer(const Device& device, const VectorField& field, const DeviceLimits& limits = {});
+  /// The same on an application's queue, where all its commands then go.
+  Tracer(const Queue& queue, const VectorField& field, const DeviceLimits& limits = {});
 
   /// Takes the kernel's own description of a grid, and three floats a point with x fastest. The
   /// lines' points are then world coordinates as they are.
@@ -46,6 +49,9 @@ class Tracer {
   Tracer(Tracer&& other) noexcept;
   Tracer& operator=(Tracer&& other) noexcept;
   ~Tracer();
+
+  /// Replaces the field, and keeps the kernels and the working memory.
+  void set_field(const VectorField& field);
 
   /// Builds the kernels for these options now, which the first trace would do otherwise.
   void prepare(const TraceOptions& options);
@@ -60,6 +66,10 @@ class Tracer {
                   const TraceOptions& options = {});
   void trace_into(DeviceStreamlines& lines, std::span<const Point> seeds,
                   const TraceOptions& options = {});
+
+  /// Hands the lines to `sink` batch by batch, so that they need not fit in memory together. It
+  /// does not finish the sink.
+  void trace_into(LineSink& sink, std::span<const Point> seeds, const TraceOptions& options = {});
 
   /// One line's steps as the kernel logs them: position, speed, step, error, rejections, and why
   /// each direction ends.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
@@ -9,11 +11,20 @@
 
 namespace clabi::detail {
 
+/// Those that this process may run on. A batch system or mpirun may bind it to few of the machine's.
+inline std::size_t usable_cores() {
+#ifdef CPU_COUNT
+  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0)
+    return static_cast<std::size_t>(CPU_COUNT(&cores));
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
 /// How many threads `count` items deserve, if each is to get at least `grain` of them.
 inline std::size_t thread_count(std::size_t count, std::size_t grain) {
   // Past this many, memory bandwidth gives out and starting threads costs more than it saves.
   constexpr std::size_t most = 12;
-  static const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
+  static const std::size_t cores = usable_cores();
   return std::clamp<std::size_t>(count / grain, 1, std::min(cores, most));
 }
 

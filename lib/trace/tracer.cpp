@@ -33,6 +33,8 @@ Tracer::Tracer(Tracer&&) noexcept = default;
 Tracer& Tracer::operator=(Tracer&&) noexcept = default;
 Tracer::~Tracer() = default;
 
+const Device& Tracer::device() const { return state_->batches.queue().device(); }
+
 void Tracer::prepare(const TraceOptions& options) {
   // Some drivers finish compiling a kernel only when it is first launched.
   const detail::LocalFrame& frame = state_->batches.frame();

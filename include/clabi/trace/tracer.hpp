@@ -50,6 +50,8 @@ class Tracer {
   Tracer& operator=(Tracer&& other) noexcept;
   ~Tracer();
 
+  const Device& device() const;
+
   /// Replaces the field, and keeps the kernels and the working memory.
   void set_field(const VectorField& field);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -13,33 +14,62 @@ using ByteWriter = std::function<void(std::span<const std::byte>)>;
 /// Values for a binary file. They are made a run at a time, so that no second copy of the lines is
 /// ever held.
 struct BinaryArray {
-  std::size_t bytes;
+  std::uint64_t bytes;
   std::function<void(const ByteWriter&)> write;
 };
 
-/// The values value_at(0) to value_at(count - 1). It is called in that order.
-template <class ValueAt>
-BinaryArray binary_array(std::size_t count, ValueAt value_at) {
-  using Value = decltype(value_at(std::size_t{}));
-  return {count * sizeof(Value), [count, value_at](const ByteWriter& writer) {
-            constexpr std::size_t run_length = 16384;
-            std::vector<Value> run;
-            // No store can alias a local copy, so its state stays in registers.
-            ValueAt next = value_at;
-            for (std::size_t first = 0; first < count; first += run_length) {
-              run.resize(std::min(run_length, count - first));
-              for (std::size_t i = 0; i < run.size(); ++i) run[i] = next(first + i);
-              writer(std::as_bytes(std::span(run)));
-            }
+/// Gathers values into runs for a ByteWriter.
+template <class Value>
+class RunWriter {
+ public:
+  RunWriter(const ByteWriter& writer, std::uint64_t count)
+      : writer_(writer), run_(std::clamp<std::uint64_t>(count, 1, 65536)) {}
+
+  /// Adds value_at(0) to value_at(count - 1).
+  template <class ValueAt>
+  void add_each(std::uint64_t count, ValueAt value_at) {
+    for (std::uint64_t done = 0; done < count;) {
+      const std::size_t part = std::min<std::uint64_t>(count - done, run_.size() - filled_);
+      Value* const out = run_.data() + filled_;
+      for (std::size_t i = 0; i < part; ++i) out[i] = static_cast<Value>(value_at(done + i));
+      done += part;
+      filled_ += part;
+      if (filled_ == run_.size()) flush();
+    }
+  }
+
+  template <class Number>
+  void add(Number number) {
+    add_each(1, [number](std::uint64_t) { return number; });
+  }
+
+  void flush() {
+    if (filled_ > 0) writer_(std::as_bytes(std::span(run_).first(filled_)));
+    filled_ = 0;
+  }
+
+ private:
+  const ByteWriter& writer_;
+  std::vector<Value> run_;
+  std::size_t filled_ = 0;
+};
+
+/// The `count` values that emit(RunWriter<Value>&) adds.
+template <class Value, class Emit>
+BinaryArray emitted_array(std::uint64_t count, Emit emit) {
+  return {count * sizeof(Value), [count, emit](const ByteWriter& writer) {
+            if (count == 0) return;
+            RunWriter<Value> out(writer, count);
+            emit(out);
+            out.flush();
           }};
 }
 
-/// Values that are in memory as they are to be written.
-template <class Value>
-BinaryArray stored_array(std::span<const Value> values) {
-  return {values.size_bytes(), [values](const ByteWriter& writer) {
-            if (!values.empty()) writer(std::as_bytes(values));
-          }};
+/// The values value_at(0) to value_at(count - 1).
+template <class ValueAt>
+BinaryArray binary_array(std::uint64_t count, ValueAt value_at) {
+  return emitted_array<decltype(value_at(0))>(
+      count, [count, value_at](auto& out) { out.add_each(count, value_at); });
 }
 
 }  // namespace clabi::detail

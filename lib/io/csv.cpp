@@ -56,7 +56,7 @@ std::string_view reason_at(const LineSummary& summary, bool is_first, bool is_la
 }
 
 void format_rows(fmt::memory_buffer& text, const Streamlines& lines, Attributes attributes,
-                 std::size_t begin, std::size_t end) {
+                 std::uint64_t first_seed, std::size_t begin, std::size_t end) {
   const auto points = lines.points();
   const auto offsets = lines.offsets();
   const auto summaries = lines.summaries();
@@ -67,7 +67,7 @@ void format_rows(fmt::memory_buffer& text, const Streamlines& lines, Attributes 
   for (std::size_t i = begin; i < end; ++i) {
     while (offsets[seed + 1] == i) ++seed;
     const Point p = to_world(points[i]);
-    fmt::format_to(out, FMT_COMPILE("{},{},{},{},"), seed, p[0], p[1], p[2]);
+    fmt::format_to(out, FMT_COMPILE("{},{},{},{},"), first_seed + seed, p[0], p[1], p[2]);
     for (const Attribute& attribute : attributes) {
       for (const double value :
            attribute.values.subspan(i * attribute.components, attribute.components)) {
@@ -79,22 +79,41 @@ void format_rows(fmt::memory_buffer& text, const Streamlines& lines, Attributes 
   }
 }
 
+class CsvWriter : public LineWriter {
+ public:
+  CsvWriter(OutputFile& file, Attributes attributes) : file_(file) {
+    file.write(csv_header(attributes));
+  }
+
+  void write(const Streamlines& lines, Attributes attributes) override {
+    constexpr std::size_t rows_a_turn = 16384;
+    const std::size_t count = lines.points().size();
+    // Finding the digits takes far longer than writing them.
+    std::vector<fmt::memory_buffer> texts(thread_count(count, rows_a_turn));
+    for (std::size_t first = 0; first < count; first += texts.size() * rows_a_turn) {
+      run_in_parallel(texts.size(), [&](std::size_t thread) {
+        const std::size_t begin = first + thread * rows_a_turn;
+        texts[thread].clear();
+        format_rows(texts[thread], lines, attributes, first_seed_, begin,
+                    std::min(begin + rows_a_turn, count));
+      });
+      for (const fmt::memory_buffer& text : texts) file_.write({text.data(), text.size()});
+    }
+    first_seed_ += lines.size();
+  }
+
+  void finish() override {}
+
+ private:
+  OutputFile& file_;
+  std::uint64_t first_seed_ = 0;
+};
+
 }  // namespace
 
-void write_csv(OutputFile& file, const Streamlines& lines, Attributes attributes) {
-  constexpr std::size_t rows_a_turn = 16384;
-  const std::size_t count = lines.points().size();
-  file.write(csv_header(attributes));
-  // Finding the digits takes far longer than writing them.
-  std::vector<fmt::memory_buffer> texts(thread_count(count, rows_a_turn));
-  for (std::size_t first = 0; first < count; first += texts.size() * rows_a_turn) {
-    run_in_parallel(texts.size(), [&](std::size_t thread) {
-      const std::size_t begin = first + thread * rows_a_turn;
-      texts[thread].clear();
-      format_rows(texts[thread], lines, attributes, begin, std::min(begin + rows_a_turn, count));
-    });
-    for (const fmt::memory_buffer& text : texts) file.write({text.data(), text.size()});
-  }
+std::unique_ptr<LineWriter> start_csv(OutputFile& file, Attributes attributes,
+                                      std::size_t /*memory*/) {
+  return std::make_unique<CsvWriter>(file, attributes);
 }
 
 }  // namespace clabi::detail

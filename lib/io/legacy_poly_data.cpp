@@ -34,81 +34,114 @@ std::string legacy_name(std::string_view name, UniqueNames& names) {
   return percent_encoded(names.claim(plain));
 }
 
-template <std::size_t Width = 4>
-void write_section(OutputFile& file, const std::string& heading, const BinaryArray& array) {
-  file.write(heading + '\n');
-  std::array<std::byte, 65536> big_endian{};
+template <std::size_t Width>
+void write_big_endian(OutputFile& file, const BinaryArray& array) {
+  std::vector<std::byte> big_endian(std::min<std::uint64_t>(array.bytes, 65536));
   array.write([&](std::span<const std::byte> bytes) {
     constexpr std::size_t flip = std::endian::native == std::endian::little ? Width - 1 : 0;
     while (!bytes.empty()) {
       const std::size_t size = std::min(bytes.size(), big_endian.size());
+      std::byte* const out = big_endian.data();
       for (std::size_t i = 0; i < size; i += Width) {
-        for (std::size_t b = 0; b < Width; ++b) big_endian[i + b] = bytes[i + (b ^ flip)];
+        std::array<std::byte, Width> number{};
+        for (std::size_t b = 0; b < Width; ++b) number[b] = bytes[i + (b ^ flip)];
+        std::ranges::copy(number, out + i);
       }
-      file.write(std::span(big_endian).first(size));
+      file.write(std::span(out, size));
       bytes = bytes.subspan(size);
     }
   });
-  file.write("\n");
 }
 
-/// Each cell is its number of points, and then their indices.
-BinaryArray counted_cells(std::span<const std::uint64_t> offsets,
-                          std::span<const std::size_t> seeds, std::size_t size) {
-  return binary_array(size, [=, cell = seeds.begin(), point = 0UL, end = 0UL](std::size_t) mutable {
-    if (point < end) return static_cast<std::int32_t>(point++);
-    point = offsets[*cell];
-    end = offsets[*cell++ + 1];
-    return static_cast<std::int32_t>(end - point);
-  });
+/// Its length is fixed, since the points are written before their number is known.
+std::string legacy_header(std::uint64_t point_count, bool are_floats) {
+  constexpr std::size_t length = 96;
+  const std::string rest = fmt::format("\nBINARY\nDATASET POLYDATA\nPOINTS {} {}\n", point_count,
+                                       are_floats ? "float" : "double");
+  return fmt::format("{:{}}{}", "# vtk DataFile Version 3.0\nclabi streamlines",
+                     length - rest.size(), rest);
 }
 
-void write_cell_data(OutputFile& file, const PolyData& data) {
-  const auto cells = data.cells();
-  const auto reasons = data.reasons();
-  file.write(fmt::format("CELL_DATA {}\nFIELD FieldData {}\n", cells.size(), 1 + reasons.size()));
-  write_section(file, fmt::format("SeedIds 1 {} int", cells.size()),
-                binary_array(cells.size(),
-                             [&](std::size_t i) { return static_cast<std::int32_t>(cells[i]); }));
-  for (const auto& [name, values] : reasons) {
-    write_section(file, fmt::format("{} 1 {} int", name, cells.size()), values);
+class LegacyWriter : public LineWriter {
+ public:
+  LegacyWriter(OutputFile& file, Attributes attributes, std::size_t memory)
+      : file_(file),
+        data_(file, attributes, memory, [&file](const BinaryArray& points, bool are_floats) {
+          are_floats ? write_big_endian<4>(file, points) : write_big_endian<8>(file, points);
+        }) {
+    file_.write(legacy_header(0, true));
   }
-}
 
-void write_point_data(OutputFile& file, std::size_t count, Attributes attributes) {
-  file.write(fmt::format("POINT_DATA {}\nFIELD FieldData {}\n", count, attributes.size()));
-  UniqueNames names = PolyData::reserved_names();
-  for (const auto& [name, components, values] : attributes) {
-    write_section(file, fmt::format("{} {} {} float", legacy_name(name, names), components, count),
-                  stored_array(values));
+  void write(const Streamlines& lines, Attributes attributes) override {
+    const std::uint64_t points = data_.point_count() + lines.points().size();
+    if (points + data_.seed_count() + lines.size() > INT32_MAX) {
+      throw InputError(
+          fmt::format("{} points are more than legacy .vtk holds; write .vtp", points));
+    }
+    data_.add(lines, attributes);
   }
-}
+
+  void finish() override {
+    data_.write_waiting_points();
+    file_.write("\n");
+    file_.patch(0, legacy_header(data_.point_count(), data_.has_float_points()));
+    write_cells("VERTICES", CellKind::vertex);
+    write_cells("LINES", CellKind::line);
+    if (data_.point_count() == 0) return;
+    write_cell_data();
+    if (!data_.attributes().empty()) write_point_data();
+  }
+
+ private:
+  void write_section(const std::string& heading, const BinaryArray& array) {
+    file_.write(heading + '\n');
+    write_big_endian<4>(file_, array);
+    file_.write("\n");
+  }
+
+  /// Each cell is its number of points, and then their indices.
+  void write_cells(const char* keyword, CellKind kind) {
+    const auto [cells, points] = data_.count(kind);
+    if (cells == 0) return;
+    const auto counted_indices = [](std::uint64_t, std::uint64_t first, const LineRecord& line,
+                                    RunWriter<std::int32_t>& out) {
+      out.add(line.point_count);
+      out.add_each(line.point_count, [first](std::uint64_t i) { return first + i; });
+    };
+    write_section(fmt::format("{} {} {}", keyword, cells, cells + points),
+                  data_.array_over_cells<std::int32_t>(kind, cells + points, counted_indices));
+  }
+
+  void write_cell_data() {
+    const std::uint64_t cells = data_.cell_count();
+    const auto reasons = data_.reasons();
+    file_.write(fmt::format("CELL_DATA {}\nFIELD FieldData {}\n", cells, 1 + reasons.size()));
+    write_section(fmt::format("SeedIds 1 {} int", cells), data_.seed_ids<std::int32_t>());
+    for (const auto& [name, values] : reasons)
+      write_section(fmt::format("{} 1 {} int", name, cells), values);
+  }
+
+  void write_point_data() {
+    const std::uint64_t points = data_.point_count();
+    file_.write(
+        fmt::format("POINT_DATA {}\nFIELD FieldData {}\n", points, data_.attributes().size()));
+    UniqueNames names = PolyData::reserved_names();
+    for (WaitingAttribute& attribute : data_.attributes()) {
+      write_section(fmt::format("{} {} {} float", legacy_name(attribute.name, names),
+                                attribute.components, points),
+                    attribute.array());
+    }
+  }
+
+  OutputFile& file_;
+  PolyData data_;
+};
 
 }  // namespace
 
-void write_legacy_vtk(OutputFile& file, const Streamlines& lines, Attributes attributes) {
-  const std::size_t count = lines.points().size();
-  if (count + lines.size() > INT32_MAX) {
-    throw InputError(fmt::format("{} points are more than legacy .vtk holds; write .vtp", count));
-  }
-  const PolyData data(lines);
-  file.write("# vtk DataFile Version 3.0\nclabi streamlines\nBINARY\nDATASET POLYDATA\n");
-  if (data.has_float_points()) {
-    write_section(file, fmt::format("POINTS {} float", count), data.points());
-  } else {
-    write_section<8>(file, fmt::format("POINTS {} double", count), data.points());
-  }
-  const auto write_cells = [&](const char* keyword, std::span<const std::size_t> seeds) {
-    if (seeds.empty()) return;
-    const std::size_t size = seeds.size() + data.point_count(seeds);
-    write_section(file, fmt::format("{} {} {}", keyword, seeds.size(), size),
-                  counted_cells(lines.offsets(), seeds, size));
-  };
-  write_cells("VERTICES", data.vertex_cells());
-  write_cells("LINES", data.line_cells());
-  if (count == 0) return;
-  write_cell_data(file, data);
-  if (!attributes.empty()) write_point_data(file, count, attributes);
+std::unique_ptr<LineWriter> start_legacy_vtk(OutputFile& file, Attributes attributes,
+                                             std::size_t memory) {
+  return std::make_unique<LegacyWriter>(file, attributes, memory);
 }
 
 }  // namespace clabi::detail

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,14 +36,26 @@ std::string last_error() { return std::generic_category().message(errno); }
 int open_unnamed([[maybe_unused]] const fs::path& folder) {
 #ifdef O_TMPFILE
   if (access("/proc/self/fd", X_OK) == 0)
-    return open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    return open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
 #endif
   return -1;
 }
 
+std::uint64_t file_size_limit() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
+}
+
+const char* advice_after(int error) {
+  if (error == EFBIG) return "; raise `ulimit -f`, use another file system or keep fewer points";
+  if (error != ENOSPC && error != EDQUOT) return "";
+  return "; free some space, write to another disk or keep fewer points";
+}
+
 }  // namespace
 
-OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
+OutputFile::OutputFile(const fs::path& path)
+    : name_(path.string()), size_limit_(file_size_limit()) {
   // A link is followed, so that it stays a link.
   std::error_code error;
   target_ = fs::weakly_canonical(fs::absolute(path, error), error);
@@ -59,7 +72,7 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
   int descriptor = open_unnamed(target_.parent_path());
   if (descriptor < 0) {
     const std::lock_guard lock(temporaries().mutex);
-    descriptor = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    descriptor = open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
     is_linked_ = descriptor >= 0;
     if (is_linked_) temporaries().paths.insert(temporary_);
   }
@@ -89,11 +102,14 @@ void OutputFile::discard() {
 
 void OutputFile::check(bool succeeded) const {
   if (succeeded) return;
-  throw SystemError(fmt::format("writing {} failed: {}. Any old file of that name is as it was",
-                                name_, last_error()));
+  const char* advice = advice_after(errno);
+  throw SystemError(fmt::format("writing {} failed: {}{}. Any old file of that name is as it was",
+                                name_, last_error(), advice));
 }
 
 void OutputFile::write(std::span<const std::byte> bytes) {
+  errno = EFBIG;
+  check(size_ + bytes.size() <= size_limit_);
   check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream_) == bytes.size());
   size_ += bytes.size();
 }
@@ -102,6 +118,27 @@ void OutputFile::patch(std::uint64_t position, std::string_view bytes) {
   check(std::fflush(stream_) == 0);
   check(pwrite(fileno(stream_), bytes.data(), bytes.size(), static_cast<off_t>(position)) ==
         std::ssize(bytes));
+}
+
+std::unique_ptr<OutputFile> OutputFile::scratch() const {
+  auto file = std::make_unique<OutputFile>(target_);
+  file->name_ = name_;
+  return file;
+}
+
+void OutputFile::read(std::uint64_t position, std::span<std::byte> bytes) {
+  check(std::fflush(stream_) == 0);
+  errno = EIO;
+  check(pread(fileno(stream_), bytes.data(), bytes.size(), static_cast<off_t>(position)) ==
+        std::ssize(bytes));
+}
+
+void OutputFile::release([[maybe_unused]] std::uint64_t position,
+                         [[maybe_unused]] std::uint64_t count) {
+#ifdef FALLOC_FL_PUNCH_HOLE
+  fallocate(fileno(stream_), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+            static_cast<off_t>(position), static_cast<off_t>(count));
+#endif
 }
 
 void OutputFile::commit() {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -26,6 +27,12 @@ class OutputFile {
 
   void commit();
 
+  /// Another beside it, for what has to wait. It is never committed.
+  std::unique_ptr<OutputFile> scratch() const;
+  void read(std::uint64_t position, std::span<std::byte> bytes);
+  /// Gives the disk back bytes that are not needed again, if its file system can take them.
+  void release(std::uint64_t position, std::uint64_t count);
+
  private:
   void check(bool succeeded) const;
   void discard();
@@ -37,6 +44,8 @@ class OutputFile {
   bool is_linked_ = false;
   std::FILE* stream_ = nullptr;
   std::uint64_t size_ = 0;
+  /// A write past it would end the process with SIGXFSZ.
+  std::uint64_t size_limit_;
 };
 
 /// For a process that is about to end: removes the temporary file of each OutputFile, and holds up

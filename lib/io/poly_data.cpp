@@ -1,89 +1,56 @@
 #include "io/poly_data.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace clabi::detail {
-namespace {
 
-/// Whether world coordinates as floats keep all but three bits of lines that reach this far from
-/// the local origin.
-bool floats_suffice(const Transform& to_world, const LocalPoint& farthest) {
-  Transform spread{to_world.linear};
-  for (Point& row : spread.linear) row = {std::abs(row[0]), std::abs(row[1]), std::abs(row[2])};
-  const Point reach = spread(farthest);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double size = reach[axis] > 0 ? reach[axis] : std::ranges::max(reach);
-    if (std::abs(to_world.translation[axis]) > 7 * size || size < 1e-25 || size > 1e25) {
-      return false;
-    }
+PolyData::PolyData(const OutputFile& file, Attributes first_attributes, std::size_t memory,
+                   PointWriter write_points)
+    : backlog_(file, first_attributes, memory), write_points_(std::move(write_points)) {}
+
+void PolyData::add(const Streamlines& batch, Attributes attributes) {
+  const auto offsets = batch.offsets();
+  const auto summaries = batch.summaries();
+  for (std::size_t i = 0; i < summaries.size(); ++i) {
+    has_two_way_lines_ |=
+        summaries[i].forward != Reason::not_traced && summaries[i].backward != Reason::not_traced;
+    const std::uint64_t points = offsets[i + 1] - offsets[i];
+    if (points == 0) continue;
+    CellCount& kind = points == 1 ? vertices_ : lines_;
+    ++kind.cells;
+    kind.points += points;
   }
-  return true;
-}
-
-/// A sample settles it for most lines, which saves a pass over their memory.
-bool floats_suffice(const Streamlines& lines) {
-  const auto points = lines.points();
-  const auto suffice_for_every = [&](std::size_t stride) {
-    LocalPoint farthest{};
-    for (std::size_t i = 0; i < points.size(); i += stride) {
-      for (std::size_t c = 0; c < 3; ++c)
-        farthest[c] = std::max(farthest[c], std::abs(points[i][c]));
-    }
-    return floats_suffice(lines.to_world(), farthest);
-  };
-  return (points.size() > 1'000'000 && suffice_for_every(101)) || suffice_for_every(1);
-}
-
-}  // namespace
-
-PolyData::PolyData(const Streamlines& lines)
-    : lines_(lines), has_float_points_(floats_suffice(lines)) {
-  const auto offsets = lines.offsets();
-  for (std::size_t seed = 0; seed + 1 < offsets.size(); ++seed) {
-    if (offsets[seed + 1] - offsets[seed] == 1) cells_.push_back(seed);
+  to_world_ = batch.to_world();
+  precision_.add(batch.points(), to_world_);
+  if (precision_.is_settled()) {
+    write_waiting_points();
+    write_points(batch.points());
   }
-  vertex_count_ = cells_.size();
-  for (std::size_t seed = 0; seed + 1 < offsets.size(); ++seed) {
-    if (offsets[seed + 1] - offsets[seed] > 1) cells_.push_back(seed);
-  }
+  backlog_.add(batch, attributes, /*with_points=*/!precision_.is_settled());
 }
 
-std::size_t PolyData::point_count(std::span<const std::size_t> seeds) const {
-  const auto offsets = lines_.offsets();
-  std::size_t total = 0;
-  for (const std::size_t seed : seeds) total += offsets[seed + 1] - offsets[seed];
-  return total;
+void PolyData::write_waiting_points() {
+  backlog_.points.drain([this](std::span<const LocalPoint> run) { write_points(run); });
 }
 
-BinaryArray PolyData::points() const {
-  const auto world = [points = lines_.points(), to_world = lines_.to_world()](std::size_t i) {
-    return to_world(points[i]);
-  };
+void PolyData::write_points(std::span<const LocalPoint> points) const {
+  const auto world = [points, to_world = to_world_](std::size_t i) { return to_world(points[i]); };
   const auto rounded = [world](std::size_t i) {
     const Point p = world(i);
     return LocalPoint{static_cast<float>(p[0]), static_cast<float>(p[1]), static_cast<float>(p[2])};
   };
-  const std::size_t count = lines_.points().size();
-  return has_float_points_ ? binary_array(count, rounded) : binary_array(count, world);
+  const bool are_floats = has_float_points();
+  write_points_(
+      are_floats ? binary_array(points.size(), rounded) : binary_array(points.size(), world),
+      are_floats);
 }
 
 std::vector<PolyData::ReasonArray> PolyData::reasons() const {
-  const auto summaries = lines_.summaries();
-  const auto values = [&](Reason LineSummary::*end) {
-    return binary_array(cells_.size(), [this, summaries, end](std::size_t i) {
-      return static_cast<std::int32_t>(summaries[cells_[i]].*end);
-    });
+  const auto last_end = [](std::uint64_t, const LineRecord& line) {
+    return line.forward != Reason::not_traced ? line.forward : line.backward;
   };
-  const auto traced = [&](Reason LineSummary::*end) {
-    return !summaries.empty() && summaries.front().*end != Reason::not_traced;
-  };
-  const bool forward = traced(&LineSummary::forward);
-  std::vector<ReasonArray> arrays{
-      {"ReasonForTermination", values(forward ? &LineSummary::forward : &LineSummary::backward)}};
-  if (forward && traced(&LineSummary::backward)) {
-    arrays.push_back({"ReasonBackward", values(&LineSummary::backward)});
-  }
+  const auto backward_end = [](std::uint64_t, const LineRecord& line) { return line.backward; };
+  std::vector<ReasonArray> arrays{{"ReasonForTermination", cell_data<std::int32_t>(last_end)}};
+  if (has_two_way_lines_)
+    arrays.push_back({"ReasonBackward", cell_data<std::int32_t>(backward_end)});
   return arrays;
 }
 

@@ -2,46 +2,95 @@
 
 // The lines as VTK's PolyData, which .vtp and legacy .vtk both hold.
 
-#include <cstddef>
-#include <span>
+#include <cstdint>
+#include <functional>
 #include <vector>
 
-#include "clabi/field/streamlines.hpp"
-#include "io/binary_array.hpp"
+#include "io/backlog.hpp"
 #include "io/plain_names.hpp"
+#include "io/point_precision.hpp"
 
 namespace clabi::detail {
 
+/// VTK refuses a line of one point, so those are vertices. Among the cells they come first.
+enum class CellKind { vertex, line };
+
 class PolyData {
  public:
+  /// Takes the next world points, and whether they are floats and not doubles.
+  using PointWriter = std::function<void(const BinaryArray&, bool are_floats)>;
+
+  struct CellCount {
+    std::uint64_t cells = 0;
+    std::uint64_t points = 0;
+  };
+
   struct ReasonArray {
     const char* name;
     /// An int32 for each cell.
     BinaryArray values;
   };
 
-  /// `lines` must outlive it, and it must outlive the arrays that it gives.
-  explicit PolyData(const Streamlines& lines);
+  PolyData(const OutputFile& file, Attributes first_attributes, std::size_t memory,
+           PointWriter write_points);
 
-  /// The seed of each cell. VTK refuses a line of one point, so those are vertices, listed first.
-  std::span<const std::size_t> cells() const { return cells_; }
-  std::span<const std::size_t> vertex_cells() const { return cells().first(vertex_count_); }
-  std::span<const std::size_t> line_cells() const { return cells().subspan(vertex_count_); }
-  std::size_t point_count(std::span<const std::size_t> seeds) const;
+  /// Points are written as soon as their type is known.
+  void add(const Streamlines& batch, Attributes attributes);
+  /// Follows the last batch, and comes before any array is asked for.
+  void write_waiting_points();
 
-  /// Whether points() are floats and not doubles.
-  bool has_float_points() const { return has_float_points_; }
-  BinaryArray points() const;
+  std::uint64_t seed_count() const { return backlog_.lines.size(); }
+  std::uint64_t point_count() const { return backlog_.point_count(); }
+  CellCount count(CellKind kind) const { return kind == CellKind::vertex ? vertices_ : lines_; }
+  std::uint64_t cell_count() const { return vertices_.cells + lines_.cells; }
+  bool has_float_points() const { return precision_.floats_suffice(to_world_); }
+
+  /// The `count` values that emit(seed, first_point, record, RunWriter<Value>&) gives for the
+  /// cells of one kind.
+  template <class Value, class Emit>
+  BinaryArray array_over_cells(CellKind kind, std::uint64_t count, Emit emit) const {
+    return backlog_.array_over_lines<Value>(
+        count, [kind, emit](std::uint64_t seed, std::uint64_t first_point, const LineRecord& record,
+                            RunWriter<Value>& out) mutable {
+          if (kind == CellKind::vertex ? record.point_count == 1 : record.point_count > 1)
+            emit(seed, first_point, record, out);
+        });
+  }
+
+  /// value_of(seed, record) for each cell.
+  template <class Value, class ValueOf>
+  BinaryArray cell_data(ValueOf value_of) const {
+    return {cell_count() * sizeof(Value), [this, value_of](const ByteWriter& writer) {
+              for (const CellKind kind : {CellKind::vertex, CellKind::line}) {
+                array_over_cells<Value>(
+                    kind, count(kind).cells,
+                    [&](std::uint64_t seed, std::uint64_t, const LineRecord& record,
+                        RunWriter<Value>& out) { out.add(value_of(seed, record)); })
+                    .write(writer);
+              }
+            }};
+  }
+
+  template <class Index>
+  BinaryArray seed_ids() const {
+    return cell_data<Index>([](std::uint64_t seed, const LineRecord&) { return seed; });
+  }
   std::vector<ReasonArray> reasons() const;
+  std::vector<WaitingAttribute>& attributes() { return backlog_.attributes; }
 
   /// Those of the cell data, and those that VTK gives a meaning of its own.
   static UniqueNames reserved_names();
 
  private:
-  const Streamlines& lines_;
-  std::vector<std::size_t> cells_;
-  std::size_t vertex_count_ = 0;
-  bool has_float_points_;
+  void write_points(std::span<const LocalPoint> points) const;
+
+  Backlog backlog_;
+  PointWriter write_points_;
+  PointPrecision precision_;
+  Transform to_world_;
+  CellCount vertices_;
+  CellCount lines_;
+  bool has_two_way_lines_ = false;
 };
 
 }  // namespace clabi::detail

@@ -1,4 +1,5 @@
-// VTK XML PolyData, with raw appended arrays.
+// VTK XML PolyData, with raw appended arrays. The points come first among those, and the XML is
+// written last, into room that was left for it.
 
 #include <fmt/format.h>
 
@@ -10,101 +11,121 @@
 namespace clabi::detail {
 namespace {
 
-class VtpWriter {
- public:
-  explicit VtpWriter(const Streamlines& lines) : lines_(lines), data_(lines) {}
+std::string_view size_field(const std::uint64_t& bytes) {
+  return {reinterpret_cast<const char*>(&bytes), sizeof bytes};
+}
 
-  void write(OutputFile& file, Attributes attributes) {
+class VtpWriter : public LineWriter {
+ public:
+  VtpWriter(OutputFile& file, Attributes attributes, std::size_t memory)
+      : file_(file), data_(file, attributes, memory, [this](const BinaryArray& points, bool) {
+          write_values(points);
+        }) {
+    // With 20 digits for each number.
+    constexpr std::size_t most_for_fixed_xml = 1536;
+    constexpr std::size_t most_for_an_array = 128;
+    room_ = most_for_fixed_xml;
+    UniqueNames names = PolyData::reserved_names();
+    for (const Attribute& attribute : attributes) {
+      attribute_names_.push_back(xml_escaped(names.claim(plain_name(attribute.name))));
+      room_ += most_for_an_array + attribute_names_.back().size();
+    }
+    file_.write(std::string(room_ + sizeof(std::uint64_t), ' '));
+  }
+
+  void write(const Streamlines& lines, Attributes attributes) override {
+    data_.add(lines, attributes);
+  }
+
+  void finish() override {
+    data_.write_waiting_points();
+    file_.patch(room_, size_field(file_.size() - room_ - sizeof(std::uint64_t)));
     xml_ = fmt::format(
         "<?xml version=\"1.0\"?>\n"
         "<VTKFile type=\"PolyData\" version=\"1.0\" byte_order=\"{}Endian\" "
         "header_type=\"UInt64\">\n"
         "<PolyData>\n<Piece NumberOfPoints=\"{}\" NumberOfVerts=\"{}\" NumberOfLines=\"{}\" "
-        "NumberOfStrips=\"0\" NumberOfPolys=\"0\">\n",
-        std::endian::native == std::endian::little ? "Little" : "Big", lines_.points().size(),
-        data_.vertex_cells().size(), data_.line_cells().size());
-    add_point_data(attributes);
-    add_cell_data();
-    xml_ += "<Points>\n";
-    add("Points", data_.has_float_points() ? "Float32" : "Float64", 3, data_.points());
+        "NumberOfStrips=\"0\" NumberOfPolys=\"0\">\n<Points>\n",
+        std::endian::native == std::endian::little ? "Little" : "Big", data_.point_count(),
+        data_.count(CellKind::vertex).cells, data_.count(CellKind::line).cells);
+    declare("Points", data_.has_float_points() ? "Float32" : "Float64", 3, 0);
     xml_ += "</Points>\n";
-    add_cells("Verts", data_.vertex_cells());
-    add_cells("Lines", data_.line_cells());
-    file.write(xml_ + "</Piece>\n</PolyData>\n<AppendedData encoding=\"raw\">\n_");
-    for (const BinaryArray& array : arrays_) {
-      const std::uint64_t size = array.bytes;
-      file.write(std::as_bytes(std::span(&size, 1)));
-      array.write([&](std::span<const std::byte> bytes) { file.write(bytes); });
-    }
-    file.write("\n</AppendedData>\n</VTKFile>\n");
+    add_point_data();
+    // VTK's own indices are 32 bits wide, and that halves the connectivity.
+    const bool is_narrow = std::max(data_.point_count(), data_.seed_count()) <= INT32_MAX;
+    is_narrow ? add_cells<std::int32_t>("Int32") : add_cells<std::int64_t>("Int64");
+    file_.write("\n</AppendedData>\n</VTKFile>\n");
+
+    constexpr std::string_view appended = "\n<AppendedData encoding=\"raw\">\n_";
+    xml_ += "</Piece>\n</PolyData>";
+    xml_.append(room_ - xml_.size() - appended.size(), ' ') += appended;
+    file_.patch(0, xml_);
   }
 
  private:
-  void add(std::string_view name, const char* type, std::size_t components, BinaryArray array) {
+  void write_values(const BinaryArray& array) {
+    array.write([&](std::span<const std::byte> bytes) { file_.write(bytes); });
+  }
+
+  void declare(std::string_view name, const char* type, std::size_t components,
+               std::uint64_t offset) {
     xml_ += fmt::format(
         "  <DataArray type=\"{}\" Name=\"{}\" NumberOfComponents=\"{}\" format=\"appended\" "
         "offset=\"{}\"/>\n",
-        type, xml_escaped(name), components, offset_);
-    offset_ += sizeof(std::uint64_t) + array.bytes;
-    arrays_.push_back(std::move(array));
+        type, name, components, offset);
   }
 
-  /// VTK's own arrays are 32 bits wide, and that halves the connectivity.
-  template <class ValueAt>
-  void add_indices(const char* name, std::size_t count, ValueAt value_at) {
-    const auto as = [&]<class Index>(Index) {
-      return binary_array(
-          count, [value_at](std::size_t i) mutable { return static_cast<Index>(value_at(i)); });
-    };
-    const bool narrow = std::max(lines_.points().size(), lines_.size()) <= INT32_MAX;
-    add(name, narrow ? "Int32" : "Int64", 1, narrow ? as(std::int32_t{}) : as(std::int64_t{}));
+  void add(std::string_view name, const char* type, std::size_t components,
+           const BinaryArray& array) {
+    declare(name, type, components, file_.size() - room_);
+    file_.write(size_field(array.bytes));
+    write_values(array);
   }
 
-  void add_point_data(Attributes attributes) {
-    UniqueNames names = PolyData::reserved_names();
+  void add_point_data() {
     xml_ += "<PointData>\n";
-    for (const auto& [name, components, values] : attributes) {
-      add(names.claim(plain_name(name)), "Float32", components, stored_array(values));
-    }
+    auto name = attribute_names_.begin();
+    for (WaitingAttribute& attribute : data_.attributes())
+      add(*name++, "Float32", attribute.components, attribute.array());
     xml_ += "</PointData>\n";
   }
 
-  void add_cell_data() {
-    const auto cells = data_.cells();
+  template <class Index>
+  void add_cells(const char* type) {
     xml_ += "<CellData>\n";
-    add_indices("SeedIds", cells.size(), [cells](std::size_t i) { return cells[i]; });
+    add("SeedIds", type, 1, data_.seed_ids<Index>());
     for (const auto& [name, values] : data_.reasons()) add(name, "Int32", 1, values);
     xml_ += "</CellData>\n";
+    const auto indices = [](std::uint64_t, std::uint64_t first, const LineRecord& line,
+                            RunWriter<Index>& out) {
+      out.add_each(line.point_count, [first](std::uint64_t i) { return first + i; });
+    };
+    const auto ends = [end = std::uint64_t{0}](std::uint64_t, std::uint64_t, const LineRecord& line,
+                                               RunWriter<Index>& out) mutable {
+      out.add(end += line.point_count);
+    };
+    for (const CellKind kind : {CellKind::vertex, CellKind::line}) {
+      const char* tag = kind == CellKind::vertex ? "Verts" : "Lines";
+      xml_ += fmt::format("<{}>\n", tag);
+      add("connectivity", type, 1,
+          data_.array_over_cells<Index>(kind, data_.count(kind).points, indices));
+      add("offsets", type, 1, data_.array_over_cells<Index>(kind, data_.count(kind).cells, ends));
+      xml_ += fmt::format("</{}>\n", tag);
+    }
   }
 
-  void add_cells(const char* tag, std::span<const std::size_t> seeds) {
-    const auto offsets = lines_.offsets();
-    xml_ += fmt::format("<{}>\n", tag);
-    add_indices("connectivity", data_.point_count(seeds),
-                [=, cell = seeds.begin(), point = 0UL, end = 0UL](std::size_t) mutable {
-                  if (point == end) {
-                    point = offsets[*cell];
-                    end = offsets[*cell++ + 1];
-                  }
-                  return point++;
-                });
-    add_indices("offsets", seeds.size(), [=, sum = 0UL](std::size_t i) mutable {
-      return sum += offsets[seeds[i] + 1] - offsets[seeds[i]];
-    });
-    xml_ += fmt::format("</{}>\n", tag);
-  }
-
-  const Streamlines& lines_;
+  OutputFile& file_;
   PolyData data_;
+  std::vector<std::string> attribute_names_;
+  /// The bytes before the appended arrays.
+  std::size_t room_ = 0;
   std::string xml_;
-  std::vector<BinaryArray> arrays_;
-  std::uint64_t offset_ = 0;
 };
 
 }  // namespace
 
-void write_vtp(OutputFile& file, const Streamlines& lines, Attributes attributes) {
-  VtpWriter(lines).write(file, attributes);
+std::unique_ptr<LineWriter> start_vtp(OutputFile& file, Attributes attributes, std::size_t memory) {
+  return std::make_unique<VtpWriter>(file, attributes, memory);
 }
 
 }  // namespace clabi::detail

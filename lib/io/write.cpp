@@ -11,16 +11,14 @@
 namespace clabi {
 namespace {
 
-using Writer = void (*)(detail::OutputFile&, const Streamlines&, detail::Attributes);
-
-Writer writer_for(const std::filesystem::path& path) {
+decltype(&detail::start_vtp) writer_for(const std::filesystem::path& path) {
   const std::string extension = detail::lower_case(path.extension().string());
-  if (extension == ".vtp") return detail::write_vtp;
-  if (extension == ".vtk") return detail::write_legacy_vtk;
-  if (extension == ".csv") return detail::write_csv;
+  if (extension == ".vtp") return detail::start_vtp;
+  if (extension == ".vtk") return detail::start_legacy_vtk;
+  if (extension == ".csv") return detail::start_csv;
   if (extension == ".npz") {
 #ifdef CLABI_HAS_ZLIB
-    return detail::write_npz;
+    return detail::start_npz;
 #else
     throw InputError(
         ".npz needs zlib, and clabi was built without it; install zlib1g-dev and build "
@@ -42,35 +40,27 @@ std::vector<Attribute> chosen_attributes(const Streamlines& lines, const WriteOp
   return chosen;
 }
 
-class LineFile : public LineSink {
- public:
-  LineFile(const std::filesystem::path& path, WriteOptions options)
-      : path_(path), options_(std::move(options)), writer_(writer_for(path)) {
-    const detail::OutputFile trial(path);
-  }
-
-  void write(const Streamlines& lines) override {
-    detail::OutputFile file(path_);
-    writer_(file, lines, chosen_attributes(lines, options_));
-    file.commit();
-  }
-
- private:
-  std::filesystem::path path_;
-  WriteOptions options_;
-  Writer writer_;
-};
-
 }  // namespace
+
+std::unique_ptr<LineSink> detail::open_line_file(const std::filesystem::path& path,
+                                                 const WriteOptions& options, std::size_t memory) {
+  return open_file_sink(
+      path, [options](const Streamlines& lines) { return chosen_attributes(lines, options); },
+      [start = writer_for(path), memory](OutputFile& file, Attributes attributes) {
+        return start(file, attributes, memory);
+      });
+}
 
 std::unique_ptr<LineSink> open_line_file(const std::filesystem::path& path,
                                          const WriteOptions& options) {
-  return std::make_unique<LineFile>(path, options);
+  return detail::open_line_file(path, options, detail::waiting_line_bytes);
 }
 
 void write_lines(const std::filesystem::path& path, const Streamlines& lines,
                  const WriteOptions& options) {
-  LineFile(path, options).write(lines);
+  const auto file = open_line_file(path, options);
+  file->write(lines);
+  file->finish();
 }
 
 }  // namespace clabi

@@ -1,19 +1,22 @@
 #pragma once
 
-// One function for each format of lines. It writes the attributes that it is given.
+// One function for each format of lines. `memory` is how many bytes of lines may wait there.
 
-#include <span>
-
-#include "clabi/field/streamlines.hpp"
-#include "io/output_file.hpp"
+#include "clabi/io/write.hpp"
+#include "io/file_sink.hpp"
 
 namespace clabi::detail {
 
-using Attributes = std::span<const Attribute>;
+std::unique_ptr<LineWriter> start_vtp(OutputFile& file, Attributes attributes, std::size_t memory);
+std::unique_ptr<LineWriter> start_legacy_vtk(OutputFile& file, Attributes attributes,
+                                             std::size_t memory);
+std::unique_ptr<LineWriter> start_csv(OutputFile& file, Attributes attributes, std::size_t memory);
+std::unique_ptr<LineWriter> start_npz(OutputFile& file, Attributes attributes, std::size_t memory);
 
-void write_vtp(OutputFile& file, const Streamlines& lines, Attributes attributes);
-void write_legacy_vtk(OutputFile& file, const Streamlines& lines, Attributes attributes);
-void write_csv(OutputFile& file, const Streamlines& lines, Attributes attributes);
-void write_npz(OutputFile& file, const Streamlines& lines, Attributes attributes);
+/// What open_line_file allows.
+inline constexpr std::size_t waiting_line_bytes = std::size_t{128} << 20U;
+
+std::unique_ptr<LineSink> open_line_file(const std::filesystem::path& path,
+                                         const WriteOptions& options, std::size_t memory);
 
 }  // namespace clabi::detail

@@ -103,6 +103,7 @@ void trace_field(const Arguments& a, Console& console) {
   if (line_file) {
     console.begin("writing");
     line_file->write(lines);
+    line_file->finish();
     console.note("wrote " + a.output.string());
   }
   if (!a.picture.empty()) {

@@ -27,11 +27,13 @@ struct PictureOptions {
 };
 
 /// Draws a .png or .svg, by the path's extension. The axes span `domain`, such as Grid::bounds(),
-/// and any lines that leave it. An old file stays whole until the new one is complete.
+/// and any lines that leave it. Past 10 million points it draws a random part of the lines, and
+/// says so. An old file stays whole until the new one is complete.
 void write_picture(const std::filesystem::path& path, const Streamlines& lines, const Box& domain,
                    const PictureOptions& options = {});
 
-/// The same in two steps, so that a bad path or view is refused before the lines are traced.
+/// The same picture from lines that come in batches. A bad path or view is refused now, and the
+/// file appears at finish().
 std::unique_ptr<LineSink> open_picture_file(const std::filesystem::path& path, const Box& domain,
                                             const PictureOptions& options = {});
 

@@ -20,7 +20,8 @@ struct WriteOptions {
 void write_lines(const std::filesystem::path& path, const Streamlines& lines,
                  const WriteOptions& options = {});
 
-/// The same in two steps, so that a bad path is refused before the lines are traced.
+/// The same file from lines that come in batches, which need not fit in memory together. A bad path
+/// is refused now, and the file appears at finish().
 std::unique_ptr<LineSink> open_line_file(const std::filesystem::path& path,
                                          const WriteOptions& options = {});
 

@@ -7,6 +7,7 @@
 #include "clabi/error.hpp"
 #include "field/quantities.hpp"
 #include "io/picture/frame.hpp"
+#include "io/picture/line_sample.hpp"
 #include "io/picture/strokes.hpp"
 #include "io/plain_names.hpp"
 #include "support/text.hpp"
@@ -46,11 +47,12 @@ void check_request(const Box& domain, const View& view) {
   }
 }
 
-Attribute coloring_attribute(const Streamlines& lines, const std::string& name) {
-  if (!name.empty()) return lines.attribute(name);
-  const std::vector<Attribute> all = lines.attributes();
-  const auto speed = std::ranges::find(all, "speed", &Attribute::name);
-  return speed != all.end() ? *speed : Attribute{};
+/// One, or none.
+std::vector<Attribute> coloring_attribute(const Streamlines& lines, const std::string& name) {
+  if (!name.empty()) return {lines.attribute(name)};
+  std::vector<Attribute> all = lines.attributes();
+  std::erase_if(all, [](const Attribute& attribute) { return attribute.name != "speed"; });
+  return all;
 }
 
 std::string caption_of(const Attribute& attribute) {
@@ -65,9 +67,10 @@ std::string caption_of(const Attribute& attribute) {
   return attribute.components > 1 ? name + " magnitude" : name;
 }
 
-Drawing draw(const Streamlines& lines, const Box& domain, const PictureOptions& options) {
-  const Attribute attribute = coloring_attribute(lines, options.color_by);
-  const Camera camera(lines, domain, options.view);
+Drawing draw(const LineSample& sample, const Box& domain, const std::optional<View>& view) {
+  const Streamlines& lines = sample.lines();
+  const Attribute attribute = lines.attributes().empty() ? Attribute{} : lines.attributes().front();
+  const Camera camera(lines, domain, view);
   const Curves curves(lines, attribute, camera);
   const ColorScale scale(attribute.values.empty() ? std::vector<double>{} : curves.sample(),
                          attribute.components > 1 || attribute.name == "speed");
@@ -79,28 +82,32 @@ Drawing draw(const Streamlines& lines, const Box& domain, const PictureOptions& 
   Rectangle beside = camera.plot();
   if (!camera.is_flat()) beside = {0.65 * beside.min, 0.65 * beside.max};
   scale.draw_bar(drawing, caption_of(attribute), beside);
+  if (sample.one_in() > 1) {
+    drawing.add({fmt::format("a random 1 in {} of the lines", sample.one_in()),
+                 {0, drawing.bounds().max.y + font_size}});
+  }
   return drawing;
 }
 
-class PictureFile : public LineSink {
+class PictureWriter : public LineWriter {
  public:
-  PictureFile(const std::filesystem::path& path, const Box& domain, PictureOptions options)
-      : path_(path), domain_(domain), options_(std::move(options)), painter_(painter_for(path)) {
-    check_request(domain, options_.view.value_or(View{}));
-    const OutputFile trial(path);
-  }
+  PictureWriter(OutputFile& file, Painter painter, const Box& domain, std::optional<View> view)
+      : file_(file), painter_(painter), domain_(domain), view_(view) {}
 
-  void write(const Streamlines& lines) override {
-    OutputFile file(path_);
-    painter_(file, draw(lines, domain_, options_));
-    file.commit();
+  void write(const Streamlines& lines, Attributes attributes) override {
+    sample_.add(lines, attributes);
   }
+  void finish() override { painter_(file_, draw(sample_, domain_, view_)); }
 
  private:
-  std::filesystem::path path_;
-  Box domain_;
-  PictureOptions options_;
+  /// Far more than a page can show apart.
+  static constexpr std::uint64_t most_points = 10'000'000;
+
+  OutputFile& file_;
   Painter painter_;
+  Box domain_;
+  std::optional<View> view_;
+  LineSample sample_{most_points};
 };
 
 }  // namespace
@@ -108,12 +115,24 @@ class PictureFile : public LineSink {
 
 std::unique_ptr<LineSink> open_picture_file(const std::filesystem::path& path, const Box& domain,
                                             const PictureOptions& options) {
-  return std::make_unique<detail::picture::PictureFile>(path, domain, options);
+  namespace picture = detail::picture;
+  const picture::Painter painter = picture::painter_for(path);
+  picture::check_request(domain, options.view.value_or(View{}));
+  return detail::open_file_sink(
+      path,
+      [name = options.color_by](const Streamlines& lines) {
+        return picture::coloring_attribute(lines, name);
+      },
+      [=, view = options.view](detail::OutputFile& file, detail::Attributes) {
+        return std::make_unique<picture::PictureWriter>(file, painter, domain, view);
+      });
 }
 
 void write_picture(const std::filesystem::path& path, const Streamlines& lines, const Box& domain,
                    const PictureOptions& options) {
-  open_picture_file(path, domain, options)->write(lines);
+  const auto file = open_picture_file(path, domain, options);
+  file->write(lines);
+  file->finish();
 }
 
 }  // namespace clabi

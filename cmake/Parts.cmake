@@ -4,6 +4,8 @@
 #   clabi_library(foo .)
 #   target_link_libraries(clabi_foo PUBLIC clabi::trace Foo::Foo)
 
+string(COMPARE NOTEQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" clabi_is_subproject)
+
 # clabi_part_option(PART DEFAULT WHAT) makes the option CLABI_BUILD_<PART>.
 function(clabi_part_option part default what)
   string(TOUPPER "CLABI_BUILD_${part}" option)
@@ -25,6 +27,8 @@ function(clabi_add_part clabi_part folder)
   endforeach()
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
+  else()
+    clabi_leave_out("the folder ${folder}")
   endif()
 endfunction()
 
@@ -64,12 +68,27 @@ function(clabi_library part)
   add_library(clabi::${part} ALIAS clabi_${part})
   set_target_properties(clabi_${part} PROPERTIES
     EXPORT_NAME ${part} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-    INSTALL_RPATH "$ORIGIN")
+    SYSTEM ${clabi_is_subproject})
+  set_property(TARGET clabi_${part} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
   target_compile_features(clabi_${part} PUBLIC cxx_std_20)
   target_include_directories(clabi_${part}
     PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
     PRIVATE "${PROJECT_SOURCE_DIR}/lib")
   target_link_libraries(clabi_${part} PRIVATE fmt::fmt Threads::Threads)
-  install(TARGETS clabi_${part} EXPORT clabi-targets
+  install(TARGETS clabi_${part} EXPORT clabi-${part}-targets
           INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+endfunction()
+
+# clabi_tool(NAME) installs the program clabi-NAME, and exports it as clabi::NAME.
+function(clabi_tool name)
+  add_executable(clabi::${name} ALIAS clabi-${name})
+  set_target_properties(clabi-${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS clabi-${name} EXPORT clabi-tools-targets)
+endfunction()
+
+# clabi_embed(TARGET NAME FILE...) gives TARGET a header NAME.hpp. In the namespace
+# clabi::detail::NAME it holds each file's text, named after the file.
+function(clabi_embed target name)
+  list(TRANSFORM ARGN REPLACE "^.*/|\\.[a-z]+$" "" OUTPUT_VARIABLE stems)
+  _clabi_embed(${target} ${name} clabi::detail::${name} "${stems}" "${ARGN}")
 endfunction()

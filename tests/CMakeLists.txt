@@ -1,3 +1,6 @@
+find_package(doctest QUIET)
+clabi_part_needs(doctest_FOUND "doctest (Debian and Ubuntu: doctest-dev)")
+
 # Each part's folder becomes one program, and each of its files one CTest test.
 add_library(clabi_testing STATIC support/main.cpp support/testing.cpp)
 target_include_directories(clabi_testing PUBLIC . "${PROJECT_SOURCE_DIR}/lib")
@@ -49,7 +52,7 @@ add_subdirectory(random)
 add_subdirectory(refused)
 add_subdirectory("${PROJECT_SOURCE_DIR}/docs/examples" examples)
 
-if(CLABI_BUILD_TOOLS)
+if(TARGET clabi-streamlines)
   add_executable(clabi-dump-field io/dump/dump_field.cpp ../tools/streamlines/read_flags.cpp)
   target_link_libraries(clabi-dump-field PRIVATE clabi_tools_common clabi::io)
   target_compile_options(clabi-dump-field PRIVATE -O0)

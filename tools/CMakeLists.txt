@@ -1,3 +1,6 @@
+clabi_part_needs("TARGET;CLI11::CLI11;AND;TARGET;nlohmann_json::nlohmann_json"
+                 "CLI11 and nlohmann-json (Debian and Ubuntu: libcli11-dev nlohmann-json3-dev)")
+
 add_library(clabi_tools_common STATIC common/examples.cpp common/flags.cpp common/tool.cpp)
 target_include_directories(clabi_tools_common PUBLIC . "${PROJECT_SOURCE_DIR}/lib")
 target_compile_definitions(clabi_tools_common PUBLIC CLABI_VERSION="${PROJECT_VERSION}")
@@ -5,12 +8,17 @@ target_link_libraries(clabi_tools_common
   PUBLIC clabi::compute clabi::field fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 file(RELATIVE_PATH libraries_from_tools "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-set(CMAKE_INSTALL_RPATH "$ORIGIN/${libraries_from_tools}")
+list(APPEND CMAKE_INSTALL_RPATH "$ORIGIN/${libraries_from_tools}")
+
+add_subdirectory(layout-check)
+if(NOT TARGET clabi::trace OR NOT TARGET clabi::io)
+  clabi_report_absence(clabi-streamlines "the parts trace and io")
+  return()
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS streamlines/*.cpp)
 add_executable(clabi-streamlines ${sources})
 target_link_libraries(clabi-streamlines PRIVATE clabi_tools_common clabi::trace clabi::io)
-install(TARGETS clabi-streamlines)
+clabi_tool(streamlines)
 
 add_subdirectory(bench)
-add_subdirectory(layout-check)

@@ -1,0 +1,35 @@
+# How clabi's own files are compiled. None of it reaches a parent project.
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # g++ 12 and 13 raise these falsely inside std::string and fmt.
+    add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overflow)
+  endif()
+else()
+  # A parent's flags are inherited, and clabi needs exceptions, NaNs and its symbols.
+  add_compile_options(-w -fexceptions -frtti -fno-fast-math)
+  set(CMAKE_AUTOMOC OFF)
+  if(BUILD_SHARED_LIBS)
+    set(CMAKE_CXX_VISIBILITY_PRESET default)
+  endif()
+  if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+    add_compile_options($<$<CONFIG:>:-O2>)
+  endif()
+endif()
+
+# Most of the compiler's time goes on what the files have in common.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${CLABI_WARNINGS_AS_ERRORS})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# What is installed still finds the dependencies that lie outside the system's folders.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH TRUE)

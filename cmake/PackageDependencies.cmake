@@ -1,0 +1,16 @@
+# Read by cpack: the dependencies that dpkg-shlibdeps cannot see.
+function(clabi_add_owners variable)
+  set(packages "${${variable}}")
+  execute_process(COMMAND dpkg-query --search ${ARGN} OUTPUT_VARIABLE lines ERROR_QUIET)
+  string(REGEX MATCHALL "\n[a-z0-9.+-]+:" owners "\n${lines}")
+  list(TRANSFORM owners REPLACE "[\n:]" "")
+  list(APPEND packages ${owners})
+  list(REMOVE_DUPLICATES packages)
+  list(JOIN packages ", " packages)
+  set(${variable} "${packages}" PARENT_SCOPE)
+endfunction()
+
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
+clabi_add_owners(CPACK_DEBIAN_PACKAGE_DEPENDS ${CPACK_CLABI_OPENED_FILES})
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-dejavu-core pkgconf)
+clabi_add_owners(CPACK_DEBIAN_PACKAGE_RECOMMENDS ${CPACK_CLABI_DEVELOPMENT_FILES})

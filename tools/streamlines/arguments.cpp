@@ -5,6 +5,7 @@
 #include "clabi/error.hpp"
 #include "common/examples.hpp"
 #include "field/quantities.hpp"
+#include "streamlines/byte_count.hpp"
 #include "streamlines/read_flags.hpp"
 #include "streamlines/trace_flags.hpp"
 
@@ -33,6 +34,12 @@ void add_field_flags(CommandLine& line, Arguments& a) {
   flags.text("--example", "NAME", "A built-in field: " + example_names(),
              [&](const std::string& name) { a.example = name; });
   flags.toggle("--info", "Print the grid and the arrays, and trace nothing", a.info);
+  flags.text("--memory-limit", "DEVICE_BYTES",
+             "The most to use on a device, as in 2G; a larger field is traced block by block",
+             [&](const std::string& size) {
+               a.limits.memory = parse_byte_count("--memory-limit", size);
+               a.reading.memory_limit = a.limits.memory;
+             });
   add_read_flags(line.group(file_group), a.reading);
 }
 
@@ -102,8 +109,10 @@ void settle_attributes(Arguments& a) {
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments a;
+  // The best one. Only those who ask get "all".
+  a.device = "";
   CommandLine line("clabi-streamlines", "Traces streamlines of a vector field on an OpenCL device.",
-                   footer, "An index, part of a name, cpu or gpu", a);
+                   footer, "An index, part of a name, cpu, gpu, or all to share the seeds", a);
   add_output_flags(line.group("Output (default: <name>.streamlines.vtp)"), a);
   add_field_flags(line, a);
   add_seed_flags(line.group("Seeds, numbered in this order (default: all over the grid)"), a.seeds);

@@ -21,6 +21,7 @@ struct Arguments : CommonArguments {
   std::filesystem::path picture;
   ReadOptions reading;
   SeedRequest seeds;
+  DeviceLimits limits;
   TraceOptions tracing;
   WriteOptions writing;
   PictureOptions drawing;

@@ -5,79 +5,23 @@
 #include <algorithm>
 #include <cmath>
 
-#include "field/axes.hpp"
+#include "field/storage.hpp"
 
 namespace clabi::tools {
 namespace {
 
-/// Measures lengths in the grid's average cell.
-class CellRuler {
- public:
-  explicit CellRuler(const Grid& grid) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const auto cells = static_cast<double>(grid.shape[axis] - 1);
-      if (cells == 0) continue;
-      const double size =
-          std::abs(detail::distance_at(grid, axis, cells) - detail::distance_at(grid, axis, 0)) /
-          cells;
-      for (std::size_t c = 0; c < 3; ++c)
-        to_cells_.linear[axis][c] = grid.direction[c][axis] / size;
-      longest_side_ = std::max(longest_side_, size);
-      diagonal_ = std::hypot(diagonal_, cells);
-    }
-  }
-
-  double longest_side() const { return longest_side_; }
-  /// A line below this length shows nothing of the flow.
-  double short_length() const { return std::min(2.0, diagonal_ / 10); }
-
-  bool is_short(std::span<const LocalPoint> line, const Transform& to_world) const {
-    double length = 0;
-    for (std::size_t i = 1; i < line.size() && length < short_length(); ++i) {
-      const Point from = to_world(line[i - 1]);
-      const Point to = to_world(line[i]);
-      const auto [x, y, z] = to_cells_(Point{to[0] - from[0], to[1] - from[1], to[2] - from[2]});
-      length += std::hypot(x, y, z);
-    }
-    return length < short_length();
-  }
-
- private:
-  Transform to_cells_{.linear = {}};
-  double longest_side_ = 0;
-  double diagonal_ = 0;
-};
-
 /// The commonest reason for their ends, if nine lines in ten are short.
-std::optional<Reason> reason_for_short_lines(const Run& run, const CellRuler& ruler) {
-  // Two ends may lie close together however far the line went.
-  const auto arcs =
-      run.options.ends_only ? run.lines.attribute("arc_length").values : std::span<const float>{};
-  const auto went_far = [&](std::size_t i) {
-    if (arcs.empty()) return false;
-    const auto offsets = run.lines.offsets();
-    const double length = std::abs(arcs[offsets[i]]) + std::abs(arcs[offsets[i + 1] - 1]);
-    return length >= ruler.short_length() * ruler.longest_side();
-  };
-  std::map<Reason, std::size_t> ends;
-  std::size_t long_lines = 0;
-  for (std::size_t i = 0; i < run.lines.size(); ++i) {
-    const auto line = run.lines.line(i);
-    if (line.empty() || (!went_far(i) && ruler.is_short(line, run.lines.to_world()))) {
-      ++ends[run.lines.summaries()[i].forward];
-      ++ends[run.lines.summaries()[i].backward];
-    } else if (++long_lines > run.tally.lines / 10) {
-      return std::nullopt;
-    }
-  }
-  ends.erase(Reason::not_traced);
-  ends.erase(Reason::seed_outside);
-  if (ends.empty()) return std::nullopt;
-  return std::ranges::max_element(ends, {}, [](const auto& end) { return end.second; })->first;
+std::optional<Reason> reason_for_short_lines(const Tally& tally) {
+  const auto* commonest = std::ranges::max_element(tally.ends_of_short_lines);
+  if (tally.long_lines > tally.lines / 10 || *commonest == 0) return std::nullopt;
+  return static_cast<Reason>(commonest - tally.ends_of_short_lines.data());
 }
 
-/// What keeps every line from moving, wherever its seed is.
+/// What keeps every line from moving, wherever its seed is. A field in a file is too large to
+/// search.
 std::optional<std::string> fault_of_field(const Run& run) {
+  const auto& reader = detail::FieldAccess::data(run.field).reader;
+  if (reader && reader->is_in_file()) return std::nullopt;
   const double fastest = summarize_vectors(run.field).greatest;
   if (std::isnan(fastest)) {
     return "every vector of the field is masked, NaN or infinite; check --mask and --vectors";
@@ -137,39 +81,20 @@ std::string where_lines_may_be(const Run& run) {
 }
 
 std::string about_seeds_outside(const Run& run) {
-  const auto summaries = run.lines.summaries();
-  const auto first = std::ranges::find_if(summaries, [](const LineSummary& line) {
-    return line.forward == Reason::seed_outside || line.backward == Reason::seed_outside;
-  });
-  const auto index = static_cast<std::size_t>(first - summaries.begin());
+  const std::size_t index = run.tally.first_seed_outside;
   return fmt::format("{} of {} gave no line, being outside {}; seed {} is at {:.9g}",
                      run.tally.count(Reason::seed_outside), counted(run.tally.seeds, "seed"),
                      where_lines_may_be(run), index, fmt::join(run.seeding.seeds[index], ", "));
 }
 
 void warn_about_some_lines(const Run& run, std::vector<std::string>& warnings) {
-  std::size_t masked = 0;
-  std::size_t masked_ends = 0;
-  std::size_t still = 0;
-  for (const LineSummary& line : run.lines.summaries()) {
-    const auto ends = [&](Reason reason) {
-      return (line.forward == reason ? 1U : 0U) + (line.backward == reason ? 1U : 0U);
-    };
-    if (line.steps > 0) continue;
-    masked_ends += ends(Reason::invalid_value);
-    if (ends(Reason::invalid_value) > 0) {
-      ++masked;
-    } else if (ends(Reason::stagnant) > 0) {
-      ++still;
-    }
-  }
   const auto warn = [&](std::size_t count, std::string_view of_what, std::string_view text) {
     if (count > 0) warnings.push_back(fmt::format("{} of {} {}", count, of_what, text));
   };
   const std::string seeds = counted(run.tally.seeds, "seed");
-  warn(masked, seeds, "did not move, being in masked, NaN or infinite vectors");
-  warn(still, seeds, "did not move, being where the flow is stagnant");
-  warn(run.tally.count(Reason::invalid_value) - masked_ends, "the ends",
+  warn(run.tally.masked_seeds, seeds, "did not move, being in masked, NaN or infinite vectors");
+  warn(run.tally.still_seeds, seeds, "did not move, being where the flow is stagnant");
+  warn(run.tally.count(Reason::invalid_value) - run.tally.ends_of_masked_seeds, "the ends",
        "met masked, NaN or infinite vectors");
   if (run.options.max_steps) return;
   warn(run.tally.count(Reason::max_steps), "the ends",
@@ -179,7 +104,7 @@ void warn_about_some_lines(const Run& run, std::vector<std::string>& warnings) {
 }  // namespace
 
 std::vector<std::string> warnings_about(const Run& run) {
-  if (run.lines.size() == 0) {
+  if (run.tally.seeds == 0) {
     return {"there are no lines: " +
             fault_of_field(run).value_or(
                 "none of more than two points fits; check the limits on length, steps and speed, "
@@ -189,7 +114,7 @@ std::vector<std::string> warnings_about(const Run& run) {
   std::vector<std::string> warnings;
   if (run.tally.count(Reason::seed_outside) > 0) warnings.push_back(about_seeds_outside(run));
   const CellRuler ruler(run.field.grid());
-  if (const std::optional<Reason> reason = reason_for_short_lines(run, ruler)) {
+  if (const std::optional<Reason> reason = reason_for_short_lines(run.tally)) {
     const std::string finding =
         run.tally.steps == 0 ? "no line left its seed"
                              : fmt::format("all or nearly all lines are short, below {:.2g} cells",

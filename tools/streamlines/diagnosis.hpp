@@ -15,7 +15,6 @@ struct Run {
   const VectorField& field;
   const Seeding& seeding;
   const TraceOptions& options;
-  const Streamlines& lines;
   const Tally& tally;
 };
 

@@ -9,24 +9,19 @@
 #include "common/tool.hpp"
 
 namespace clabi::tools {
+namespace {
 
-Tally::Tally(const Streamlines& streamlines)
-    : seeds(streamlines.size()), points(streamlines.points().size()) {
-  const auto offsets = streamlines.offsets();
-  std::size_t seed = 0;
-  for (const LineSummary& summary : streamlines.summaries()) {
-    if (offsets[seed + 1] > offsets[seed]) ++lines;
-    ++seed;
-    steps += summary.steps;
-    if (summary.forward == Reason::seed_outside || summary.backward == Reason::seed_outside) {
-      ++reasons[Reason::seed_outside];
-    } else {
-      ++reasons[summary.forward];
-      ++reasons[summary.backward];
-    }
+/// The names of those that occur, with their counts.
+std::vector<std::pair<std::string, std::size_t>> named_reasons(const Tally& tally) {
+  std::vector<std::pair<std::string, std::size_t>> reasons;
+  for (std::size_t i = 0; i < tally.reasons.size(); ++i) {
+    if (tally.reasons[i] > 0)
+      reasons.emplace_back(to_string(static_cast<Reason>(i)), tally.reasons[i]);
   }
-  reasons.erase(Reason::not_traced);
+  return reasons;
 }
+
+}  // namespace
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -49,18 +44,18 @@ std::string describe_bounds(const Box& box) {
 std::string describe_lines(const Tally& tally) {
   if (tally.seeds == 0) return "no lines";
   std::vector<std::string> reasons;
-  for (const auto& [reason, count] : tally.reasons) {
-    reasons.push_back(fmt::format("{} {}", count, to_string(reason)));
+  for (const auto& [reason, count] : named_reasons(tally)) {
+    reasons.push_back(fmt::format("{} {}", count, reason));
   }
   return fmt::format("{} with {}; ends: {}", counted(tally.lines, "line"),
                      counted(tally.points, "point"), fmt::join(reasons, ", "));
 }
 
-void print_run_as_json(const Device& device, const Tally& tally, const Seconds& seconds,
+void print_run_as_json(const std::string& device, const Tally& tally, const Seconds& seconds,
                        const std::vector<std::string>& explanation) {
   auto reasons = nlohmann::ordered_json::object();
-  for (const auto& [reason, count] : tally.reasons) reasons[std::string(to_string(reason))] = count;
-  nlohmann::ordered_json run({{"device", device.description()},
+  for (const auto& [reason, count] : named_reasons(tally)) reasons[reason] = count;
+  nlohmann::ordered_json run({{"device", device},
                               {"seeds", tally.seeds},
                               {"lines", tally.lines},
                               {"points", tally.points},

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
-#include "clabi/compute/device.hpp"
-#include "clabi/field/streamlines.hpp"
+#include "streamlines/tally.hpp"
 
 namespace clabi::tools {
 
@@ -17,22 +15,6 @@ struct Seconds {
   double write = 0;
 };
 
-struct Tally {
-  explicit Tally(const Streamlines& streamlines);
-
-  std::size_t count(Reason reason) const {
-    return reasons.contains(reason) ? reasons.at(reason) : 0;
-  }
-
-  std::size_t seeds;
-  std::size_t points;
-  /// Those that are not empty.
-  std::size_t lines = 0;
-  std::size_t steps = 0;
-  /// Of the lines' ends. A seed outside has no ends, and counts once.
-  std::map<Reason, std::size_t> reasons;
-};
-
 /// Such as "1 line" or "2 lines".
 std::string counted(std::size_t count, std::string_view noun);
 
@@ -42,7 +24,7 @@ std::string describe_bounds(const Box& box);
 /// The counts of lines, points and reasons in one sentence.
 std::string describe_lines(const Tally& tally);
 
-void print_run_as_json(const Device& device, const Tally& tally, const Seconds& seconds,
+void print_run_as_json(const std::string& device, const Tally& tally, const Seconds& seconds,
                        const std::vector<std::string>& explanation);
 
 }  // namespace clabi::tools

@@ -45,12 +45,16 @@ double nearest_speed(const VectorField& field, const Point& p) {
 /// Up to `count` of them. Many fields are mostly still or masked.
 std::vector<Point> seeds_in_flow(const VectorField& field, const Grid& room, std::size_t count,
                                  double min_speed) {
-  constexpr std::uint64_t most_draws = 200;
+  // A large field may be in its file, where each look is a read. The seeds must not depend on
+  // whether it is, so its size decides.
+  const auto [nx, ny, nz] = field.shape();
+  const std::uint64_t most_draws = nx * ny * nz > 1U << 27U ? 10 : 200;
   std::vector<Point> seeds;
-  for (std::uint64_t key = 0; key < most_draws && seeds.size() < count; ++key) {
+  for (std::uint64_t key = 0; key < most_draws; ++key) {
     for (const Point& seed : random_seeds(room, count, key)) {
       const double speed = nearest_speed(field, seed);
-      if (seeds.size() < count && std::isfinite(speed) && speed > min_speed) seeds.push_back(seed);
+      if (std::isfinite(speed) && speed > min_speed) seeds.push_back(seed);
+      if (seeds.size() == count) return seeds;
     }
   }
   return seeds;

@@ -33,8 +33,9 @@ std::string with_own_line_numbers(std::string_view log, std::string_view text) {
   const auto relabel = [&](std::size_t number) -> std::optional<std::string> {
     for (std::size_t above = std::min(number, lines.size() + 1); above-- > 1;) {
       const auto pieces = split(lines[above - 1], "\"");
-      if (pieces.size() != 3 || pieces[0] != "#line 1") continue;
-      return fmt::format("{}:{}", pieces[1], number - above);
+      if (pieces.size() != 3 || !pieces[0].starts_with("#line ")) continue;
+      if (const auto first = parse_integer<std::size_t>(trimmed(pieces[0].substr(5))))
+        return fmt::format("{}:{}", pieces[1], *first + number - above - 1);
     }
     return std::nullopt;
   };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "clabi/error.hpp"
 #include "compute/state.hpp"
 #include "compute/status.hpp"
 #include "support/text.hpp"
@@ -89,6 +90,15 @@ Device::Device(std::shared_ptr<detail::DeviceState> state) : state_(std::move(st
 
 Device::Device(cl_context context, cl_device_id id) : state_(describe(cl::Device(id, true))) {
   state_->made_context = cl::Context(context, true);
+  // Some drivers list a sub-device's parent in its place.
+  const auto members = query<CL_CONTEXT_DEVICES>(state_->made_context);
+  const bool is_member =
+      std::ranges::any_of(members, [&](const cl::Device& member) { return member() == id; });
+  if (!is_member && query<CL_DEVICE_PARENT_DEVICE>(state_->device)() == nullptr) {
+    throw InputError(fmt::format(
+        "{} is not in the adopted context; give a device that the context was made with",
+        description()));
+  }
 }
 
 std::vector<Device> Device::all() {

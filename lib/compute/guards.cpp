@@ -39,14 +39,16 @@ void Guards::add(std::size_t argument, const Memory& memory) {
       std::min(work_items_, most_margin) * signature_.host[argument].layout->size;
   Guarded guarded{argument, real, round_up(std::min(reach, most_margin) + 1, least_margin), {}, {}};
   const std::size_t size = round_up(real->bytes, 4) + 2 * guarded.margin;
-  const cl::CommandQueue& queue = Access::state(queue_)->queue;
+  const QueueState& queue = *Access::state(queue_);
   const char* action = "guard a buffer for CLABI_CHECK";
   cl_int status = CL_SUCCESS;
   guarded.whole = cl::Buffer(Access::state(queue_.device())->context(), CL_MEM_READ_WRITE, size,
                              nullptr, &status);
   check(status, action);
-  check(queue.enqueueFillBuffer(guarded.whole, cl_uint{pattern * 0x01010101U}, 0, size), action);
-  check(queue.enqueueCopyBuffer(real->buffer, guarded.whole, 0, guarded.margin, real->bytes),
+  check(queue.in_order().enqueueFillBuffer(guarded.whole, cl_uint{pattern * 0x01010101U}, 0, size),
+        action);
+  check(queue.in_order().enqueueCopyBuffer(real->buffer, guarded.whole, 0, guarded.margin,
+                                           real->bytes),
         action);
   const cl_buffer_region region{guarded.margin, size - guarded.margin};
   guarded.middle = guarded.whole.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,

@@ -35,7 +35,7 @@ class Launch {
       if (event.handle() != nullptr) waits.push_back(Access::state(event)->event);
     }
     QueueState& queue = *Access::state(queue_);
-    // The queue is in order, so this holds back the guards' copies and every piece.
+    // This holds back the guards' copies and every piece.
     if (!waits.empty())
       check(queue.queue.enqueueBarrierWithWaitList(&waits), "wait for a launch's events");
     if (state_.is_checked) guard_buffers();
@@ -45,8 +45,10 @@ class Launch {
     const std::uint64_t number = queue.note_launch(state_.signature.kernel);
     if (guards_) guards_->check_and_commit();
     if (done == nullptr) return;
-    if (last() == nullptr)
-      check(queue.queue.enqueueMarkerWithWaitList(nullptr, &last), "mark a launch");
+    if (last() == nullptr) {
+      *done = queue_.mark();
+      return;
+    }
     // Otherwise another queue that waits for the event might wait for ever.
     check(queue.queue.flush(), "start a launch");
     Access::shared(*done) =
@@ -69,7 +71,10 @@ class Launch {
   void validate_memory(std::size_t index) const {
     const Parameter& parameter = state_.signature.host[index];
     const Memory& memory = *arguments_[index].memory;
-    if (memory.handle() != nullptr) require_own(memory.device(), [&] { return name(index); });
+    if (memory.handle() != nullptr) {
+      require_own(memory.device(), [&] { return name(index); });
+      validate_access(index, Access::state(memory)->flags);
+    }
     if (parameter.per_item && memory.bytes() / parameter.layout->size < shape_.count()) {
       throw InputError(fmt::format("{} needs one element for each of {} work-items, but holds {}",
                                    name(index), shape_.count(),
@@ -80,6 +85,15 @@ class Launch {
           fmt::format("{} has {} bytes, and the limit for constant memory is {}; make it global",
                       name(index), memory.bytes(), device().constant_memory));
     }
+  }
+
+  /// Drivers do not check these flags, and the result is undefined.
+  void validate_access(std::size_t index, cl_mem_flags flags) const {
+    const bool may_write = state_.signature.host[index].kind == Kind::buffer;
+    if ((flags & (may_write ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) == 0) return;
+    throw InputError(fmt::format("{} is {}, but its buffer is {}; make it CL_MEM_READ_WRITE",
+                                 name(index), may_write ? "written" : "read",
+                                 may_write ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY"));
   }
 
   std::size_t checked_local_bytes(std::size_t index, std::size_t taken) const {
@@ -134,7 +148,7 @@ class Launch {
   void enqueue(const cl::Kernel& kernel, const Piece& piece, cl::Event* event) const {
     cl_event made = nullptr;
     const cl_int status = clEnqueueNDRangeKernel(
-        queue_.handle(), kernel(), static_cast<cl_uint>(shape_.dimensions),
+        Access::state(queue_)->in_order()(), kernel(), static_cast<cl_uint>(shape_.dimensions),
         piece.offset == Sizes{} ? nullptr : piece.offset.data(), piece.shape.items.data(),
         piece.shape.group[0] == 0 ? nullptr : piece.shape.group.data(), 0, nullptr,
         event != nullptr ? &made : nullptr);

@@ -37,7 +37,8 @@ Memory::Memory(const Device& device, cl_mem adopted) {
         "the adopted buffer belongs to another context; make the Device from that "
         "context, with Device(context, id)");
   }
-  state_ = std::make_shared<MemoryState>(MemoryState{device, buffer, size});
+  state_ = std::make_shared<MemoryState>(
+      MemoryState{device, buffer, size, buffer.getInfo<CL_MEM_FLAGS>()});
 }
 
 std::size_t Memory::bytes() const { return state_ ? state_->bytes : 0; }

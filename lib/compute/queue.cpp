@@ -33,6 +33,14 @@ Bytes checked_bytes(const detail::Stretch& stretch, const Device& device, const 
           stretch.count * stretch.element_size};
 }
 
+void require_host_access(const detail::Stretch& stretch, cl_mem_flags barring, const char* verb) {
+  if ((Access::state(stretch.memory)->flags & (barring | CL_MEM_HOST_NO_ACCESS)) == 0) return;
+  throw InputError(fmt::format(
+      "the adopted buffer's CL_MEM_HOST_ flag forbids the host to {} it; make it without that "
+      "flag, or go through another buffer with Queue::copy",
+      verb));
+}
+
 /// Calls move(start, size, is_staged) for the part of `host` that is pinned, and for the rest.
 template <class Move>
 cl_int in_parts(const Device& device, const void* host, std::size_t size, const Move& move) {
@@ -67,9 +75,7 @@ Queue::Queue(const Device& device, cl_command_queue queue)
   cl_int status = CL_SUCCESS;
   const auto properties = state_->queue.getInfo<CL_QUEUE_PROPERTIES>(&status);
   check(status, "adopt a queue");
-  if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
-    throw InputError("the adopted queue runs out of order; give clabi an in-order queue");
-  }
+  state_->is_out_of_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   if (state_->queue.getInfo<CL_QUEUE_CONTEXT>()() != device.context() ||
       state_->queue.getInfo<CL_QUEUE_DEVICE>()() != device.id()) {
     throw InputError(
@@ -86,12 +92,24 @@ void Queue::finish() const {
   state_->wait_for("finish a queue", [&] { return state_->queue.finish(); });
 }
 
+Event Queue::mark() const {
+  cl::Event marker;
+  check(state_->queue.enqueueMarkerWithWaitList(nullptr, &marker), "mark a queue");
+  // Otherwise another queue that waits for the event might wait for ever.
+  check(state_->queue.flush(), "start a queue");
+  Event event;
+  Access::shared(event) = std::make_shared<detail::EventState>(
+      detail::EventState{marker, state_, state_->latest_launch()});
+  return event;
+}
+
 cl_command_queue Queue::handle() const { return state_->queue(); }
 
 void Queue::read_bytes(const detail::Stretch& from, void* to) const {
   const Bytes bytes = checked_bytes(from, device_, "read");
   if (bytes.size == 0) return;
-  const cl::CommandQueue& queue = state_->queue;
+  require_host_access(from, CL_MEM_HOST_WRITE_ONLY, "read");
+  const cl::CommandQueue& queue = state_->in_order();
   const auto move = [&](std::size_t start, std::size_t size, bool is_staged) {
     std::byte* host = static_cast<std::byte*>(to) + start;
     const std::size_t offset = bytes.offset + start;
@@ -105,7 +123,8 @@ void Queue::read_bytes(const detail::Stretch& from, void* to) const {
 void Queue::write_bytes(const detail::Stretch& to, const void* from) const {
   const Bytes bytes = checked_bytes(to, device_, "write");
   if (bytes.size == 0) return;
-  const cl::CommandQueue& queue = state_->queue;
+  require_host_access(to, CL_MEM_HOST_READ_ONLY, "write");
+  const cl::CommandQueue& queue = state_->in_order();
   const auto move = [&](std::size_t start, std::size_t size, bool is_staged) {
     const std::byte* host = static_cast<const std::byte*>(from) + start;
     const std::size_t offset = bytes.offset + start;
@@ -123,11 +142,20 @@ void Queue::write_bytes(const detail::Stretch& to, const void* from) const {
 void Queue::zero_bytes(const detail::Stretch& stretch) const {
   const Bytes bytes = checked_bytes(stretch, device_, "zero");
   if (bytes.size == 0) return;
-  const cl::CommandQueue& queue = state_->queue;
+  const cl::CommandQueue& queue = state_->in_order();
   check(bytes.size % sizeof(cl_uint) == 0
             ? queue.enqueueFillBuffer(*bytes.buffer, cl_uint{0}, bytes.offset, bytes.size)
             : queue.enqueueFillBuffer(*bytes.buffer, cl_uchar{0}, bytes.offset, bytes.size),
         "zero a buffer");
+}
+
+void Queue::copy_bytes(const detail::Stretch& from, const detail::Stretch& to) const {
+  const Bytes source = checked_bytes(from, device_, "copy");
+  const Bytes target = checked_bytes(to, device_, "write");
+  if (source.size == 0) return;
+  check(state_->in_order().enqueueCopyBuffer(*source.buffer, *target.buffer, source.offset,
+                                             target.offset, source.size),
+        "copy a buffer");
 }
 
 }  // namespace clabi

@@ -9,6 +9,11 @@
 
 namespace clabi::detail {
 
+const cl::CommandQueue& QueueState::in_order() const {
+  if (is_out_of_order) check(queue.enqueueBarrierWithWaitList(), "order a queue's commands");
+  return queue;
+}
+
 std::uint64_t QueueState::note_launch(const std::string& kernel) {
   const std::lock_guard lock(mutex_);
   auto found = std::ranges::find(suspects_, kernel, &Suspect::kernel);

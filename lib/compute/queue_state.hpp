@@ -15,9 +15,14 @@ namespace clabi::detail {
 class QueueState {
  public:
   cl::CommandQueue queue;
+  bool is_out_of_order = false;
+
+  /// The queue, for a command that must follow all that it holds.
+  const cl::CommandQueue& in_order() const;
 
   /// Returns the launch's number.
   std::uint64_t note_launch(const std::string& kernel);
+  std::uint64_t latest_launch();
   /// All launches up to this number have ended well.
   void note_success(std::uint64_t launch);
   /// Throws DeviceError with the suspects.
@@ -36,8 +41,6 @@ class QueueState {
     std::string kernel;
     std::uint64_t latest_launch;
   };
-
-  std::uint64_t latest_launch();
 
   std::mutex mutex_;
   std::uint64_t launches_ = 0;

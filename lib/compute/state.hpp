@@ -45,6 +45,8 @@ struct MemoryState {
   Device device;
   cl::Buffer buffer;
   std::size_t bytes = 0;
+  /// Of an adopted buffer.
+  cl_mem_flags flags = 0;
   std::shared_ptr<void> pinned_range{};
 };
 

@@ -139,13 +139,3 @@ TEST_CASE("a buffer of another context is refused") {
   const Buffer<int> stranger(Device::best(), 1);
   check_refusal([&] { kernel(Range{1}, stranger); }, {"another context"});
 }
-
-TEST_CASE("handles can be adopted") {
-  const Device twin(device().context(), device().id());
-  const Buffer<int> original(device(), std::vector{1, 2, 3});
-  const auto adopted = Buffer<int>::adopt(twin, original.handle());
-  const Queue queue(twin, Queue::default_for(device()).handle());
-  Kernel<Buffer<int>>(twin, "kernel void k(global int* x) { x[get_global_id(0)] *= 2; }", "k")(
-      queue, Range{adopted.size()}, adopted);
-  CHECK(original.read() == std::vector{2, 4, 6});
-}

@@ -7,6 +7,7 @@
 
 #include "clabi/compute/detail/memory.hpp"
 #include "clabi/compute/device.hpp"
+#include "clabi/compute/event.hpp"
 
 namespace clabi {
 
@@ -22,7 +23,8 @@ class Queue {
  public:
   /// A new queue.
   explicit Queue(const Device& device);
-  /// Adopts an application's in-order queue, and holds a reference to it.
+  /// Adopts an application's queue, and holds a reference to it. If it runs out of order, a barrier
+  /// goes before each of clabi's commands.
   Queue(const Device& device, cl_command_queue queue);
   /// The queue that kernels and buffers use when they are given none.
   static Queue default_for(const Device& device);
@@ -47,6 +49,15 @@ class Queue {
     zero_bytes({buffer.memory_, sizeof(T), 0, buffer.size()});
   }
 
+  /// Queues a copy of the first `count` elements.
+  template <class T>
+  void copy(const Buffer<T>& from, const Buffer<std::remove_const_t<T>>& to,
+            std::size_t count) const {
+    copy_bytes({from.memory_, sizeof(T), 0, count}, {to.memory_, sizeof(T), 0, count});
+  }
+
+  /// The end of all that is queued so far, for other queues to wait on.
+  Event mark() const;
   /// Waits for all that is queued.
   void finish() const;
 
@@ -59,6 +70,7 @@ class Queue {
   void read_bytes(const detail::Stretch& from, void* to) const;
   void write_bytes(const detail::Stretch& to, const void* from) const;
   void zero_bytes(const detail::Stretch& stretch) const;
+  void copy_bytes(const detail::Stretch& from, const detail::Stretch& to) const;
 
   Device device_;
   std::shared_ptr<detail::QueueState> state_;

@@ -1,18 +1,17 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstddef>
-#include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "clabi/field/array_info.hpp"
+#include "field/tile_reader.hpp"
 
 namespace clabi::detail {
 
@@ -23,13 +22,6 @@ using NumberSink = std::function<void(std::size_t first, std::span<const double>
 
 /// The grid's axes, from the one that runs fastest.
 using AxisSequence = std::array<std::size_t, 3>;
-
-/// Where a whole array lies in a file as float32.
-struct StoredFloats {
-  std::filesystem::path file;
-  std::uint64_t start = 0;
-  std::endian order = std::endian::native;
-};
 
 /// An array of one component that says which vectors are not to be trusted.
 struct MaskRule {
@@ -50,8 +42,13 @@ class FieldSource {
   /// sure that there is data to match the declared size.
   virtual void read(std::size_t array, const NumberSink& sink) = 0;
   virtual AxisSequence order(std::size_t /*array*/) const { return {0, 1, 2}; }
-  /// A short cut past `read`, for an array whose bytes are its values.
-  virtual std::optional<StoredFloats> stored_floats(std::size_t /*array*/) { return std::nullopt; }
+  /// The numbers that `read` gives, by regions. It makes sure of the size too, but reads none of
+  /// them. `cache` is the bytes that it may keep of unpacked data. Throws ReadOnlyWhole.
+  virtual std::unique_ptr<TileReader> tiles(std::size_t /*array*/, std::size_t /*cache*/) {
+    throw ReadOnlyWhole("it is a table");
+  }
+  /// Tiles are the fastest way to read all of the array, and miss no check that `read` makes.
+  virtual bool prefers_tiles(std::size_t /*array*/) { return false; }
 
   Grid grid;
   /// Of positions, as the file spells it. Each array has its own.

@@ -6,14 +6,12 @@
 
 #include "field/field_source.hpp"
 #include "field/storage.hpp"
+#include "io/recipe.hpp"
 
 namespace clabi::detail {
 
-/// Three floats a vector from the `chosen` arrays, times `scale`.
-ScaledFloats gather_vectors(FieldSource& source, const std::vector<std::size_t>& chosen,
-                            double scale);
-
-FieldArray gather_array(FieldSource& source, std::size_t array);
+ScaledFloats gather_vectors(FieldSource& source, const Recipe& recipe);
+HostArray<float> gather_array(FieldSource& source, const Recipe& recipe);
 
 /// Calls visit(sample, component, number) for each number of an array. Samples are numbered with x
 /// running fastest. `begin` is called first, once the source has vouched for the array's size.

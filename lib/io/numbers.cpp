@@ -63,6 +63,11 @@ auto decoder(NumberType type) {
 
 }  // namespace
 
+void decode_numbers(std::span<const std::byte> bytes, NumberType type, std::endian order,
+                    std::span<double> numbers) {
+  decoder(type)(bytes, order != std::endian::native, numbers);
+}
+
 void read_binary_numbers(const ByteReader& bytes, NumberType type, std::endian order,
                          std::size_t count, const NumberSink& sink) {
   std::vector<std::byte> raw(std::min(run_length, count) * type.size);
@@ -70,7 +75,7 @@ void read_binary_numbers(const ByteReader& bytes, NumberType type, std::endian o
   for (std::size_t first = 0; first < count; first += run_length) {
     numbers.resize(std::min(run_length, count - first));
     bytes(std::span(raw).first(numbers.size() * type.size));
-    decoder(type)(raw, order != std::endian::native, numbers);
+    decode_numbers(raw, type, order, numbers);
     sink(first, numbers);
   }
 }

@@ -30,6 +30,8 @@ inline constexpr std::size_t most_components = 4096;
 /// Fills its argument with the next bytes, or throws.
 using ByteReader = std::function<void(std::span<std::byte>)>;
 
+void decode_numbers(std::span<const std::byte> bytes, NumberType type, std::endian order,
+                    std::span<double> numbers);
 void read_binary_numbers(const ByteReader& bytes, NumberType type, std::endian order,
                          std::size_t count, const NumberSink& sink);
 

@@ -11,8 +11,7 @@
 #include "io/about_file.hpp"
 #include "io/choose_vectors.hpp"
 #include "io/formats.hpp"
-#include "io/gather.hpp"
-#include "io/mask.hpp"
+#include "io/load_field.hpp"
 #include "io/open_plain.hpp"
 #include "io/units.hpp"
 #include "support/text.hpp"
@@ -161,21 +160,10 @@ VectorField read_field(const std::filesystem::path& path, const ReadOptions& opt
   return about_file(path, [&] {
     const auto source = open_source(path, options);
     const std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
-    const ArrayInfo& vectors = source->arrays[chosen.front()];
     if (options.vectors.empty()) source->notes.push_back(describe_choice(*source, chosen));
     warn_of_units(*source, chosen, options.vector_scale);
     note_missing_component(*source, chosen);
-    // A misspelt name should not wait for the vectors.
-    for (const std::string& name : options.arrays) array_named(*source, name);
-
-    ScaledFloats floats = gather_vectors(*source, chosen, options.vector_scale);
-    apply_masks(*source, options.mask, vectors.centering, floats.values.span());
-    VectorField field = FieldAccess::make(source->grid, vectors.centering, std::move(floats));
-    for (const std::string& name : options.arrays) {
-      FieldArray array = gather_array(*source, array_named(*source, name));
-      array.name = name;
-      field = FieldAccess::with_array(std::move(field), std::move(array));
-    }
+    VectorField field = load_field(path, *source, chosen, options);
     pass_on_messages(*source, options);
     return field;
   });

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "field/storage.hpp"
+#include "io/regions/stored_tiles.hpp"
+
 namespace clabi::detail {
 namespace {
 
@@ -66,17 +69,20 @@ AxisSequence ArraySource::order(std::size_t array) const {
   return {moving[0], moving[1], moving[2]};
 }
 
-std::optional<StoredFloats> ArraySource::stored_floats(std::size_t array) {
-  const StoredArray& stored = laid_[array].array;
-  if (!stored.plain_file || stored.type.number != NumberType{} ||
-      parts_in_step(stored, laid_[array].roles.find('c')).size() > 1) {
-    return std::nullopt;
-  }
-  std::uint64_t extent = sizeof(float);
-  for (std::size_t i = 0; i < stored.rank(); ++i)
-    extent += (stored.shape[i] - 1) * stored.strides[i];
-  if (extent != stored.size() * sizeof(float)) return std::nullopt;
-  return StoredFloats{*stored.plain_file, stored.offset, stored.type.order};
+std::unique_ptr<TileReader> ArraySource::tiles(std::size_t array, std::size_t /*cache*/) {
+  const auto& [stored, roles] = laid_[array];
+  if (!stored.plain_file) throw ReadOnlyWhole("its numbers are compressed or written as text");
+  StoredLayout layout{{*stored.plain_file, stored.plain_start + stored.offset, stored.type.number,
+                       stored.type.order},
+                      {{}, sample_shape(grid, arrays[array].centering)},
+                      arrays[array].components};
+  for (std::size_t i = 0; i < roles.size(); ++i)
+    layout.strides.at(std::string_view("xyzc").find(roles[i])) = stored.strides[i];
+  return stored_tiles(std::move(layout));
+}
+
+bool ArraySource::prefers_tiles(std::size_t array) {
+  return laid_[array].array.plain_file && !laid_[array].array.has_checksum;
 }
 
 }  // namespace clabi::detail

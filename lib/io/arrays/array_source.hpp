@@ -17,7 +17,8 @@ class ArraySource : public FieldSource {
 
   void read(std::size_t array, const NumberSink& sink) override;
   AxisSequence order(std::size_t array) const override;
-  std::optional<StoredFloats> stored_floats(std::size_t array) override;
+  std::unique_ptr<TileReader> tiles(std::size_t array, std::size_t cache) override;
+  bool prefers_tiles(std::size_t array) override;
 
  private:
   struct Laid {

@@ -86,8 +86,13 @@ class NrrdField : public ArraySource {
     });
   }
 
-  std::optional<StoredFloats> stored_floats(std::size_t array) override {
-    return frame_ == identity_matrix ? ArraySource::stored_floats(array) : std::nullopt;
+  std::unique_ptr<TileReader> tiles(std::size_t array, std::size_t cache) override {
+    if (frame_ != identity_matrix) throw ReadOnlyWhole("a measurement frame turns its vectors");
+    return ArraySource::tiles(array, cache);
+  }
+
+  bool prefers_tiles(std::size_t array) override {
+    return frame_ == identity_matrix && ArraySource::prefers_tiles(array);
   }
 
  private:

@@ -197,7 +197,7 @@ class NpyReader {
 
   [[noreturn]] void fail(std::string_view cause) const {
     InputFile file = binary_file_at(path_, start_);
-    if (whole_.plain_file) file.seek(whole_.offset);
+    if (!whole_.has_checksum) file.seek(whole_.offset);
     file.fail(cause);
   }
 
@@ -218,6 +218,9 @@ void add_archive(const std::filesystem::path& path, NumpyFile& file) {
     StoredArray whole;
     whole.name = member.name.substr(0, member.name.size() - suffix.size());
     whole.open = [path, member] { return open_member(path, member); };
+    whole.has_checksum = true;
+    if (!member.is_deflated) whole.plain_file = path;
+    whole.plain_start = member.start;
     NpyReader(path, member.start, member.size, std::move(whole)).add_to(file);
     if (file.arrays.size() + file.left_out.size() > most_arrays) {
       throw InputError(fmt::format("it has more arrays than the limit of {}", most_arrays));

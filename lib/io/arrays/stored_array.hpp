@@ -36,8 +36,11 @@ struct StoredArray {
   /// Of the first number, in the stream.
   std::uint64_t offset = 0;
   std::function<std::unique_ptr<ByteStream>()> open;
-  /// Set if the stream is just this file from its first byte, with nothing to check.
+  /// Set if the stream is just this file's bytes, from `plain_start` on.
   std::optional<std::filesystem::path> plain_file;
+  std::uint64_t plain_start = 0;
+  /// The stream checks it at its end.
+  bool has_checksum = false;
 
   std::size_t rank() const { return shape.size(); }
   std::size_t size() const;

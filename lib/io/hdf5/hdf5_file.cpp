@@ -29,13 +29,31 @@ std::vector<std::string> list_objects(hid_t file) {
   return names;
 }
 
+/// Null for a type that only the library can convert, such as an integer of 12 bits.
+std::optional<std::endian> standard_order(hid_t stored, NumberType type) {
+  using enum NumberType::Sort;
+  if (!std::has_single_bit(type.size) || type.size > 8 || (type.sort == floating && type.size < 4))
+    return std::nullopt;
+  const char* sort = type.sort == floating         ? "IEEE_F"
+                     : type.sort == signed_integer ? "STD_I"
+                                                   : "STD_U";
+  for (const std::endian order : {std::endian::little, std::endian::big}) {
+    const std::string name =
+        fmt::format("H5T_{}{}{}_g", sort, 8 * type.size, order == std::endian::big ? "BE" : "LE");
+    if (CLABI_H5(H5Tequal)(stored, *static_cast<hid_t*>(hdf5_symbol(name.c_str()))) > 0)
+      return order;
+  }
+  return std::nullopt;
+}
+
 class Hdf5File : public VariableFile {
  public:
-  explicit Hdf5File(const std::string& path)
-      : size_(std::filesystem::file_size(path)),
-        file_(CLABI_H5(H5Fopen)(path.c_str(), 0, H5P_DEFAULT), ""),
-        heap_(path, file_),
+  explicit Hdf5File(const std::string& file_name)
+      : size_(std::filesystem::file_size(file_name)),
+        file_(CLABI_H5(H5Fopen)(file_name.c_str(), 0, H5P_DEFAULT), ""),
+        heap_(file_name, file_),
         local_links_(CLABI_H5(H5Pcreate)(*CLABI_H5(H5P_CLS_LINK_ACCESS_ID_g)), "") {
+    path = file_name;
     const auto refuse = [](const char*, const char*, const char*, const char*, unsigned*, hid_t,
                            void*) -> herr_t { return -1; };
     checked(CLABI_H5(H5Pset_elink_cb)(local_links_, refuse, nullptr), "");
@@ -47,13 +65,32 @@ class Hdf5File : public VariableFile {
     });
   }
 
-  SlabReader open(const Variable& variable, std::size_t count) override {
+  std::optional<PlainVariable> plain(const Variable& variable) override {
+    if (!variable.chunk.empty()) return std::nullopt;
+    const Hdf5Turn turn;
+    const std::string& name = variable.name;
+    const Hdf5Id dataset(CLABI_H5(H5Dopen2)(file_, name.c_str(), H5P_DEFAULT), name);
+    const std::size_t bytes = product_of(variable.shape()) * variable.type.size;
+    check_storage(dataset, variable, bytes);
+    const haddr_t start = CLABI_H5(H5Dget_offset)(dataset);
+    const Hdf5Id type(CLABI_H5(H5Dget_type)(dataset), name);
+    const std::optional<std::endian> order = standard_order(type, variable.type);
+    // After a block of the user's, a dataset that was never written has an offset too.
+    if (start >= size_ || !order || CLABI_H5(H5Dget_storage_size)(dataset) < bytes)
+      return std::nullopt;
+    return PlainVariable({path, start, variable.type, *order}, variable.shape());
+  }
+
+  SlabReader open(const Variable& variable, std::size_t count, std::size_t cache) override {
     const Hdf5Turn turn;
     const std::string& name = variable.name;
     const Hdf5Id access(CLABI_H5(H5Pcreate)(*CLABI_H5(H5P_CLS_DATASET_ACCESS_ID_g)), name);
-    // Room for a chunk of each component.
     const std::size_t chunk_bytes = product_of(variable.chunk) * variable.type.size;
-    checked(CLABI_H5(H5Pset_chunk_cache)(access, 1009, 3 * chunk_bytes, 1), name);
+    // At least a chunk of each component. Only a reader with a cache returns to finished chunks.
+    const bool returns = cache > 0;
+    checked(CLABI_H5(H5Pset_chunk_cache)(access, returns ? 65521 : 1009,
+                                         std::max(cache, 3 * chunk_bytes), returns ? 0 : 1),
+            name);
     const auto dataset =
         std::make_shared<Hdf5Id>(CLABI_H5(H5Dopen2)(file_, name.c_str(), access), name);
     check_storage(*dataset, variable, std::max(count * variable.type.size, chunk_bytes));
@@ -106,12 +143,12 @@ class Hdf5File : public VariableFile {
 
  private:
   void add_object(const std::string& name) {
-    const std::string path = "/" + name;
+    const std::string from_root = "/" + name;
     // A soft link may lead nowhere.
     H5L_info_t link{};
     if (!name.empty())
-      checked(CLABI_H5(H5Lget_info)(file_, path.c_str(), &link, H5P_DEFAULT), name);
-    const hid_t id = CLABI_H5(H5Oopen)(file_, path.c_str(), local_links_);
+      checked(CLABI_H5(H5Lget_info)(file_, from_root.c_str(), &link, H5P_DEFAULT), name);
+    const hid_t id = CLABI_H5(H5Oopen)(file_, from_root.c_str(), local_links_);
     if (id < 0 && link.type == H5L_TYPE_SOFT) return;
     const Hdf5Id object(id, name);
     const H5I_type_t kind = CLABI_H5(H5Iget_type)(object);

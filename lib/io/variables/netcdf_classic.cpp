@@ -15,6 +15,7 @@ namespace {
 class NetcdfClassic : public VariableFile {
  public:
   explicit NetcdfClassic(InputFile file) : file_(std::move(file)) {
+    path = file_.name();
     is_netcdf = true;
     file_.set_binary();
     file_.seek(3);
@@ -33,7 +34,14 @@ class NetcdfClassic : public VariableFile {
     check_layout();
   }
 
-  SlabReader open(const Variable& variable, std::size_t /*count*/) override {
+  std::optional<PlainVariable> plain(const Variable& variable) override {
+    const Stored& stored = stored_.at(variable.name);
+    PlainVariable found({path, stored.start, variable.type, std::endian::big}, variable.shape());
+    if (stored.has_records) found.strides.front() = record_size_;
+    return found;
+  }
+
+  SlabReader open(const Variable& variable, std::size_t /*count*/, std::size_t /*cache*/) override {
     const Stored stored = stored_.at(variable.name);
     return [this, stored, &variable](const Slab& slab, std::span<double> numbers) {
       Sizes shape = variable.shape();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/host_array.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
 
@@ -43,7 +44,9 @@ std::optional<double> default_fill(NumberType type) {
 }  // namespace
 
 Unpacker::Unpacker(const VariableFile& file, const Variable& variable, Range range)
-    : scale_(factor(variable, "scale_factor", 1)), offset_(factor(variable, "add_offset", 0)) {
+    : name_(quote(variable.name)),
+      scale_(factor(variable, "scale_factor", 1)),
+      offset_(factor(variable, "add_offset", 0)) {
   if (variable.type.sort == NumberType::Sort::signed_integer &&
       lower_case(variable.attributes.text("_Unsigned")) == "true") {
     wrap_ = std::ldexp(1, static_cast<int>(8 * variable.type.size));
@@ -85,25 +88,93 @@ void Unpacker::read_range(const Variable& variable) {
   }
 }
 
+bool Unpacker::has_range() const {
+  return std::isfinite(least_) || std::isfinite(greatest_) || spares_negative_;
+}
+
+bool Unpacker::changes_nothing() const {
+  return fills_.empty() && wrap_ == 0 && scale_ == 1 && offset_ == 0 && !has_range();
+}
+
+template <class Number>
+Unpacker::Tally Unpacker::unpack(std::span<const Number> stored, std::span<double> values) const {
+  Tally tally;
+  // Few numbers come near a fill value, so few need the search.
+  const double least_fill = fills_.empty() ? HUGE_VAL : fills_.front();
+  const double greatest_fill = fills_.empty() ? -HUGE_VAL : fills_.back();
+  std::ranges::transform(stored, values.begin(), [&](double number) {
+    constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+    if (wrap_ != 0) number = with_sign(number);
+    if (number >= least_fill && number <= greatest_fill &&
+        std::ranges::binary_search(fills_, number)) {
+      return missing;
+    }
+    const double value = number * scale_ + offset_;
+    if (value < least_ || value > greatest_) {
+      ++tally.outside;
+      return missing;
+    }
+    if (spares_negative_ && value < 0) ++tally.spared;
+    return value;
+  });
+  return tally;
+}
+
 NumberSink Unpacker::before(const NumberSink& sink) {
-  const bool has_range = std::isfinite(least_) || std::isfinite(greatest_) || spares_negative_;
-  if (fills_.empty() && wrap_ == 0 && scale_ == 1 && offset_ == 0 && !has_range) return sink;
+  if (changes_nothing()) return sink;
   return [this, &sink](std::size_t first, std::span<const double> numbers) {
     values_.resize(numbers.size());
-    std::ranges::transform(numbers, values_.begin(), [&](double stored) {
-      constexpr double missing = std::numeric_limits<double>::quiet_NaN();
-      stored = with_sign(stored);
-      if (std::ranges::binary_search(fills_, stored)) return missing;
-      const double value = stored * scale_ + offset_;
-      if (value < least_ || value > greatest_) {
-        ++outside;
-        return missing;
-      }
-      if (spares_negative_ && value < 0) ++spared;
-      return value;
-    });
+    const Tally tally = unpack(numbers, values_);
+    tally_ = {tally_.outside + tally.outside, tally_.spared + tally.spared};
     sink(first, values_);
   };
+}
+
+std::vector<std::string> Unpacker::warnings() const {
+  std::vector<std::string> found;
+  if (tally_.spared > 0) {
+    found.push_back(
+        fmt::format("{} declares that its valid values begin at 0, which cannot be meant of a "
+                    "component; its {} negative values are kept",
+                    name_, tally_.spared));
+  }
+  if (tally_.outside > 0) {
+    found.push_back(fmt::format(
+        "{} values of {} are outside its valid range, and so are masked; --mask none keeps them",
+        tally_.outside, name_));
+  }
+  return found;
+}
+
+std::string Unpacker::range_note() const {
+  return fmt::format("values of {} outside {} to {}{} are masked; --mask none keeps them", name_,
+                     least_, greatest_,
+                     spares_negative_ ? ", its valid range with either sign," : "");
+}
+
+class Unpacker::Tiles : public TileReader {
+ public:
+  Tiles(Unpacker unpacker, std::unique_ptr<TileReader> stored)
+      : unpacker_(std::move(unpacker)), stored_(std::move(stored)) {}
+
+  void read(const Region& region, const TileSink& sink) const override {
+    HostArray<double> values;
+    stored_->read(region, [&](Tile tile) {
+      values.resize(tile.box.size() * tile.components);
+      std::visit([&](auto numbers) { unpacker_.unpack(numbers, values.span()); }, tile.numbers);
+      tile.numbers = values.span();
+      sink(tile);
+    });
+  }
+
+ private:
+  Unpacker unpacker_;
+  std::unique_ptr<TileReader> stored_;
+};
+
+std::unique_ptr<TileReader> Unpacker::after(std::unique_ptr<TileReader> stored) const {
+  if (changes_nothing()) return stored;
+  return std::make_unique<Tiles>(*this, std::move(stored));
 }
 
 }  // namespace clabi::detail

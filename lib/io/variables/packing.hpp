@@ -24,14 +24,31 @@ class Unpacker {
   /// Passes the values on to `sink`, with NaN for those that are missing. Both must outlive it.
   NumberSink before(const NumberSink& sink);
 
-  /// Of the values so far, those outside the valid range, and the negative ones that were kept.
-  std::size_t outside = 0;
-  std::size_t spared = 0;
+  /// About the values that `before` has passed on.
+  std::vector<std::string> warnings() const;
+
+  /// The same for tiles, whose values are not counted.
+  std::unique_ptr<TileReader> after(std::unique_ptr<TileReader> stored) const;
+  bool has_range() const;
+  /// Stands in for the warnings.
+  std::string range_note() const;
 
  private:
+  class Tiles;
+
+  /// Values outside the valid range, and negative ones that were kept.
+  struct Tally {
+    std::size_t outside = 0;
+    std::size_t spared = 0;
+  };
+
+  bool changes_nothing() const;
+  template <class Number>
+  Tally unpack(std::span<const Number> stored, std::span<double> values) const;
   void read_range(const Variable& variable);
   double with_sign(double stored) const { return stored < 0 ? stored + wrap_ : stored; }
 
+  std::string name_;
   std::vector<double> fills_;
   /// Not 0 for unsigned numbers in a signed type.
   double wrap_ = 0;
@@ -41,6 +58,7 @@ class Unpacker {
   double greatest_ = std::numeric_limits<double>::infinity();
   bool spares_negative_ = false;
   std::vector<double> values_;
+  Tally tally_;
 };
 
 }  // namespace clabi::detail

@@ -10,6 +10,7 @@
 #include "io/units.hpp"
 #include "io/variables/grid_dimensions.hpp"
 #include "io/variables/packing.hpp"
+#include "io/variables/variable_tiles.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -44,37 +45,36 @@ class VariableSource : public FieldSource {
   }
 
   void read(std::size_t array, const NumberSink& sink) override {
-    using enum Unpacker::Range;
-    const Stored& stored = stored_.at(array);
-    const Variable& variable = *stored.variable;
-    const bool is_chosen =
-        component_count() > 1 && std::ranges::count(vectors_.variables, &variable) > 0;
-    Unpacker unpacker(*file_, variable,
-                      !heeds_ranges_ ? ignored
-                      : is_chosen    ? heeded_with_either_sign
-                                     : heeded);
-    file_->read(variable, stored.slab, stored.components, unpacker.before(sink));
-    if (unpacker.spared > 0) {
-      say_once(warnings, fmt::format("{} declares that its valid values begin at 0, which cannot "
-                                     "be meant of a component; its {} negative values are kept",
-                                     quote(variable.name), unpacker.spared));
-    }
-    if (unpacker.outside > 0) {
-      say_once(warnings, fmt::format("{} values of {} are outside its valid range, and so are "
-                                     "masked; --mask none keeps them",
-                                     unpacker.outside, quote(variable.name)));
-    }
+    const GridSlab& stored = stored_.at(array);
+    Unpacker unpacker = unpacker_of(array);
+    file_->read(*stored.variable, stored.slab, stored.components, unpacker.before(sink));
+    for (const std::string& warning : unpacker.warnings()) say_once(warnings, warning);
   }
 
   AxisSequence order(std::size_t array) const override { return stored_.at(array).order; }
 
+  std::unique_ptr<TileReader> tiles(std::size_t array, std::size_t cache) override {
+    const Unpacker unpacker = unpacker_of(array);
+    if (unpacker.has_range()) say_once(notes, unpacker.range_note());
+    return unpacker.after(variable_tiles(*file_, stored_.at(array), grid.shape, cache));
+  }
+
+  /// Only `read` counts the values that are out of range.
+  bool prefers_tiles(std::size_t array) override {
+    return !unpacker_of(array).has_range() && file_->plain(*stored_.at(array).variable);
+  }
+
  private:
-  struct Stored {
-    const Variable* variable;
-    Slab slab;
-    std::optional<std::size_t> components;
-    AxisSequence order;
-  };
+  Unpacker unpacker_of(std::size_t array) const {
+    using enum Unpacker::Range;
+    const Variable* variable = stored_.at(array).variable;
+    const bool is_chosen =
+        component_count() > 1 && std::ranges::count(vectors_.variables, variable) > 0;
+    return {*file_, *variable,
+            !heeds_ranges_ ? ignored
+            : is_chosen    ? heeded_with_either_sign
+                           : heeded};
+  }
 
   const GridDimension* along(Role role) const {
     const auto found = std::ranges::find(grid_dimensions_, role, &GridDimension::role);
@@ -120,7 +120,7 @@ class VariableSource : public FieldSource {
       const Variable* variable = file_->find(name);
       if (!numbers.empty() || variable == nullptr || product_of(variable->shape()) > 3) continue;
       numbers.resize(product_of(variable->shape()));
-      file_->open(*variable, numbers.size())(all_of(*variable), numbers);
+      file_->open(*variable, numbers.size(), 0)(all_of(*variable), numbers);
     }
     if (numbers.size() == 1) numbers.resize(rank, numbers.front());
     return numbers.size() == rank || numbers.size() == 3 ? numbers : std::vector<double>{};
@@ -173,9 +173,9 @@ class VariableSource : public FieldSource {
   }
 
   /// Null unless it has each dimension that is traced, and no other with a choice of values.
-  std::optional<Stored> on_grid(const Variable& variable,
-                                std::optional<std::size_t> components) const {
-    Stored stored{&variable, all_of(variable), components, {}};
+  std::optional<GridSlab> on_grid(const Variable& variable,
+                                  std::optional<std::size_t> components) const {
+    GridSlab stored{&variable, all_of(variable), components, {}};
     std::vector<const GridDimension*> left;
     for (const GridDimension& d : grid_dimensions_) left.push_back(&d);
     std::vector<std::size_t> axes;
@@ -289,7 +289,7 @@ class VariableSource : public FieldSource {
   GridVectors vectors_;
   bool heeds_ranges_;
   std::vector<GridDimension> grid_dimensions_;
-  std::vector<Stored> stored_;
+  std::vector<GridSlab> stored_;
 };
 
 }  // namespace

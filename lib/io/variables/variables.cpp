@@ -78,11 +78,16 @@ Slab all_of(const Variable& variable) {
   return {Sizes(variable.dimensions.size()), variable.shape()};
 }
 
+PlainVariable::PlainVariable(StoredNumbers first, const Sizes& shape)
+    : numbers(std::move(first)), strides(shape.size(), numbers.type.size) {
+  for (std::size_t d = shape.size(); d-- > 1;) strides[d - 1] = strides[d] * shape[d];
+}
+
 void VariableFile::read(const Variable& variable, const Slab& slab,
                         std::optional<std::size_t> components, const NumberSink& sink) {
   const std::size_t count = product_of(slab.count);
   if (count == 0) throw InputError(quote(variable.name) + " has no values");
-  const SlabReader reader = open(variable, count);
+  const SlabReader reader = open(variable, count, 0);
   Sizes value(slab.count.size(), 1);
   Sizes chunk = variable.chunk.empty() ? value : variable.chunk;
   if (components) value[*components] = chunk[*components] = slab.count[*components];

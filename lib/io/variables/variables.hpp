@@ -12,6 +12,7 @@
 
 #include "clabi/io/read.hpp"
 #include "io/numbers.hpp"
+#include "io/regions/stored_tiles.hpp"
 
 namespace clabi::detail {
 
@@ -63,12 +64,25 @@ Slab all_of(const Variable& variable);
 /// Fills `numbers` with a slab's, the last dimension running fastest.
 using SlabReader = std::function<void(const Slab& slab, std::span<double> numbers)>;
 
+/// Where a variable lies in its file, if that is one stride for each dimension.
+struct PlainVariable {
+  /// With no gaps.
+  PlainVariable(StoredNumbers first, const Sizes& shape);
+
+  StoredNumbers numbers;
+  /// In bytes.
+  Sizes strides;
+};
+
 class VariableFile {
  public:
   virtual ~VariableFile() = default;
 
-  /// Throws InputError unless the file can have that many of the variable's values.
-  virtual SlabReader open(const Variable& variable, std::size_t count) = 0;
+  /// Throws InputError unless the file can have that many of the variable's values. The reader may
+  /// keep `cache` bytes of chunks. Unless the variable is plain, it may outlive the file, and any
+  /// number of threads may call it.
+  virtual SlabReader open(const Variable& variable, std::size_t count, std::size_t cache) = 0;
+  virtual std::optional<PlainVariable> plain(const Variable& variable) = 0;
 
   /// The texts of the variable with a short dimension's name, if it has one for each place.
   virtual std::vector<std::string> labels_along(const Dimension& dimension) = 0;
@@ -79,6 +93,7 @@ class VariableFile {
             const NumberSink& sink);
   const Variable* find(std::string_view name) const;
 
+  std::string path;
   /// Only those of numbers.
   std::vector<Variable> variables;
   /// The root's name is empty.

@@ -13,6 +13,7 @@
 #include "io/aligned_points.hpp"
 #include "io/formats.hpp"
 #include "io/refusals.hpp"
+#include "io/regions/stored_tiles.hpp"
 #include "io/vtk/legacy_file.hpp"
 #include "io/vtk/vtk_conventions.hpp"
 #include "support/text.hpp"
@@ -59,11 +60,15 @@ class LegacyVtk : public FieldSource {
 
   AxisSequence order(std::size_t /*array*/) const override { return order_; }
 
-  std::optional<StoredFloats> stored_floats(std::size_t array) override {
+  std::unique_ptr<TileReader> tiles(std::size_t array, std::size_t /*cache*/) override {
+    if (!file_.is_binary) throw ReadOnlyWhole("its numbers are written as text");
     const Stored& stored = stored_.at(array);
-    if (!file_.is_binary || stored.type != NumberType{}) return std::nullopt;
-    return StoredFloats{file_.name(), stored.start, std::endian::big};
+    return stored_tiles(packed_layout({file_.name(), stored.start, stored.type, std::endian::big},
+                                      {{}, sample_shape(grid, arrays[array].centering)},
+                                      arrays[array].components, order_));
   }
+
+  bool prefers_tiles(std::size_t /*array*/) override { return file_.is_binary; }
 
  private:
   using Stored = LegacyFile::Stored;

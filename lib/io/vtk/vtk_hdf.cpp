@@ -11,7 +11,7 @@
 #include "io/formats.hpp"
 #include "io/refusals.hpp"
 #include "io/selection.hpp"
-#include "io/variables/variables.hpp"
+#include "io/variables/variable_tiles.hpp"
 #include "io/vtk/vtk_conventions.hpp"
 #include "support/text.hpp"
 
@@ -48,6 +48,18 @@ class VtkHdf : public FieldSource {
   }
 
   AxisSequence order(std::size_t /*array*/) const override { return order_; }
+
+  std::unique_ptr<TileReader> tiles(std::size_t array, std::size_t cache) override {
+    GridSlab part{stored_.at(array).first, stored_[array].second, std::nullopt, order_};
+    for (std::size_t d = 0; d < part.slab.count.size() && arrays[array].components > 1; ++d) {
+      if (part.slab.count[d] > 1) part.components = d;
+    }
+    return variable_tiles(*file_, part, sample_shape(grid, arrays[array].centering), cache);
+  }
+
+  bool prefers_tiles(std::size_t array) override {
+    return file_->plain(*stored_.at(array).first).has_value();
+  }
 
  private:
   std::vector<double> numbers(const char* key, std::size_t count, std::vector<double> usual) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/vtk/piece_tiles.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -49,6 +50,57 @@ void for_each_row(const Block& stored, const Block& used, const Block& whole, st
     visit(static_cast<std::size_t>(from), static_cast<std::size_t>(to + from - begin),
           static_cast<std::size_t>(count));
   }
+}
+
+Region region_of(const Block& block, const AxisSequence& order) {
+  Region region;
+  for (std::size_t i = 0; i < 3; ++i) {
+    region.first[order[i]] = static_cast<std::size_t>(block.start[i]);
+    region.count[order[i]] = static_cast<std::size_t>(block.shape[i]);
+  }
+  return region;
+}
+
+/// How many values lie in any of the blocks. It works on the boxes between their faces, which are
+/// far fewer than the values.
+std::size_t count_covered(std::vector<Block> blocks) {
+  std::array<std::vector<std::int64_t>, 3> faces;
+  Block boxes;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    std::vector<std::int64_t>& cuts = faces[axis];
+    for (const Block& block : blocks)
+      cuts.insert(cuts.end(), {block.start[axis], block.start[axis] + block.shape[axis]});
+    std::ranges::sort(cuts);
+    cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
+    const auto rank = [&](std::int64_t at) {
+      return std::ranges::lower_bound(cuts, at) - cuts.begin();
+    };
+    for (Block& block : blocks) {
+      const std::int64_t end = rank(block.start[axis] + block.shape[axis]);
+      block.start[axis] = rank(block.start[axis]);
+      block.shape[axis] = end - block.start[axis];
+    }
+    boxes.shape[axis] = std::ssize(cuts) - 1;
+  }
+  std::vector<bool> is_held(boxes.count());
+  for (const Block& block : blocks) {
+    for_each_row(block, block, boxes, 0, block.count(), 1,
+                 [&](std::size_t, std::size_t to, std::size_t count) {
+                   std::fill_n(is_held.begin() + static_cast<std::ptrdiff_t>(to), count, true);
+                 });
+  }
+  std::size_t held = 0;
+  for (std::size_t box = 0; box < is_held.size(); ++box) {
+    std::size_t size = is_held[box] ? 1 : 0;
+    std::size_t rest = box;
+    for (const std::vector<std::int64_t>& cuts : faces) {
+      const std::size_t i = rest % (cuts.size() - 1);
+      size *= static_cast<std::size_t>(cuts[i + 1] - cuts[i]);
+      rest /= cuts.size() - 1;
+    }
+    held += size;
+  }
+  return held;
 }
 
 }  // namespace
@@ -171,18 +223,9 @@ std::vector<VtkPieces::Share> VtkPieces::shares_of(const Key& key) const {
 /// A gap between pieces would be read as values that the file does not have.
 void VtkPieces::check_coverage(const std::vector<Share>& shares, const Block& whole) const {
   std::size_t held = 0;
-  for (const Share& share : shares) held += share.used.count();
-  if (held >= whole.count()) {
-    if (shares.size() == 1) return;
-    std::vector<bool> is_held(whole.count());
-    for (const Share& share : shares) {
-      for_each_row(share.used, share.used, whole, 0, share.used.count(), 1,
-                   [&](std::size_t, std::size_t to, std::size_t count) {
-                     std::fill_n(is_held.begin() + static_cast<std::ptrdiff_t>(to), count, true);
-                   });
-    }
-    held = static_cast<std::size_t>(std::count(is_held.begin(), is_held.end(), true));
-  }
+  std::vector<Block> blocks;
+  for (const Share& share : shares) held += blocks.emplace_back(share.used).count();
+  if (held >= whole.count()) held = count_covered(std::move(blocks));
   if (held == whole.count()) return;
   file_.fail(file_.dataset(),
              fmt::format("no Piece holds {} of the {} values in WholeExtent; {}",
@@ -249,11 +292,32 @@ void VtkPieces::read(const Key& key, const NumberSink& sink) const {
   }
 }
 
-std::optional<StoredFloats> VtkPieces::stored_floats(const Key& key) const {
-  if (pieces_.size() > 1 || first().stored != whole_ || first().used != whole_) return std::nullopt;
-  const XmlElement& array = array_of(first(), key);
-  return first().file->stored_floats(
-      array, block_of(whole_, key).count() * first().file->components(array));
+std::unique_ptr<TileReader> VtkPieces::tiles(const Key& key, const AxisSequence& order) const {
+  constexpr std::size_t most_kept_open = 16;
+  const std::vector<Share> shares = shares_of(key);
+  check_coverage(shares, block_of(whole_, key));
+  const std::size_t width = shares.front().piece->file->components(*shares.front().array);
+  std::vector<TiledPiece> tiled;
+  for (const Share& share : shares) {
+    const auto tiles_of = [&](const XmlElement& array, std::size_t components) {
+      StoredNumbers numbers = share.piece->file->locate(array, share.stored.count() * components);
+      return stored_tiles(
+          packed_layout(std::move(numbers), region_of(share.stored, order), components, order),
+          shares.size() <= most_kept_open ? KeptOpen::yes : KeptOpen::no);
+    };
+    tiled.push_back({region_of(share.used, order), tiles_of(*share.array, width)});
+    for (const char* name : ghost_arrays) {
+      const auto found = share.piece->arrays.find({key.section, name});
+      if (found == share.piece->arrays.end() || shares.size() == 1) continue;
+      tiled.back().ghosts = tiles_of(*found->second, 1);
+      tiled.back().ghost_name = name;
+    }
+  }
+  return joined_tiles(std::move(tiled), width);
+}
+
+bool VtkPieces::is_one_raw_array(const Key& key) const {
+  return pieces_.size() == 1 && first().file->is_raw(array_of(first(), key));
 }
 
 }  // namespace clabi::detail

@@ -52,7 +52,9 @@ class VtkPieces {
 
   /// Hands over the whole grid's numbers, once it has checked that the pieces have them all.
   void read(const Key& key, const NumberSink& sink) const;
-  std::optional<StoredFloats> stored_floats(const Key& key) const;
+  /// The same by regions of a grid whose axes the file has in `order`. Throws ReadOnlyWhole.
+  std::unique_ptr<TileReader> tiles(const Key& key, const AxisSequence& order) const;
+  bool is_one_raw_array(const Key& key) const;
 
  private:
   /// One piece's share of an array.

@@ -40,9 +40,11 @@ class VtkXml : public FieldSource {
 
   AxisSequence order(std::size_t /*array*/) const override { return order_; }
 
-  std::optional<StoredFloats> stored_floats(std::size_t array) override {
-    return pieces_.stored_floats(key(array));
+  std::unique_ptr<TileReader> tiles(std::size_t array, std::size_t /*cache*/) override {
+    return pieces_.tiles(key(array), order_);
   }
+
+  bool prefers_tiles(std::size_t array) override { return pieces_.is_one_raw_array(key(array)); }
 
  private:
   VtkPieces::Key key(std::size_t array) const {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include "io/base64.hpp"
 #include "support/arithmetic.hpp"
 #include "support/host_array.hpp"
 #include "support/parallel.hpp"
@@ -31,41 +32,17 @@ class Base64Reader {
   }
 
  private:
-  static constexpr std::uint8_t no_digit = 64;
-  static constexpr auto values = [] {
-    constexpr std::string_view digits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<std::uint8_t, 256> table{};
-    table.fill(no_digit);
-    for (std::uint8_t i = 0; i < no_digit; ++i) table[static_cast<std::uint8_t>(digits[i])] = i;
-    return table;
-  }();
-
   /// Takes four digits at a time for as long as it can, and returns the room that is left.
   std::span<std::byte> take_groups(std::span<std::byte> to) {
-    const std::string_view text = file_->buffered();
-    const std::size_t most = std::min(text.size() / 4, to.size() / 3);
-    std::size_t group = 0;
-    for (; group < most; ++group) {
-      unsigned bits = 0;
-      unsigned seen = 0;
-      for (std::size_t i = 0; i < 4; ++i) {
-        const unsigned value = values[static_cast<std::uint8_t>(text[4 * group + i])];
-        bits = bits << 6U | value;
-        seen |= value;
-      }
-      if (seen >= no_digit) break;
-      for (std::size_t i = 0; i < 3; ++i)
-        to[3 * group + i] = static_cast<std::byte>(bits >> (16 - 8 * i));
-    }
-    file_->seek(file_->position() + 4 * group);
-    return to.subspan(3 * group);
+    const std::size_t groups = decode_base64_groups(file_->buffered(), to);
+    file_->seek(file_->position() + 4 * groups);
+    return to.subspan(3 * groups);
   }
 
   void take_digit() {
     const int c = file_->get();
-    const std::uint8_t value = values[static_cast<std::uint8_t>(c)];
-    if (value != no_digit) {
+    const std::uint8_t value = base64_values[static_cast<std::uint8_t>(c)];
+    if (value != no_base64_digit) {
       bits_ = bits_ << 6U | value;
       bit_count_ += 6;
     } else if (c == '=') {

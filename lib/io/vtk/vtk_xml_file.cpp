@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/arithmetic.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
 
@@ -187,14 +188,40 @@ void VtkXmlFile::read(const XmlElement& array, std::size_t count, const NumberSi
       fmt::format("{} has more than the {} numbers of its extent", quote(name_of(array)), count));
 }
 
-std::optional<StoredFloats> VtkXmlFile::stored_floats(const XmlElement& array,
-                                                      std::size_t count) const {
-  if (!is_appended(array) || xml_number_type(array) != NumberType{}) return std::nullopt;
-  const VtkEncoding encoding = encoding_of(array);
-  if (encoding.base64 || encoding.decompressor != nullptr) return std::nullopt;
+bool VtkXmlFile::is_raw(const XmlElement& array) const {
+  return is_appended(array) && !encoding_.base64 && root_.attribute("compressor").empty();
+}
+
+bool VtkXmlFile::has_array_at(const XmlElement& element, std::uint64_t position) const {
+  const auto offset = parse_integer<std::uint64_t>(trimmed(element.attribute("offset")));
+  if (offset && appended_start_ && *appended_start_ + *offset == position) return true;
+  return std::ranges::any_of(
+      element.children, [&](const XmlElement& child) { return has_array_at(child, position); });
+}
+
+StoredNumbers VtkXmlFile::locate(const XmlElement& array, std::size_t count) const {
+  if (is_ascii(array)) throw ReadOnlyWhole("its numbers are written as text");
+  if (encoding_of(array).decompressor != nullptr) throw ReadOnlyWhole("it is compressed");
   InputFile file = open_at(array);
+  if (!is_raw(array)) file.skip_space();
+  const std::uint64_t header = file.position();
   open_bytes(file, array, count);
-  return StoredFloats{path_, file.position(), encoding.order};
+  StoredNumbers numbers{path_, file.position(), xml_number_type(array).value_or(NumberType{}),
+                        encoding_.order};
+  if (is_raw(array)) return numbers;
+  const bool is_header_apart = file.peek() == '=';
+  while (file.peek() == '=') file.get();
+  file.skip_space();
+  const std::uint64_t text = is_header_apart ? file.position() : header;
+  numbers.base64_start = text;
+  numbers.start = is_header_apart ? 0 : encoding_.header_width;
+  // With anything but digits in the text, some digits would be left at this place.
+  file.seek(text + divide_up(4 * (numbers.start + count * numbers.type.size), 3));
+  while (file.peek() == '=') file.get();
+  file.skip_space();
+  if (file.peek() == '<' || file.remaining() == 0 || has_array_at(root_, file.position()))
+    return numbers;
+  throw ReadOnlyWhole("its base64 text is broken into lines or parts");
 }
 
 std::string VtkXmlFile::text(const XmlElement& array) const {

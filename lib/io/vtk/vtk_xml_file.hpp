@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "io/regions/stored_tiles.hpp"
 #include "io/vtk/vtk_conventions.hpp"
 #include "io/vtk/vtk_xml_data.hpp"
 #include "io/vtk/xml_outline.hpp"
@@ -39,7 +40,10 @@ class VtkXmlFile {
   /// Fails unless the array's header and the file's size agree with `count`.
   void check(const XmlElement& array, std::size_t count) const;
   void read(const XmlElement& array, std::size_t count, const NumberSink& sink) const;
-  std::optional<StoredFloats> stored_floats(const XmlElement& array, std::size_t count) const;
+  /// Its bytes lie in the file as they are.
+  bool is_raw(const XmlElement& array) const;
+  /// Checks as `check` does. Throws ReadOnlyWhole unless each number has a place that is known.
+  StoredNumbers locate(const XmlElement& array, std::size_t count) const;
   /// The start of an array of strings.
   std::string text(const XmlElement& array) const;
 
@@ -47,6 +51,7 @@ class VtkXmlFile {
   std::vector<std::int64_t> integers(const XmlElement& element, const char* key, std::size_t count,
                                      const char* fallback, std::int64_t limit) const;
   void read_encoding(InputFile& file);
+  bool has_array_at(const XmlElement& element, std::uint64_t position) const;
   InputFile open_at(const XmlElement& array) const;
   VtkEncoding encoding_of(const XmlElement& array) const;
   ByteReader open_bytes(InputFile& file, const XmlElement& array, std::size_t count) const;

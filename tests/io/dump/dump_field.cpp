@@ -2,15 +2,19 @@
 //
 // Writes what read_field returns, so that the readers can be tested without the tracer. OUT gets
 // the vectors as float64 and then each array as float32. The rest is printed as JSON.
+//
+// It also reads the file with a memory limit of 0, and fails if any region then differs.
 
 #include <CLI/CLI.hpp>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "clabi/error.hpp"
 #include "clabi/io/read.hpp"
 #include "common/tool.hpp"
 #include "field/axes.hpp"
 #include "field/storage.hpp"
+#include "io/compare_regions.hpp"
 #include "streamlines/read_flags.hpp"
 
 using namespace clabi;
@@ -65,6 +69,15 @@ int main(int argc, char** argv) {
     const VectorField field = read_field(path, options);
     std::ofstream out(output, std::ios::binary);
     dump(field, out, json);
+    options.memory_limit = 0;
+    options.on_note = [&](const std::string& text) { json["region_notes"].push_back(text); };
+    options.on_warning = nullptr;
+    const VectorField in_file = read_field(path, options);
+    json["by_regions"] = testing::is_in_file(in_file);
+    if (testing::is_in_file(in_file)) {
+      const std::string difference = testing::first_difference(field, in_file);
+      if (!difference.empty()) throw SystemError(difference);
+    }
     tools::print_json(json);
     return 0;
   });

@@ -13,6 +13,12 @@ typedef struct {
   // The cell that the step reached, and the widths of the one that it left.
   Vec nextCell, widthBefore;
 #endif
+#if PAGED
+  // The line has yet to sample the field at its seed.
+  Mask isNew;
+  // It has got through a try, so the blocks that it needed before no longer count.
+  Mask hasTried;
+#endif
 } Bundle;
 
 INLINE Place placeOf(const Position* p, int lane) {
@@ -95,6 +101,12 @@ INLINE void unpark(Bundle* bundle, Round round, uint firstSlot, global const Par
     unparkExtras(line, lane, more);
     if (!round.isFirst) unparkGates(line, lane, gates + 2 * from.id);
   }
+#if PAGED
+  // A new line is parked with a length below 0.
+  bundle->hasTried = (Integer)round.isFirst != 0;
+  bundle->isNew = bundle->hasTried | (line->length.value < 0);
+  line->length.value = larger(line->length.value, (Real)0);
+#endif
 }
 
 // Notes each lane's chunk, and its end or its place among the survivors.
@@ -117,12 +129,15 @@ INLINE void park(const Bundle* bundle, Round round, global ParkedLine* survivors
       ends[chunk.id] = end;
       continue;
     }
-    const ParkedLine parked = {placeOf(&line->position, lane),
-                               LANE(line->stride, lane),
-                               LANE(line->length.value, lane),
-                               LANE(line->length.excess, lane),
-                               steps,
-                               chunk.id};
+    ParkedLine parked = {placeOf(&line->position, lane),
+                         LANE(line->stride, lane),
+                         LANE(line->length.value, lane),
+                         LANE(line->length.excess, lane),
+                         steps,
+                         chunk.id};
+#if PAGED
+    if (INT_LANE(bundle->isNew, lane)) parked.length = -1;
+#endif
     survivors[place++] = parked;
     if (HAS_EXTRAS) extras[chunk.id] = parkedExtras(line, lane);
     parkGates(line, lane, gates + 2 * chunk.id);

@@ -26,9 +26,6 @@ INLINE size_t slotStart(Round round, uint slot) {
 // A closed loop through the seed, which makes the other half of the line needless.
 #define BACK_AT_SEED 9
 
-// With ENDS_ONLY, each half keeps one point and its measures instead.
-#define TIP_FLOATS 6
-
 // A half is one direction of a seed's line.
 INLINE uint halfId(uint seed, bool backward) { return 2 * seed + backward; }
 INLINE uint seedOf(uint id) { return id / 2; }

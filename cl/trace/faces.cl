@@ -110,7 +110,7 @@ INLINE void cutAtFace(const Frame* f, Position start, Step* step) {
   const Real part = (a.part < 1) & (fabs(correction) < 0.25f) ? a.part - correction : a.part;
   step->part = smaller(larger(part, leastSize(f, step) / fabs(step->size)), (Real)1);
   step->end = partWay(start, step, step->part);
-  if (RECTILINEAR || MASKED) cutStrays(f, start, step);
+  cutStrays(f, start, step);
 }
 
 // Past a face where the flow stops, or nearly does, the cell's polynomial points back, though the

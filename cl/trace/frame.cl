@@ -4,7 +4,7 @@
 
 typedef struct {
   float3 origin, spacing;
-  // The first and last cell held, by their lowest corner.
+  // The grid's first and last cell, by their lowest corner.
   float3 firstCell, lastCell;
   // Stored vectors from one row or layer to the next.
   int rowSize, layerSize;
@@ -27,23 +27,29 @@ typedef struct {
   int maxSteps;
   float minStep, maxStep, leastPiece;
   float errorUp, errorLow;
+#if PAGED
+  Blocks blocks;
+  global const int* slots;
+#endif
 } Frame;
 
 INLINE void frameGrid(Frame* f, UniformGridInfo grid, FieldInfo field) {
-  const int3 first = (int3)(grid.extentMinX, grid.extentMinY, grid.extentMinZ);
-  const int3 last = (int3)(grid.extentMaxX, grid.extentMaxY, grid.extentMaxZ);
+  // The extents are those of what is stored in one piece: the whole grid, or each of its blocks.
+  const int3 firstStored = (int3)(grid.extentMinX, grid.extentMinY, grid.extentMinZ);
+  const int3 lastStored = (int3)(grid.extentMaxX, grid.extentMaxY, grid.extentMaxZ);
+  const int3 first = firstStored, last = PAGED ? first + field.lastPoint : lastStored;
   f->origin = (float3)(grid.originX, grid.originY, grid.originZ);
   f->spacing = (float3)(grid.spacingX, grid.spacingY, grid.spacingZ);
   f->firstCell = f->lowestCell = convert_float3(first);
   f->lastCell = f->highestCell = convert_float3(max(first, last - 1));
-  f->rowSize = last.x - first.x + 1;
-  f->layerSize = f->rowSize * (last.y - first.y + 1);
-  f->neighbour = first == last ? (int3)0 : (int3)(1, f->rowSize, f->layerSize);
+  f->rowSize = lastStored.x - first.x + 1;
+  f->layerSize = f->rowSize * (lastStored.y - first.y + 1);
+  f->neighbour = first == lastStored ? (int3)0 : (int3)(1, f->rowSize, f->layerSize);
   // As a constant it becomes part of the load instructions.
   f->neighbour.x = HAS_ROWS;
   f->lowestFace = -field.marginLow;
   f->highestFace = convert_float3(last) - f->lastCell + field.marginHigh;
-  f->axisStart = (int3)(0, f->rowSize, f->rowSize + last.y - first.y + 1);
+  f->axisStart = (int3)(0, last.x - first.x + 1, last.x - first.x + last.y - first.y + 2);
   f->periodCells = field.periodCells;
   f->periodLength = field.periodLength;
   f->periodsPerCell = 0;
@@ -58,8 +64,13 @@ INLINE void frameGrid(Frame* f, UniformGridInfo grid, FieldInfo field) {
   }
 }
 
-INLINE Frame makeFrame(GenerationParameters p, UniformGridInfo grid, FieldInfo field) {
+INLINE Frame makeFrame(GenerationParameters p, UniformGridInfo grid, FieldInfo field,
+                       global const int* slots) {
   Frame f;
+#if PAGED
+  f.blocks = field.blocks;
+  f.slots = slots;
+#endif
   frameGrid(&f, grid, field);
   const float3 reciprocal =
       (float3)(grid.reciprocalSpacingX, grid.reciprocalSpacingY, grid.reciprocalSpacingZ);

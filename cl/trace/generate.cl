@@ -26,7 +26,7 @@ INLINE void loadCells(Bundle* bundles, const Frame* f, FIELD_PARAMETERS, ulong s
   for (ulong left = looksAhead(f) ? 0 : stale; left != 0; left &= left - 1) {
     const Sampler* s = &bundles[lowestBit(left) / LANES].sampler;
     const uint lane = lowestBit(left) % LANES;
-    requestCell(s, f, vectors, lane, INT_LANE(s->index, lane));
+    requestCell(s, f, vectors, lane, storedCorner(s, f, lane));
   }
   for (ulong left = stale; left != 0; left &= left - 1) {
     loadCell(&bundles[lowestBit(left) / LANES].sampler, f, FIELD, lowestBit(left) % LANES);
@@ -79,6 +79,8 @@ INLINE void crossFaces(Bundle* bundles, int bundleCount, const Frame* f, FIELD_P
 }
 
 INLINE Mask completeStep(Bundle* b, const Frame* f) {
+  pauseIfLacking(b);
+  noteTry(b);
   measureCells(&b->sampler, f);
   const Vec widthRatio =
       RECTILINEAR ? over(b->widthBefore, toLength(&b->sampler, f)) : everyLane(1);
@@ -88,9 +90,43 @@ INLINE Mask completeStep(Bundle* b, const Frame* f) {
 
 #else
 
+#if GUARDED
+
+// The part of a move, of at most one cell, after which it meets a face, or 1.
+INLINE Real partToFace(Real offset, Real move) {
+  return smaller(fabs((move > 0 ? 1 - offset : offset) / move), (Real)1);
+}
+
+// Half way through the first or the second of the cells that a step's chord crosses between its
+// ends. Where it crosses fewer, that is in the last.
+INLINE Position inCrossedCell(const Line* line, int which) {
+  const Vec from = line->position.offset, move = line->step.move;
+  const Real x = partToFace(from.x, move.x), y = partToFace(from.y, move.y),
+             z = partToFace(from.z, move.z);
+  const Real middle = larger(smaller(x, y), smaller(larger(x, y), z));
+  const Real outer = which == 0 ? smaller(x, smaller(y, z)) : larger(x, larger(y, z));
+  return movedBy(line->position, 0.5f * (middle + outer), move);
+}
+
+// Finds the steps that clip an invalid cell's corner, which their own samples can miss.
+INLINE void crossFaces(Bundle* bundles, int bundleCount, const Frame* f, FIELD_PARAMETERS) {
+  FOR_EACH(b) b->line.clipsInvalid = 0;
+#pragma unroll 1
+  for (int which = 0; which < 2; ++which) {
+    ulong stale = 0;
+    FOR_EACH(b) stale |= aimBundle(b, f, inCrossedCell(&b->line, which));
+    loadCells(bundles, f, FIELD, stale);
+    FOR_EACH(b) b->line.clipsInvalid |= holdsInvalid(&b->sampler);
+  }
+}
+
+#else
 #define crossFaces(bundles, bundleCount, f, ...)
+#endif
 
 INLINE Mask completeStep(Bundle* b, const Frame* f) {
+  pauseIfLacking(b);
+  noteTry(b);
   judgeStep(f, &b->sampler, &b->line);
   return advance(f, &b->line, b->line.step.end, b->line.step.k[AT_END]);
 }
@@ -100,6 +136,7 @@ INLINE Mask completeStep(Bundle* b, const Frame* f) {
 kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo grid,
                                 FieldInfo field, Round round, global const float* restrict vectors,
                                 global const float2* restrict axes,
+                                global const int* restrict slots, global Needs* restrict needs,
                                 global const ParkedLine* restrict live,
                                 global ParkedLine* restrict survivors, global uint* survivorCount,
                                 global ParkedExtras* restrict extras,
@@ -108,7 +145,7 @@ kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo
                                 WorldInfo world, global ClabiLog* log) {
   const uint firstSlot = get_global_id(0) * BUNDLES * LANES;
   if (firstSlot >= round.lineCount) return;
-  const Frame frame = makeFrame(parameters, grid, field);
+  const Frame frame = makeFrame(parameters, grid, field, slots);
   const Frame* f = &frame;
   Bundle bundles[BUNDLES];
   const int bundleCount =
@@ -132,8 +169,10 @@ kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo
   FOR_EACH(b) {
     b->line.step.k[0] = slopeAt(&b->sampler, f, b->sampler.within);
     if (round.isFirst) recordSeeds(b, f, round);
-    resume(f, &b->line, round.isFirst);
-    if (round.isFirst) explainSeed(log, f, world, b);
+    pauseIfLacking(b);
+    const Mask begins = takeBeginnings(b, round);
+    resume(f, &b->line, begins);
+    if (INT_LANE(begins, 0)) explainSeed(log, f, world, b);
     running |= b->line.reason == RUNNING;
   }
 
@@ -159,8 +198,10 @@ kernel void generateStreamlines(GenerationParameters parameters, UniformGridInfo
   }
 
   FOR_EACH(b) {
+    unpause(&b->line);
     recordEnds(b, f, round, finish(f, &b->line));
     explainEnd(log, f, world, b);
+    noteNeeds(b, f, needs);
     park(b, round, survivors, survivorCount, extras, gates,
          ENDS_ONLY ? chunks : chunks + round.chunkBase + firstSlot + b->firstBit, ends);
   }

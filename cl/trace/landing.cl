@@ -23,7 +23,7 @@ INLINE Mask land(const Frame* f, Line* line) {
     t = tooFar ? nearer : t;
   }
   const Position crossing = partWay(start, step, t);
-#if RECTILINEAR || MASKED
+#if CELLWISE
   const Position end = intoBox(nearOwnCell(f, crossing), low, high);
 #else
   const Position end = intoBox(crossing, low, high);

@@ -7,6 +7,8 @@
 #define OVERSHOT -1
 // A lane with no line.
 #define VACANT -2
+// The step being tried needs a block that is absent.
+#define PAUSED -3
 
 // A fixed step is taken in pieces, one for each cell, and only its end becomes a point.
 #define IN_PIECES (CELLWISE && STEPPING != ADAPTIVE)
@@ -45,6 +47,10 @@ typedef struct {
 #if MASKED
   // The step that overshot would have entered an invalid cell.
   Mask isBlocked;
+#endif
+#if GUARDED
+  // The step being tried passes through an invalid cell between its samples.
+  Mask clipsInvalid;
 #endif
 #if MEASURED
   Sum time;
@@ -93,15 +99,15 @@ INLINE void endIfDone(const Frame* f, Line* line) {
 
 INLINE Mask isInvalid(Slope slope) { return !(slope.speedSquared < INFINITY); }
 
-INLINE void resume(const Frame* f, Line* line, bool isAtSeed) {
+INLINE void resume(const Frame* f, Line* line, Mask begins) {
   endWhere(line, isInvalid(line->step.k[0]), INVALID_VALUE);
   endIfDone(f, line);
 #if MASKED
   line->isBlocked = 0;
 #endif
 #if LOOPS
-  for (int i = 0; i < GATES && isAtSeed; ++i) {
-    placeGate(&line->gates[i], -1, line->position,
+  for (int i = 0; i < GATES; ++i) {
+    placeGate(&line->gates[i], begins, line->position,
               scaled(sign(line->stride), line->step.k[0].cells));
   }
 #endif
@@ -146,7 +152,10 @@ INLINE void judgeStep(const Frame* f, const Sampler* sampler, Line* line) {
       CELLWISE ? isBeyondBox(step->end, low, high) : isOutside(indexOf(step->end), low, high);
   overshoots |=
       line->length.value + (lengthTaken(step) - line->length.excess) > lengthAboveLimit(f);
-  const Mask fails = !(squared(step->move) + step->k[AT_END].speedSquared < INFINITY);
+  Mask fails = !(squared(step->move) + step->k[AT_END].speedSquared < INFINITY);
+#if GUARDED
+  fails |= line->clipsInvalid;
+#endif
   const Mask stalls = hasStalled(step, line->stride);
   if (!isUsual(fails | stalls | overshoots)) {
     endWhere(line, judged & fails, INVALID_VALUE);

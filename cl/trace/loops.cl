@@ -4,8 +4,6 @@
 
 #if LOOPS
 
-#define GATES 2
-
 typedef struct {
   Position position;
   // The direction of travel there.

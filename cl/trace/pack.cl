@@ -40,6 +40,13 @@ kernel void packTips(Batch batch, uint part, global const float* restrict tips,
   if (count > 1) vstore3(vload3(part, tips + (size_t)TIP_FLOATS * last), first + 1, packed);
 }
 
+// Forgets the points of the halves that are to be traced again.
+kernel void dropChunks(Round round, global const LineEnd* ends, global Chunk* chunks) {
+  if (get_global_id(0) >= round.lineCount) return;
+  global Chunk* chunk = &chunks[round.chunkBase + get_global_id(0)];
+  if (ends[chunk->id].reason == 0) chunk->count = 0;
+}
+
 // None, if the half was dropped.
 INLINE int pointsKept(Round round, Chunk chunk, global const LineSummary* summaries) {
   return isReversed(round, chunk) && summaries[seedOf(chunk.id)].seed_place == 0 ? 0 : chunk.count;

@@ -5,6 +5,9 @@
 // Past its faces a cell's polynomial goes on, so a step across the boundary keeps its order. A
 // sample depends on the position alone, never on what was sampled before.
 
+// A block has its own copy of the points across the wrap.
+#define LOADS_ACROSS (PERIODIC && !PAGED)
+
 typedef struct {
   Cells cells;
   // The cell's lowest corner, as a point index and as a stored vector's number.
@@ -13,6 +16,10 @@ typedef struct {
   Vec within;
   // The cell that was last requested ahead of the line.
   Integer expected;
+#if PAGED
+  // The block in which `index` counts, and the first that was found absent.
+  Integer block, lacking;
+#endif
 #if PERIODIC
   // Stored vectors to the corner's neighbours, which may lie across the wrap.
   Integer right, up, back;
@@ -27,9 +34,14 @@ typedef struct {
 #endif
 } Sampler;
 
+INLINE void forgetCorner(Sampler* s) { s->corner = everyLane(INFINITY); }
+
 INLINE void forgetCell(Sampler* s) {
-  s->corner = everyLane(INFINITY);
+  forgetCorner(s);
   s->index = s->expected = -1;
+#if PAGED
+  s->block = s->lacking = ABSENT;
+#endif
 }
 
 // It is in the grid even for a NaN.
@@ -37,12 +49,49 @@ INLINE Vec heldCell(const Frame* f, Vec cell) {
   return clamped(cell, everyLane(f->firstCell), everyLane(f->lastCell));
 }
 
-INLINE Integer storedIndex(const Frame* f, Vec corner) {
+typedef struct {
+  Integer index, block;
+} Address;
+
+INLINE Address addressOf(const Frame* f, Vec corner) {
   const Vec held = minus(corner, everyLane(f->firstCell));
-  return toInteger(held.x) + toInteger(held.y) * f->rowSize + toInteger(held.z) * f->layerSize;
+  const Integer i = toInteger(held.x), j = toInteger(held.y), k = toInteger(held.z);
+#if PAGED
+  const int3 shift = f->blocks.shift;
+  const Address address = {withinBlock(i, shift.x) + withinBlock(j, shift.y) * f->rowSize +
+                               withinBlock(k, shift.z) * f->layerSize,
+                           blockOf(f->blocks, i, j, k)};
+#else
+  const Address address = {i + j * f->rowSize + k * f->layerSize, (Integer)0};
+#endif
+  return address;
 }
 
+// Says which lanes held another cell.
+INLINE Mask moveTo(Sampler* s, Address address) {
+  Mask isOther = s->index != address.index;
+  s->index = address.index;
+#if PAGED
+  isOther |= s->block != address.block;
+  s->block = address.block;
+#endif
+  return isOther;
+}
+
+#if PAGED
+// The first slot stands in for an absent block.
+#define storedAt(f, index, block) ((uint)(max(f->slots[block], 0) * f->blocks.size + (index)))
+#else
+#define storedAt(f, index, block) ((uint)(index))
+#endif
+#define storedCorner(s, f, lane) storedAt(f, INT_LANE(s->index, lane), INT_LANE(s->block, lane))
+
 INLINE Vec sample(const Sampler* s, Vec within) { return interpolate(&s->cells, within); }
+
+INLINE Mask holdsInvalid(const Sampler* s) {
+  const Vec middle = sample(s, everyLane(0.5f));
+  return !(fabs(middle.x + middle.y + middle.z) < INFINITY);
+}
 
 #if STORED_WIDTH == 4
 // Each vector takes one load.
@@ -89,15 +138,13 @@ INLINE Vec wrap(Sampler* s, const Frame* f, Vec cell) {
 // The position names its cell, and its offset may lie a little outside.
 INLINE Mask aim(Sampler* s, const Frame* f, Position p) {
   const Vec held = wrap(s, f, p.cell);
-  const Integer before = s->index;
   s->within = p.offset;
-  s->index = storedIndex(f, held);
 #if RECTILINEAR
   s->entryX = toInteger(held.x) + f->axisStart.x;
   s->entryY = toInteger(held.y) + f->axisStart.y;
   s->entryZ = toInteger(held.z) + f->axisStart.z;
 #endif
-  return s->index != before;
+  return moveTo(s, addressOf(f, held));
 }
 
 #else
@@ -111,11 +158,10 @@ INLINE Mask aim(Sampler* s, const Frame* f, Position p) {
   if (max(max(as_uint(t.x), as_uint(t.y)), as_uint(t.z)) < as_uint(1.0f)) return false;
 #endif
   const Vec corner = heldCell(f, plus(p.cell, floored(p.offset)));
-  const Integer before = s->index;
   if (LANES == 1) s->corner = corner;
   s->within = withinCell(corner, p);
-  s->index = storedIndex(f, corner);
-  return LANES == 1 ? (Mask)1 : s->index != before;
+  const Mask isOther = moveTo(s, addressOf(f, corner));
+  return LANES == 1 ? (Mask)1 : isOther;
 }
 
 #endif
@@ -123,14 +169,14 @@ INLINE Mask aim(Sampler* s, const Frame* f, Position p) {
 // Where an edge starts, or ends, of the cell that has this index.
 INLINE global const float* edgeAt(const Sampler* s, const Frame* f, global const float* vectors,
                                   uint lane, uint corner, int edge, int isEnd) {
-#if PERIODIC
+#if LOADS_ACROSS
   const ptrdiff_t right = INT_LANE(s->right, lane), up = INT_LANE(s->up, lane),
                   back = INT_LANE(s->back, lane);
 #else
   const size_t right = (uint)f->neighbour.x, up = (uint)f->neighbour.y, back = (uint)f->neighbour.z;
 #endif
   // One sum of 32 bits, or of 64, is what each kind of processor folds into an address.
-  if (LANES == 1 && !PERIODIC)
+  if (LANES == 1 && !LOADS_ACROSS)
     return vectors + STORED_WIDTH * ((size_t)(corner + edge % 2 * (uint)up + isEnd * (uint)back) +
                                      edge / 2 * right);
   return vectors + STORED_WIDTH * (size_t)corner +
@@ -139,7 +185,11 @@ INLINE global const float* edgeAt(const Sampler* s, const Frame* f, global const
 
 INLINE void loadCell(Sampler* s, const Frame* f, global const float* vectors,
                      global const float2* axes, uint lane) {
-  const uint corner = INT_LANE(s->index, lane);
+  const uint corner = storedCorner(s, f, lane);
+#if PAGED
+  if (f->slots[INT_LANE(s->block, lane)] == ABSENT && INT_LANE(s->lacking, lane) == ABSENT)
+    INT_LANE(s->lacking, lane) = INT_LANE(s->block, lane);
+#endif
 #pragma unroll
   for (int edge = 0; edge < 4; ++edge) {
     setEdge(&s->cells, lane, edge, loadVector(edgeAt(s, f, vectors, lane, corner, edge, 0)),
@@ -174,9 +224,12 @@ INLINE bool looksAhead(const Frame* f) {
 
 INLINE void requestCellsAt(Sampler* s, const Frame* f, global const float* vectors, Position p) {
   const Integer before = s->expected;
-  s->expected = storedIndex(f, heldCell(f, floored(indexOf(p))));
+  const Address ahead = addressOf(f, heldCell(f, floored(indexOf(p))));
+  s->expected = ahead.index;
   for (uint left = laneBits(s->expected != before); left != 0; left &= left - 1) {
-    requestCell(s, f, vectors, lowestBit(left), INT_LANE(s->expected, lowestBit(left)));
+    const uint lane = lowestBit(left);
+    requestCell(s, f, vectors, lane,
+                storedAt(f, INT_LANE(s->expected, lane), INT_LANE(ahead.block, lane)));
   }
 }
 

@@ -28,11 +28,8 @@ struct FieldData {
   Centering centering = Centering::points;
   /// Three a vector, and then the padding.
   ScaledFloats components;
-  /// The largest finite magnitude among the stored floats.
-  float largest = 0;
-  /// Some of them are NaN or infinite.
-  bool has_invalid = false;
-  /// If there is one, it has the vectors, and the three members above are not used.
+  FloatSurvey survey{};
+  /// If there is one, it has the vectors in place of `components`.
   std::shared_ptr<const RegionReader> reader{};
 };
 

@@ -65,10 +65,10 @@ std::array<ArrayView, 3> interleaved(const Grid& grid, Centering centering,
 VectorField detail::FieldAccess::make(const Grid& grid, Centering centering,
                                       ScaledFloats components) {
   require_vectors(grid, centering, components.values.size());
-  const auto [largest, has_invalid] = survey_floats(components.values.span());
+  const FloatSurvey survey = survey_floats(components.values.span());
   std::ranges::fill(components.values.extend(FieldData::padding), 0.0F);
-  return VectorField(std::make_shared<FieldData>(
-      FieldData{grid, centering, std::move(components), largest, has_invalid}));
+  return VectorField(
+      std::make_shared<FieldData>(FieldData{grid, centering, std::move(components), survey}));
 }
 
 VectorField detail::FieldAccess::make(const Grid& grid, Centering centering,

@@ -8,6 +8,7 @@
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
 #include "support/text.hpp"
+#include "trace/make_room.hpp"
 #include "trace/own_axes.hpp"
 
 namespace clabi::detail {
@@ -34,6 +35,52 @@ float2 as_two_factors(double factor) {
   return {static_cast<float>(first), static_cast<float>(std::copysign(bounded / first, factor))};
 }
 
+Conversion conversion_for(Quantity quantity, const LocalFrame& frame) {
+  const Matrix turn = directions_of(frame.field.grid());
+  const double length = frame.unit_length * frame.length_unit;
+  const double speed = frame.vectors->unit() / frame.vectors->scale();
+  double factor = speed;
+  if (quantity == Quantity::time) factor = length / speed;
+  if (quantity == Quantity::arc_length) factor = length;
+  // A mirrored frame turns the other way.
+  if (quantity == Quantity::vorticity)
+    factor = std::copysign(speed / frame.length_unit, determinant(turn));
+  const auto row = [&](std::size_t r) {
+    return float3{static_cast<float>(turn[r][0]), static_cast<float>(turn[r][1]),
+                  static_cast<float>(turn[r][2])};
+  };
+  return {row(0), row(1), row(2), as_two_factors(factor)};
+}
+
+/// Where the values behind one attribute lie.
+struct Sampling {
+  Sampling(const WantedAttribute& wanted, const DeviceField& field, const Periods& periods) {
+    const LocalFrame& frame = field.frame();
+    const auto axes =
+        wanted.array != nullptr ? frame.axes_for(wanted.array->centering) : frame.axes;
+    runs = field.cell_runs(periods);
+    Shape samples{};
+    Shape cells{};
+    LocalPoint period{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      samples[axis] = axes[axis].samples();
+      cells[axis] = axes[axis].tabulate(periods[axis].length, table);
+      period[axis] = static_cast<float>(periods[axis].length);
+      // Another array's last layer need not repeat its first, though the vectors' does.
+      if (wanted.array != nullptr)
+        runs[axis] = {samples[axis] > 1 ? cells[axis] : 0, samples[axis]};
+    }
+    lattice.samples = lattice.stored = to_int3(samples);
+    lattice.cells = to_int3(cells);
+    lattice.wrapsAt = to_int3({runs[0].wraps_at, runs[1].wraps_at, runs[2].wraps_at});
+    lattice.period = {period[0], period[1], period[2]};
+  }
+
+  Lattice lattice{};
+  CellRuns runs;
+  std::vector<float2> table;
+};
+
 }  // namespace
 
 std::vector<WantedAttribute> find_attributes(const std::vector<std::string>& names,
@@ -47,78 +94,60 @@ std::vector<WantedAttribute> find_attributes(const std::vector<std::string>& nam
   return all;
 }
 
-AttributeSampler::AttributeSampler(Queue queue, const LocalFrame& frame, const Schedule& schedule,
-                                   In<float> vectors)
-    : queue_(std::move(queue)),
-      frame_(frame),
-      schedule_(schedule),
-      vectors_(std::move(vectors)),
-      kernels_(queue_.device(), schedule) {}
+AttributeSampler::AttributeSampler(Queue queue, const Schedule& schedule)
+    : queue_(std::move(queue)), schedule_(schedule), kernels_(queue_.device(), schedule) {}
 
-std::pair<Lattice, In<float2>> AttributeSampler::lattice_for(Centering centering,
-                                                             const Periods& periods) const {
-  const std::array<Axis, 3> axes = frame_.axes_for(centering);
-  std::vector<float2> table;
-  std::array<std::int32_t, 3> samples{};
-  std::array<std::int32_t, 3> cells{};
-  std::array<float, 3> period{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    samples[axis] = static_cast<std::int32_t>(axes[axis].samples());
-    cells[axis] = static_cast<std::int32_t>(axes[axis].tabulate(periods[axis].length, table));
-    period[axis] = static_cast<float>(periods[axis].length);
+bool AttributeSampler::serve(BlockCache& blocks) {
+  std::vector<std::uint32_t> asked(blocks.asked().size());
+  queue_.read(blocks.asked(), std::span(asked));
+  std::vector<Needs> requests;
+  for (std::size_t block = 0; block < asked.size(); ++block) {
+    if (asked[block] != 0) requests.push_back({1, {static_cast<std::int32_t>(block)}});
   }
-  return {{{samples[0], samples[1], samples[2]},
-           {cells[0], cells[1], cells[2]},
-           {period[0], period[1], period[2]}},
-          In<float2>(queue_.device(), table)};
+  blocks.serve(requests, 1);
+  return !requests.empty();
 }
 
-Conversion AttributeSampler::conversion_for(Quantity quantity) const {
-  const Matrix turn = directions_of(frame_.field.grid());
-  const double length = frame_.unit_length * frame_.length_unit;
-  const double speed = frame_.speed_unit / frame_.vector_scale;
-  double factor = speed;
-  if (quantity == Quantity::time) factor = length / speed;
-  if (quantity == Quantity::arc_length) factor = length;
-  // A mirrored frame turns the other way.
-  if (quantity == Quantity::vorticity)
-    factor = std::copysign(speed / frame_.length_unit, determinant(turn));
-  const auto row = [&](std::size_t r) {
-    return float3{static_cast<float>(turn[r][0]), static_cast<float>(turn[r][1]),
-                  static_cast<float>(turn[r][2])};
-  };
-  return {row(0), row(1), row(2), as_two_factors(factor)};
-}
-
-const In<float>& AttributeSampler::values_of(const FieldArray& array) {
-  In<float>& values = arrays_[&array];
-  if (values.size() > 0) return values;
-  const Device& device = queue_.device();
-  values = device.info().type == DeviceType::cpu ? In<float>::over(device, array.values.span())
-                                                 : In<float>(device, array.values.span());
-  return values;
-}
-
-void AttributeSampler::fill(const WantedAttribute& wanted, const Periods& periods,
-                            const PackedPoints& lines, const Buffer<float>& out) {
+void AttributeSampler::fill(const WantedAttribute& wanted, DeviceField& field,
+                            const Periods& periods, const PackedPoints& lines,
+                            const Buffer<float>& out, const std::function<void()>& between) {
+  const LocalFrame& frame = field.frame();
   const Range range = schedule_.helper_range(lines.count);
-  if (!wanted.quantity) {
-    const auto [lattice, axes] = lattice_for(wanted.array->centering, periods);
-    kernels_.sample_array(queue_, range, lines.count, static_cast<std::uint32_t>(wanted.components),
-                          lattice, axes, values_of(*wanted.array), lines.points, out);
-    return;
-  }
-  const Quantity quantity = *wanted.quantity;
+  const Quantity quantity = wanted.quantity.value_or(Quantity::speed);
+  const Conversion conversion = conversion_for(quantity, frame);
   if (wanted.is_measure()) {
     kernels_.convert_measure(queue_, range, lines.count, quantity == Quantity::time ? 1U : 0U,
-                             conversion_for(quantity), lines.measures, out);
+                             conversion, lines.measures, out);
     return;
   }
-  const auto [lattice, axes] = lattice_for(frame_.field.centering(), periods);
-  kernels_.derive_from_vectors(queue_, range, lines.count, static_cast<std::uint32_t>(quantity),
-                               lattice, conversion_for(quantity),
-                               schedule_.copies_field() ? 1 : frame_.vector_scale, axes, vectors_,
-                               lines.points, out);
+  Sampling sampling(wanted, field, periods);
+  make_room(axes_, queue_.device(), sampling.table.size());
+  queue_.write(axes_, sampling.table);
+  DeviceArray& array = wanted.array != nullptr ? field.array(*wanted.array) : field.vectors();
+  const auto launch = [&](const auto&... paging) {
+    if (wanted.array != nullptr) {
+      kernels_.sample_array(queue_, range, lines.count,
+                            static_cast<std::uint32_t>(wanted.components), sampling.lattice, axes_,
+                            array.buffer(), lines.points, out, paging...);
+    } else {
+      kernels_.derive_from_vectors(queue_, range, lines.count, static_cast<std::uint32_t>(quantity),
+                                   sampling.lattice, conversion,
+                                   schedule_.copies_field() ? 1 : frame.vectors->scale(), axes_,
+                                   array.buffer(), lines.points, out, paging...);
+    }
+  };
+  if (array.is_whole())
+    return launch(0U, In<std::int32_t>(), Buffer<std::uint32_t>(), Buffer<std::int32_t>());
+
+  BlockCache& blocks = array.blocks(sampling.runs);
+  sampling.lattice.stored = to_int3(blocks.layout().points);
+  sampling.lattice.blocks = blocks.layout().for_kernels();
+  make_room(states_, queue_.device(), lines.count);
+  for (std::uint32_t pass = 0; pass == 0 || serve(blocks); ++pass) {
+    between();
+    queue_.zero(blocks.asked());
+    launch(pass, blocks.slots(), blocks.asked(), states_);
+  }
 }
 
 }  // namespace clabi::detail

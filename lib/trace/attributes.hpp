@@ -1,13 +1,13 @@
 #pragma once
 
-#include <map>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "field/quantities.hpp"
+#include "trace/device_field.hpp"
 #include "trace/kernels.hpp"
-#include "trace/local_frame.hpp"
 
 namespace clabi::detail {
 
@@ -37,25 +37,22 @@ struct PackedPoints {
 /// Computes attributes from packed points, so that the tracing kernel pays nothing for them.
 class AttributeSampler {
  public:
-  /// `frame` must outlive it.
-  AttributeSampler(Queue queue, const LocalFrame& frame, const Schedule& schedule,
-                   In<float> vectors);
+  AttributeSampler(Queue queue, const Schedule& schedule);
 
-  /// Queues the filling of `out`.
-  void fill(const WantedAttribute& wanted, const Periods& periods, const PackedPoints& lines,
-            const Buffer<float>& out);
+  /// Queues the filling of `out`. `between` is called before blocks are fetched, and may throw.
+  void fill(const WantedAttribute& wanted, DeviceField& field, const Periods& periods,
+            const PackedPoints& lines, const Buffer<float>& out,
+            const std::function<void()>& between);
 
  private:
-  std::pair<Lattice, In<float2>> lattice_for(Centering centering, const Periods& periods) const;
-  Conversion conversion_for(Quantity quantity) const;
-  const In<float>& values_of(const FieldArray& array);
+  /// Fetches blocks that the last pass asked for. False if it asked for none.
+  bool serve(BlockCache& blocks);
 
   Queue queue_;
-  const LocalFrame& frame_;
-  Schedule schedule_;
-  In<float> vectors_;
+  const Schedule& schedule_;
   AttributeKernels kernels_;
-  std::map<const FieldArray*, In<float>> arrays_;
+  Buffer<float2> axes_;
+  Buffer<std::int32_t> states_;
 };
 
 }  // namespace clabi::detail

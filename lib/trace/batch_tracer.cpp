@@ -4,9 +4,7 @@
 #include <cmath>
 
 #include "clabi/error.hpp"
-#include "field/storage.hpp"
 #include "support/arithmetic.hpp"
-#include "support/parallel.hpp"
 #include "trace/pinning.hpp"
 #include "trace/seed_places.hpp"
 
@@ -22,36 +20,8 @@ T read_one(const Queue& queue, const Buffer<T>& buffer, std::size_t index) {
   return value;
 }
 
-/// Stores the vectors as the schedule's sampler reads them.
-Buffer<const float> upload(const Queue& queue, const LocalFrame& frame, const Schedule& schedule) {
-  const VectorField& field = frame.field;
-  const Device& device = queue.device();
-  const std::span<const float> xyz = FieldAccess::data(field).components.values.span();
-  if (!schedule.copies_field()) return Buffer<const float>::over(device, xyz);
-
-  const std::size_t count = sample_count(field.grid(), field.centering());
-  const Buffer<float> padded(device, 4 * count);
-  constexpr std::size_t slice_size = std::size_t{1} << 20U;
-  HostArray<float> slice;
-  for (std::size_t first = 0; first < count; first += slice_size) {
-    slice.resize(4 * std::min(slice_size, count - first));
-    parallel_for(slice.size() / 4, slice_size / 16, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) {
-        for (std::size_t c = 0; c < 4; ++c)
-          slice.span()[4 * i + c] = xyz[3 * (first + i) + c] * frame.vector_scale;
-      }
-    });
-    queue.write(padded, slice.span(), 4 * first);
-  }
-  return padded;
-}
-
-Buffer<const float2> upload_axes(const Device& device, const LocalFrame& frame) {
-  if (!frame.is_rectilinear) return {};
-  std::vector<float2> table;
-  for (const Axis& axis : frame.axes) axis.tabulate(0, table);
-  return {device, table};
-}
+/// Blocks were read whose vectors do not suit the scale that the batch began with.
+struct ScaleChanged {};
 
 Batch plan_batch(std::size_t seed_count, const Job& job, const UniformGridInfo& grid,
                  const Schedule& schedule) {
@@ -79,7 +49,8 @@ WorldInfo world_info(const LocalFrame& frame) {
     return float4{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z),
                   static_cast<float>(frame.to_world.translation[axis])};
   };
-  return {row(0), row(1), row(2), static_cast<float>(frame.speed_unit / frame.vector_scale)};
+  return {row(0), row(1), row(2),
+          static_cast<float>(frame.vectors->unit() / frame.vectors->scale())};
 }
 
 std::size_t half_count(const Batch& batch) {
@@ -95,15 +66,40 @@ double part_done(std::size_t live, std::size_t all, std::size_t tried, std::size
 
 }  // namespace
 
-BatchTracer::BatchTracer(const Device& device, LocalFrame frame, const Schedule& schedule)
-    : device_(device),
-      queue_(device),
-      frame_(std::move(frame)),
+BatchTracer::BatchTracer(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+                         const DeviceLimits& limits)
+    : device_(queue.device()),
+      queue_(queue),
       schedule_(schedule),
-      vectors_(upload(queue_, frame_, schedule)),
-      axes_(upload_axes(device, frame_)),
-      store_(device),
-      survivor_count_(device, 1) {}
+      limits_(limits),
+      waiting_(queue, schedule_),
+      store_(device_),
+      survivor_count_(device_, 1) {
+  set_field(std::move(frame));
+}
+
+void BatchTracer::set_field(LocalFrame frame) {
+  // The device may not have room for both.
+  field_ = nullptr;
+  field_ = std::make_unique<DeviceField>(queue_, std::move(frame), schedule_, limits_);
+}
+
+DeviceField& BatchTracer::field() const {
+  if (!field_) throw InputError("the tracer has no field, since set_field failed; call that again");
+  return *field_;
+}
+
+std::size_t BatchTracer::most_point_bytes(const Job& job) const {
+  // Less would make batches too small to be worth their launches. On a CPU it is host memory.
+  const std::size_t least = std::size_t{device_.info().type == DeviceType::cpu ? 1024U : 32U}
+                            << 20U;
+  // The store's spare room, the packed points and the attributes come on top.
+  double parts = 3;
+  for (const WantedAttribute& wanted : job.attributes)
+    parts += static_cast<double>(wanted.components + 1) / 3;
+  const auto bytes = static_cast<double>(std::max(field().bytes_for_lines(), least));
+  return std::min(schedule_.most_batch_bytes, static_cast<std::size_t>(bytes / parts));
+}
 
 BatchTracer::~BatchTracer() {
   // After an exception, launches may still be using host memory that goes with us.
@@ -145,18 +141,16 @@ void BatchTracer::upload_seeds(std::span<const Point> seeds, const Periods& peri
   host_seeds_.resize(seeds.size());
   pin(host_seeds_.pages(), reused * sizeof(Place), device_);
   const std::span<Place> places = host_seeds_.span();
-  place_seeds(frame_, periods, seeds, places);
+  place_seeds(frame(), periods, seeds, places);
   make_room(seeds_, device_, seeds.size());
   queue_.write(seeds_, places);
 }
 
 void BatchTracer::start_lines(const Variant& variant) {
-  constexpr std::size_t gates_per_half = 2;
-  constexpr std::size_t tip_floats = 6;
   const std::size_t seeds = batch_.seedCount;
   make_room(counts_, device_, seeds);
   make_room(live_, device_, half_count(batch_));
-  make_room(survivors_, device_, half_count(batch_));
+  if (!variant.paged) make_room(survivors_, device_, half_count(batch_));
   make_room(ends_, device_, 2 * seeds);
   make_room(extras_, device_, 2 * seeds);
   if (variant.loops) make_room(gates_, device_, 2 * seeds * gates_per_half);
@@ -169,45 +163,122 @@ void BatchTracer::start_lines(const Variant& variant) {
   }
   helpers().start_lines(queue_, schedule_.helper_range(seeds), batch_, seeds_, bin_starts_, ranks_,
                         live_);
+}
+
+std::size_t BatchTracer::restart_blocked(const Job& job) {
+  std::vector<LineEnd> ends(2 * std::size_t{batch_.seedCount});
+  queue_.read(ends_, std::span(ends));
+  std::vector<ParkedLine> lines;
+  for (std::size_t id = 0; id < ends.size(); ++id) {
+    const bool is_traced = (id % 2 == 0 ? batch_.hasForward : batch_.hasBackward) != 0;
+    if (!is_traced || ends[id].reason != static_cast<std::uint32_t>(Reason::invalid_value))
+      continue;
+    const Place& seed = host_seeds_.span()[id / 2];
+    const auto better =
+        ends[id].steps == 0 ? on_valid_side(frame(), job.periods, seed) : std::nullopt;
+    if (!better && !job.variant.guarded) continue;
+    lines.push_back({better.value_or(seed), 0, 0, 0, 0, narrow(id)});
+    ends[id] = {};
+  }
+  if (lines.empty()) return 0;
+  queue_.write(live_, lines);
+  queue_.write(ends_, ends);
+  for (const auto& [round, points, chunks] : store_.rounds())
+    helpers().drop_chunks(queue_, schedule_.helper_range(round.lineCount), round, ends_, chunks);
+  if (log_) log_->take(queue_);
+  return lines.size();
+}
+
+void BatchTracer::launch(const Job& job, const Variant& variant,
+                         const ChunkStore::StoredRound& stored, BlockCache* blocks) {
+  const LocalFrame& local = frame();
+  GenerationParameters parameters = job.parameters;
+  parameters.terminationSpeed = static_cast<float>(job.min_speed / local.vectors->unit());
+  FieldInfo info = job.info;
+  info.vectorScale = local.vectors->scale();
+  UniformGridInfo grid = local.grid;
+  if (blocks != nullptr) {
+    const auto [nx, ny, nz] = local.field.shape();
+    info.lastPoint = to_int3({nx - 1, ny - 1, nz - 1});
+    info.blocks = blocks->layout().for_kernels();
+    const Shape& points = blocks->layout().points;
+    grid.extentMaxX = grid.extentMinX + narrow(points[0] - 1);
+    grid.extentMaxY = grid.extentMinY + narrow(points[1] - 1);
+    grid.extentMaxZ = grid.extentMinZ + narrow(points[2] - 1);
+  }
+  generate_kernel(variant)(
+      queue_, schedule_.trace_range(stored.round.lineCount), parameters, grid, info, stored.round,
+      field_->vectors().buffer(), field_->axes(),
+      blocks != nullptr ? blocks->slots() : Buffer<std::int32_t>(), waiting_.needs(), live_,
+      blocks != nullptr ? waiting_.lines() : survivors_, survivor_count_, extras_, gates_,
+      stored.points, stored.chunks, ends_, world_info(local), log_.value_or(Log()));
+}
+
+bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& variant,
+                             const Between& between) {
+  BlockCache* blocks =
+      variant.paged ? &field_->vectors().blocks(field_->cell_runs(job.periods)) : nullptr;
+  if (blocks != nullptr) waiting_.start(count, 2 * std::size_t{batch_.seedCount});
+  const std::size_t most_bytes =
+      batch_.seedCount == 1 ? schedule_.most_batch_bytes : most_point_bytes(job);
+  const std::size_t most_steps = job.parameters.maxStepNum;
   queue_.zero(survivor_count_);
+  Round round{};
+  round.lineCount = narrow(count);
+  round.isFirst = 1;
+  round.hasBoth = job.direction == Direction::both ? 1U : 0U;
+  std::uint32_t survivors_before = 0;
+  Pace pace;
+  if (blocks != nullptr) pace.most_capacity = Schedule::tile;
+  for (; round.lineCount > 0; round.isFirst = 0) {
+    const std::size_t waiting = blocks != nullptr ? waiting_.size() : 0;
+    const double part = part_done(round.lineCount + waiting, count, pace.steps_tried, most_steps);
+    between(part);
+    round.capacity = narrow(schedule_.round_capacity(round.lineCount, pace, most_steps));
+    round.survivorBase = survivors_before - narrow(waiting);
+    ChunkStore::StoredRound stored{round, tips_, {}};
+    if (!variant.ends_only) {
+      round.measuresOffset = variant.measured ? ChunkStore::floats_for(round) : 0;
+      if (store_.bytes_used() + ChunkStore::bytes_for(round) > most_bytes) return false;
+      stored = store_.add(round);
+    }
+    launch(job, variant, stored, blocks);
+    const std::uint32_t survivors = read_one(queue_, survivor_count_, 0) - survivors_before;
+    survivors_before += survivors;
+    if (blocks == nullptr) {
+      pace.add_round(round.capacity, round.lineCount, survivors);
+      round.lineCount = survivors;
+      std::swap(live_, survivors_);
+      continue;
+    }
+    const auto [live, paused] = waiting_.wake(survivors, *blocks, helpers(), live_, [&] {
+      if (field_->follow_reads()) throw ScaleChanged();
+      between(part);
+    });
+    pace.add_paged_round(round.capacity, round.lineCount, survivors - paused, waiting);
+    round.lineCount = narrow(live);
+  }
+  return true;
 }
 
 bool BatchTracer::trace(std::span<const Point> seeds, const Job& job,
                         const std::function<void(double)>& between) {
-  const GenerationParameters& parameters = job.parameters;
-  const GenerateKernel& generate = generate_kernel(job.variant);
-  batch_ = plan_batch(seeds.size(), job, frame_.grid, schedule_);
+  batch_ = plan_batch(seeds.size(), job, frame().grid, schedule_);
   upload_seeds(seeds, job.periods);
-  store_.clear();
-  start_lines(job.variant);
-
-  Round round{};
-  round.lineCount = narrow(half_count(batch_));
-  round.isFirst = 1;
-  round.hasBoth = job.direction == Direction::both ? 1U : 0U;
-  for (Pace pace; round.lineCount > 0;) {
-    between(
-        part_done(round.lineCount, half_count(batch_), pace.steps_tried, parameters.maxStepNum));
-    round.capacity = narrow(schedule_.round_capacity(round.lineCount, pace, parameters.maxStepNum));
-
-    ChunkStore::StoredRound stored{round, tips_, {}};
-    if (!job.variant.ends_only) {
-      round.measuresOffset = job.variant.measured ? ChunkStore::floats_for(round) : 0;
-      if (store_.bytes_used() + ChunkStore::bytes_for(round) > schedule_.most_batch_bytes)
-        return false;
-      stored = store_.add(round);
+  while (true) {
+    try {
+      store_.clear();
+      start_lines(job.variant);
+      if (!run_rounds(half_count(batch_), job, job.variant, between)) return false;
+      if (!job.variant.masked && !job.variant.guarded) return true;
+      Variant careful = job.variant;
+      careful.masked = careful.cellwise = true;
+      careful.guarded = false;
+      return run_rounds(restart_blocked(job), job, careful, between);
+    } catch (const ScaleChanged&) {
+      if (log_) log_->take(queue_);
     }
-    generate(queue_, schedule_.trace_range(round.lineCount), parameters, frame_.grid, job.info,
-             stored.round, vectors_, axes_, live_, survivors_, survivor_count_, extras_, gates_,
-             stored.points, stored.chunks, ends_, world_info(frame_), log_.value_or(Log()));
-    const std::uint32_t survivors = read_one(queue_, survivor_count_, 0) - round.survivorBase;
-    pace.add_round(round.capacity, round.lineCount, survivors);
-    round.lineCount = survivors;
-    round.survivorBase += round.lineCount;
-    round.isFirst = 0;
-    std::swap(live_, survivors_);
   }
-  return true;
 }
 
 std::size_t BatchTracer::measure(std::uint64_t first_point, Buffer<std::uint64_t>& offsets,
@@ -229,9 +300,9 @@ void BatchTracer::pack(const Job& job, std::size_t count, const Buffer<std::uint
     pack(Part::measures, offsets, summaries, packed_measures_);
   }
   for (std::size_t i = 0; i < attributes.size(); ++i) {
-    if (!sampler_) sampler_.emplace(queue_, frame_, schedule_, vectors_);
-    sampler_->fill(job.attributes[i], job.periods, {count, packed, packed_measures_},
-                   attributes[i]);
+    if (!sampler_) sampler_.emplace(queue_, schedule_);
+    sampler_->fill(job.attributes[i], field(), job.periods, {count, packed, packed_measures_},
+                   attributes[i], [&] { heed_cancel(job.is_cancelled); });
   }
 }
 

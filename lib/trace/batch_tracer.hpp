@@ -6,26 +6,26 @@
 
 #include "trace/chunk_store.hpp"
 #include "trace/job.hpp"
+#include "trace/make_room.hpp"
+#include "trace/waiting_lines.hpp"
 
 namespace clabi::detail {
-
-/// Makes `buffer` hold at least `count` elements. Its contents are lost if it grows.
-template <class T>
-void make_room(Buffer<T>& buffer, const Device& device, std::size_t count) {
-  if (buffer.size() >= count) return;
-  buffer = {};
-  buffer = Buffer<T>(device, count);
-}
 
 /// Takes one batch of seeds through the kernels: trace, then measure, then pack.
 class BatchTracer {
  public:
-  BatchTracer(const Device& device, LocalFrame frame, const Schedule& schedule);
+  BatchTracer(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+              const DeviceLimits& limits);
   BatchTracer(const BatchTracer&) = delete;
   BatchTracer& operator=(const BatchTracer&) = delete;
   ~BatchTracer();
 
-  /// Runs rounds until every line has ended. Returns false if the points outgrow the schedule's
+  /// If this fails, there is no field until it is called again.
+  void set_field(LocalFrame frame);
+  /// The most bytes of unpacked points in a batch of several seeds.
+  std::size_t most_point_bytes(const Job& job) const;
+
+  /// Runs rounds until every line has ended. Returns false if the points outgrow their
   /// limit first. Before each round, `between` is told of the part that is done.
   bool trace(std::span<const Point> seeds, const Job& job,
              const std::function<void(double)>& between);
@@ -43,27 +43,38 @@ class BatchTracer {
   void explain_to(std::optional<Log> log) { log_ = std::move(log); }
 
   const Queue& queue() const { return queue_; }
-  const LocalFrame& frame() const { return frame_; }
+  DeviceField& field() const;
+  const LocalFrame& frame() const { return field().frame(); }
   const Schedule& schedule() const { return schedule_; }
   const ChunkStore& store() const { return store_; }
 
  private:
   enum class Part : std::uint32_t { points, measures };
 
+  using Between = std::function<void(double)>;
+
   const GenerateKernel& generate_kernel(Variant variant);
   HelperKernels& helpers();
   void upload_seeds(std::span<const Point> seeds, const Periods& periods);
   void start_lines(const Variant& variant);
+  /// Makes live again the halves that an invalid value ended and that another try can improve on.
+  /// Returns their number.
+  std::size_t restart_blocked(const Job& job);
+  /// From the first round of the `count` live lines to their last.
+  bool run_rounds(std::size_t count, const Job& job, const Variant& variant,
+                  const Between& between);
+  void launch(const Job& job, const Variant& variant, const ChunkStore::StoredRound& stored,
+              BlockCache* blocks);
   void pack(Part part, const Buffer<std::uint64_t>& offsets, const Buffer<LineSummary>& summaries,
             const Buffer<float>& packed);
   void scan(std::size_t size, std::uint64_t base, Buffer<std::uint64_t>& starts);
 
   Device device_;
   Queue queue_;
-  LocalFrame frame_;
   Schedule schedule_;
-  Buffer<const float> vectors_;
-  Buffer<const float2> axes_;
+  DeviceLimits limits_;
+  std::unique_ptr<DeviceField> field_;
+  WaitingLines waiting_;
   std::optional<HelperKernels> helpers_;
   std::optional<AttributeSampler> sampler_;
   std::map<Variant, GenerateKernel> generate_kernels_;

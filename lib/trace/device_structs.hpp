@@ -2,18 +2,39 @@
 
 // The structs that only the tracer's kernels share with the host. They are named as in cl/trace.
 
+#include <array>
 #include <cstdint>
 
 #include "clabi/layout/vectors.hpp"
 
 namespace clabi::detail {
 
+/// With ends only, each half of a line keeps one point and its measures.
+inline constexpr std::size_t tip_floats = 6;
+inline constexpr std::size_t gates_per_half = 2;
+/// The most places at which one step samples the field.
+inline constexpr std::size_t most_needs = 9;
+
 // NOLINTBEGIN(readability-identifier-naming)
+
+/// How a grid is cut into blocks. All is 0 if it is stored whole.
+struct Blocks {
+  /// The logarithm of a block's cells along each axis, and the blocks along it.
+  int3 shift, count;
+  /// Values in a slot.
+  std::int32_t size;
+};
+
+/// The blocks that a line must have to go on.
+struct Needs {
+  std::uint32_t count;
+  std::array<std::int32_t, most_needs> blocks;
+};
 
 /// What the kernel needs to know of a field beyond its UniformGridInfo.
 struct FieldInfo {
-  /// A power of two that brings the largest component near 2^32, where squares of all but the
-  /// tiniest fit a float.
+  /// A power of two that brings the largest component between 2^16 and 2^48, where squares of all
+  /// but the tiniest fit a float.
   float vectorScale;
   /// The smallest spacing along an axis that lines can move on.
   float unitLength;
@@ -23,6 +44,9 @@ struct FieldInfo {
   float3 marginLow, marginHigh;
   /// 0 on an axis that does not wrap.
   float3 periodCells, periodLength;
+  /// With blocks, the whole grid's last point, counted from its first.
+  int3 lastPoint;
+  Blocks blocks;
 };
 
 /// A position in point indices: a whole number and the rest.
@@ -102,7 +126,12 @@ struct Round {
 /// The values of one array, beside a table of each cell's start and width.
 struct Lattice {
   int3 samples, cells;
+  /// The sample that is the first one again.
+  int3 wrapsAt;
+  /// Samples along each axis of what is stored in one piece.
+  int3 stored;
   float3 period;
+  Blocks blocks;
 };
 
 /// From local components and units to the world's.

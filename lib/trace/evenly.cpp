@@ -158,7 +158,7 @@ class Filler {
   }
 
   Streamlines trace(std::span<const Point> seeds) {
-    if (options_.is_cancelled && options_.is_cancelled()) throw Cancelled("tracing was cancelled");
+    heed_cancel(options_.is_cancelled);
     if (options_.on_progress) options_.on_progress(part_done());
     if (seeds.empty()) return {};
     std::vector<Point> world;

@@ -5,8 +5,8 @@
 
 #include "clabi/trace/options.hpp"
 #include "trace/attributes.hpp"
+#include "trace/device_field.hpp"
 #include "trace/kernels.hpp"
-#include "trace/local_frame.hpp"
 
 namespace clabi::detail {
 
@@ -14,7 +14,10 @@ namespace clabi::detail {
 struct Job {
   std::size_t halves_per_seed() const { return direction == Direction::both ? 2 : 1; }
 
+  /// Its termination speed, and the scale in `info`, are set at each launch: blocks that are read
+  /// meanwhile can change the vectors' unit.
   GenerationParameters parameters{};
+  double min_speed = 0;
   Direction direction = Direction::both;
   Variant variant;
   Periods periods{};
@@ -24,8 +27,12 @@ struct Job {
   std::function<bool()> is_cancelled;
 };
 
-/// Tells options.on_note of the choices that it makes.
-Job make_job(const TraceOptions& options, const LocalFrame& frame);
-Job make_job(const GenerationParameters& parameters, Direction direction, const LocalFrame& frame);
+/// Throws Cancelled if the caller's hook says so.
+void heed_cancel(const std::function<bool()>& is_cancelled);
+
+/// These survey a field in a file if the lines depend on all its values. The first tells
+/// options.on_note of the choices that it makes.
+Job make_job(const TraceOptions& options, DeviceField& field);
+Job make_job(const GenerationParameters& parameters, Direction direction, DeviceField& field);
 
 }  // namespace clabi::detail

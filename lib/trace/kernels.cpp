@@ -20,7 +20,9 @@ std::string common_source(const Device& device, const Schedule& schedule) {
   std::string text = define("HAS_FMA", device.info().has_fma) + define("LANES", schedule.lanes) +
                      define("BUNDLES", schedule.bundles) + define("TILE", Schedule::tile) +
                      define("GROUP_SIZE", schedule.helper_group) +
-                     define("COPIED_FIELD", schedule.copies_field());
+                     define("COPIED_FIELD", schedule.copies_field()) +
+                     define("TIP_FLOATS", tip_floats) + define("GATES", gates_per_half) +
+                     define("MOST_NEEDS", most_needs);
   std::string names;
   for (auto code = Reason::left_domain; code <= Reason::too_close;
        code = Reason(static_cast<int>(code) + 1)) {
@@ -31,7 +33,7 @@ std::string common_source(const Device& device, const Schedule& schedule) {
     text += define(macro, code);
   }
   text += "#define REASON_NAMES \"\"" + names + "\n";
-  return text + trace_sources::lanes + trace_sources::chunks;
+  return text + trace_sources::lanes + trace_sources::chunks + trace_sources::blocks;
 }
 
 std::string generate_source(const Device& device, const Schedule& schedule,
@@ -47,10 +49,12 @@ std::string generate_source(const Device& device, const Schedule& schedule,
       define("PERIODIC", variant.periodic) + define("MASKED", variant.masked) +
       define("CELLWISE", variant.cellwise) + define("LOOPS", variant.loops) +
       define("MEASURED", variant.measured) + define("ENDS_ONLY", variant.ends_only) +
-      define("EXPLAINS", variant.explains);
+      define("EXPLAINS", variant.explains) + define("GUARDED", variant.guarded) +
+      define("PAGED", variant.paged);
   return (variant.explains ? "#include <clabi/log.cl>\n" : "") + switches +
          common_source(device, schedule) + frame + cell + sampler + integrators + step + curve +
-         faces + loops + line + landing + bundle + record + explain + generate;
+         faces + loops + line + landing + bundle + trace_sources::pause + record + explain +
+         generate;
 }
 
 /// The plainest kernel fits 72 registers without spilling, and a seventh warp hides more latency.
@@ -63,8 +67,8 @@ std::string flags_for(const Device& device, const Variant& variant) {
 Program helper_program(const Device& device, const Schedule& schedule) {
   using namespace trace_sources;
   return {device,
-          common_source(device, schedule) + start + scan + pack,
-          {.structs = structs<Batch, Round, ParkedLine, Chunk, LineEnd, LineSummary>()}};
+          common_source(device, schedule) + start + waiting + scan + pack,
+          {.structs = structs<Needs, Batch, Round, ParkedLine, Chunk, LineEnd, LineSummary>()}};
 }
 
 Program attribute_program(const Device& device, const Schedule& schedule) {
@@ -92,7 +96,9 @@ HelperKernels::HelperKernels(const Device& device, const Schedule& schedule)
       scan_runs(program, "scanRuns"),
       summarize_lines(program, "summarizeLines"),
       pack_chunks(program, "packChunks"),
-      pack_tips(program, "packTips") {}
+      pack_tips(program, "packTips"),
+      drop_chunks(program, "dropChunks"),
+      wake_lines(program, "wakeLines") {}
 
 AttributeKernels::AttributeKernels(const Device& device, const Schedule& schedule)
     : program(attribute_program(device, schedule)),

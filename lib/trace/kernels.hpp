@@ -26,8 +26,10 @@ struct Variant {
   /// There is more than one vector along x.
   bool has_rows = true;
   bool periodic = false;
-  /// The field has invalid values.
+  /// The field may have invalid values, and lines end exactly where they meet a cell with any.
   bool masked = false;
+  /// Instead, a line that touches such a cell just says so, and is to be traced again.
+  bool guarded = false;
   /// Steps stay within one cell.
   bool cellwise = false;
   /// Lines end when they close.
@@ -37,6 +39,8 @@ struct Variant {
   bool ends_only = false;
   /// Every step is logged.
   bool explains = false;
+  /// The vectors are in blocks.
+  bool paged = false;
 
   auto operator<=>(const Variant&) const = default;
 };
@@ -46,8 +50,9 @@ using In = Buffer<const T>;
 
 using GenerateKernel =
     Kernel<GenerationParameters, UniformGridInfo, FieldInfo, Round, In<float>, In<float2>,
-           In<ParkedLine>, Buffer<ParkedLine>, Buffer<std::uint32_t>, Buffer<ParkedExtras>,
-           Buffer<ParkedGate>, Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
+           In<std::int32_t>, Buffer<Needs>, In<ParkedLine>, Buffer<ParkedLine>,
+           Buffer<std::uint32_t>, Buffer<ParkedExtras>, Buffer<ParkedGate>, Buffer<float>,
+           Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
 
 GenerateKernel build_generate_kernel(const Device& device, const Schedule& schedule,
                                      const Variant& variant);
@@ -87,16 +92,28 @@ struct HelperKernels {
       pack_chunks;
   LazyKernel<Batch, std::uint32_t, In<float>, In<LineEnd>, In<std::uint64_t>, Buffer<float>>
       pack_tips;
+  LazyKernel<Round, In<LineEnd>, Buffer<Chunk>> drop_chunks;
+  LazyKernel<std::uint32_t, std::uint32_t, In<ParkedLine>, In<Needs>, In<std::int32_t>,
+             Buffer<std::uint32_t>, Buffer<std::uint32_t>, Buffer<ParkedLine>, Buffer<ParkedLine>,
+             Buffer<Needs>>
+      wake_lines;
 };
+
+/// Its last parameters are for an array in blocks: the pass, the slots, the blocks asked for, and
+/// each point's state.
+template <class... Args>
+using SamplingKernel = LazyKernel<Args..., std::uint32_t, In<std::int32_t>, Buffer<std::uint32_t>,
+                                  Buffer<std::int32_t>>;
 
 struct AttributeKernels {
   AttributeKernels(const Device& device, const Schedule& schedule);
 
   Program program;
-  LazyKernel<std::uint64_t, std::uint32_t, Lattice, Conversion, float, In<float2>, In<float>,
-             In<float>, Buffer<float>>
+  SamplingKernel<std::uint64_t, std::uint32_t, Lattice, Conversion, float, In<float2>, In<float>,
+                 In<float>, Buffer<float>>
       derive_from_vectors;
-  LazyKernel<std::uint64_t, std::uint32_t, Lattice, In<float2>, In<float>, In<float>, Buffer<float>>
+  SamplingKernel<std::uint64_t, std::uint32_t, Lattice, In<float2>, In<float>, In<float>,
+                 Buffer<float>>
       sample_array;
   LazyKernel<std::uint64_t, std::uint32_t, Conversion, In<float>, Buffer<float>> convert_measure;
 };

@@ -54,11 +54,6 @@ Widths widths_of(const Grid& grid) {
   return widths;
 }
 
-float scale_for(const VectorField& field) {
-  const float largest = FieldAccess::data(field).largest;
-  return largest > 0 ? std::ldexp(1.0F, std::min(32 - std::ilogb(largest), 120)) : 1.0F;
-}
-
 Grid grid_of(const UniformGridInfo& info) {
   validate(info);
   Grid grid{.shape = {info.extentMaxX - info.extentMinX + 1, info.extentMaxY - info.extentMinY + 1,
@@ -72,8 +67,8 @@ Grid grid_of(const UniformGridInfo& info) {
 
 }  // namespace
 
-LocalFrame::LocalFrame(const VectorField& world_field) : LocalFrame(along_own_axes(world_field)) {
-  arrays = FieldAccess::arrays(world_field);
+LocalFrame::LocalFrame(const VectorField& world_field)
+    : field(world_field), arrays(FieldAccess::arrays(world_field)) {
   const Grid& world = field.grid();
   const auto samples = field.shape();
   check_sample_counts(samples);
@@ -107,23 +102,17 @@ LocalFrame::LocalFrame(const VectorField& world_field) : LocalFrame(along_own_ax
   to_world = {with_scaled_columns(directions_of(world), stretch), world.position(first_sample)};
   from_world = inverse({with_scaled_columns(directions_of(world), spacing), to_world.translation});
   axes = axes_for(field.centering());
+  vectors = std::make_unique<LocalVectors>(field);
 }
 
 LocalFrame::LocalFrame(const UniformGridInfo& given, std::span<const float> xyz)
-    : LocalFrame(along_own_axes({grid_of(given), xyz})) {
-  grid = given;
+    : field(grid_of(given), xyz), vectors(std::make_unique<LocalVectors>(field)), grid(given) {
   unit_length = static_cast<float>(widths_of(field.grid()).least);
   from_world = inverse({with_scaled_columns(identity_matrix, field.grid().spacing),
                         {grid.originX, grid.originY, grid.originZ}});
   first_point_ = field.grid().origin;
   axes = axes_for(field.centering());
 }
-
-LocalFrame::LocalFrame(const AlignedField& aligned)
-    : field(aligned.field),
-      dropped_part(aligned.dropped),
-      vector_scale(scale_for(field)),
-      speed_unit(FieldAccess::data(field).components.unit) {}
 
 std::array<Axis, 3> LocalFrame::axes_for(Centering centering) const {
   const Grid& world = field.grid();

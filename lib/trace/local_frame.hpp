@@ -1,15 +1,17 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "clabi/field/vector_field.hpp"
 #include "clabi/trace/parameters.hpp"
 #include "trace/axis.hpp"
+#include "trace/local_vectors.hpp"
 
 namespace clabi::detail {
 
-struct AlignedField;
+struct FieldArray;
 
 /// A field as the kernel sees it, and the ways between that view and the world.
 class LocalFrame {
@@ -29,28 +31,24 @@ class LocalFrame {
   /// Of the grid, in world units.
   double diagonal() const;
 
-  /// Its components lie along the local axes.
   VectorField field;
+  std::unique_ptr<LocalVectors> vectors;
   std::vector<std::shared_ptr<const FieldArray>> arrays;
-  /// As in AlignedField.
-  double dropped_part = 0;
   /// A rectilinear grid has spacing 1 here, and its lengths in `axes`.
   UniformGridInfo grid{};
   bool is_rectilinear = false;
   std::array<Axis, 3> axes;
   /// As in FieldInfo.
-  float vector_scale = 1;
   float unit_length = 1;
   Transform to_world;
   /// To point indices, or on a rectilinear grid to local positions.
   Transform from_world;
-  /// The world's length and speed for one local unit.
+  /// The world's length for one local unit.
   double length_unit = 1;
-  double speed_unit = 1;
+  /// For each axis, once find_periods has looked.
+  mutable std::array<std::optional<bool>, 3> last_layer_repeats{};
 
  private:
-  explicit LocalFrame(const AlignedField& aligned);
-
   /// The local position of the grid's first point.
   Point first_point_{};
 };

@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "clabi/error.hpp"
-#include "field/storage.hpp"
 
 namespace clabi {
 
@@ -44,8 +43,8 @@ void set_box(GenerationParameters& p, const Box& world, const LocalFrame& frame,
 }
 
 float local_time_step(double time_step, const LocalFrame& frame) {
-  const double local = time_step * frame.speed_unit / frame.length_unit;
-  const double largest = FieldAccess::data(frame.field).largest;
+  const double local = time_step * frame.vectors->unit() / frame.length_unit;
+  const double largest = frame.vectors->largest();
   if (largest == 0) return 1;
   const double cells = local * largest / frame.unit_length;
   if (!(cells > 1e-7 && cells < 1e6)) {
@@ -70,7 +69,7 @@ void set_steps(GenerationParameters& p, const TraceOptions& options) {
 /// Enough for a line of `length`, in local units, unless it crawls.
 std::uint32_t ample_steps(const GenerationParameters& p, double length, const LocalFrame& frame) {
   double stride = std::clamp(0.005F, p.minStepSize, p.maxStepSize) * frame.unit_length;
-  if (p.fixedTimeStep > 0) stride = 0.1 * p.fixedTimeStep * FieldAccess::data(frame.field).largest;
+  if (p.fixedTimeStep > 0) stride = 0.1 * p.fixedTimeStep * frame.vectors->largest();
   const double steps = stride > 0 ? 1.01 * length / stride : 0;
   return static_cast<std::uint32_t>(std::clamp(steps, 1e4, 2e9));
 }
@@ -84,8 +83,6 @@ GenerationParameters lower(const TraceOptions& options, const LocalFrame& frame,
   set_box(p, options.bounds.value_or(everywhere), frame, periods);
   set_steps(p, options);
   if (options.time_step) p.fixedTimeStep = local_time_step(*options.time_step, frame);
-  p.terminationSpeed = narrow(options.min_speed / frame.speed_unit);
-
   // A little over, so that the chords of a curved line add up to two diagonals too.
   const double usual = 2.02 * frame.diagonal();
   const double length = options.max_length.value_or(options.max_steps ? infinity : usual);
@@ -98,7 +95,6 @@ GenerationParameters lower(const TraceOptions& options, const LocalFrame& frame,
 GenerationParameters lower(GenerationParameters p, const LocalFrame& frame) {
   set_box(p, {{p.minX, p.minY, p.minZ}, {p.maxX, p.maxY, p.maxZ}}, frame, {});
   if (p.fixedTimeStep > 0) p.fixedTimeStep = local_time_step(p.fixedTimeStep, frame);
-  p.terminationSpeed = narrow(p.terminationSpeed / frame.speed_unit);
   p.maxLength = narrow(p.maxLength / frame.length_unit);
   return p;
 }

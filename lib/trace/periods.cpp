@@ -5,41 +5,44 @@
 #include <algorithm>
 #include <cmath>
 
-#include "field/storage.hpp"
-
 namespace clabi::detail {
 namespace {
 
 struct LayerDifference {
+  void add(float a, float b) {
+    const double size = std::abs(1.0 * a - b);
+    if (std::isfinite(size)) greatest = std::max(greatest, size);
+    masks_differ = masks_differ || std::isfinite(a) != std::isfinite(b);
+  }
+
   double greatest = 0;
   bool masks_differ = false;
 };
 
-/// Between two layers of vectors across an axis.
-LayerDifference difference(const LocalFrame& frame, std::size_t axis, std::size_t one,
-                           std::size_t other) {
-  const std::span<const float> xyz = FieldAccess::data(frame.field).components.values.span();
-  std::size_t run = 3;
-  for (std::size_t faster = 0; faster < axis; ++faster) run *= frame.axes[faster].samples();
-  const std::size_t stride = run * frame.axes[axis].samples();
-  LayerDifference found;
-  for (std::size_t start = 0; start + stride <= xyz.size(); start += stride) {
-    for (std::size_t i = start; i < start + run; ++i) {
-      const double a = xyz[i + one * run];
-      const double b = xyz[i + other * run];
-      if (std::isfinite(a - b)) found.greatest = std::max(found.greatest, std::abs(a - b));
-      found.masks_differ = found.masks_differ || std::isfinite(a) != std::isfinite(b);
-    }
-  }
-  return found;
+std::vector<float> layer_of(const LocalFrame& frame, std::size_t axis, std::size_t index) {
+  Region region{{}, frame.field.shape()};
+  region.first[axis] = index;
+  region.count[axis] = 1;
+  std::vector<float> layer(3 * region.size());
+  frame.vectors->read(region, layer);
+  return layer;
 }
 
 /// A layer that was computed or printed again differs by rounding, and far less than neighbours do.
 bool last_repeats_first(const LocalFrame& frame, std::size_t axis) {
   const std::size_t last = frame.axes[axis].samples() - 1;
-  const double rounding = 2e-6 * FieldAccess::data(frame.field).largest;
-  const LayerDifference ends = difference(frame, axis, 0, last);
-  const LayerDifference neighbours = difference(frame, axis, 0, 1);
+  const std::vector<float> first = layer_of(frame, axis, 0);
+  float largest = survey_floats(first).largest;
+  const auto difference_from = [&](std::size_t index) {
+    const std::vector<float> other = layer_of(frame, axis, index);
+    largest = std::max(largest, survey_floats(other).largest);
+    LayerDifference found;
+    for (std::size_t i = 0; i < first.size(); ++i) found.add(first[i], other[i]);
+    return found;
+  };
+  const LayerDifference ends = difference_from(last);
+  const LayerDifference neighbours = difference_from(1);
+  const double rounding = 2e-6 * largest;
   if (ends.masks_differ || ends.greatest > rounding + 1e-3 * neighbours.greatest) return false;
   // Where nothing changes the layers prove nothing, but a period is mostly an even number of cells.
   return neighbours.masks_differ || neighbours.greatest > rounding || last % 2 == 0;
@@ -54,8 +57,10 @@ Periods find_periods(const LocalFrame& frame, const std::array<Periodic, 3>& per
     const std::size_t samples = frame.axes[axis].samples();
     const bool may_repeat =
         periodic[axis] == Periodic::detect && frame.field.centering() == Centering::points;
-    const bool repeats = samples > 1 && (periodic[axis] == Periodic::repeated ||
-                                         (may_repeat && last_repeats_first(frame, axis)));
+    std::optional<bool>& guess = frame.last_layer_repeats[axis];
+    if (may_repeat && samples > 1 && !guess) guess = last_repeats_first(frame, axis);
+    const bool repeats =
+        samples > 1 && (periodic[axis] == Periodic::repeated || (may_repeat && guess == true));
     periods[axis] = frame.axes[axis].period_of(repeats ? samples - 1 : samples);
   }
   return periods;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "clabi/error.hpp"
 #include "trace/job.hpp"
 
 namespace clabi::detail {
@@ -15,7 +14,7 @@ class Progress {
   /// For BatchTracer::trace. Throws Cancelled if the job says so.
   auto within_batch(std::size_t seeds) {
     return [this, seeds](double part) {
-      if (job_.is_cancelled && job_.is_cancelled()) throw Cancelled("tracing was cancelled");
+      heed_cancel(job_.is_cancelled);
       // A batch that did not fit starts again.
       told_ = std::max(told_, (done_ + part * static_cast<double>(seeds)) / seeds_);
       if (job_.on_progress) job_.on_progress(std::min(told_, 0.999));

@@ -73,6 +73,15 @@ void Pace::add_round(std::size_t capacity, std::size_t lines, std::size_t surviv
   steps_to_live = capacity * lines / (lines - survivors + 1);
 }
 
+void Pace::add_paged_round(std::size_t capacity, std::size_t lines, std::size_t running,
+                           std::size_t waiting) {
+  // Steps count as the mean over all the lines that are left.
+  const std::size_t before = steps_tried;
+  add_round(capacity, lines, running);
+  steps_tried = before + (steps_tried - before) * running / (lines + waiting);
+  most_capacity = std::min(2 * capacity, steps_to_live / 2);
+}
+
 std::size_t Schedule::round_capacity(std::size_t live_lines, const Pace& pace,
                                      std::size_t most_steps) const {
   const std::size_t tried = pace.steps_tried;
@@ -82,7 +91,8 @@ std::size_t Schedule::round_capacity(std::size_t live_lines, const Pace& pace,
   // and growing with their age keeps the rounds few.
   const std::size_t wanted = std::max({std::min(pace.steps_to_live / rounds_in_a_life, 2 * tried),
                                        tried / 8, worthwhile_steps / live_lines});
-  const std::size_t allowed = std::min(line_steps, launch_steps / live_lines) / tile * tile;
+  const std::size_t allowed =
+      std::min({line_steps, launch_steps / live_lines, pace.most_capacity}) / tile * tile;
   return std::max(tile, std::min(round_up(std::min(wanted, steps_left + 2), tile), allowed));
 }
 

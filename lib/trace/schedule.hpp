@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "clabi/compute/device.hpp"
 #include "clabi/compute/range.hpp"
@@ -11,9 +12,15 @@ namespace clabi::detail {
 struct Pace {
   void add_round(std::size_t capacity, std::size_t lines, std::size_t survivors);
 
+  /// The same where lines can pause. `waiting` others took no part in the round.
+  void add_paged_round(std::size_t capacity, std::size_t lines, std::size_t running,
+                       std::size_t waiting);
+
   std::size_t steps_tried = 0;
   /// How long the live lines can expect to go on, by the last round.
   std::size_t steps_to_live = 0;
+  /// A line that pauses wastes the rest of its slot, however few the lines are.
+  std::size_t most_capacity = SIZE_MAX;
 };
 
 /// How tracing is cut up for a device. Only `lanes` can change a line's bits.

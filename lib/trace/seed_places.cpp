@@ -1,9 +1,9 @@
 #include "trace/seed_places.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
-#include "field/storage.hpp"
 #include "support/parallel.hpp"
 
 namespace clabi::detail {
@@ -33,7 +33,6 @@ class Placer {
   Placer(const LocalFrame& frame, const Periods& periods)
       : frame_(frame),
         periods_(periods),
-        data_(FieldAccess::data(frame.field)),
         first_{frame.grid.extentMinX, frame.grid.extentMinY, frame.grid.extentMinZ},
         from_world_(frame.from_world) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -45,16 +44,35 @@ class Placer {
 
   void place(std::span<const Point> seeds, Place* places) const {
     const Transform from_world = from_world_;
-    if (!frame_.is_rectilinear && !data_.has_invalid) {
+    if (!frame_.is_rectilinear) {
       for (const Point& seed : seeds) *places++ = place_at(from_world(seed));
       return;
     }
     for (const Point& seed : seeds) {
       Point index = from_world(seed);
-      for (std::size_t axis = 0; axis < 3 && frame_.is_rectilinear; ++axis)
+      for (std::size_t axis = 0; axis < 3; ++axis)
         index[axis] = frame_.axes[axis].index_at(index[axis], periods_[axis]);
-      *places++ = data_.has_invalid ? on_valid_side(place_at(index)) : place_at(index);
+      *places++ = place_at(index);
     }
+  }
+
+  std::optional<Place> on_valid_side(const Place& own) const {
+    constexpr float on_face = 1e-4F;
+    for (unsigned sides = 1; sides < 8; ++sides) {
+      const auto across = [&](unsigned axis, float offset) {
+        return (sides >> axis & 1U) == 0 ? 0.0F
+               : offset < on_face        ? -1.0F
+               : offset > 1 - on_face    ? 1.0F
+                                         : 0.0F;
+      };
+      const LocalPoint on{across(0, own.offsetX), across(1, own.offsetY), across(2, own.offsetZ)};
+      // Any other choice of sides that names this cell has fewer bits, and came before.
+      if (std::ranges::count(on, 0.0F) != 3 - std::popcount(sides)) continue;
+      const Place place{own.cellX + on[0],   own.cellY + on[1],   own.cellZ + on[2],
+                        own.offsetX - on[0], own.offsetY - on[1], own.offsetZ - on[2]};
+      if (is_valid(place)) return is_valid(own) ? std::nullopt : std::optional(place);
+    }
+    return std::nullopt;
   }
 
  private:
@@ -70,38 +88,18 @@ class Placer {
   bool is_valid(const Place& place) const {
     const Cell cell{std::lround(place.cellX), std::lround(place.cellY), std::lround(place.cellZ)};
     for (unsigned corner = 0; corner < 8; ++corner) {
-      std::size_t sample = 0;
-      for (std::size_t axis = 3; axis-- > 0;)
-        sample = sample * frame_.axes[axis].samples() +
-                 corner_along(axis, cell[axis], corner >> axis & 1U);
-      for (const float component : data_.components.values.span().subspan(3 * sample, 3)) {
-        if (!std::isfinite(component)) return false;
-      }
+      Region point{.count = {1, 1, 1}};
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        point.first[axis] = corner_along(axis, cell[axis], corner >> axis & 1U);
+      LocalPoint vector{};
+      frame_.vectors->read(point, vector);
+      if (survey_floats(vector).has_invalid) return false;
     }
     return true;
   }
 
-  /// A seed on a face of an invalid cell belongs to a valid cell that shares the face, if any does.
-  Place on_valid_side(const Place& own) const {
-    constexpr float on_face = 1e-4F;
-    for (unsigned sides = 0; sides < 8; ++sides) {
-      const auto across = [&](unsigned axis, float offset) {
-        return (sides >> axis & 1U) == 0 ? 0.0F
-               : offset < on_face        ? -1.0F
-               : offset > 1 - on_face    ? 1.0F
-                                         : 0.0F;
-      };
-      const LocalPoint on{across(0, own.offsetX), across(1, own.offsetY), across(2, own.offsetZ)};
-      const Place place{own.cellX + on[0],   own.cellY + on[1],   own.cellZ + on[2],
-                        own.offsetX - on[0], own.offsetY - on[1], own.offsetZ - on[2]};
-      if ((sides == 0 || on != LocalPoint{}) && is_valid(place)) return place;
-    }
-    return own;
-  }
-
   const LocalFrame& frame_;
   const Periods& periods_;
-  const FieldData& data_;
   Cell first_;
   Transform from_world_;
 };
@@ -114,6 +112,11 @@ void place_seeds(const LocalFrame& frame, const Periods& periods, std::span<cons
   parallel_for(seeds.size(), 32768, [&](std::size_t begin, std::size_t end) {
     placer.place(seeds.subspan(begin, end - begin), places.data() + begin);
   });
+}
+
+std::optional<Place> on_valid_side(const LocalFrame& frame, const Periods& periods,
+                                   const Place& seed) {
+  return Placer(frame, periods).on_valid_side(seed);
 }
 
 }  // namespace clabi::detail

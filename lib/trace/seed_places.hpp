@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "trace/device_structs.hpp"
@@ -10,5 +11,9 @@ namespace clabi::detail {
 /// Finds the cell and offset of each seed. Seeds off a plane grid are moved onto it.
 void place_seeds(const LocalFrame& frame, const Periods& periods, std::span<const Point> seeds,
                  std::span<Place> places);
+
+/// A seed on a face of an invalid cell belongs to a valid cell that shares the face, if any does.
+std::optional<Place> on_valid_side(const LocalFrame& frame, const Periods& periods,
+                                   const Place& seed);
 
 }  // namespace clabi::detail

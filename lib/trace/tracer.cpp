@@ -21,12 +21,16 @@ TraceOptions without_hooks(TraceOptions options) {
 
 Tracer::Tracer(std::unique_ptr<detail::TracerState> state) : state_(std::move(state)) {}
 
-Tracer::Tracer(const Device& device, const VectorField& field, const DeviceLimits&)
-    : Tracer(detail::TracerState::make(device, detail::LocalFrame(field),
-                                       detail::Schedule::best_for(device.info()))) {}
+Tracer::Tracer(const Device& device, const VectorField& field, const DeviceLimits& limits)
+    : Tracer(Queue(device), field, limits) {}
+
+Tracer::Tracer(const Queue& queue, const VectorField& field, const DeviceLimits& limits)
+    : Tracer(detail::TracerState::make(queue, detail::LocalFrame(field),
+                                       detail::Schedule::best_for(queue.device().info()), limits)) {
+}
 
 Tracer::Tracer(const Device& device, const UniformGridInfo& grid, std::span<const float> xyz)
-    : Tracer(detail::TracerState::make(device, detail::LocalFrame(grid, xyz),
+    : Tracer(detail::TracerState::make(Queue(device), detail::LocalFrame(grid, xyz),
                                        detail::Schedule::best_for(device.info()))) {}
 
 Tracer::Tracer(Tracer&&) noexcept = default;
@@ -35,10 +39,14 @@ Tracer::~Tracer() = default;
 
 const Device& Tracer::device() const { return state_->batches.queue().device(); }
 
+void Tracer::set_field(const VectorField& field) {
+  state_->batches.set_field(detail::LocalFrame(field));
+}
+
 void Tracer::prepare(const TraceOptions& options) {
   // Some drivers finish compiling a kernel only when it is first launched.
   const detail::LocalFrame& frame = state_->batches.frame();
-  detail::Job job = make_job(without_hooks(options), frame);
+  detail::Job job = make_job(without_hooks(options), state_->batches.field());
   job.parameters.maxStepNum = 0;
   job.parameters.minX = job.parameters.minY = job.parameters.minZ = -INFINITY;
   job.parameters.maxX = job.parameters.maxY = job.parameters.maxZ = INFINITY;
@@ -56,7 +64,7 @@ Streamlines Tracer::trace(std::span<const Point> seeds, const TraceOptions& opti
 Streamlines Tracer::trace(std::span<const Point> seeds, const GenerationParameters& parameters,
                           Direction direction) {
   Streamlines lines;
-  state_->trace(lines, seeds, make_job(parameters, direction, state_->batches.frame()));
+  state_->trace(lines, seeds, make_job(parameters, direction, state_->batches.field()));
   return lines;
 }
 
@@ -67,7 +75,7 @@ std::vector<std::string> Tracer::explain(const Point& seed, const TraceOptions& 
   const auto stop = [](detail::BatchTracer* explaining) { explaining->explain_to(std::nullopt); };
   const std::unique_ptr<detail::BatchTracer, decltype(stop)> stopper(&batches, stop);
   batches.explain_to(log);
-  detail::Job job = make_job(without_hooks(options), batches.frame());
+  detail::Job job = make_job(without_hooks(options), batches.field());
   job.is_cancelled = options.is_cancelled;
   job.attributes.clear();
   job.variant.measured = job.variant.ends_only = false;
@@ -90,12 +98,16 @@ std::vector<std::string> Tracer::explain(const Point& seed, const TraceOptions& 
 
 void Tracer::trace_into(Streamlines& lines, std::span<const Point> seeds,
                         const TraceOptions& options) {
-  state_->trace(lines, seeds, make_job(options, state_->batches.frame()));
+  state_->trace(lines, seeds, make_job(options, state_->batches.field()));
 }
 
 void Tracer::trace_into(DeviceStreamlines& lines, std::span<const Point> seeds,
                         const TraceOptions& options) {
-  state_->trace(lines, seeds, make_job(options, state_->batches.frame()));
+  state_->trace(lines, seeds, make_job(options, state_->batches.field()));
+}
+
+void Tracer::trace_into(LineSink& sink, std::span<const Point> seeds, const TraceOptions& options) {
+  state_->trace(sink, seeds, make_job(options, state_->batches.field()));
 }
 
 }  // namespace clabi

@@ -16,11 +16,8 @@ std::size_t most_seeds(const Schedule& schedule, const Job& job) {
   return std::max<std::size_t>(1, schedule.launch_steps / Schedule::tile / job.halves_per_seed());
 }
 
-/// Lines that stay on the device are one batch, as large as its memory allows.
-std::size_t most_seeds_on_device(const Schedule& schedule, const Job& job) {
-  const std::size_t first_round = job.halves_per_seed() * Schedule::tile * sizeof(LocalPoint);
-  return std::min(schedule.most_batch_bytes / first_round, std::size_t{1} << 29U);
-}
+/// What a seed takes beside its points: its place, and its two halves' states and lists.
+constexpr double seed_bytes = 512;
 
 /// Before any batch has shown better.
 double guessed_bytes_per_seed(const Job& job) {
@@ -52,18 +49,23 @@ void name_attributes(LineData& lines, const Job& job) {
 
 }  // namespace
 
-Tracer TracerState::make(const Device& device, LocalFrame frame, const Schedule& schedule) {
-  return Tracer(std::make_unique<TracerState>(device, std::move(frame), schedule));
+Tracer TracerState::make(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+                         const DeviceLimits& limits) {
+  return Tracer(std::make_unique<TracerState>(queue, std::move(frame), schedule, limits));
 }
 
 std::size_t TracerState::batch_size(double bytes_per_seed, const Job& job) const {
   const Schedule& schedule = batches.schedule();
-  const auto seeds_in = [&](std::size_t bytes) {
-    return static_cast<std::size_t>(static_cast<double>(bytes) / std::max(bytes_per_seed, 1.0));
+  const auto seeds_in = [](std::size_t bytes, double each) {
+    return static_cast<std::size_t>(static_cast<double>(bytes) / std::max(each, 1.0));
   };
-  const std::size_t busy = std::min(schedule.busy_lines, seeds_in(schedule.most_batch_bytes / 2));
-  return std::clamp<std::size_t>(std::max(seeds_in(schedule.batch_bytes), busy), 1,
-                                 most_seeds(schedule, job));
+  const std::size_t room = batches.most_point_bytes(job);
+  const std::size_t most = std::min({seeds_in(room / 4 * 3, bytes_per_seed),
+                                     seeds_in(room, seed_bytes), most_seeds(schedule, job)});
+  // Each batch fetches the blocks anew, so those are few and large.
+  const std::size_t bytes = job.variant.paged ? 8 * schedule.batch_bytes : schedule.batch_bytes;
+  const std::size_t wanted = std::max(seeds_in(bytes, bytes_per_seed), schedule.busy_lines);
+  return std::max<std::size_t>(std::min(wanted, most), 1);
 }
 
 std::size_t TracerState::trace_batch(std::span<const Point> seeds, std::size_t wanted,
@@ -119,51 +121,47 @@ void TracerState::append_batch(LineData& lines, std::size_t seed_count, std::siz
   for (std::size_t i = 0; i < values.size(); ++i) queue.read(values[i], homes[i]);
 }
 
-void TracerState::trace(Streamlines& lines, std::span<const Point> seeds, const Job& job) {
-  // A failure leaves `lines` empty, not half filled.
-  Streamlines filling = std::exchange(lines, {});
-  LineData& data = reuse(filling, batches.queue().device());
-  data.to_world = batches.frame().to_world;
-  name_attributes(data, job);
+void TracerState::for_each_batch(std::span<const Point> seeds, const Job& job,
+                                 const std::function<void(std::size_t)>& take) {
   Progress progress(job, seeds.size());
   double bytes_per_seed = guessed_bytes_per_seed(job);
   for (std::size_t done = 0; done < seeds.size();) {
     const std::size_t count =
         trace_batch(seeds.subspan(done), batch_size(bytes_per_seed, job), job, progress);
-    append_batch(data, count, seeds.size(), job);
+    take(count);
     bytes_per_seed = static_cast<double>(batches.store().bytes_used()) / static_cast<double>(count);
     done += count;
   }
   progress.end();
+}
+
+LineData& TracerState::ready(Streamlines& lines, const Job& job) const {
+  LineData& data = reuse(lines, batches.queue().device());
+  data.to_world = batches.frame().to_world;
+  name_attributes(data, job);
+  return data;
+}
+
+void TracerState::trace(Streamlines& lines, std::span<const Point> seeds, const Job& job) {
+  // A failure leaves `lines` empty, not half filled.
+  Streamlines filling = std::exchange(lines, {});
+  LineData& data = ready(filling, job);
+  for_each_batch(seeds, job,
+                 [&](std::size_t count) { append_batch(data, count, seeds.size(), job); });
   lines = std::move(filling);
 }
 
-void TracerState::trace(DeviceStreamlines& lines, std::span<const Point> seeds, const Job& job) {
-  const Queue& queue = batches.queue();
-  lines.line_count = lines.point_count = 0;
-  lines.to_world = batches.frame().to_world;
-  lines.attributes.resize(job.attributes.size());
-  Progress progress(job, seeds.size());
+void TracerState::trace(LineSink& sink, std::span<const Point> seeds, const Job& job) {
+  // Its memory serves the next batch too, unless the sink keeps a copy.
+  Streamlines batch;
   if (seeds.empty()) {
-    make_room(lines.offsets, queue.device(), 1);
-    queue.zero(lines.offsets);
-  } else if (seeds.size() <= most_seeds_on_device(batches.schedule(), job) &&
-             batches.trace(seeds, job, progress.within_batch(seeds.size()))) {
-    const std::size_t count = batches.measure(0, lines.offsets, lines.summaries);
-    make_room(lines.points, queue.device(), 3 * count);
-    for (std::size_t i = 0; i < job.attributes.size(); ++i)
-      make_room(lines.attributes[i], queue.device(), job.attributes[i].components * count);
-    batches.pack(job, count, lines.offsets, lines.summaries, lines.points, lines.attributes);
-    lines.line_count = seeds.size();
-    lines.point_count = count;
-  } else {
-    throw DeviceError(fmt::format(
-        "the lines of {} seeds are more than {} can keep at once; trace fewer seeds a call, or "
-        "trace into host memory",
-        seeds.size(), queue.device().description()));
+    ready(batch, job);
+    sink.write(batch);
   }
-  queue.finish();
-  progress.end();
+  for_each_batch(seeds, job, [&](std::size_t count) {
+    append_batch(ready(batch, job), count, count, job);
+    sink.write(batch);
+  });
 }
 
 }  // namespace clabi::detail

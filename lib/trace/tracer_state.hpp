@@ -10,16 +10,25 @@ class Progress;
 
 /// Cuts a job into batches, and brings their lines together.
 struct TracerState {
-  TracerState(const Device& device, LocalFrame frame, const Schedule& schedule)
-      : batches(device, std::move(frame), schedule) {}
+  TracerState(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+              const DeviceLimits& limits)
+      : batches(queue, std::move(frame), schedule, limits) {}
 
   /// A Tracer on a schedule other than the device's best.
-  static Tracer make(const Device& device, LocalFrame frame, const Schedule& schedule);
+  static Tracer make(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+                     const DeviceLimits& limits = {});
   static TracerState& of(Tracer& tracer) { return *tracer.state_; }
 
   void trace(Streamlines& lines, std::span<const Point> seeds, const Job& job);
   void trace(DeviceStreamlines& lines, std::span<const Point> seeds, const Job& job);
 
+  void trace(LineSink& sink, std::span<const Point> seeds, const Job& job);
+
+  /// Calls take(count) when each batch of `count` seeds has been traced.
+  void for_each_batch(std::span<const Point> seeds, const Job& job,
+                      const std::function<void(std::size_t)>& take);
+  /// Empties `lines` for the job's.
+  LineData& ready(Streamlines& lines, const Job& job) const;
   /// Traces up to `wanted` of the first seeds, and says how many fitted.
   std::size_t trace_batch(std::span<const Point> seeds, std::size_t wanted, const Job& job,
                           Progress& progress);

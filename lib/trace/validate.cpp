@@ -108,12 +108,10 @@ void validate(const UniformGridInfo& g) {
 }
 
 void check_sample_counts(const std::array<std::size_t, 3>& samples) {
-  constexpr std::size_t most = (std::size_t{1} << 31U) - 1;
-  if (std::ranges::max(samples) > longest_axis || samples[0] * samples[1] > most / samples[2]) {
+  if (std::ranges::max(samples) > longest_axis) {
     throw InputError(fmt::format(
-        "a field of {} vectors is too large; the limits are {} along an axis and {} in all, so "
-        "crop or coarsen it",
-        fmt::join(samples, " x "), longest_axis, most));
+        "a field of {} vectors is too large; the limit is {} along an axis, so crop or coarsen it",
+        fmt::join(samples, " x "), longest_axis));
   }
 }
 

@@ -79,8 +79,9 @@ detail::Schedule each_schedule() {
   return schedule;
 }
 
-Tracer tracer_for(const VectorField& field, const detail::Schedule& schedule) {
-  return detail::TracerState::make(device(), detail::LocalFrame(field), schedule);
+Tracer tracer_for(const VectorField& field, const detail::Schedule& schedule,
+                  const DeviceLimits& limits) {
+  return detail::TracerState::make(Queue(device()), detail::LocalFrame(field), schedule, limits);
 }
 
 Line line_of(const Streamlines& lines, std::size_t index) {

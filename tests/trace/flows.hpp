@@ -35,7 +35,8 @@ Point turned_by(double angle, double radius = 10);
 
 /// Runs the rest of the test once for each schedule.
 detail::Schedule each_schedule();
-Tracer tracer_for(const VectorField& field, const detail::Schedule& schedule);
+Tracer tracer_for(const VectorField& field, const detail::Schedule& schedule,
+                  const DeviceLimits& limits = {});
 
 struct Line {
   std::vector<Point> points;

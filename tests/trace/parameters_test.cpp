@@ -29,7 +29,7 @@ Tracer block_tracer(const Flow& flow, const detail::Schedule& schedule) {
            grid.shape)) {
     for (const double component : flow(p)) xyz.push_back(static_cast<float>(component));
   }
-  return detail::TracerState::make(device(), detail::LocalFrame(block(), xyz), schedule);
+  return detail::TracerState::make(Queue(device()), detail::LocalFrame(block(), xyz), schedule);
 }
 
 Line traced(Tracer& tracer, const Point& seed, const GenerationParameters& parameters,

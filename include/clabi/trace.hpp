@@ -2,5 +2,6 @@
 
 #include "clabi/compute/device.hpp"
 #include "clabi/field.hpp"
+#include "clabi/trace/buffer_field.hpp"
 #include "clabi/trace/evenly.hpp"
 #include "clabi/trace/tracer.hpp"

@@ -90,14 +90,12 @@ DeviceField& BatchTracer::field() const {
 }
 
 std::size_t BatchTracer::most_point_bytes(const Job& job) const {
-  // Less would make batches too small to be worth their launches. On a CPU it is host memory.
-  const std::size_t least = std::size_t{device_.info().type == DeviceType::cpu ? 1024U : 32U}
-                            << 20U;
   // The store's spare room, the packed points and the attributes come on top.
   double parts = 3;
   for (const WantedAttribute& wanted : job.attributes)
     parts += static_cast<double>(wanted.components + 1) / 3;
-  const auto bytes = static_cast<double>(std::max(field().bytes_for_lines(), least));
+  const auto bytes =
+      static_cast<double>(std::max(field().bytes_for_lines(), schedule_.least_line_bytes));
   return std::min(schedule_.most_batch_bytes, static_cast<std::size_t>(bytes / parts));
 }
 

@@ -10,8 +10,8 @@
 namespace clabi::detail {
 namespace {
 
-/// A block's place in the tables of slots, of requests and of who asked.
-constexpr std::size_t table_bytes = 2 * sizeof(std::int32_t) + sizeof(Needs);
+/// A block's place in the table of slots, and in that of requests.
+constexpr std::size_t table_bytes = 2 * sizeof(std::int32_t);
 constexpr std::size_t least_slots = most_needs;
 /// Smaller blocks cost more to fetch, and larger ones bring more that no line reaches.
 constexpr std::size_t best_cells = std::size_t{1} << 15U;

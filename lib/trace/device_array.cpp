@@ -27,7 +27,8 @@ DeviceArray::DeviceArray(Queue queue, HostValues values, std::size_t whole_bytes
     : queue_(std::move(queue)), values_(std::move(values)), block_bytes_(block_bytes) {
   const Device& device = queue_.device();
   if (!fits(values_, device.info(), whole_bytes)) return;
-  if (device.info().type != DeviceType::cpu || values_.stored_width != values_.components) {
+  if (device.info().type != DeviceType::cpu || values_.stored_width != values_.components ||
+      values_.store) {
     upload();
   } else if (!values_.in_place.empty()) {
     whole_ = Buffer<const float>::over(device, values_.in_place);
@@ -44,6 +45,8 @@ void DeviceArray::upload() {
   const std::size_t width = values_.stored_width;
   const auto [nx, ny, nz] = values_.shape;
   const Buffer<float> whole(queue_.device(), width * values_.size() + 1);
+  whole_ = whole;
+  if (values_.store && values_.store(queue_.device(), whole)) return;
   const Pieces boxes({{}, values_.shape}, 64 * cached_values);
   HostArray<float> staged;
   for (std::size_t i = 0; i < boxes.size(); ++i) {
@@ -57,7 +60,6 @@ void DeviceArray::upload() {
                    width * nx * (box.first[1] + ny * (box.first[2] + run)));
     }
   }
-  whole_ = whole;
 }
 
 BlockCache& DeviceArray::blocks(const CellRuns& runs) {

@@ -49,11 +49,13 @@ DeviceField::~DeviceField() {
 
 void DeviceField::place_vectors() {
   const HostValues values = frame_.vectors->values(is_padded_);
-  vectors_.emplace(queue_, values, memory_ / 8 * 7, memory_ / 4 * 3);
+  // A CPU's lines are in the host's memory, not in a device's.
+  const bool is_cpu = queue_.device().info().type == DeviceType::cpu;
+  const std::size_t share = memory_ / 4 * 3;
+  vectors_.emplace(queue_, values, is_cpu ? memory_ : share, share);
   // Blocks repeat their outer points.
   const std::size_t bytes = values.stored_bytes();
-  const std::size_t left =
-      memory_ - (is_whole() ? bytes : std::min(bytes + bytes / 4, memory_ / 4 * 3));
+  const std::size_t left = memory_ - (is_whole() ? bytes : std::min(bytes + bytes / 4, share));
   std::size_t array_bytes = 0;
   for (const auto& array : frame_.arrays)
     array_bytes = std::max(array_bytes, values_of(*array, frame_.field.grid()).stored_bytes());

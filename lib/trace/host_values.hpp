@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 
+#include "clabi/compute/buffer.hpp"
 #include "field/region_reader.hpp"
 
 namespace clabi::detail {
@@ -22,6 +23,8 @@ struct HostValues {
   /// All of them, if they lie in memory. Otherwise `read` has them.
   std::span<const float> in_place{};
   std::function<void(const Region&, std::span<float>)> read{};
+  /// A short cut for values that are on a device already. It says whether it filled the buffer.
+  std::function<bool(const Device&, const Buffer<float>&)> store{};
   bool is_in_file = false;
   /// On the device each value takes this many floats, and is multiplied by `scale`.
   std::size_t stored_width = 1;

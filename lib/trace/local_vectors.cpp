@@ -6,6 +6,7 @@
 
 #include "field/storage.hpp"
 #include "field/view_reader.hpp"
+#include "trace/buffer_reader.hpp"
 #include "trace/own_axes.hpp"
 
 namespace clabi::detail {
@@ -59,11 +60,27 @@ LocalVectors::LocalVectors(const VectorField& field)
   if (has_own_unit_ && !is_turned_ && !is_plane_) {
     known_.floats = FieldAccess::data(field).survey;
     is_surveyed_ = true;
+  } else if (const BufferReader* buffer = on_device()) {
+    const auto [kept, dropped] = buffer->survey(signs_times(1));
+    known_ = {.floats = kept, .dropped = dropped.largest};
+    is_surveyed_ = true;
   } else if (source_->is_in_file()) {
     probe();
   } else {
     survey([] {});
   }
+}
+
+const BufferReader* LocalVectors::on_device() const {
+  const auto* buffer = dynamic_cast<const BufferReader*>(source_.get());
+  return field_.grid().direction == identity_matrix ? buffer : nullptr;
+}
+
+float3 LocalVectors::signs_times(float factor) const {
+  const auto along = [&](std::size_t axis) {
+    return field_.grid().shape[axis] > 1 ? factor * static_cast<float>(turn_[axis][axis]) : 0;
+  };
+  return {along(0), along(1), along(2)};
 }
 
 void LocalVectors::turn(std::span<float> vectors, Seen& seen) const {
@@ -108,6 +125,12 @@ HostValues LocalVectors::values(bool padded) const {
       .is_in_file = source_->is_in_file(),
       .stored_width = padded ? 4U : 3U,
       .scale = padded ? scale() : 1};
+  if (const BufferReader* buffer = on_device()) {
+    values.store = [buffer, width = values.stored_width, factors = signs_times(values.scale)](
+                       const Device& device, const Buffer<float>& to) {
+      return buffer->store(device, to, width, factors);
+    };
+  }
   const std::span<const float> xyz = source_->in_place();
   if (!xyz.empty() && !is_turned_ && !known_.drops_any &&
       (has_own_unit_ || (unit_ == 1 && (padded || has_padding(xyz))))) {

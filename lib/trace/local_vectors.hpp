@@ -9,6 +9,8 @@
 
 namespace clabi::detail {
 
+class BufferReader;
+
 /// A field's vectors along the axes of its own grid, with 0 across a plane grid, and what is known
 /// of their values. Of a field in a file, that is at first just what a few rows show.
 class LocalVectors {
@@ -52,6 +54,9 @@ class LocalVectors {
   /// Adds the regions to what is known, in the unit that suits them.
   void look_at(const std::function<void()>& read_regions);
   void probe();
+  /// The source, if it is on a device and signs are all the turning that it needs.
+  const BufferReader* on_device() const;
+  float3 signs_times(float factor) const;
 
   VectorField field_;
   std::shared_ptr<const RegionReader> source_;

@@ -32,7 +32,8 @@ Schedule Schedule::vector_lanes(const DeviceInfo& device) {
           .sorted_seeds = 1024,
           .busy_lines = cores * lanes * bundles * 2,
           .batch_bytes = std::min((16 + 8 * cores) * mebi, memory_for_points(device) / 2),
-          .most_batch_bytes = memory_for_points(device)};
+          .most_batch_bytes = memory_for_points(device),
+          .least_line_bytes = 1024 * mebi};
 }
 
 Schedule Schedule::cached_cells(const DeviceInfo& device) {
@@ -51,7 +52,8 @@ Schedule Schedule::cached_cells(const DeviceInfo& device) {
           .sorted_seeds = 16384,
           .busy_lines = units * 256,
           .batch_bytes = std::min(units * 16 * mebi, memory_for_points(device) / 2),
-          .most_batch_bytes = memory_for_points(device)};
+          .most_batch_bytes = memory_for_points(device),
+          .least_line_bytes = 256 * mebi};
 }
 
 Schedule Schedule::best_for(const DeviceInfo& device) {

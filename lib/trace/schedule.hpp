@@ -50,6 +50,8 @@ struct Schedule {
   /// The bytes of unpacked points that a batch aims at, and that it may not pass.
   std::size_t batch_bytes = 0;
   std::size_t most_batch_bytes = 0;
+  /// All that a batch may take, however low the limit. Less would not be worth the launches.
+  std::size_t least_line_bytes = 0;
 
   static Schedule vector_lanes(const DeviceInfo& device);
   static Schedule cached_cells(const DeviceInfo& device);

@@ -109,8 +109,12 @@ TEST_CASE("steps that jump whole blocks are the same in blocks") {
 TEST_CASE("periodic, uneven and mirrored grids, loops and times are the same in blocks") {
   if (runs_on("Oclgrind")) return skip("each kind of kernel takes long on Oclgrind");
   const detail::Schedule schedule = each_schedule();
-  Grid grid = uneven_cube();
-  std::ranges::reverse(grid.coordinates[1]);
+  Grid grid = cube;
+  for (std::size_t i = 0; i < 33; ++i) {
+    const auto place = static_cast<double>(i);
+    grid.coordinates[0].push_back(place + 0.45 * std::sin(place));
+    grid.coordinates[1].push_back(32 - place * place / 32);
+  }
   TraceOptions options{.max_length = 90,
                        .periodic = {Periodic::distinct, Periodic::no, Periodic::repeated},
                        .stop_at_loops = true,
@@ -118,14 +122,11 @@ TEST_CASE("periodic, uneven and mirrored grids, loops and times are the same in 
   for (const Flow& flow : {Flow(swirl), rotation()}) {
     for (const Centering centering : {Centering::points, Centering::cells}) {
       const VectorField field(grid, flow, centering);
-      check_same(field, field, schedule, options,
-                 {.memory = 8 * detail::sample_count(grid, centering)});
+      check_same(field, field, schedule, options);
     }
   }
   grid.shape[2] = 1;
-  grid.coordinates[2] = {};
-  check_same({grid, swirl}, {grid, swirl}, schedule, options,
-             {.memory = 12 * grid.shape[0] * grid.shape[1]});
+  check_same({grid, swirl}, {grid, swirl}, schedule, options, {.memory = 8000});
 }
 
 TEST_CASE("a grid of 2^33 vectors is read only where lines go") {

@@ -58,6 +58,11 @@ std::string remark(const Workload& w, const Measurements& all, bool is_gpu) {
   }
   if (!all.contains(w.base)) return "";
   const Measurement& base = all.at(w.base);
+  if (w.room != Room::all) {
+    const double part = base.seconds / m.seconds;
+    return fmt::format("{:.2f} of the speed in memory, target a third: {}", part,
+                       verdict(3 * part >= 1));
+  }
   const double steps = static_cast<double>(m.steps) / static_cast<double>(base.steps);
   const double time = (m.upload_seconds + m.seconds) / (base.upload_seconds + base.seconds);
   const double memory = m.own_bytes / base.own_bytes;

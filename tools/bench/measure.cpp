@@ -9,6 +9,7 @@
 
 #include "clabi/error.hpp"
 #include "common/stopwatch.hpp"
+#include "trace/tracer_state.hpp"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -46,10 +47,20 @@ Memory watch_memory(const Work& work) {
   return {before, std::max(peak, resident_bytes())};
 }
 
+Tracer tracer_in(Room room, const Device& device, const VectorField& field) {
+  if (room == Room::all) return {device, field};
+  detail::Schedule schedule = detail::Schedule::best_for(device.info());
+  if (room == Room::quarter_of_field) schedule.least_line_bytes = device.info().memory / 2;
+  detail::LocalFrame frame(field);
+  // Blocks get three quarters of a limit.
+  const std::size_t limit = frame.vectors->values(schedule.copies_field()).stored_bytes() / 3;
+  return detail::TracerState::make(Queue(device), std::move(frame), schedule, {.memory = limit});
+}
+
 class Job {
  public:
   Job(const Device& device, const VectorField& field, const Workload& workload)
-      : workload_(workload), tracer_(device, field) {}
+      : workload_(workload), tracer_(tracer_in(workload.room, device, field)) {}
 
   /// Returns the seconds that it took.
   double run(std::span<const Point> seeds) {
@@ -92,7 +103,7 @@ Measurement measure(const Device& device, const VectorField& field, const Worklo
                     int repeats) {
   const std::vector<Point> seeds = random_seeds(field.grid(), workload.seeds);
   // The compiler's memory is not the workload's.
-  Tracer(device, field).prepare(workload.options);
+  tracer_in(workload.room, device, field).prepare(workload.options);
 
   Measurement m;
   std::optional<Job> job;

@@ -39,6 +39,8 @@ std::vector<Workload> all_workloads(std::size_t seeds) {
       {"abc-device", "ABC, packed lines in device memory", abc, seeds, usual, device_memory, 25e9},
       {"abc-reused", "ABC, lines in reused host memory", abc, seeds, usual, reused_host_memory, 3e9},
       {"abc-new", "ABC, lines in a new result", abc, seeds, usual, new_result, 0.6e9},
+      {"abc-blocks", "The same with a quarter of the field resident", abc, seeds, usual, new_result, 0, 0, "abc-new", Room::quarter_of_field},
+      {"abc-limit", "The same with the lines under that memory limit too", abc, seeds, usual, new_result, 0, 0, "abc-new", Room::quarter_by_limit},
       {"retrace", "ABC, 1,000 seeds, lines in reused host memory", abc, 1000, usual, reused_host_memory, 0, 3e-3},
       {"adaptive", "ABC with the default adaptive steps", abc, seeds, adaptive},
       {"turbulent", "256^3 points of random waves", turbulent, seeds, usual},

@@ -11,6 +11,10 @@ namespace clabi::tools {
 
 enum class Destination { device_memory, reused_host_memory, new_result };
 
+/// What the device holds. With a quarter of the field, lines have all the room that they want, or
+/// share the limit as they do under --memory-limit.
+enum class Room { all, quarter_of_field, quarter_by_limit };
+
 /// Workloads that follow each other share a field of the same name.
 struct FieldRecipe {
   std::string name;
@@ -27,8 +31,9 @@ struct Workload {
   /// For an H100 or an H200, or 0.
   double target_steps_a_second = 0;
   double target_seconds = 0;
-  /// The workload of which this one is ten times as much in some way.
+  /// The workload of which this one is ten times as much in some way, or the same in less room.
   std::string base{};
+  Room room = Room::all;
 };
 
 /// `seeds` is the number for the ABC workload, and the others follow it.

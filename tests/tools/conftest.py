@@ -42,7 +42,8 @@ def read_field(tool, tmp_path):
     """What the library reads from a file, given the tool's flags and `--array NAME`.
 
     `vectors` and each of `arrays` are indexed [z, y, x, component], `axes` has the points' x, y and
-    z, and `notes` and `warnings` have a message a line.
+    z, and `notes` and `warnings` have a message a line. It fails if a field that stays in the file
+    has other values, and `regions` tells how reading that went.
     """
 
     def read(path, *flags):

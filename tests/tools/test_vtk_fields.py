@@ -78,7 +78,9 @@ def test_every_encoding(read_field, tmp_path, suffix, mode, compressor):
         writer.SetBlockSize(240)
         settings = f"{mode} SetCompressorTypeTo{compressor} SetHeaderTypeToUInt{width}"
         path = write(writer, data, tmp_path / "f", f"{settings} SetByteOrderTo{order}Endian")
-        check_same(read_field(path), data, ["velocity"])
+        field = read_field(path)
+        check_same(field, data, ["velocity"])
+        assert field.regions["in_file"] == (compressor == "None")
     check_all(read_field, path, data)
 
 
@@ -131,7 +133,8 @@ def test_pieces_in_other_files_with_stale_ghosts(read_field, tool, tmp_path, suf
     listed = []
     for i, (held, own) in enumerate([((-2, 2), (-2, 1)), ((0, 4), (1, 4))]):
         extent = (*held, *EXTENT[2:])
-        write_xml(piece_of(data, extent, own), tmp_path / f"parts/{i}.{suffix}")
+        piece = piece_of(data, extent, own)
+        write_xml(piece, tmp_path / f"parts/{i}.{suffix}", "SetCompressorTypeToNone")
         listed.append(f'<Piece Extent="{" ".join(map(str, extent))}" Source="parts/{i}.{suffix}"/>')
 
     def parallel(pieces):
@@ -142,6 +145,7 @@ def test_pieces_in_other_files_with_stale_ghosts(read_field, tool, tmp_path, suf
         )
         return tmp_path / "f"
 
+    assert read_field(parallel(listed)).regions["in_file"]
     check_all(read_field, parallel(listed), data)
     check_all(read_field, parallel(listed[::-1]), data)
     for pieces, cause in [
@@ -152,7 +156,8 @@ def test_pieces_in_other_files_with_stale_ghosts(read_field, tool, tmp_path, suf
 
 
 @pytest.mark.parametrize("name", ["f.vti", "f.pvti"])
-def test_pieces_as_vtk_cuts_them(read_field, tmp_path, name):
+@pytest.mark.parametrize(("count", "compressor"), [(7, "ZLib"), (7, "None"), (20, "None")])
+def test_pieces_as_vtk_cuts_them(read_field, tmp_path, name, count, compressor):
     source = vtk.vtkRTAnalyticSource()
     source.SetWholeExtent(-9, 9, -7, 8, 0, 11)
     gradient = vtk.vtkImageGradient()
@@ -160,14 +165,16 @@ def test_pieces_as_vtk_cuts_them(read_field, tmp_path, name):
     gradient.SetInputConnection(source.GetOutputPort())
     writer = vtk.vtkXMLPImageDataWriter() if name == "f.pvti" else vtk.vtkXMLImageDataWriter()
     writer.SetInputConnection(gradient.GetOutputPort())
-    writer.SetNumberOfPieces(7)
+    writer.SetNumberOfPieces(count)
     if name == "f.pvti":
-        writer.SetEndPiece(6)
+        writer.SetEndPiece(count - 1)
         writer.SetGhostLevel(1)
-    path = write(writer, None, tmp_path / name)
-    assert path.read_bytes().count(b"<Piece") == 7
+    path = write(writer, None, tmp_path / name, f"SetCompressorTypeTo{compressor}")
+    assert path.read_bytes().count(b"<Piece") == count
     gradient.UpdateWholeExtent()
-    check_same(read_field(path), gradient.GetOutput(), ["RTDataGradient"])
+    field = read_field(path)
+    check_same(field, gradient.GetOutput(), ["RTDataGradient"])
+    assert field.regions["in_file"] == (compressor == "None")
 
 
 def test_one_large_compressed_block(read_field, tool, tmp_path):

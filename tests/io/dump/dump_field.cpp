@@ -3,7 +3,8 @@
 // Writes what read_field returns, so that the readers can be tested without the tracer. OUT gets
 // the vectors as float64 and then each array as float32. The rest is printed as JSON.
 //
-// It also reads the file with a memory limit of 0, and fails if any region then differs.
+// It also reads the file with a memory limit of 0, and fails if any region then differs. With
+// --only-open it does nothing but open it so.
 
 #include <CLI/CLI.hpp>
 #include <fstream>
@@ -50,6 +51,32 @@ void dump(const VectorField& field, std::ofstream& out, nlohmann::ordered_json& 
   }
 }
 
+/// By this process so far, from any file.
+std::size_t bytes_read() {
+  std::ifstream counts("/proc/self/io");
+  std::string key;
+  std::size_t count = 0;
+  counts >> key >> count;
+  return count;
+}
+
+void compare_regions(const VectorField& whole, const std::string& path, ReadOptions options,
+                     nlohmann::ordered_json& json) {
+  std::string notes;
+  options.memory_limit = 0;
+  options.on_note = [&](const std::string& text) { notes += text + '\n'; };
+  options.on_warning = nullptr;
+  const std::size_t before = bytes_read();
+  const VectorField field = read_field(path, options);
+  field.at(0, 0, field.shape()[2] / 2);
+  json = {{"in_file", testing::is_in_file(field)},
+          {"notes", notes},
+          {"bytes_for_one_vector", bytes_read() - before}};
+  if (!testing::is_in_file(field)) return;
+  const std::string difference = testing::first_difference(whole, field);
+  if (!difference.empty()) throw SystemError(difference);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -62,22 +89,20 @@ int main(int argc, char** argv) {
     app.add_option("FIELD", path);
     app.add_option("OUT", output);
     app.add_option("--array", options.arrays);
+    const CLI::Option* only_opens = app.add_flag("--only-open");
     tools::add_read_flags({app, "Reading"}, options);
     app.parse(argc, argv);
+    if (*only_opens) {
+      options.memory_limit = 0;
+      read_field(path, options);
+      return 0;
+    }
     options.on_note = [&](const std::string& text) { json["notes"].push_back(text); };
     options.on_warning = [&](const std::string& text) { json["warnings"].push_back(text); };
     const VectorField field = read_field(path, options);
     std::ofstream out(output, std::ios::binary);
     dump(field, out, json);
-    options.memory_limit = 0;
-    options.on_note = [&](const std::string& text) { json["region_notes"].push_back(text); };
-    options.on_warning = nullptr;
-    const VectorField in_file = read_field(path, options);
-    json["by_regions"] = testing::is_in_file(in_file);
-    if (testing::is_in_file(in_file)) {
-      const std::string difference = testing::first_difference(field, in_file);
-      if (!difference.empty()) throw SystemError(difference);
-    }
+    compare_regions(field, path, options, json["regions"]);
     tools::print_json(json);
     return 0;
   });

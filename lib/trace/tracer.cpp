@@ -19,14 +19,17 @@ TraceOptions without_hooks(TraceOptions options) {
 
 }  // namespace
 
-Tracer::Tracer(std::unique_ptr<detail::TracerState> state) : state_(std::move(state)) {}
+Tracer::Tracer(std::shared_ptr<detail::TracerState> state) : state_(std::move(state)) {}
 
 Tracer::Tracer(const Device& device, const VectorField& field, const DeviceLimits& limits)
-    : Tracer(Queue(device), field, limits) {}
+    : Tracer(Queue(device), field, limits) {
+  state_->is_on_callers_queue = false;
+}
 
 Tracer::Tracer(const Queue& queue, const VectorField& field, const DeviceLimits& limits)
     : Tracer(detail::TracerState::make(queue, detail::LocalFrame(field),
                                        detail::Schedule::best_for(queue.device().info()), limits)) {
+  state_->is_on_callers_queue = true;
 }
 
 Tracer::Tracer(const Device& device, const UniformGridInfo& grid, std::span<const float> xyz)
@@ -37,7 +40,7 @@ Tracer::Tracer(Tracer&&) noexcept = default;
 Tracer& Tracer::operator=(Tracer&&) noexcept = default;
 Tracer::~Tracer() = default;
 
-const Device& Tracer::device() const { return state_->batches.queue().device(); }
+const Device& Tracer::device() const { return state_.peek().batches.queue().device(); }
 
 void Tracer::set_field(const VectorField& field) {
   state_->batches.set_field(detail::LocalFrame(field));

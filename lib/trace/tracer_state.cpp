@@ -51,7 +51,7 @@ void name_attributes(LineData& lines, const Job& job) {
 
 Tracer TracerState::make(const Queue& queue, LocalFrame frame, const Schedule& schedule,
                          const DeviceLimits& limits) {
-  return Tracer(std::make_unique<TracerState>(queue, std::move(frame), schedule, limits));
+  return Tracer(std::make_shared<TracerState>(queue, std::move(frame), schedule, limits));
 }
 
 std::size_t TracerState::batch_size(double bytes_per_seed, const Job& job) const {

@@ -32,12 +32,18 @@ struct TracerState {
   /// Traces up to `wanted` of the first seeds, and says how many fitted.
   std::size_t trace_batch(std::span<const Point> seeds, std::size_t wanted, const Job& job,
                           Progress& progress);
+  /// Fills in the offsets and summaries, and returns the number of points.
+  std::size_t trace_as_one_batch(std::span<const Point> seeds, const Job& job, Progress& progress,
+                                 MadeBuffers& made);
   std::size_t batch_size(double bytes_per_seed, const Job& job) const;
   void append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds, const Job& job);
 
   BatchTracer batches;
   /// One batch's lines on their way to the host.
-  DeviceStreamlines passing;
+  MadeBuffers passing;
+  bool is_on_callers_queue = false;
+  /// The end of the last trace into device memory, which may have returned before it.
+  Event packing;
 };
 
 }  // namespace clabi::detail

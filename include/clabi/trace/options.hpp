@@ -69,7 +69,8 @@ struct TraceOptions {
   /// Keeps just the first and the last point of each line.
   bool ends_only = false;
 
-  /// The hooks run on the calling thread. This one is told of each choice that was made for you.
+  /// The hooks run on the thread that traces. This one is told of each choice that was made for
+  /// you.
   std::function<void(const std::string&)> on_note{};
   /// Told between launches of the part that is done, which rises to 1.
   std::function<void(double)> on_progress{};

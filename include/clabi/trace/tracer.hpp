@@ -11,27 +11,12 @@
 #include "clabi/field/line_sink.hpp"
 #include "clabi/field/streamlines.hpp"
 #include "clabi/field/vector_field.hpp"
+#include "clabi/trace/device_lines.hpp"
 #include "clabi/trace/options.hpp"
 #include "clabi/trace/parameters.hpp"
+#include "clabi/trace/pending.hpp"
 
 namespace clabi {
-
-namespace detail {
-struct TracerState;
-}  // namespace detail
-
-/// Streamlines that stay in device memory. The buffers may be longer than what they hold.
-struct DeviceStreamlines {
-  std::size_t line_count = 0;
-  std::size_t point_count = 0;
-  /// Three floats a point.
-  Buffer<float> points;
-  Buffer<std::uint64_t> offsets;
-  Buffer<LineSummary> summaries;
-  /// In the order of TraceOptions::attributes, each one once.
-  std::vector<Buffer<float>> attributes;
-  Transform to_world;
-};
 
 /// Traces one field on one device. It serves one thread at a time, and keeps its working memory
 /// from call to call.
@@ -73,14 +58,24 @@ class Tracer {
   /// does not finish the sink.
   void trace_into(LineSink& sink, std::span<const Point> seeds, const TraceOptions& options = {});
 
+  /// These copy the seeds, return at once, and trace on a thread of the tracer's, where the hooks
+  /// then run. Traces run in the order of starting, and every other call waits for them first. The
+  /// tracer's end cancels them.
+  Pending<Streamlines> start(std::span<const Point> seeds, const TraceOptions& options = {});
+  Pending<DeviceStreamlines> start_into(DeviceStreamlines lines, std::span<const Point> seeds,
+                                        const TraceOptions& options = {});
+
   /// One line's steps as the kernel logs them: position, speed, step, error, rejections, and why
   /// each direction ends.
   std::vector<std::string> explain(const Point& seed, const TraceOptions& options = {});
 
  private:
   friend struct detail::TracerState;
-  explicit Tracer(std::unique_ptr<detail::TracerState> state);
-  std::unique_ptr<detail::TracerState> state_;
+  explicit Tracer(std::shared_ptr<detail::TracerState> state);
+  template <class Lines>
+  Pending<Lines> start_filling(Lines lines, std::span<const Point> seeds,
+                               const TraceOptions& options);
+  detail::StateInTurns state_;
 };
 
 }  // namespace clabi

@@ -1,0 +1,6 @@
+#pragma once
+
+typedef struct Shear {
+  float rate;
+  float drift;
+} Shear;

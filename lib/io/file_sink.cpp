@@ -8,21 +8,27 @@
 #include "clabi/error.hpp"
 
 namespace clabi::detail {
+
+BatchForm::BatchForm(const Transform& to_world, Attributes chosen)
+    : linear_(to_world.linear), translation_(to_world.translation) {
+  for (const Attribute& attribute : chosen)
+    attributes_.emplace_back(attribute.name, attribute.components);
+}
+
+void BatchForm::require_same(const BatchForm& other, const std::string& file) const {
+  if (*this == other) return;
+  throw InputError(fmt::format(
+      "these lines have another grid or other attributes than the first in {}; write them to a "
+      "file of their own",
+      file));
+}
+
+void refuse_closed_file(const std::string& file) {
+  throw InputError(
+      fmt::format("{} is finished already, or writing it failed; open it again", file));
+}
+
 namespace {
-
-/// What the batches of one file must agree in.
-struct BatchForm {
-  BatchForm(const Streamlines& lines, Attributes chosen)
-      : linear(lines.to_world().linear), translation(lines.to_world().translation) {
-    for (const Attribute& attribute : chosen)
-      attributes.emplace_back(attribute.name, attribute.components);
-  }
-  bool operator==(const BatchForm&) const = default;
-
-  Matrix linear;
-  Point translation;
-  std::vector<std::pair<std::string, std::size_t>> attributes;
-};
 
 class FileSink : public LineSink {
  public:
@@ -62,22 +68,18 @@ class FileSink : public LineSink {
 
   /// A call that throws does not put it back, so a file with a gap is never finished.
   std::unique_ptr<Work> take_work() {
-    if (work_) return std::move(work_);
-    throw InputError(
-        fmt::format("{} is finished already, or writing it failed; open it again", name_));
+    if (!work_) refuse_closed_file(name_);
+    return std::move(work_);
   }
 
   void add(Work& work, const Streamlines& lines) const {
     const std::vector<Attribute> attributes = choose_(lines);
-    const BatchForm form(lines, attributes);
-    if (!work.writer) {
+    const BatchForm form(lines.to_world(), attributes);
+    if (work.form) {
+      work.form->require_same(form, name_);
+    } else {
       work.writer = start_(work.file, attributes);
       work.form = form;
-    } else if (form != work.form) {
-      throw InputError(fmt::format(
-          "these lines have another grid or other attributes than the first in {}; write them to "
-          "a file of their own",
-          name_));
     }
     work.writer->write(lines, attributes);
   }

@@ -24,6 +24,21 @@ class LineWriter {
   virtual void finish() = 0;
 };
 
+/// What the batches of one file must agree in.
+class BatchForm {
+ public:
+  BatchForm(const Transform& to_world, Attributes chosen);
+  bool operator==(const BatchForm&) const = default;
+  void require_same(const BatchForm& other, const std::string& file) const;
+
+ private:
+  Matrix linear_;
+  Point translation_;
+  std::vector<std::pair<std::string, std::size_t>> attributes_;
+};
+
+[[noreturn]] void refuse_closed_file(const std::string& file);
+
 using ChooseAttributes = std::function<std::vector<Attribute>(const Streamlines&)>;
 /// It is given the attributes of the first batch.
 using StartWriter = std::function<std::unique_ptr<LineWriter>(OutputFile&, Attributes)>;

@@ -37,7 +37,13 @@ void PointPrecision::add(std::span<const LocalPoint> points, const Transform& to
   }
 }
 
+void PointPrecision::add(const PointPrecision& other) {
+  for (std::size_t c = 0; c < 3; ++c) farthest_[c] = std::max(farthest_[c], other.farthest_[c]);
+  is_settled_ |= other.is_settled_;
+}
+
 bool PointPrecision::floats_suffice(const Transform& to_world) const {
+  if (is_settled_) return true;
   const Point reach = world_reach(to_world, farthest_);
   return std::ranges::equal(to_world.translation, reach, [&](double translation, double own) {
     const double size = own > 0 ? own : std::ranges::max(reach);

@@ -13,6 +13,9 @@ class PointPrecision {
  public:
   void add(std::span<const LocalPoint> points, const Transform& to_world);
 
+  /// Counts the points of another piece of the same job as well.
+  void add(const PointPrecision& other);
+
   /// Floats suffice, whatever points follow. Most lines show it within their first few.
   bool is_settled() const { return is_settled_; }
   bool floats_suffice(const Transform& to_world) const;

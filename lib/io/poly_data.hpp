@@ -31,11 +31,25 @@ class PolyData {
     BinaryArray values;
   };
 
+  /// What decides the arrays and their types.
+  struct Form {
+    PointPrecision precision;
+    Transform to_world;
+    /// No count of points, nor number of a seed, is greater.
+    std::uint64_t index_limit = 0;
+    bool has_two_way_lines = false;
+  };
+
   PolyData(const OutputFile& file, Attributes first_attributes, std::size_t memory,
            PointWriter write_points);
 
   /// Points are written as soon as their type is known.
   void add(const Streamlines& batch, Attributes attributes);
+  /// For a piece of a larger job, the numbers of the next lines' seeds. By default they count up.
+  void add_seed_numbers(std::span<const std::uint64_t> seeds);
+  const Form& form() const { return form_; }
+  /// After the last batch, takes types that also suit another piece, which has the same frame.
+  void make_room_for(const Form& other);
   /// Follows the last batch, and comes before any array is asked for.
   void write_waiting_points();
 
@@ -43,7 +57,7 @@ class PolyData {
   std::uint64_t point_count() const { return backlog_.point_count(); }
   CellCount count(CellKind kind) const { return kind == CellKind::vertex ? vertices_ : lines_; }
   std::uint64_t cell_count() const { return vertices_.cells + lines_.cells; }
-  bool has_float_points() const { return precision_.floats_suffice(to_world_); }
+  bool has_float_points() const { return form_.precision.floats_suffice(form_.to_world); }
 
   /// The `count` values that emit(seed, first_point, record, RunWriter<Value>&) gives for the
   /// cells of one kind.
@@ -73,7 +87,9 @@ class PolyData {
 
   template <class Index>
   BinaryArray seed_ids() const {
-    return cell_data<Index>([](std::uint64_t seed, const LineRecord&) { return seed; });
+    return cell_data<Index>([this](std::uint64_t line, const LineRecord&) {
+      return seed_numbers_.empty() ? line : seed_numbers_[line];
+    });
   }
   std::vector<ReasonArray> reasons() const;
   std::vector<WaitingAttribute>& attributes() { return backlog_.attributes; }
@@ -86,11 +102,10 @@ class PolyData {
 
   Backlog backlog_;
   PointWriter write_points_;
-  PointPrecision precision_;
-  Transform to_world_;
+  Form form_;
   CellCount vertices_;
   CellCount lines_;
-  bool has_two_way_lines_ = false;
+  std::vector<std::uint64_t> seed_numbers_;
 };
 
 }  // namespace clabi::detail

@@ -1,11 +1,12 @@
 // VTK XML PolyData, with raw appended arrays. The points come first among those, and the XML is
 // written last, into room that was left for it.
 
+#include "io/vtp.hpp"
+
 #include <fmt/format.h>
 
 #include <bit>
 
-#include "io/poly_data.hpp"
 #include "io/writers.hpp"
 
 namespace clabi::detail {
@@ -15,7 +16,7 @@ std::string_view size_field(const std::uint64_t& bytes) {
   return {reinterpret_cast<const char*>(&bytes), sizeof bytes};
 }
 
-class VtpWriter : public LineWriter {
+class VtpWriter : public PieceWriter {
  public:
   VtpWriter(OutputFile& file, Attributes attributes, std::size_t memory)
       : file_(file), data_(file, attributes, memory, [this](const BinaryArray& points, bool) {
@@ -41,18 +42,16 @@ class VtpWriter : public LineWriter {
     data_.write_waiting_points();
     file_.patch(room_, size_field(file_.size() - room_ - sizeof(std::uint64_t)));
     xml_ = fmt::format(
-        "<?xml version=\"1.0\"?>\n"
-        "<VTKFile type=\"PolyData\" version=\"1.0\" byte_order=\"{}Endian\" "
-        "header_type=\"UInt64\">\n"
-        "<PolyData>\n<Piece NumberOfPoints=\"{}\" NumberOfVerts=\"{}\" NumberOfLines=\"{}\" "
-        "NumberOfStrips=\"0\" NumberOfPolys=\"0\">\n<Points>\n",
-        std::endian::native == std::endian::little ? "Little" : "Big", data_.point_count(),
-        data_.count(CellKind::vertex).cells, data_.count(CellKind::line).cells);
+        "{}<PolyData>\n<Piece NumberOfPoints=\"{}\" NumberOfVerts=\"{}\" NumberOfLines=\"{}\" "
+        "NumberOfStrips=\"0\" NumberOfPolys=\"0\">\n",
+        vtk_xml_start("PolyData"), data_.point_count(), data_.count(CellKind::vertex).cells,
+        data_.count(CellKind::line).cells);
+    begin("Points");
     declare("Points", data_.has_float_points() ? "Float32" : "Float64", 3, 0);
-    xml_ += "</Points>\n";
+    end("Points");
     add_point_data();
     // VTK's own indices are 32 bits wide, and that halves the connectivity.
-    const bool is_narrow = std::max(data_.point_count(), data_.seed_count()) <= INT32_MAX;
+    const bool is_narrow = data_.form().index_limit <= INT32_MAX;
     is_narrow ? add_cells<std::int32_t>("Int32") : add_cells<std::int64_t>("Int64");
     file_.write("\n</AppendedData>\n</VTKFile>\n");
 
@@ -62,17 +61,31 @@ class VtpWriter : public LineWriter {
     file_.patch(0, xml_);
   }
 
+  PolyData& data() override { return data_; }
+  std::string index_xml() const override { return index_xml_; }
+
  private:
+  /// The arrays between these two are declared in a .pvtp too.
+  void begin(std::string_view section) {
+    xml_ += fmt::format("<{}>\n", section);
+    declared_.clear();
+  }
+
+  void end(std::string_view section) {
+    xml_ += fmt::format("</{}>\n", section);
+    index_xml_ += fmt::format("<P{0}>\n{1}</P{0}>\n", section, declared_);
+  }
+
   void write_values(const BinaryArray& array) {
     array.write([&](std::span<const std::byte> bytes) { file_.write(bytes); });
   }
 
   void declare(std::string_view name, const char* type, std::size_t components,
                std::uint64_t offset) {
-    xml_ += fmt::format(
-        "  <DataArray type=\"{}\" Name=\"{}\" NumberOfComponents=\"{}\" format=\"appended\" "
-        "offset=\"{}\"/>\n",
-        type, name, components, offset);
+    const std::string form =
+        fmt::format(R"(type="{}" Name="{}" NumberOfComponents="{}")", type, name, components);
+    xml_ += fmt::format("  <DataArray {} format=\"appended\" offset=\"{}\"/>\n", form, offset);
+    declared_ += fmt::format("  <PDataArray {}/>\n", form);
   }
 
   void add(std::string_view name, const char* type, std::size_t components,
@@ -83,19 +96,19 @@ class VtpWriter : public LineWriter {
   }
 
   void add_point_data() {
-    xml_ += "<PointData>\n";
+    begin("PointData");
     auto name = attribute_names_.begin();
     for (WaitingAttribute& attribute : data_.attributes())
       add(*name++, "Float32", attribute.components, attribute.array());
-    xml_ += "</PointData>\n";
+    end("PointData");
   }
 
   template <class Index>
   void add_cells(const char* type) {
-    xml_ += "<CellData>\n";
+    begin("CellData");
     add("SeedIds", type, 1, data_.seed_ids<Index>());
     for (const auto& [name, values] : data_.reasons()) add(name, "Int32", 1, values);
-    xml_ += "</CellData>\n";
+    end("CellData");
     const auto indices = [](std::uint64_t, std::uint64_t first, const LineRecord& line,
                             RunWriter<Index>& out) {
       out.add_each(line.point_count, [first](std::uint64_t i) { return first + i; });
@@ -120,9 +133,22 @@ class VtpWriter : public LineWriter {
   /// The bytes before the appended arrays.
   std::size_t room_ = 0;
   std::string xml_;
+  std::string declared_;
+  std::string index_xml_;
 };
 
 }  // namespace
+
+std::string vtk_xml_start(std::string_view type) {
+  return fmt::format(
+      "<?xml version=\"1.0\"?>\n"
+      "<VTKFile type=\"{}\" version=\"1.0\" byte_order=\"{}Endian\" header_type=\"UInt64\">\n",
+      type, std::endian::native == std::endian::little ? "Little" : "Big");
+}
+
+std::unique_ptr<PieceWriter> start_vtp_piece(OutputFile& file, Attributes attributes) {
+  return std::make_unique<VtpWriter>(file, attributes, waiting_line_bytes);
+}
 
 std::unique_ptr<LineWriter> start_vtp(OutputFile& file, Attributes attributes, std::size_t memory) {
   return std::make_unique<VtpWriter>(file, attributes, memory);

@@ -25,11 +25,14 @@ decltype(&detail::start_vtp) writer_for(const std::filesystem::path& path) {
         "it again");
 #endif
   }
-  throw InputError(
-      fmt::format("cannot write {}: the name must end in .vtp, .vtk, .csv or .npz", path.string()));
+  throw InputError(fmt::format(
+      "cannot write {}: the name must end in .pvtp, .vtp, .vtk, .csv or .npz", path.string()));
 }
 
-std::vector<Attribute> chosen_attributes(const Streamlines& lines, const WriteOptions& options) {
+}  // namespace
+
+std::vector<Attribute> detail::chosen_attributes(const Streamlines& lines,
+                                                 const WriteOptions& options) {
   if (!options.attributes) return lines.attributes();
   std::vector<Attribute> chosen;
   for (const std::string& name : *options.attributes) {
@@ -40,10 +43,9 @@ std::vector<Attribute> chosen_attributes(const Streamlines& lines, const WriteOp
   return chosen;
 }
 
-}  // namespace
-
 std::unique_ptr<LineSink> detail::open_line_file(const std::filesystem::path& path,
                                                  const WriteOptions& options, std::size_t memory) {
+  if (lower_case(path.extension().string()) == ".pvtp") return open_only_piece(path, options);
   return open_file_sink(
       path, [options](const Streamlines& lines) { return chosen_attributes(lines, options); },
       [start = writer_for(path), memory](OutputFile& file, Attributes attributes) {

@@ -13,6 +13,12 @@ std::unique_ptr<LineWriter> start_legacy_vtk(OutputFile& file, Attributes attrib
 std::unique_ptr<LineWriter> start_csv(OutputFile& file, Attributes attributes, std::size_t memory);
 std::unique_ptr<LineWriter> start_npz(OutputFile& file, Attributes attributes, std::size_t memory);
 
+/// A .pvtp from one process.
+std::unique_ptr<LineSink> open_only_piece(const std::filesystem::path& path,
+                                          const WriteOptions& options);
+
+std::vector<Attribute> chosen_attributes(const Streamlines& lines, const WriteOptions& options);
+
 /// What open_line_file allows.
 inline constexpr std::size_t waiting_line_bytes = std::size_t{128} << 20U;
 

@@ -15,8 +15,8 @@ struct WriteOptions {
   std::optional<std::vector<std::string>> attributes{};
 };
 
-/// Writes .vtp, .vtk, .csv or .npz, by the path's extension. An old file stays whole until the new
-/// one is complete.
+/// Writes .pvtp, .vtp, .vtk, .csv or .npz, by the path's extension. An old file stays whole until
+/// the new one is complete.
 void write_lines(const std::filesystem::path& path, const Streamlines& lines,
                  const WriteOptions& options = {});
 

@@ -48,6 +48,7 @@ if(NOT EXPAT_FOUND OR NOT ZLIB_FOUND)
   set_tests_properties(io.vtk_xml PROPERTIES DISABLED TRUE)
 endif()
 
+add_subdirectory(mpi)
 add_subdirectory(random)
 add_subdirectory(refused)
 add_subdirectory("${PROJECT_SOURCE_DIR}/docs/examples" examples)

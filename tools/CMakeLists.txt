@@ -16,9 +16,6 @@ if(NOT TARGET clabi::trace OR NOT TARGET clabi::io)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS streamlines/*.cpp)
-add_executable(clabi-streamlines ${sources})
-target_link_libraries(clabi-streamlines PRIVATE clabi_tools_common clabi::trace clabi::io)
-clabi_tool(streamlines)
+add_subdirectory(streamlines)
 
 add_subdirectory(bench)

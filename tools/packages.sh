@@ -42,7 +42,7 @@ install_product_packages() {
     install_debian_packages g++ cmake ninja-build pkgconf "$(boost_package)" ocl-icd-opencl-dev \
       opencl-clhpp-headers pocl-opencl-icd libfmt-dev libcli11-dev nlohmann-json3-dev doctest-dev \
       libcairo2-dev fonts-dejavu-core \
-      libexpat1-dev zlib1g-dev liblz4-dev liblzma-dev libhdf5-dev libclang-dev
+      libexpat1-dev zlib1g-dev liblz4-dev liblzma-dev libhdf5-dev libclang-dev libopenmpi-dev openmpi-bin
     return
   fi
   cat >&2 <<'END'
@@ -53,6 +53,7 @@ This system has no apt, so nothing is installed for you. clabi needs:
   optional   expat, zlib, lz4 and liblzma for VTK XML, and zlib for .npz;
              HDF5 1.10 or later for NetCDF 4, VTKHDF and HDF5;
              Cairo and the DejaVu fonts for .png pictures;
+             MPI 3, such as Open MPI or MPICH, to run under mpirun;
              libclang 14 or later for clabi-layout-check --host
 END
 }

@@ -90,7 +90,9 @@ def read_poly_data():
     """What VTK reads from a .vtp or .vtk of lines."""
 
     def read(path):
-        if path.suffix == ".vtp":
+        if path.suffix == ".pvtp":
+            reader = pytest.importorskip("vtkmodules.vtkIOXML").vtkXMLPPolyDataReader()
+        elif path.suffix == ".vtp":
             reader = pytest.importorskip("vtkmodules.vtkIOXML").vtkXMLPolyDataReader()
         else:
             reader = pytest.importorskip("vtkmodules.vtkIOLegacy").vtkPolyDataReader()

@@ -15,6 +15,7 @@ import adaptive_row
 import command_rows
 import evenly_row
 import peers
+import ranks_row
 from harness import ROOT, Bench, RowFailed, RowSkipped
 
 ROWS: dict[str, Callable[[Bench], None]] = {
@@ -27,6 +28,7 @@ ROWS: dict[str, Callable[[Bench], None]] = {
     "others": abc_rows.other_workloads,
     "evenly": evenly_row.against_vtk,
     "launch": command_rows.launch,
+    "ranks": ranks_row.against_one_rank,
 }
 
 

@@ -6,6 +6,7 @@
 #include "common/examples.hpp"
 #include "field/quantities.hpp"
 #include "streamlines/byte_count.hpp"
+#include "streamlines/launcher.hpp"
 #include "streamlines/read_flags.hpp"
 #include "streamlines/trace_flags.hpp"
 
@@ -23,6 +24,7 @@ constexpr const char* footer = R"(Examples:
   clabi-streamlines wind.nc --select time=0 --evenly-spaced 3 --picture wind.svg
   clabi-streamlines room.vtr --seed-plane x=0.5,8,8 --picture room.png --color-by T --view 30,20
   clabi-streamlines flow.vti --seeds inlet.csv --ends-only -o ends.npz
+  mpirun -n 16 clabi-streamlines large.nc --seed-random 1000000 -o lines.pvtp
 
 Steps and errors are in cells; lengths, speeds and positions are in the file's units.
 Exit status: 0 done, 2 bad usage or input, 3 no device, or a device or system failure.)";
@@ -50,7 +52,7 @@ void add_output_flags(Flags flags, Arguments& a) {
       path = name;
     });
   };
-  path_flag("-o,--output", "LINES", "A .vtp, .vtk, .csv or .npz", a.output);
+  path_flag("-o,--output", "LINES", "A .pvtp, .vtp, .vtk, .csv or .npz", a.output);
   path_flag("--picture", "PICTURE", "A .png or .svg", a.picture);
   flags.text("--color-by", "NAME", "Any name that --attributes takes; default speed",
              [&](const std::string& name) { a.drawing.color_by = name; });
@@ -113,7 +115,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   a.device = "";
   CommandLine line("clabi-streamlines", "Traces streamlines of a vector field on an OpenCL device.",
                    footer, "An index, part of a name, cpu, gpu, or all to share the seeds", a);
-  add_output_flags(line.group("Output (default: <name>.streamlines.vtp)"), a);
+  add_output_flags(line.group("Output (default: <name>.streamlines.vtp, or .pvtp under mpirun)"),
+                   a);
   add_field_flags(line, a);
   add_seed_flags(line.group("Seeds, numbered in this order (default: all over the grid)"), a.seeds);
   add_trace_flags(line, a.tracing);
@@ -124,7 +127,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   complete_trace_options(line, a.tracing);
   settle_attributes(a);
   if (a.output.empty() && a.picture.empty()) {
-    a.output = (a.example.empty() ? a.field.stem().string() : a.example) + ".streamlines.vtp";
+    a.output = (a.example.empty() ? a.field.stem().string() : a.example) +
+               (find_launch() ? ".streamlines.pvtp" : ".streamlines.vtp");
   }
   refuse_overwriting_input(a);
   return a;

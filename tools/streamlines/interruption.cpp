@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <thread>
@@ -9,6 +10,14 @@
 #include "io/output_file.hpp"
 
 namespace clabi::tools {
+
+namespace {
+
+std::atomic<bool> tells_of_interruption = true;
+
+}  // namespace
+
+void say_nothing_when_interrupted() { tells_of_interruption = false; }
 
 void end_cleanly_when_interrupted() {
   sigset_t signals;
@@ -21,9 +30,11 @@ void end_cleanly_when_interrupted() {
     int signal = 0;
     if (sigwait(&signals, &signal) != 0) return;
     detail::abandon_output_files();
-    static_cast<void>(std::fprintf(stderr,
-                                   "%sclabi-streamlines: cancelled; no partial file is left\n",
-                                   isatty(STDERR_FILENO) == 1 ? "\n" : ""));
+    if (tells_of_interruption) {
+      static_cast<void>(std::fprintf(stderr,
+                                     "%sclabi-streamlines: cancelled; no partial file is left\n",
+                                     isatty(STDERR_FILENO) == 1 ? "\n" : ""));
+    }
     // Dying of the signal tells a shell to stop its loop too.
     static_cast<void>(std::signal(signal, SIG_DFL));
     pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);

@@ -6,4 +6,6 @@ namespace clabi::tools {
 /// leaves no unfinished file. Call it before any other thread starts.
 void end_cleanly_when_interrupted();
 
+void say_nothing_when_interrupted();
+
 }  // namespace clabi::tools

@@ -41,6 +41,11 @@ std::string describe_bounds(const Box& box) {
   return fmt::format("{}", fmt::join(ranges, ", "));
 }
 
+std::string describe_grid(const Grid& grid) {
+  return fmt::format("the grid has {} points and spans {}", fmt::join(grid.shape, " x "),
+                     describe_bounds(grid.bounds()));
+}
+
 std::string describe_lines(const Tally& tally) {
   if (tally.seeds == 0) return "no lines";
   std::vector<std::string> reasons;
@@ -52,7 +57,8 @@ std::string describe_lines(const Tally& tally) {
 }
 
 void print_run_as_json(const std::string& device, const Tally& tally, const Seconds& seconds,
-                       const std::vector<std::string>& explanation) {
+                       const std::vector<std::string>& explanation,
+                       const std::vector<RankReport>& ranks) {
   auto reasons = nlohmann::ordered_json::object();
   for (const auto& [reason, count] : named_reasons(tally)) reasons[reason] = count;
   nlohmann::ordered_json run({{"device", device},
@@ -67,6 +73,14 @@ void print_run_as_json(const std::string& device, const Tally& tally, const Seco
                                 {"upload", seconds.upload},
                                 {"trace", seconds.trace},
                                 {"write", seconds.write}}}});
+  for (const RankReport& rank : ranks) {
+    run["ranks"].push_back({{"host", rank.host},
+                            {"device", rank.device},
+                            {"seeds", rank.tally.seeds},
+                            {"lines", rank.tally.lines},
+                            {"points", rank.tally.points},
+                            {"steps", rank.tally.steps}});
+  }
   if (!explanation.empty()) run["explanation"] = explanation;
   print_json(run);
 }

@@ -16,6 +16,19 @@ void count_ends(const LineSummary& line, ReasonCounts& counts) {
 
 }  // namespace
 
+void Tally::add(const Tally& other) {
+  for (std::size_t Tally::*member :
+       {&Tally::seeds, &Tally::points, &Tally::lines, &Tally::steps, &Tally::still_seeds,
+        &Tally::masked_seeds, &Tally::ends_of_masked_seeds, &Tally::long_lines}) {
+    this->*member += other.*member;
+  }
+  for (std::size_t i = 0; i < reasons.size(); ++i) {
+    reasons[i] += other.reasons[i];
+    ends_of_short_lines[i] += other.ends_of_short_lines[i];
+  }
+  first_seed_outside = std::min(first_seed_outside, other.first_seed_outside);
+}
+
 CellRuler::CellRuler(const Grid& grid) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const auto cells = static_cast<double>(grid.shape[axis] - 1);
@@ -40,13 +53,13 @@ bool CellRuler::is_short(std::span<const LocalPoint> line, const Transform& to_w
   return length < short_length();
 }
 
-void LineCounter::add(const Streamlines& batch) {
+void LineCounter::add(const Streamlines& batch, std::span<const std::uint64_t> seeds) {
   const auto offsets = batch.offsets();
   const auto summaries = batch.summaries();
   for (std::size_t i = 0; i < summaries.size(); ++i) {
     if (offsets[i + 1] > offsets[i]) ++tally_.lines;
     tally_.steps += summaries[i].steps;
-    add_ends(summaries[i], tally_.seeds + i);
+    add_ends(summaries[i], seeds.empty() ? tally_.seeds + i : seeds[i]);
   }
   tally_.seeds += batch.size();
   tally_.points += batch.points().size();

@@ -36,6 +36,9 @@ using ReasonCounts = std::array<std::size_t, static_cast<std::size_t>(Reason::to
 struct Tally {
   std::size_t count(Reason reason) const { return reasons[static_cast<std::size_t>(reason)]; }
 
+  /// Counts another share of the same job as well.
+  void add(const Tally& other);
+
   std::size_t seeds = 0;
   std::size_t points = 0;
   /// Those that are not empty.
@@ -61,7 +64,8 @@ class LineCounter {
   LineCounter(const Grid& grid, bool has_ends_only, std::size_t seed_count)
       : ruler_(grid), has_ends_only_(has_ends_only), seed_count_(seed_count) {}
 
-  void add(const Streamlines& batch);
+  /// Without their `seeds`' numbers, the lines follow those before.
+  void add(const Streamlines& batch, std::span<const std::uint64_t> seeds = {});
   const Tally& tally() const { return tally_; }
 
  private:

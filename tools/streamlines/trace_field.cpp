@@ -7,7 +7,6 @@
 #include "clabi/trace.hpp"
 #include "common/stopwatch.hpp"
 #include "streamlines/devices.hpp"
-#include "streamlines/diagnosis.hpp"
 #include "streamlines/field_loading.hpp"
 
 namespace clabi::tools {
@@ -55,6 +54,8 @@ void trace_lines(Tracer& tracer, const Seeding& seeding, TraceOptions options, L
   }
 }
 
+}  // namespace
+
 void finish_files(const Arguments& a, LineSink* line_file, LineSink* picture, Console& console) {
   if (line_file != nullptr) {
     console.begin("writing");
@@ -69,7 +70,18 @@ void finish_files(const Arguments& a, LineSink* line_file, LineSink* picture, Co
   console.begin("");
 }
 
-}  // namespace
+void conclude(const Arguments& a, const Run& run, Tracer& tracer, Console& console,
+              const std::string& device, const Seconds& seconds,
+              const std::vector<RankReport>& ranks) {
+  for (const std::string& warning : warnings_about(run)) console.warn(warning);
+  const auto story = a.explain ? tracer.explain(run.seeding.seeds[*a.explain], a.tracing)
+                               : std::vector<std::string>{};
+  if (a.json) {
+    print_run_as_json(device, run.tally, seconds, story, ranks);
+  } else if (a.explain) {
+    fmt::print("{}\n", fmt::join(story, "\n"));
+  }
+}
 
 void trace_field(const Arguments& a, Console& console) {
   const auto line_file = a.output.empty() ? nullptr : open_line_file(a.output, a.writing);
@@ -84,8 +96,7 @@ void trace_field(const Arguments& a, Console& console) {
   const VectorField field = load_field(a);
   seconds.read = watch.lap();
   const Grid& grid = field.grid();
-  console.note(fmt::format("the grid has {} points and spans {}", fmt::join(grid.shape, " x "),
-                           describe_bounds(grid.bounds())));
+  console.note(describe_grid(grid));
   const Seeding seeding = choose_seeding(a, field, console);
   const auto picture = a.picture.empty()
                            ? nullptr
@@ -112,15 +123,8 @@ void trace_field(const Arguments& a, Console& console) {
   finish_files(a, line_file.get(), picture.get(), console);
   seconds.write += watch.lap();
 
-  for (const std::string& warning : warnings_about({field, seeding, a.tracing, tally}))
-    console.warn(warning);
-  const auto story =
-      a.explain ? tracer.explain(seeding.seeds[*a.explain], a.tracing) : std::vector<std::string>{};
-  if (a.json) {
-    print_run_as_json(describe_devices(choice.devices), tally, seconds, story);
-  } else if (a.explain) {
-    fmt::print("{}\n", fmt::join(story, "\n"));
-  }
+  conclude(a, {field, seeding, a.tracing, tally}, tracer, console, describe_devices(choice.devices),
+           seconds);
 }
 
 }  // namespace clabi::tools

@@ -1,0 +1,5 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI 3 QUIET COMPONENTS CXX GLOBAL)
+clabi_part_needs(MPI_CXX_FOUND "MPI 3 (Debian and Ubuntu: libopenmpi-dev)")
+clabi_library(mpi .)
+target_link_libraries(clabi_mpi PUBLIC clabi::trace clabi::io MPI::MPI_CXX)

@@ -1,0 +1,46 @@
+#include "mpi/dealer.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace clabi::mpi::detail {
+
+Dealer::Dealer(std::uint64_t seeds, std::span<const std::uint64_t> busy) {
+  // A run cannot be taken back, so this bounds the wait for one that turns out to be slow.
+  constexpr std::uint64_t runs_in_a_share = 16;
+  const std::uint64_t all = std::reduce(busy.begin(), busy.end());
+  std::uint64_t so_far = 0;
+  std::uint64_t begin = 0;
+  for (const std::uint64_t own : busy) {
+    so_far += own;
+    const std::uint64_t end = seeds / all * so_far + seeds % all * so_far / all;
+    hands_.push_back({{begin, end}, own, std::max(own, (end - begin) / runs_in_a_share)});
+    begin = end;
+  }
+}
+
+Run Dealer::next(std::size_t rank) {
+  Hand& hand = hands_[rank];
+  if (hand.left.size() == 0) take_over(hand);
+  const std::uint64_t size =
+      std::min(hand.left.size(), std::clamp(hand.left.size() / 3, hand.least_run, hand.most_run));
+  hand.left.begin += size;
+  return {hand.left.begin - size, hand.left.begin};
+}
+
+void Dealer::take_over(Hand& idle) {
+  const auto left = [](const Hand& hand) { return hand.left.size(); };
+  const std::uint64_t most = left(std::ranges::max(hands_, {}, left));
+  if (most == 0) return;
+  // The nearest of those with much to do is the likeliest to need blocks that this rank has read.
+  const auto distance = [&](const Hand& hand) {
+    if (2 * left(hand) < most) return UINT64_MAX;
+    return std::max(hand.left.end, idle.left.end) - std::min(hand.left.end, idle.left.end);
+  };
+  Run& source = std::ranges::min_element(hands_, {}, distance)->left;
+  const std::uint64_t size = std::min(source.size(), std::max(source.size() / 2, idle.least_run));
+  idle.left = {source.end - size, source.end};
+  source.end -= size;
+}
+
+}  // namespace clabi::mpi::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace clabi::mpi::detail {
+
+/// A stretch of the seeds, in their neighbourly order.
+struct Run {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+
+  std::uint64_t size() const { return end - begin; }
+};
+
+/// Decides who traces what. Each rank works through a stretch of its own, and then takes over the
+/// far half of another's.
+class Dealer {
+ public:
+  /// `busy` has the number of seeds that keeps each rank's device busy. It also stands for the
+  /// device's speed, until the ranks show better.
+  Dealer(std::uint64_t seeds, std::span<const std::uint64_t> busy);
+
+  /// Empty once every seed is dealt.
+  Run next(std::size_t rank);
+
+ private:
+  struct Hand {
+    Run left;
+    std::uint64_t least_run;
+    std::uint64_t most_run;
+  };
+
+  void take_over(Hand& idle);
+
+  std::vector<Hand> hands_;
+};
+
+}  // namespace clabi::mpi::detail

@@ -1,0 +1,81 @@
+#include "mpi/run_tracer.hpp"
+
+#include <utility>
+
+#include "clabi/error.hpp"
+#include "mpi/failure.hpp"
+#include "mpi/seed_order.hpp"
+
+namespace clabi::mpi::detail {
+namespace {
+
+/// Gives each batch of a run the numbers of its seeds.
+class Numberer : public LineSink {
+ public:
+  Numberer(PieceSink& sink, std::span<const std::uint64_t> numbers)
+      : sink_(sink), numbers_(numbers) {}
+
+  void write(const Streamlines& lines) override {
+    sink_.write(lines, numbers_.first(lines.size()));
+    numbers_ = numbers_.subspan(lines.size());
+  }
+
+ private:
+  PieceSink& sink_;
+  std::span<const std::uint64_t> numbers_;
+};
+
+}  // namespace
+
+RunTracer::RunTracer(PieceSink& sink, Tracer& tracer, std::span<const Point> seeds,
+                     const TraceOptions& options)
+    : sink_(sink),
+      tracer_(tracer),
+      seeds_(seeds),
+      order_(neighbourly_order(seeds)),
+      options_(options) {}
+
+void RunTracer::trace(Run run) {
+  const auto numbers = std::span(std::as_const(order_)).subspan(run.begin, run.size());
+  std::vector<Point> seeds;
+  seeds.reserve(numbers.size());
+  for (const std::uint64_t number : numbers) seeds.push_back(seeds_[number]);
+  TraceOptions options = options_;
+  options.on_progress = nullptr;
+  options.is_cancelled = [this] { return is_stopping_.load(); };
+  if (options.on_note)
+    options.on_note = [this](const std::string& note) { new_notes_.push_back(note); };
+  Numberer numberer(sink_, numbers);
+  tracer_.trace_into(numberer, seeds, options);
+}
+
+void RunTracer::start(Run run) {
+  if (failure_) return;
+  failure_ =
+      failure_of([&] { running_ = std::async(std::launch::async, [=, this] { trace(run); }); });
+}
+
+void RunTracer::attend(std::chrono::microseconds moment, double part) {
+  if (failure_) return;
+  failure_ = failure_of([&] {
+    if (is_busy() && running_.wait_for(moment) == std::future_status::ready) {
+      running_.get();
+      for (const std::string& note : std::exchange(new_notes_, {})) {
+        if (told_notes_.insert(note).second) options_.on_note(note);
+      }
+    }
+    call_hooks(part);
+  });
+}
+
+void RunTracer::call_hooks(double part) {
+  if (options_.is_cancelled && options_.is_cancelled()) throw Cancelled("tracing was cancelled");
+  if (options_.on_progress && part > told_part_) options_.on_progress(told_part_ = part);
+}
+
+void RunTracer::stop() {
+  is_stopping_ = true;
+  if (is_busy()) std::exchange(running_, {}).wait();
+}
+
+}  // namespace clabi::mpi::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <future>
+#include <set>
+
+#include "clabi/field/piece_sink.hpp"
+#include "clabi/trace/tracer.hpp"
+#include "mpi/dealer.hpp"
+
+namespace clabi::mpi::detail {
+
+/// Traces one run at a time on another thread, which leaves the calling one free for messages and
+/// for the caller's hooks.
+class RunTracer {
+ public:
+  RunTracer(PieceSink& sink, Tracer& tracer, std::span<const Point> seeds,
+            const TraceOptions& options);
+  ~RunTracer() { stop(); }
+
+  /// Does nothing after a failure.
+  void start(Run run);
+  bool is_busy() const { return running_.valid(); }
+  /// Waits a moment for the run to end, and calls the hooks. `part` of the whole job is done.
+  void attend(std::chrono::microseconds moment, double part);
+  /// Ends the run at its next launch.
+  void stop();
+
+  /// The first exception of a run or a hook, or null.
+  const std::exception_ptr& failure() const { return failure_; }
+
+ private:
+  void trace(Run run);
+  void call_hooks(double part);
+
+  PieceSink& sink_;
+  Tracer& tracer_;
+  std::span<const Point> seeds_;
+  std::vector<std::uint64_t> order_;
+  const TraceOptions& options_;
+  std::vector<std::string> new_notes_;
+  std::set<std::string> told_notes_;
+  double told_part_ = 0;
+  std::atomic<bool> is_stopping_ = false;
+  std::exception_ptr failure_;
+  std::future<void> running_;
+};
+
+}  // namespace clabi::mpi::detail

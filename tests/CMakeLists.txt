@@ -51,6 +51,7 @@ endif()
 add_subdirectory(mpi)
 add_subdirectory(random)
 add_subdirectory(refused)
+add_subdirectory(vtk)
 add_subdirectory("${PROJECT_SOURCE_DIR}/docs/examples" examples)
 
 if(TARGET clabi-streamlines)

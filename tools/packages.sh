@@ -37,8 +37,27 @@ boost_package() {
   fi
 }
 
+# Debian 12's libboost-dev is 1.74, and cannot be installed beside 1.81. So that its users, such as
+# libvtk9-dev, need not go with it, this installs the arguments with an empty package in its place.
+install_with_new_boost() {
+  local folder boost
+  boost=$(boost_package)
+  if [ "$boost" != libboost1.81-dev ] || is_installed clabi-boost-stand-in; then
+    install_debian_packages "$@"
+    return
+  fi
+  folder=$(mktemp -d)
+  install -d -m 755 "$folder" "$folder/package/DEBIAN"
+  printf '%s\n' 'Package: clabi-boost-stand-in' 'Version: 1' 'Architecture: all' \
+    'Maintainer: clabi' "Depends: $boost" 'Provides: libboost-dev (= 1.81)' \
+    'Description: lets Boost 1.81 stand in for libboost-dev' >"$folder/package/DEBIAN/control"
+  dpkg-deb --root-owner-group --build "$folder/package" "$folder/boost-stand-in.deb" >/dev/null &&
+    install_debian_packages "$folder/boost-stand-in.deb" "$@" && rm -r "$folder"
+}
+
 install_product_packages() {
   if has_apt; then
+    if is_installed libboost-dev; then install_with_new_boost "$(boost_package)" || return; fi
     install_debian_packages g++ cmake ninja-build pkgconf "$(boost_package)" ocl-icd-opencl-dev \
       opencl-clhpp-headers pocl-opencl-icd libfmt-dev libcli11-dev nlohmann-json3-dev doctest-dev \
       libcairo2-dev fonts-dejavu-core \

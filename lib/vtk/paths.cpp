@@ -1,0 +1,167 @@
+#include "vtk/paths.hpp"
+
+namespace clabi::detail::filter {
+namespace {
+
+/// The cubic that goes from 0 to `change` as `u` goes from 0 to 1, with these slopes at its ends.
+template <class Value>
+Value hermite(const Value& change, const Value& first, const Value& last, double u) {
+  const double rest = 1 - u;
+  return (u * u * (3 - 2 * u)) * change + (u * rest) * (rest * first - u * last);
+}
+
+/// Where that cubic reaches `value`, by one of Newton's steps.
+double solve_hermite(double change, double first, double last, double value) {
+  const double u = value / change;
+  const double slope = 6 * u * (1 - u) * change + (1 - u) * (1 - 3 * u) * first - u * (2 - 3 * u) * last;
+  if (!(slope > 0.1 * change)) return u;
+  return std::clamp(u - (hermite(change, first, last, u) - value) / slope, 0.0, 1.0);
+}
+
+bool are_same_floats(const Point& a, const Point& b) {
+  const auto same = [&](std::size_t i) { return static_cast<float>(a[i]) == static_cast<float>(b[i]); };
+  return same(0) && same(1) && same(2);
+}
+
+}  // namespace
+
+struct Paths::Run {
+  std::size_t seed;
+  std::size_t steps;
+  bool runs_down;
+
+  std::size_t point(std::size_t step) const { return runs_down ? seed - step : seed + step; }
+};
+
+Paths::Paths(const Streamlines& lines, std::span<const Point> seeds, const Steps& steps,
+             const Input& input)
+    : lines_(lines),
+      seeds_(seeds),
+      steps_(steps),
+      input_(input),
+      to_world_(lines.to_world()),
+      points_(lines.points()),
+      times_(lines.attribute("time").values) {
+  if (!steps.is_respaced) return;
+  lengths_ = lines.attribute("arc_length").values;
+  velocities_ = lines.attribute("velocity").values;
+}
+
+std::size_t Paths::size() const {
+  return (steps_.options.direction == Direction::both ? 2 : 1) * seeds_.size();
+}
+
+Station Paths::station_at(std::size_t point) const {
+  return {to_world_(points_[point]), times_[point]};
+}
+
+Station Paths::station_within(std::size_t from, std::size_t to, double length, int sign,
+                              const Spot& near) const {
+  const Cells& cells = input_.cells();
+  const Station start = station_at(from);
+  const Station end = station_at(to);
+  const Point chord = end.position - start.position;
+  const double duration = std::abs(end.time - start.time);
+  // The curve is smooth in the cell's own measure, however flat the cell is in the world.
+  const Spot middle = cells.find(start.position + 0.5 * chord, near);
+  const double in_cells = cells.length_in_cells(middle, chord);
+  const auto rates_at = [&](std::size_t point) {
+    const Point velocity = load(&velocities_[3 * point]);
+    const double time = in_cells / cells.length_in_cells(middle, velocity);
+    if (!std::isfinite(time) || time == 0) return Station{chord, duration};
+    return Station{(sign * time) * velocity, std::min(time, 3 * duration)};
+  };
+  const Station first = rates_at(from);
+  const Station last = rates_at(to);
+  const double u = solve_hermite(length_at(to) - length_at(from), norm(first.position),
+                                 norm(last.position), length - length_at(from));
+  return {start.position + hermite(chord, first.position, last.position, u),
+          start.time + sign * hermite(duration, first.time, last.time, u)};
+}
+
+void Paths::append(Path& path, const Station& station) const {
+  // Tubes and ribbons refuse a line with a point twice in a row.
+  const Point& last = path.stations.back().position;
+  if (input_.fits_floats() ? are_same_floats(station.position, last) : station.position == last)
+    return;
+  path.stations.push_back(station);
+}
+
+void Paths::respace(const Run& run, Path& path) const {
+  const Cells& cells = input_.cells();
+  std::size_t last = run.steps;
+  Spot spot;
+  for (std::size_t step = 0; step < last && input_.has_hidden_cells(); ++step) {
+    spot = cells.find(between(station_at(run.point(step)).position,
+                              station_at(run.point(step + 1)).position, 0.5),
+                      spot);
+    if (!input_.is_hidden(spot)) continue;
+    last = step;
+    path.reason = vtkStreamTracer::UNEXPECTED_VALUE;
+  }
+  path.is_unfinished = path.reason == vtkStreamTracer::OUT_OF_STEPS;
+
+  double length = 0;
+  for (std::size_t step = 1, taken = 0; step <= last; ++taken) {
+    if (taken == steps_.count) {
+      path.reason = vtkStreamTracer::OUT_OF_STEPS;
+      path.is_unfinished = false;
+      return;
+    }
+    spot = cells.find(path.stations.back().position, spot);
+    const double unit = steps_.unit_at(cells, spot);
+    while (step < last && length_at(run.point(step)) < length + steps_.least * unit) ++step;
+    // The slack keeps rounding from adding a tiny last step.
+    const double reach = steps_.most * unit * (step == last ? 1.001 : 1);
+    if (length_at(run.point(step)) <= length + reach) {
+      length = length_at(run.point(step));
+      append(path, station_at(run.point(step++)));
+    } else {
+      length += steps_.most * unit;
+      append(path, station_within(run.point(step - 1), run.point(step), length, path.sign, spot));
+    }
+  }
+}
+
+bool Paths::has_whole_step(const Path& path) const {
+  const Cells& cells = input_.cells();
+  double rest = 0.999 * steps_.first * steps_.unit_at(cells, cells.find(path.stations[0].position));
+  for (std::size_t i = 1; i < path.stations.size() && rest > 0; ++i)
+    rest -= norm(path.stations[i].position - path.stations[i - 1].position);
+  return rest <= 0;
+}
+
+void Paths::get(std::size_t index, Path& path) const {
+  const std::size_t line = seed_of(index);
+  const bool is_forward = index == line && steps_.options.direction != Direction::backward;
+  const LineSummary& summary = lines_.summaries()[line];
+  path.stations.clear();
+  path.sign = is_forward ? 1 : -1;
+  path.reason = static_cast<int>(is_forward ? summary.forward : summary.backward);
+  path.is_unfinished = false;
+  const std::size_t count = lines_.line(line).size();
+  if (count == 0) return;
+
+  const bool runs_down = !is_forward && steps_.options.direction == Direction::both;
+  const Run run{lines_.offsets()[line] + summary.seed_place,
+                runs_down ? summary.seed_place : count - 1 - summary.seed_place,
+runs_down};
+  const Point& seed = seeds_[line];
+  const bool is_in_place = input_.cells().distance_from_plane(seed) == 0;
+  path.stations.push_back({is_in_place ? seed : station_at(run.seed).position, 0});
+  if (steps_.is_respaced) {
+    respace(run, path);
+  } else {
+    for (std::size_t step = 1; step <= run.steps; ++step) append(path, station_at(run.point(step)));
+  }
+
+  if (path.reason == vtkStreamTracer::UNEXPECTED_VALUE) {
+    if (path.stations.size() == 1) return path.stations.clear();
+    if (input_.has_hidden_cells()) path.reason = vtkStreamTracer::OUT_OF_DOMAIN;
+  }
+  // VTK makes no line where the first step leaves the grid, and programs count on its numbering.
+  if (path.reason == vtkStreamTracer::OUT_OF_DOMAIN && !has_whole_step(path))
+    path.stations.resize(1);
+}
+
+}  // namespace clabi::detail::filter

@@ -1,0 +1,102 @@
+#include "vtk/point_arrays.hpp"
+
+#include <vtkDataSet.h>
+#include <vtkMath.h>
+
+#include <string_view>
+
+#include "vtk/arrays.hpp"
+
+namespace clabi::detail::filter {
+namespace {
+
+template <class Number, class Read>
+void interpolate_with(const Read& read, const Cells& cells, std::span<const Spot> spots,
+                      std::size_t components, Number* to) {
+  for (const Spot& spot : spots) {
+    const auto corners = cells.corners(spot);
+    const auto weights = spot.weights();
+    for (std::size_t c = 0; c < components; ++c) {
+      double sum = 0;
+      for (std::size_t i = 0; i < 8; ++i) sum += weights[i] * read(corners[i], c);
+      vtkMath::RoundDoubleToIntegralIfNecessary(sum, to++);
+    }
+  }
+}
+
+template <class Number>
+void interpolate(vtkDataArray& from, const Cells& cells, std::span<const Spot> spots,
+                 vtkAbstractArray& to, std::size_t first) {
+  const auto components = static_cast<std::size_t>(from.GetNumberOfComponents());
+  Number* out = values_of<Number>(to) + first * components;
+  if (const Number* values = values_of<Number>(from)) {
+    const auto read = [=](std::size_t point, std::size_t c) {
+      return static_cast<double>(values[point * components + c]);
+    };
+    return interpolate_with(read, cells, spots, components, out);
+  }
+  const auto read = [&](std::size_t point, std::size_t c) {
+    return from.GetComponent(static_cast<vtkIdType>(point), static_cast<int>(c));
+  };
+  interpolate_with(read, cells, spots, components, out);
+}
+
+vtkIdType nearest_point(const Cells& cells, const Spot& spot) {
+  std::size_t corner = 0;
+  for (std::size_t a = 0; a < 3; ++a) corner |= spot.offset[a] > 0.5 ? 1U << a : 0U;
+  return static_cast<vtkIdType>(cells.corners(spot)[corner]);
+}
+
+}  // namespace
+
+PointArrays::PointArrays(vtkDataSet& from, const Cells& cells, vtkPointData& to, std::size_t count)
+    : cells_(cells) {
+  constexpr int left_out = 0;
+  constexpr int nearest = 2;
+  vtkPointData& arrays = *from.GetPointData();
+  for (int i = 0; i < arrays.GetNumberOfArrays(); ++i) {
+    vtkAbstractArray& array = *arrays.GetAbstractArray(i);
+    const int role = arrays.IsArrayAnAttribute(i);
+    const int rule = role < 0 ? 1 : to.GetCopyAttribute(role, vtkDataSetAttributes::INTERPOLATE);
+    // A mix of ghost flags means nothing, and could hide a line's points.
+    const bool is_ghosts = array.GetName() != nullptr &&
+                           std::string_view(array.GetName()) == vtkPointData::GhostArrayName();
+    if (rule == left_out || is_ghosts) continue;
+    require_tuples(array, from.GetNumberOfPoints());
+
+    const Pair pair{&array, make_array(array.GetDataType(), array.GetName(),
+                                       array.GetNumberOfComponents(), count)};
+    pair.to->CopyComponentNames(&array);
+    if (array.HasInformation()) pair.to->CopyInformation(array.GetInformation());
+    auto* numbers = vtkDataArray::SafeDownCast(&array);
+    if (numbers != nullptr)
+      vtkDataArray::SafeDownCast(pair.to)->SetLookupTable(numbers->GetLookupTable());
+    const int place = to.AddArray(pair.to);
+    for (int each = 0; each < vtkDataSetAttributes::NUM_ATTRIBUTES; ++each) {
+      if (arrays.GetAbstractAttribute(each) == &array) to.SetActiveAttribute(place, each);
+    }
+    const bool can_mix = numbers != nullptr && array.GetDataType() != VTK_BIT && rule != nearest;
+    (can_mix ? interpolated_ : copied_).push_back(pair);
+  }
+  if (!copied_.empty()) nearest_.resize(count);
+}
+
+void PointArrays::fill(std::size_t first, std::span<const Spot> spots) {
+  for (const Pair& pair : interpolated_) {
+    auto& from = static_cast<vtkDataArray&>(*pair.from);
+    switch (from.GetDataType()) {
+      vtkTemplateMacro(interpolate<VTK_TT>(from, cells_, spots, *pair.to, first));
+    }
+  }
+  if (copied_.empty()) return;
+  for (const Spot& spot : spots) nearest_[first++] = nearest_point(cells_, spot);
+}
+
+void PointArrays::finish() {
+  for (const Pair& pair : copied_) {
+    vtkIdType point = 0;
+    for (const vtkIdType source : nearest_) pair.to->SetTuple(point++, source, pair.from);
+  }
+}
+
+}  // namespace clabi::detail::filter

@@ -1,0 +1,103 @@
+#include "vtk/steps.hpp"
+
+#include <sstream>
+
+#include "clabi/error.hpp"
+
+namespace clabi::detail::filter {
+namespace {
+
+constexpr double most_steps = 2e9;
+
+void require_setting(bool holds, const char* name, double value, const char* rule) {
+  if (holds) return;
+  std::ostringstream message;
+  message << name << " is " << value << "; it must be " << rule;
+  throw InputError(message.str());
+}
+
+Integrator integrator_of(vtkStreamTracer& settings) {
+  switch (settings.GetIntegratorType()) {
+    case vtkStreamTracer::RUNGE_KUTTA2: return Integrator::rk2;
+    case vtkStreamTracer::RUNGE_KUTTA4: return Integrator::rk4;
+    case vtkStreamTracer::RUNGE_KUTTA45: return Integrator::rk45;
+    default:
+      throw InputError("the integrator must be a vtkRungeKutta2, vtkRungeKutta4 or vtkRungeKutta45");
+  }
+}
+
+Direction direction_of(vtkStreamTracer& settings) {
+  switch (settings.GetIntegrationDirection()) {
+    case vtkStreamTracer::FORWARD: return Direction::forward;
+    case vtkStreamTracer::BACKWARD: return Direction::backward;
+    default: return Direction::both;
+  }
+}
+
+void check_settings(vtkStreamTracer& settings, const Grid& grid) {
+  const double step = settings.GetInitialIntegrationStep();
+  require_setting(step > 0 && std::isfinite(step), "InitialIntegrationStep", step,
+                  "a finite number above 0");
+  const auto require_number = [](const char* name, double value) {
+    require_setting(!std::isnan(value), name, value, "a number");
+  };
+  require_number("MaximumPropagation", settings.GetMaximumPropagation());
+  require_number("MaximumError", settings.GetMaximumError());
+  require_number("TerminalSpeed", settings.GetTerminalSpeed());
+  if (settings.GetSurfaceStreamlines() && std::ranges::min(grid.shape) > 1)
+    throw InputError("SurfaceStreamlines is on, but the grid is a volume; turn it off");
+}
+
+}  // namespace
+
+Steps::Steps(vtkStreamTracer& settings, const Input& input)
+    : in_cell_lengths(settings.GetIntegrationStepUnit() == vtkStreamTracer::CELL_LENGTH_UNIT),
+      first(settings.GetInitialIntegrationStep()),
+      least(first),
+      most(first),
+      // VTK takes one step more than it is asked to.
+      count(static_cast<std::uint32_t>(std::clamp(
+          static_cast<double>(settings.GetMaximumNumberOfSteps()) + 1, 0.0, most_steps))) {
+  check_settings(settings, input.field().grid());
+  const Cells& cells = input.cells();
+  options.direction = direction_of(settings);
+  options.integrator = integrator_of(settings);
+  options.max_length = std::max(settings.GetMaximumPropagation(), 0.0);
+  options.min_speed = std::max(settings.GetTerminalSpeed(), 0.0);
+  options.attributes = {"time"};
+
+  if (options.integrator == Integrator::rk45) {
+    if (settings.GetMinimumIntegrationStep() > 0) least = settings.GetMinimumIntegrationStep();
+    if (settings.GetMaximumIntegrationStep() > 0) most = settings.GetMaximumIntegrationStep();
+    require_setting(least <= most, "MinimumIntegrationStep", least,
+                    "at most MaximumIntegrationStep");
+    if (settings.GetMaximumError() <= 0) least = most = std::clamp(first, least, most);
+  }
+  const double longest = most * (in_cell_lengths ? cells.longest_diagonal() : 1);
+  const double in_cells = longest / cells.widest();
+  require_setting(in_cells >= 1e-6, "the longest step, in cells,", in_cells, "at least 1e-6");
+
+  is_respaced = least < most || !cells.are_cubes() || input.has_hidden_cells();
+  if (!is_respaced) {
+    options.step = in_cells;
+    options.max_steps = count;
+    return;
+  }
+  if (least < most) {
+    // A float cannot estimate a smaller error.
+    options.tolerance = std::clamp(settings.GetMaximumError() / cells.widest(), 1e-7, 1e-3);
+  } else {
+    // Whoever asks for short steps wants exact lines.
+    options.integrator = Integrator::rk4;
+    options.tolerance = std::clamp(1e-4 * in_cells, 1e-6, 5e-5);
+  }
+  options.max_length = std::min(*options.max_length, 1.01 * count * longest);
+  options.max_steps = static_cast<std::uint32_t>(std::min(4.0 * count + 1000, most_steps));
+  options.attributes = {"time", "arc_length", "velocity"};
+}
+
+void Steps::allow_more() {
+  options.max_steps = static_cast<std::uint32_t>(std::min(8.0 * *options.max_steps, most_steps));
+}
+
+}  // namespace clabi::detail::filter

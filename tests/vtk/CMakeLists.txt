@@ -1,0 +1,26 @@
+if(NOT TARGET clabi::vtk)
+  add_test(NAME vtk COMMAND sh -c "echo 'SKIPPED: the VTK filter was not built'; exit 77")
+  set_tests_properties(vtk PROPERTIES SKIP_RETURN_CODE 77)
+  return()
+endif()
+
+find_package(VTK QUIET REQUIRED COMPONENTS FiltersCore FiltersModeling FiltersSources)
+add_executable(clabi-test-vtk pipelines.cpp lines_test.cpp pipeline_test.cpp)
+target_link_libraries(clabi-test-vtk PRIVATE clabi_testing clabi::vtk ${VTK_LIBRARIES})
+foreach(topic lines pipeline)
+  clabi_test(vtk.${topic} default $<TARGET_FILE:clabi-test-vtk> "--source-file=*/${topic}_test.cpp")
+  set_property(TEST vtk.${topic} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+endforeach()
+
+# Debian's widgets need MPI for C, and its VTK does not report that as missing.
+if(TARGET VTK::mpi)
+  enable_language(C)
+endif()
+find_package(VTK QUIET COMPONENTS
+             FiltersModeling IOLegacy IOXML InteractionStyle InteractionWidgets RenderingOpenGL2)
+if(VTK_FOUND AND (NOT TARGET VTK::mpi OR TARGET MPI::MPI_C))
+  add_executable(clabi-seed-widget "${PROJECT_SOURCE_DIR}/docs/examples/seed_widget.cpp")
+  target_link_libraries(clabi-seed-widget PRIVATE clabi::vtk ${VTK_LIBRARIES})
+  target_compile_options(clabi-seed-widget PRIVATE -O0)
+  vtk_module_autoinit(TARGETS clabi-seed-widget MODULES ${VTK_LIBRARIES})
+endif()

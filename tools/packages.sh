@@ -73,6 +73,7 @@ This system has no apt, so nothing is installed for you. clabi needs:
              HDF5 1.10 or later for NetCDF 4, VTKHDF and HDF5;
              Cairo and the DejaVu fonts for .png pictures;
              MPI 3, such as Open MPI or MPICH, to run under mpirun;
+             Python 3.11 or later, with its headers, for the Python package;
              libclang 14 or later for clabi-layout-check --host
 END
 }

@@ -1,0 +1,60 @@
+#pragma once
+
+// The private module clabi._core. The Python package checks and converts every argument first.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "clabi/field/geometry.hpp"
+
+namespace clabi::python {
+
+namespace nb = nanobind;
+
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using PointArray = nb::ndarray<nb::numpy, double, nb::shape<-1, 3>, nb::c_contig>;
+
+void bind_field(nb::module_& module);
+void bind_lines(nb::module_& module);
+void bind_tracer(nb::module_& module);
+
+template <class Work>
+auto without_gil(const Work& work) {
+  const nb::gil_scoped_release release;
+  return work();
+}
+
+/// An array that owns the points which `make` gives.
+PointArray point_array(const std::function<std::vector<Point>()>& make);
+
+/// Messages quote files, so they need not be UTF-8.
+nb::str text(const std::string& message);
+
+/// Keeps what a hook is told, so that the hook needs no GIL.
+class Messages {
+ public:
+  std::function<void(const std::string&)> hook();
+  nb::list list() const;
+
+ private:
+  std::vector<std::string> messages_;
+};
+
+/// Leaves the default in place if the option is not given.
+template <class T>
+void take(const nb::dict& options, const char* name, T& member) {
+  if (options.contains(name)) member = nb::cast<T>(options[name]);
+}
+
+}  // namespace clabi::python

@@ -1,0 +1,52 @@
+"""Fast streamlines of vector fields, on any OpenCL device.
+
+    lines = clabi.trace((u, v), seeds, x=x, y=y, indexing="xy", max_length=10)
+
+`trace` takes NumPy arrays, a file's path, or a PyVista or VTK grid. A `Tracer` keeps one field on
+its device for many calls.
+"""
+
+try:
+    from . import _core
+except ImportError as error:
+    raise ImportError(
+        f"clabi's compiled module does not load: {error}. It uses the system's libraries, such as "
+        "the OpenCL loader (Debian and Ubuntu: ocl-icd-libopencl1). Install the one that is "
+        "missing, or build clabi on this system with `pip install` from its source."
+    ) from error
+
+from ._devices import Device, devices
+from ._errors import Cancelled, ClabiWarning, DeviceError, Error, FileError, InputError
+from ._field import VectorField, read_field
+from ._lines import Reason, Streamlines
+from ._seeds import lattice_seeds, line_seeds, plane_seeds, random_seeds, read_seeds, sphere_seeds
+from ._tracer import Tracer, trace
+
+__version__: str = _core.version
+
+__all__ = [
+    "Cancelled",
+    "ClabiWarning",
+    "Device",
+    "DeviceError",
+    "Error",
+    "FileError",
+    "InputError",
+    "Reason",
+    "Streamlines",
+    "Tracer",
+    "VectorField",
+    "devices",
+    "lattice_seeds",
+    "line_seeds",
+    "plane_seeds",
+    "random_seeds",
+    "read_field",
+    "read_seeds",
+    "sphere_seeds",
+    "trace",
+]
+
+# Tracebacks and help() should name these by their public names.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,240 @@
+"""Works out which index of an array runs along which axis, and refuses to guess."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _arguments as check
+from . import _core
+from ._arguments import Floats
+from ._errors import InputError
+
+Shape = tuple[int, ...]
+# For each index of an array, the axis that it runs along.
+Order = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How the arrays of one component lie on a grid."""
+
+    grid: _core.Grid
+    order: Order
+    shape: Shape
+    on_cells: bool
+
+    def along_axes(self, component: NDArray[Any]) -> NDArray[Any]:
+        """A view that is indexed [x, y, z]."""
+        absent = [axis for axis in range(3) if axis not in self.order]
+        return component.reshape(self.shape + (1,) * len(absent)).transpose(
+            np.argsort([*self.order, *absent])
+        )
+
+    def fit(self, name: str, values: Any, widths: Sequence[int]) -> list[Floats]:
+        """The components of more values on this grid, each indexed [x, y, z]."""
+        fitting = [way for way in splittings(name, values, widths) if way[0].shape == self.shape]
+        if len(fitting) > 1:
+            refuse_unclear_components(name)
+        if not fitting:
+            raise InputError(
+                f"{name} must have the shape {self.shape} for each component, like the field's "
+                "vectors, with any components first, last or apart"
+            )
+        return [self.along_axes(component) for component in fitting[0]]
+
+
+@dataclass(frozen=True)
+class _Axis:
+    coordinates: Floats
+    # If they came as a mesh: its shape, and the index along which it varies.
+    mesh_shape: Shape = ()
+    mesh_index: int | None = None
+
+
+def splittings(name: str, values: Any, widths: Sequence[int]) -> list[list[Floats]]:
+    """Each way to see `values` as one of `widths` components on a plane or in a volume."""
+    if isinstance(values, tuple | list) and not any(isinstance(v, list) for v in values):
+        apart = [check.floats(name, component) for component in values]
+        if len({component.shape for component in apart}) > 1:
+            raise InputError(
+                f"the components of {name} have the shapes "
+                f"{', '.join(str(component.shape) for component in apart)}; they must have one, "
+                "so interpolate staggered components to the same places"
+            )
+        ways = [apart]
+    else:
+        array = check.floats(name, values)
+        ends = [end for end in (0, -1) if array.ndim > 2 and array.shape[end] in widths]
+        ways = [[array], *(list(np.moveaxis(array, end, 0)) for end in ends)]
+    return [way for way in ways if len(way) in widths and way[0].ndim in (2, 3)]
+
+
+def refuse_unclear_components(name: str) -> NoReturn:
+    raise InputError(
+        f"the components of {name} could be its first or its last index; give them apart, as in "
+        "(a[..., 0], a[..., 1]) or (a[0], a[1])"
+    )
+
+
+def _rounding(coordinates: Floats) -> float:
+    return 2.0**-22 * float(np.abs(coordinates).max())
+
+
+def _axis_of_mesh(name: str, mesh: Floats) -> _Axis:
+    lines = [np.moveaxis(mesh, i, -1)[(0,) * (mesh.ndim - 1)] for i in range(mesh.ndim)]
+    index = int(np.argmax([np.ptp(line) for line in lines]))
+    line = lines[index]
+    others = tuple(i for i in range(mesh.ndim) if i != index)
+    varies = bool(np.ptp(line) > 0)
+    slack = 1e-3 * np.abs(np.diff(line)).min() if varies else 0
+    if not np.ptp(mesh, axis=others).max() <= slack:
+        raise InputError(
+            f"{name} is not finite, or varies along more than one index. The grid must be "
+            "rectilinear, so resample a curved or turned one"
+        )
+    return _Axis(line, mesh.shape, index) if varies else _Axis(line[:1], mesh.shape)
+
+
+def _read_axis(name: str, given: Any) -> _Axis:
+    array = check.floats(name, given)
+    if array.size == 0 or array.ndim > 3:
+        raise InputError(f"{name} has the shape {array.shape}; give coordinates or a mesh of them")
+    return _Axis(array.reshape(-1)) if array.ndim < 2 else _axis_of_mesh(name, array)
+
+
+def _fits(shape: Shape, order: Order, axes: Mapping[int, _Axis], on_cells: bool) -> bool:
+    if not axes:
+        return len(order) == 3 or 2 not in order
+    sizes = dict(zip(order, shape, strict=True))
+    points = {axis: len(axes[axis].coordinates) if axis in axes else 1 for axis in range(3)}
+    for axis, count in points.items():
+        if sizes.get(axis, 1) != (max(count - 1, 1) if on_cells and axis in sizes else count):
+            return False
+    for axis, given in axes.items():
+        if not given.mesh_shape:
+            continue
+        if len(given.mesh_shape) != len(order):
+            return False
+        if given.mesh_index is not None and order[given.mesh_index] != axis:
+            return False
+        if any(n not in (1, points[a]) for a, n in zip(order, given.mesh_shape, strict=True)):
+            return False
+    return True
+
+
+def _orders(rank: int, options: Mapping[str, Any]) -> list[Order]:
+    if "indexing" in options and "axis_order" in options:
+        raise InputError("indexing and axis_order both give the order of the indices; keep one")
+    rising = list(itertools.combinations(range(3), rank))
+    if "indexing" in options:
+        swapped = [(order[1], order[0], *order[2:]) for order in rising]
+        return check.choice("indexing", options["indexing"], {"xy": swapped, "ij": rising})
+    if "axis_order" in options:
+        falling = [order[::-1] for order in rising]
+        return check.choice("axis_order", options["axis_order"], {"xyz": rising, "zyx": falling})
+    return [order for each in rising for order in itertools.permutations(each)]
+
+
+def set_axes(grid: _core.Grid, axes: Sequence[Floats]) -> None:
+    """Coordinates that are even but for a float32's rounding make a uniform axis, as in files."""
+    spacings, uneven = [], []
+    for axis in axes:
+        with np.errstate(all="ignore"):
+            distances = np.subtract(axis, axis[0], dtype=np.float64)
+            spacing = float(distances[-1]) / (len(axis) - 1) if len(axis) > 1 else 1.0
+            error = np.abs(distances - spacing * np.arange(len(axis))).max()
+        is_even = spacing != 0 and error <= min(_rounding(axis), 1e-3 * abs(spacing))
+        spacings.append(spacing)
+        uneven.append([] if is_even else distances.tolist())
+    grid.shape = [len(axis) for axis in axes]
+    grid.origin = [float(axis[0]) for axis in axes]
+    grid.spacing = spacings
+    grid.coordinates = uneven
+
+
+def _check_monotonic(name: str, coordinates: Floats) -> None:
+    finite = np.isfinite(coordinates).all()
+    if not (finite and abs(np.sign(np.diff(coordinates)).sum()) == len(coordinates) - 1):
+        raise InputError(
+            f"{name} must be finite, and rise or fall throughout; sort it together with the "
+            "vectors, and drop repeats"
+        )
+
+
+def _grid(
+    shape: Shape, order: Order, axes: Mapping[int, _Axis], options: Mapping[str, Any]
+) -> _core.Grid:
+    grid = _core.Grid()
+    if axes:
+        set_axes(grid, [axes[a].coordinates if a in axes else np.zeros(1) for a in range(3)])
+        return grid
+    more = int(options.get("centering") == "cells")
+    grid.shape = [shape[order.index(a)] + more if a in order else 1 for a in range(3)]
+    grid.origin = check.per_axis("origin", options.get("origin", [0, 0, 0]), sorted(order), 0)
+    grid.spacing = check.per_axis("spacing", options.get("spacing", 1), sorted(order), 1)
+    return grid
+
+
+def _refuse_misfit(shapes: Sequence[Shape], axes: Mapping[int, _Axis], stated: str) -> NoReturn:
+    told = [
+        f"{'xyz'[a]} of the shape {axis.mesh_shape or axis.coordinates.shape}"
+        for a, axis in axes.items()
+    ]
+    raise InputError(
+        f"components of the shape {' or '.join(map(str, shapes))} do not fit {', '.join(told)}"
+        f"{stated}. Each axis needs a coordinate for each value, or one more with centering='cells'"
+    )
+
+
+def _refuse_unclear_order(shape: Shape) -> NoReturn:
+    ways = (
+        "indexing='xy' if they are [y, x], as in matplotlib and np.meshgrid's default, or "
+        "indexing='ij' if they are [x, y]"
+        if len(shape) == 2
+        else "indexing='ij' if they are [x, y, z], indexing='xy' if they are [y, x, z] as in "
+        "np.meshgrid's default, or axis_order='zyx' if they are [z, y, x]"
+    )
+    raise InputError(
+        f"nothing tells the order of the indices in components of the shape {shape}. Give {ways}. "
+        "Whole meshes as x, y and z settle it too"
+    )
+
+
+def find_layout(vectors: Any, options: Mapping[str, Any]) -> tuple[Layout, list[Floats]]:
+    """The layout of `vectors`, and their components indexed [x, y, z]."""
+    ways = splittings("the vectors", vectors, [2, 3])
+    if not ways:
+        raise InputError(
+            "the vectors must be (u, v) or (u, v, w) with two or three indices each, or one such "
+            f"array with the components first or last; these have the shape {np.shape(vectors)}"
+        )
+    centerings = {"points": False, "cells": True}
+    on_cells = check.choice("centering", options.get("centering", "points"), centerings)
+    axes = {a: _read_axis(name, options[name]) for a, name in enumerate("xyz") if name in options}
+    for a, axis in axes.items():
+        _check_monotonic("xyz"[a], axis.coordinates)
+    if axes and {"origin", "spacing"} & set(options):
+        raise InputError("give coordinates as x, y and z, or else origin and spacing, but not both")
+
+    fitting = []
+    for way in ways:
+        shape = way[0].shape
+        orders = [o for o in _orders(len(shape), options) if _fits(shape, o, axes, on_cells)]
+        if orders:
+            fitting.append((way, orders))
+    if not fitting:
+        stated = [f" with {k}={options[k]!r}" for k in ("indexing", "axis_order") if k in options]
+        _refuse_misfit([way[0].shape for way in ways], axes, "".join(stated))
+    if len(fitting) > 1:
+        refuse_unclear_components("the vectors")
+    components, orders = fitting[0]
+    shape = components[0].shape
+    # It makes no difference where an index of one value goes.
+    if len({tuple(a for a, n in zip(o, shape, strict=True) if n > 1) for o in orders}) > 1:
+        _refuse_unclear_order(shape)
+    layout = Layout(_grid(shape, orders[0], axes, options), orders[0], shape, on_cells)
+    return layout, [layout.along_axes(component) for component in components]

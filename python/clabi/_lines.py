@@ -1,0 +1,200 @@
+"""The result of a trace."""
+
+import enum
+import operator
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _arguments as check
+from . import _core
+from ._arguments import Path
+from ._field import DERIVED
+from ._space import Space
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.collections import LineCollection
+
+Line = NDArray[np.float64]
+
+
+class Reason(enum.IntEnum):
+    """Why a line ends, numbered as in VTK."""
+
+    not_traced = 0
+    left_domain = 1
+    seed_outside = 2
+    invalid_value = 3
+    max_length = 4
+    max_steps = 5
+    stagnant = 6
+    closed_loop = 7
+    too_close = 8
+
+
+class Streamlines(Sequence[Line]):
+    """Lines, where `lines[i]` holds the world points of the line from seed i.
+
+    A line traced one way starts at its seed, and one traced both ways runs with the flow. On a grid
+    that is flat in x, y or z, points have two coordinates. All arrays are read-only, and stay valid
+    for as long as you hold them.
+    """
+
+    def __init__(self, native: _core.Lines, space: Space, attributes: Sequence[str]) -> None:
+        """Lines come from `trace` and `Tracer.trace`."""
+        self._native = native
+        self._space = space
+        self._names = list(attributes)
+
+    @cached_property
+    def _world_points(self) -> Line:
+        points = self._native.world_points()
+        points.flags.writeable = False
+        return points
+
+    @cached_property
+    def _offsets(self) -> NDArray[np.int64]:
+        return self._native.offsets()[:, 0]
+
+    @property
+    def points(self) -> Line:
+        """The world points of all lines, a row for each. They are computed on first use."""
+        return self._space.narrowed(self._world_points)
+
+    @property
+    def offsets(self) -> NDArray[np.int64]:
+        """Line i is `points[offsets[i]:offsets[i + 1]]`."""
+        return self._offsets
+
+    @property
+    def local_points(self) -> NDArray[np.float32]:
+        """The points as they were traced, not copied: three columns in the grid's own frame."""
+        return self._native.local_points()
+
+    @property
+    def to_world(self) -> NDArray[np.float64]:
+        """The 4 x 4 matrix that takes `local_points`, as columns with a 1 below, to the world."""
+        matrix = np.identity(4)
+        matrix[:3, :3], matrix[:3, 3] = self._native.to_world()
+        return matrix
+
+    @property
+    def reason_forward(self) -> NDArray[np.uint8]:
+        """For each line, the `Reason` that it ends downstream."""
+        return self._native.forward()
+
+    @property
+    def reason_backward(self) -> NDArray[np.uint8]:
+        """For each line, the `Reason` that it ends upstream."""
+        return self._native.backward()
+
+    @property
+    def seed_place(self) -> NDArray[np.uint32]:
+        """For each line, how many of its points come before the seed."""
+        return self._native.seed_place()
+
+    @property
+    def steps(self) -> NDArray[np.uint32]:
+        """For each line, its steps in both directions together."""
+        return self._native.steps()
+
+    @property
+    def attributes(self) -> dict[str, NDArray[np.float32]]:
+        """The values at `points`, by the names that asked for them.
+
+        On a plane, velocity has two components, and vorticity is the one across it.
+        """
+        return {name: self._attribute(name) for name in self._names}
+
+    def _attribute(self, name: str) -> NDArray[np.float32]:
+        values = self._native.attribute(name)
+        if name == "velocity":
+            return self._space.narrowed(values)
+        if DERIVED.get(name, name) == "Vorticity" and self._space.across is not None:
+            return values[:, self._space.across]
+        return values[:, 0] if values.shape[1] == 1 else values
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Line: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Line]: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Line | list[Line]:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        if isinstance(index, str):
+            raise TypeError(f"lines are indexed by seed; try lines.attributes[{index!r}]")
+        i = operator.index(index)
+        if not -len(self) <= i < len(self):
+            raise IndexError(f"there is no line {i} among {len(self)} lines")
+        i %= len(self)
+        return self.points[self._offsets[i] : self._offsets[i + 1]]
+
+    def __repr__(self) -> str:
+        ends = np.bincount(np.concatenate([self.reason_forward, self.reason_backward]))
+        told = [f"{n} {Reason(code).name}" for code, n in enumerate(ends) if code and n]
+        return (
+            f"<clabi.Streamlines: {len(self)} lines of {self._offsets[-1]} points; "
+            f"ends: {', '.join(told) or 'none'}>"
+        )
+
+    def write(self, path: Path, *, attributes: str | Sequence[str] | None = None) -> None:
+        """Writes .vtp, .vtk, .csv or .npz, by default with all attributes.
+
+        An old file stays whole until the new one is complete.
+        """
+        names = self._names if attributes is None else check.words("attributes", attributes)
+        self._native.write(check.path(path), names)
+
+    def write_picture(
+        self, path: Path, *, color_by: str | None = None, view: Sequence[float] | None = None
+    ) -> None:
+        """Draws a .png or .svg, without matplotlib.
+
+        `color_by` is one of the attributes, by default the speed if the lines have it. `view` is
+        the eye's azimuth and elevation in degrees.
+        """
+        self._native.write_picture(
+            check.path(path),
+            self._space.least,
+            self._space.greatest,
+            "" if color_by is None else check.word("color_by", color_by),
+            [] if view is None else check.listed("view", view, [2]),
+        )
+
+    def plot(
+        self,
+        ax: "Axes | None" = None,
+        *,
+        color_by: str | None = None,
+        arrows: bool = True,
+        **style: Any,
+    ) -> "LineCollection":
+        """Draws the lines with matplotlib, by default on the current axes.
+
+        `color_by` is one of the attributes, where a vector counts by its magnitude. `arrows` puts a
+        head along the flow on each line in a plane. `style` goes to the `LineCollection`, which is
+        returned for `colorbar`.
+        """
+        from ._plot import plot
+
+        return plot(self, ax, color_by, arrows, style)
+
+    def to_polydata(self) -> Any:
+        """The lines as `pyvista.PolyData`, or as `vtkPolyData` if there is no PyVista.
+
+        Its cells and arrays are those of a .vtp file from `write`.
+        """
+        from ._poly_data import to_poly_data
+
+        try:
+            import pyvista
+        except ImportError:
+            return to_poly_data(self)
+        return pyvista.wrap(to_poly_data(self))

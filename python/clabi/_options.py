@@ -1,0 +1,165 @@
+"""The keywords of tracing and reading: their types, and their conversion for the library."""
+
+import math
+import os
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
+from functools import partial
+from typing import Any, Literal, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from . import _arguments as check
+from . import _core
+
+
+class TraceOptions(TypedDict, total=False):
+    evenly_spaced: float | None
+    direction: Literal["forward", "backward", "both"]
+    integrator: Literal["euler", "rk2", "rk4", "rk45"]
+    tolerance: float | None
+    min_step: float | None
+    max_step: float | None
+    step: float | None
+    time_step: float | None
+    max_length: float | None
+    max_steps: int | None
+    min_speed: float
+    bounds: ArrayLike | None
+    periodic: str | Mapping[str, Literal["no", "detect", "repeated", "distinct"]] | None
+    stop_at_loops: bool
+    attributes: str | Sequence[str] | None
+    ends_only: bool
+    on_progress: Callable[[float], object] | None
+    is_cancelled: Callable[[], object] | None
+
+
+class GridOptions(TypedDict, total=False):
+    """Those that arrays and files share."""
+
+    origin: ArrayLike | None
+    spacing: ArrayLike | None
+    axis_order: Literal["xyz", "zyx"] | None
+
+
+class ArrayOptions(GridOptions, total=False):
+    x: ArrayLike | None
+    y: ArrayLike | None
+    z: ArrayLike | None
+    indexing: Literal["xy", "ij"] | None
+    centering: Literal["points", "cells"]
+
+
+class NameOptions(TypedDict, total=False):
+    """Those that all sources share, but arrays have no `vectors`."""
+
+    vectors: str | Sequence[str] | None
+    arrays: Mapping[str, ArrayLike] | Sequence[str] | None
+
+
+class ReadOptions(GridOptions, NameOptions, total=False):
+    select: Mapping[str, int] | None
+    shape: Sequence[int] | None
+    dtype: DTypeLike | None
+    mask: str | None
+    vector_scale: float
+    memory_limit: int | None
+
+
+class MemoryOptions(ArrayOptions, NameOptions, total=False):
+    pass
+
+
+class FieldOptions(ArrayOptions, ReadOptions, total=False):
+    pass
+
+
+class AllOptions(FieldOptions, TraceOptions, total=False):
+    pass
+
+
+Converter = Callable[[str, Any], Any]
+
+
+def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """None stands for the default."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _enum(kind: type[Enum]) -> Converter:
+    return partial(check.choice, choices=kind.__members__)
+
+
+def _periodic(name: str, value: Any) -> list[_core.Periodic]:
+    forms = dict.fromkeys(value, "detect") if isinstance(value, str) else value
+    if not isinstance(forms, Mapping) or not set(forms) <= set("xyz"):
+        check.refuse(name, value, "axes such as 'xy', or their forms as in {'x': 'repeated'}")
+    return [_enum(_core.Periodic)(f"{name}[{axis!r}]", forms.get(axis, "no")) for axis in "xyz"]
+
+
+def _bounds(name: str, value: Any, axes: Sequence[int]) -> list[list[float]]:
+    ends = check.listed(f"{name} (x0, x1, y0, y1, ...)", value, [2 * len(axes), 6])
+    return [
+        check.per_axis(name, ends[0::2], axes, -math.inf),
+        check.per_axis(name, ends[1::2], axes, math.inf),
+    ]
+
+
+def _select(name: str, value: Any) -> dict[str, int]:
+    if not isinstance(value, Mapping):
+        check.refuse(name, value, "a dict such as {'time': 3}")
+    return {check.word(name, key): check.whole(f"{name}[{key!r}]", value[key]) for key in value}
+
+
+def _dtype(name: str, value: Any) -> str:
+    try:
+        return value if isinstance(value, str) else np.dtype(value).str
+    except TypeError:
+        check.refuse(name, value, "a NumPy type")
+
+
+def _convert(options: Mapping[str, Any], converters: Mapping[str, Converter]) -> dict[str, Any]:
+    return {
+        name: converters.get(name, check.number)(name, value)
+        for name, value in given(options).items()
+    }
+
+
+def for_tracing(options: Mapping[str, Any], axes: Sequence[int]) -> dict[str, Any]:
+    """`axes` are those that the field's points have."""
+    check.check_keywords(options, ["seeds", *TraceOptions.__annotations__], "tracing")
+    converters: dict[str, Converter] = {
+        "direction": _enum(_core.Direction),
+        "integrator": _enum(_core.Integrator),
+        "max_steps": partial(check.whole, bits=32),
+        "bounds": partial(_bounds, axes=axes),
+        "periodic": _periodic,
+        "stop_at_loops": check.flag,
+        "attributes": check.words,
+        "ends_only": check.flag,
+        "on_progress": check.function,
+        "is_cancelled": check.function,
+    }
+    return _convert(options, converters)
+
+
+def for_reading(options: Mapping[str, Any]) -> dict[str, Any]:
+    check.check_keywords(options, ReadOptions.__annotations__, "a file")
+    converters: dict[str, Converter] = {
+        "vectors": check.words,
+        "arrays": check.words,
+        "select": _select,
+        "axis_order": _enum(_core.AxisOrder),
+        "shape": lambda name, value: [*check.counts(name, value, [2, 3]), 1][:3],
+        "dtype": _dtype,
+        "mask": check.word,
+        "origin": partial(check.per_axis, axes=[0, 1], default=0),
+        "spacing": partial(check.per_axis, axes=[0, 1], default=1),
+        "memory_limit": check.whole,
+    }
+    return _convert(options, converters)
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | bytes | os.PathLike)

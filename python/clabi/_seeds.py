@@ -1,0 +1,92 @@
+"""Arrays of seeds, with a row for each. On a plane they have two columns."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments as check
+from . import _core
+from ._arguments import Path
+from ._dataset import Dataset, is_dataset, points_of
+from ._field import VectorField
+from ._options import is_path
+from ._space import Space
+
+Seeds = NDArray[np.float64]
+SeedsLike = ArrayLike | Dataset | Path
+
+
+def world_seeds(seeds: Any, space: Space) -> Seeds:
+    if is_path(seeds):
+        return _core.read_seeds(check.path(seeds), space.grid)
+    return space.widened("the seeds", points_of(seeds) if is_dataset(seeds) else seeds)
+
+
+def _space_of(field: VectorField) -> Space:
+    if not isinstance(field, VectorField):
+        raise TypeError(
+            f"the field is of the type {type(field).__name__}; make it a clabi.VectorField first"
+        )
+    return field._space
+
+
+def _corners(**points: ArrayLike) -> tuple[list[list[float]], int]:
+    """Each with three coordinates, and how many they came with."""
+    lengths = [2, 3]
+    corners = []
+    for name, point in points.items():
+        coordinates = check.listed(name, point, lengths)
+        lengths = [len(coordinates)]
+        corners.append([*coordinates, 0][:3])
+    return corners, lengths[0]
+
+
+def lattice_seeds(field: VectorField, counts: ArrayLike) -> Seeds:
+    """The centres of equal boxes that fill the grid: one count for all axes, or one for each."""
+    space = _space_of(field)
+    axes = [axis for axis, points in enumerate(space.grid.shape) if points > 1]
+    each = np.repeat(counts, len(axes)) if np.ndim(counts) == 0 else counts
+    three = check.counts("counts", check.per_axis("counts", each, axes, 1), [3])
+    return space.narrowed(_core.lattice_seeds(space.grid, three))
+
+
+def random_seeds(field: VectorField, count: int, random_seed: int = 0) -> Seeds:
+    """Uniform in the grid. One `random_seed` gives the same points on every platform."""
+    space = _space_of(field)
+    key = check.whole("random_seed", random_seed)
+    return space.narrowed(_core.random_seeds(space.grid, check.whole("count", count), key))
+
+
+def line_seeds(start: ArrayLike, end: ArrayLike, count: int) -> Seeds:
+    """Evenly along a segment, with one on each end. A single seed lies in the middle."""
+    (first, last), width = _corners(start=start, end=end)
+    return _core.line_seeds(first, last, check.whole("count", count))[:, :width]
+
+
+def plane_seeds(corner: ArrayLike, first: ArrayLike, second: ArrayLike, counts: ArrayLike) -> Seeds:
+    """A lattice on the parallelogram whose edges run from `corner` to `first` and to `second`."""
+    (origin, one, other), width = _corners(corner=corner, first=first, second=second)
+    return _core.plane_seeds(origin, one, other, check.counts("counts", counts, [2]))[:, :width]
+
+
+def sphere_seeds(
+    field: VectorField, centre: ArrayLike, radius: float, count: int, random_seed: int = 0
+) -> Seeds:
+    """Uniform inside a sphere, or a circle if the grid is a plane."""
+    space = _space_of(field)
+    middle = space.widened("centre", check.listed("centre", centre, [len(space.axes), 3]))
+    seeds = _core.sphere_seeds(
+        space.grid,
+        middle[0].tolist(),
+        check.number("radius", radius),
+        check.whole("count", count),
+        check.whole("random_seed", random_seed),
+    )
+    return space.narrowed(seeds)
+
+
+def read_seeds(path: Path, field: VectorField) -> Seeds:
+    """A seed for each row of a table such as CSV, or of a .npy or .npz file."""
+    space = _space_of(field)
+    return space.narrowed(_core.read_seeds(check.path(path), space.grid))

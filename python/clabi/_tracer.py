@@ -1,0 +1,215 @@
+"""Tracing, in one call or with a tracer that is kept."""
+
+import contextlib
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from typing import Any, Unpack, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arguments as check
+from . import _core
+from ._arguments import Path
+from ._dataset import Dataset, DatasetArrays, is_dataset
+from ._devices import Device, choose, core_devices
+from ._errors import InputError, tell, warn
+from ._field import DERIVED_NAMES, OWN, FieldLike, VectorField, as_field
+from ._lines import Reason, Streamlines
+from ._options import AllOptions, FieldOptions, TraceOptions, for_tracing, given, is_path
+from ._seeds import Seeds, SeedsLike, world_seeds
+
+
+def _warn_of_seeds_outside(lines: Streamlines, seeds: Seeds, field: VectorField) -> None:
+    codes = lines.reason_forward | lines.reason_backward
+    outside = np.flatnonzero((codes == Reason.seed_outside) & (np.diff(lines.offsets) == 0))
+    if len(outside) > 0:
+        first = tuple(field._space.narrowed(seeds)[outside[0]].tolist())
+        warn(
+            f"{len(outside)} of {len(seeds)} seeds are outside the grid or the bounds, so their "
+            f"lines are empty. The first is seed {outside[0]} at {first}, and the grid's bounds "
+            f"are {field.bounds}"
+        )
+
+
+class Tracer:
+    """Keeps one field on a device, with its kernels and working memory, for many traces.
+
+    `field` is a `VectorField`, or what makes one together with its keywords: `(u, v, w)`, one
+    array, a path, or a PyVista or VTK grid.
+
+    `device` is one of `devices()`, its index, part of its name, "cpu", "gpu" or "all". By default
+    it is what CLABI_DEVICE names, or else the best. A field that needs more than `memory_limit`
+    bytes there is traced block by block.
+
+    Threads may share a tracer, and then take turns.
+    """
+
+    def __init__(
+        self,
+        field: FieldLike,
+        *,
+        device: Device | str | int | None = None,
+        **options: Unpack[FieldOptions],
+    ) -> None:
+        check.check_keywords(options, ["device", *FieldOptions.__annotations__], "a Tracer")
+        limit = options.get("memory_limit")
+        self._memory_limit = None if limit is None else check.whole("memory_limit", limit)
+        self._field = as_field(field, options)
+        self._devices = tuple(choose(device))
+        self._native = _core.Tracer(
+            [core_devices()[each.index] for each in self._devices],
+            self._field._native,
+            given({"memory": self._memory_limit}),
+        )
+        self._lock = threading.RLock()
+        self._is_busy = False
+
+    @contextlib.contextmanager
+    def _turn(self) -> Iterator[None]:
+        core_devices()  # It refuses a forked process.
+        with self._lock:
+            if self._is_busy:
+                raise InputError("a hook used the tracer that called it; wait for the trace to end")
+            try:
+                self._is_busy = True
+                yield
+            finally:
+                self._is_busy = False
+
+    @property
+    def field(self) -> VectorField:
+        """The field that is traced."""
+        return self._field
+
+    @property
+    def devices(self) -> tuple[Device, ...]:
+        """The devices that trace it."""
+        return self._devices
+
+    def set_field(self, field: FieldLike, **options: Unpack[FieldOptions]) -> None:
+        """Replaces the field, which may have another grid. The kernels are kept."""
+        if is_path(field):
+            options.setdefault("memory_limit", self._memory_limit)
+        elif "memory_limit" in options:
+            raise TypeError("the device's memory_limit is set when the Tracer is made")
+        replacement = as_field(field, options)
+        with self._turn():
+            self._replace(replacement)
+
+    def set_vectors(self, *vectors: ArrayLike) -> None:
+        """Replaces the vectors by others of the same shape and indexing, or by the changed ones."""
+        with self._turn():
+            self._replace(self._field._with_vectors(vectors[0] if len(vectors) == 1 else vectors))
+
+    def _replace(self, field: VectorField) -> None:
+        self._native.set_field(field._native)
+        self._field = field
+
+    def trace(self, seeds: SeedsLike | None = None, **options: Unpack[TraceOptions]) -> Streamlines:
+        """Traces a line from each seed.
+
+        `seeds` are world positions with a row for each, a path, or a dataset with points. Steps and
+        errors are in cells, and the limits hold for each direction.
+
+        Keywords:
+            evenly_spaced: Fills the grid with lines this many cells apart, first from any seeds.
+            direction: "forward", "backward" or "both", the default.
+            integrator: "euler", "rk2", "rk45" or "rk4", the default.
+            tolerance, min_step, max_step: Of adaptive steps. By default 5e-5, 0.001 and 1.
+            step: Instead, steps of this one length.
+            time_step: Instead, steps of this one time.
+            max_length: Arc length in world units. With neither limit, two diagonals of the grid.
+            max_steps: By default, ample for the length.
+            min_speed: A line ends where the speed is at or below this.
+            bounds: Lines end on this box: (x0, x1, y0, y1, z0, z1), or four numbers on a plane.
+            periodic: The axes that wrap, as in "xy", or {"x": "repeated", "y": "distinct"}.
+            stop_at_loops: A line ends when it has gone round a closed loop.
+            attributes: Any of "time", "arc_length", "speed", "velocity", "vorticity" and the
+                field's arrays.
+            ends_only: Keeps just the first and the last point of each line.
+            on_progress: Is called with the part that is done, which rises to 1.
+            is_cancelled: Is called between launches. If it says yes, `Cancelled` is raised.
+        """
+        with self._turn():
+            field = self._field
+            converted = for_tracing(options, field._space.axes)
+            if seeds is None and "evenly_spaced" not in converted:
+                raise InputError(
+                    "there are no seeds; give an array of points, or evenly_spaced=CELLS"
+                )
+            points = world_seeds([] if seeds is None else seeds, field._space)
+            native, notes = self._native.trace(points, converted)
+        tell(notes)
+        lines = Streamlines(native, field._space, converted.get("attributes", []))
+        if "evenly_spaced" not in converted:
+            _warn_of_seeds_outside(lines, points, field)
+        return lines
+
+
+def _only(options: Mapping[str, Any], kind: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name in kind.__annotations__}
+
+
+@overload
+def trace(
+    field: Dataset,
+    seeds: SeedsLike | None = None,
+    *,
+    device: Device | str | int | None = None,
+    **options: Unpack[AllOptions],
+) -> Any: ...
+@overload
+def trace(
+    field: VectorField | Path | ArrayLike,
+    seeds: SeedsLike | None = None,
+    *,
+    device: Device | str | int | None = None,
+    **options: Unpack[AllOptions],
+) -> Streamlines: ...
+def trace(
+    field: FieldLike,
+    seeds: SeedsLike | None = None,
+    *,
+    device: Device | str | int | None = None,
+    **options: Unpack[AllOptions],
+) -> Any:
+    """Traces a field in one call.
+
+        clabi.trace((u, v), [(0.5, 0.2)], x=x, y=y, indexing="xy", max_length=10)
+        clabi.trace("wind.nc", evenly_spaced=3, select={"time": 0})
+        clabi.trace(pyvista_grid, pyvista.Sphere())
+
+    It takes the keywords of `Tracer` and `Tracer.trace`, and those of `VectorField` or
+    `read_field`. Arrays of a file or dataset need only be named in `attributes`.
+
+    The result is `Streamlines`, but for a PyVista or VTK grid it is PolyData of the same library.
+    That has by default the arrays that vtkStreamTracer would give it.
+    """
+    check.check_keywords(options, ["seeds", "device", *AllOptions.__annotations__], "trace")
+    of_field, of_trace = _only(options, FieldOptions), _only(options, TraceOptions)
+    active_vectors = None
+    attributes = check.words("attributes", given(options).get("attributes", []))
+    if is_dataset(field):
+        arrays = DatasetArrays(field)
+        vectors = check.words("vectors", given(options).get("vectors", []))
+        active_vectors = arrays.vectors_name(vectors)
+        if options.get("attributes") is None:
+            attributes = [
+                *(OWN + name for name in arrays.carried_names(vectors)),
+                "time",
+                "vorticity",
+            ]
+    if is_path(field) or is_dataset(field):
+        named = check.words("arrays", given(options).get("arrays", []))
+        of_field["arrays"] = named + [a for a in attributes if a not in {*DERIVED_NAMES, *named}]
+    tracer = Tracer(field, device=device, **of_field)
+    lines = tracer.trace(seeds, **{**of_trace, "attributes": attributes})
+    if not is_dataset(field):
+        return lines
+    from ._poly_data import to_poly_data
+
+    poly_data = to_poly_data(lines, active_vectors)
+    pyvista = sys.modules.get("pyvista")
+    return pyvista.wrap(poly_data) if pyvista and isinstance(field, pyvista.DataSet) else poly_data

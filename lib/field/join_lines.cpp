@@ -2,7 +2,16 @@
 
 #include <algorithm>
 
+#include "support/parallel.hpp"
+
 namespace clabi::detail {
+
+std::size_t bytes_of(const Streamlines& batch) {
+  std::size_t bytes =
+      batch.points().size_bytes() + batch.offsets().size_bytes() + batch.summaries().size_bytes();
+  for (const Attribute& attribute : batch.attributes()) bytes += attribute.values.size_bytes();
+  return bytes;
+}
 
 LineJoiner::LineJoiner(Streamlines old)
     : lines_(std::move(old)), data_(&FieldAccess::recycle(lines_)) {}
@@ -10,7 +19,11 @@ LineJoiner::LineJoiner(Streamlines old)
 void LineJoiner::write(const Streamlines& batch) {
   if (batch.size() == 0 && lines_.size() > 0) return;
   const auto append = [](auto& array, auto values) {
-    std::ranges::copy(values, array.extend(values.size()).begin());
+    const auto room = array.extend(values.size());
+    // One thread would copy more slowly than a GPU traces.
+    parallel_for(values.size(), 1U << 20U, [&](std::size_t begin, std::size_t end) {
+      std::ranges::copy(values.subspan(begin, end - begin), room.subspan(begin).begin());
+    });
   };
   const std::uint64_t before = data_->points.size();
   std::ranges::transform(batch.offsets().subspan(1), data_->offsets.extend(batch.size()).begin(),

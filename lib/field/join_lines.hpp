@@ -5,6 +5,9 @@
 
 namespace clabi::detail {
 
+/// The memory that a copy of `batch` keeps alive.
+std::size_t bytes_of(const Streamlines& batch);
+
 /// Joins the batches of one trace, which have the same frame and attributes.
 class LineJoiner : public LineSink {
  public:

@@ -1,15 +1,9 @@
 #include "io/backlog.hpp"
 
+#include "field/join_lines.hpp"
+
 namespace clabi::detail {
 namespace {
-
-/// What a copy of the batch keeps alive.
-std::uint64_t bytes_held_by(const Streamlines& batch) {
-  std::uint64_t bytes =
-      batch.points().size_bytes() + batch.offsets().size_bytes() + batch.summaries().size_bytes();
-  for (const Attribute& attribute : batch.attributes()) bytes += attribute.values.size_bytes();
-  return bytes;
-}
 
 std::vector<LineRecord> records_of(const Streamlines& batch) {
   const auto offsets = batch.offsets();
@@ -50,7 +44,7 @@ void Backlog::add(const Streamlines& batch, Attributes batch_attributes, bool wi
   constexpr std::size_t bookkeeping = 1024;
   const bool is_shared = with_points || !attributes.empty();
   bytes_taken_ +=
-      bookkeeping + records->size() * sizeof(LineRecord) + (is_shared ? bytes_held_by(batch) : 0);
+      bookkeeping + records->size() * sizeof(LineRecord) + (is_shared ? bytes_of(batch) : 0);
   // The first batch is in memory anyway, and may be the only one.
   if (is_first || bytes_taken_ <= memory_) return;
   lines.spill(file_);

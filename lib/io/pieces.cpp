@@ -1,4 +1,4 @@
-#include "clabi/io/pieces.hpp"
+#include "clabi/io/detail/pieces.hpp"
 
 #include <fmt/format.h>
 
@@ -13,8 +13,7 @@
 #include "io/writers.hpp"
 #include "support/text.hpp"
 
-namespace clabi {
-namespace detail {
+namespace clabi::detail {
 namespace {
 
 /// What a piece tells the others before it is finished. One that had no lines tells nothing.
@@ -181,11 +180,9 @@ std::unique_ptr<LineSink> open_only_piece(const std::filesystem::path& path,
   return std::make_unique<OnlyPiece>(path, options);
 }
 
-}  // namespace detail
-
 std::unique_ptr<PieceSink> open_line_piece(const std::filesystem::path& path, std::size_t piece,
                                            GatherSteps gather, const WriteOptions& options) {
-  return std::make_unique<detail::PieceFile>(path, piece, std::move(gather), options);
+  return std::make_unique<PieceFile>(path, piece, std::move(gather), options);
 }
 
-}  // namespace clabi
+}  // namespace clabi::detail

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "clabi/error.hpp"
-#include "clabi/io/pieces.hpp"
+#include "clabi/io/detail/pieces.hpp"
 #include "clabi/mpi.hpp"
 #include "mpi/device_turns.hpp"
 #include "mpi/seed_order.hpp"
@@ -87,7 +87,7 @@ std::unique_ptr<PieceSink> Ranks::open_line_file(const std::filesystem::path& pa
   const auto gather = [ranks = communicator_](const std::function<std::string()>& work) {
     return ranks->gather(work);
   };
-  return open_line_piece(path, static_cast<std::size_t>(rank()), gather, options);
+  return clabi::detail::open_line_piece(path, static_cast<std::size_t>(rank()), gather, options);
 }
 
 }  // namespace clabi::mpi

@@ -11,7 +11,8 @@
 
 namespace clabi::detail {
 
-/// Those that this process may run on. A batch system or mpirun may bind it to few of the machine's.
+/// Those that this process may run on. A batch system or mpirun may bind it to few of the
+/// machine's.
 inline std::size_t usable_cores() {
 #ifdef CPU_COUNT
   if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0)

@@ -112,7 +112,6 @@ void BlockCache::serve(std::span<const Needs> requests, double part) {
   free_.erase(free_.begin(), free_.upper_bound(places.back()));
   for (std::size_t i = 0; i < wanted.size(); ++i) table_[at(wanted[i])] = places[i];
   held_.insert(wanted.begin(), wanted.end());
-  loads_ += wanted.size();
   queue_.write(slots_, table_);
 }
 

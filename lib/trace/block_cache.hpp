@@ -21,8 +21,6 @@ class BlockCache {
 
   const BlockLayout& layout() const { return layout_; }
   bool has_free_slots() const { return !free_.empty(); }
-  /// Blocks that were fetched so far.
-  std::size_t loads() const { return loads_; }
 
   const Buffer<float>& pool() const { return pool_; }
   const Buffer<std::int32_t>& slots() const { return slots_; }
@@ -52,7 +50,6 @@ class BlockCache {
   /// The sweep's place among the blocks, and its direction.
   std::int32_t front_ = 0;
   bool rises_ = true;
-  std::size_t loads_ = 0;
 };
 
 }  // namespace clabi::detail

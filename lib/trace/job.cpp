@@ -83,6 +83,13 @@ void heed_cancel(const std::function<bool()>& is_cancelled) {
   if (is_cancelled && is_cancelled()) throw Cancelled("tracing was cancelled");
 }
 
+TraceOptions without_hooks(TraceOptions options) {
+  options.on_note = nullptr;
+  options.on_progress = nullptr;
+  options.is_cancelled = nullptr;
+  return options;
+}
+
 Job make_job(const TraceOptions& options, DeviceField& field) {
   validate(options);
   const LocalFrame& frame = field.frame();

@@ -30,6 +30,9 @@ struct Job {
 /// Throws Cancelled if the caller's hook says so.
 void heed_cancel(const std::function<bool()>& is_cancelled);
 
+/// For a trace that the caller did not ask for.
+TraceOptions without_hooks(TraceOptions options);
+
 /// These survey a field in a file if the lines depend on all its values. The first tells
 /// options.on_note of the choices that it makes.
 Job make_job(const TraceOptions& options, DeviceField& field);

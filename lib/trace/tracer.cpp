@@ -2,22 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "trace/tracer_state.hpp"
 
 namespace clabi {
-namespace {
-
-/// For a trace that the caller did not ask for.
-TraceOptions without_hooks(TraceOptions options) {
-  options.on_note = nullptr;
-  options.on_progress = nullptr;
-  options.is_cancelled = nullptr;
-  return options;
-}
-
-}  // namespace
 
 Tracer::Tracer(std::shared_ptr<detail::TracerState> state) : state_(std::move(state)) {}
 
@@ -32,6 +19,12 @@ Tracer::Tracer(const Queue& queue, const VectorField& field, const DeviceLimits&
   state_->is_on_callers_queue = true;
 }
 
+Tracer::Tracer(const std::vector<Device>& devices, const VectorField& field,
+               const DeviceLimits& limits)
+    : Tracer(detail::Team::leader_of(devices), field, limits) {
+  state_->team.enlist(std::span(devices).subspan(1), field, limits);
+}
+
 Tracer::Tracer(const Device& device, const UniformGridInfo& grid, std::span<const float> xyz)
     : Tracer(detail::TracerState::make(Queue(device), detail::LocalFrame(grid, xyz),
                                        detail::Schedule::best_for(device.info()))) {}
@@ -42,21 +35,11 @@ Tracer::~Tracer() = default;
 
 const Device& Tracer::device() const { return state_.peek().batches.queue().device(); }
 
-void Tracer::set_field(const VectorField& field) {
-  state_->batches.set_field(detail::LocalFrame(field));
-}
+std::vector<Device> Tracer::devices() const { return state_->team.devices(); }
 
-void Tracer::prepare(const TraceOptions& options) {
-  // Some drivers finish compiling a kernel only when it is first launched.
-  const detail::LocalFrame& frame = state_->batches.frame();
-  detail::Job job = make_job(without_hooks(options), state_->batches.field());
-  job.parameters.maxStepNum = 0;
-  job.parameters.minX = job.parameters.minY = job.parameters.minZ = -INFINITY;
-  job.parameters.maxX = job.parameters.maxY = job.parameters.maxZ = INFINITY;
-  const Point inside = frame.field.grid().position({});
-  Streamlines lines;
-  state_->trace(lines, std::span(&inside, 1), job);
-}
+void Tracer::set_field(const VectorField& field) { state_->team.set_field(field); }
+
+void Tracer::prepare(const TraceOptions& options) { state_->team.prepare(options); }
 
 Streamlines Tracer::trace(std::span<const Point> seeds, const TraceOptions& options) {
   Streamlines lines;
@@ -78,7 +61,7 @@ std::vector<std::string> Tracer::explain(const Point& seed, const TraceOptions& 
   const auto stop = [](detail::BatchTracer* explaining) { explaining->explain_to(std::nullopt); };
   const std::unique_ptr<detail::BatchTracer, decltype(stop)> stopper(&batches, stop);
   batches.explain_to(log);
-  detail::Job job = make_job(without_hooks(options), batches.field());
+  detail::Job job = make_job(detail::without_hooks(options), batches.field());
   job.is_cancelled = options.is_cancelled;
   job.attributes.clear();
   job.variant.measured = job.variant.ends_only = false;
@@ -101,7 +84,7 @@ std::vector<std::string> Tracer::explain(const Point& seed, const TraceOptions& 
 
 void Tracer::trace_into(Streamlines& lines, std::span<const Point> seeds,
                         const TraceOptions& options) {
-  state_->trace(lines, seeds, make_job(options, state_->batches.field()));
+  state_->team.trace(lines, seeds, options);
 }
 
 void Tracer::trace_into(DeviceStreamlines& lines, std::span<const Point> seeds,
@@ -110,7 +93,7 @@ void Tracer::trace_into(DeviceStreamlines& lines, std::span<const Point> seeds,
 }
 
 void Tracer::trace_into(LineSink& sink, std::span<const Point> seeds, const TraceOptions& options) {
-  state_->trace(sink, seeds, make_job(options, state_->batches.field()));
+  state_->team.trace(sink, seeds, options);
 }
 
 }  // namespace clabi

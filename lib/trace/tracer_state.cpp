@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
@@ -54,6 +55,11 @@ Tracer TracerState::make(const Queue& queue, LocalFrame frame, const Schedule& s
   return Tracer(std::make_shared<TracerState>(queue, std::move(frame), schedule, limits));
 }
 
+std::size_t TracerState::batch_bytes(const Job& job) const {
+  // Each batch fetches the blocks anew, so those are few and large.
+  return (job.variant.paged ? 8 : 1) * batches.schedule().batch_bytes;
+}
+
 std::size_t TracerState::batch_size(double bytes_per_seed, const Job& job) const {
   const Schedule& schedule = batches.schedule();
   const auto seeds_in = [](std::size_t bytes, double each) {
@@ -62,9 +68,8 @@ std::size_t TracerState::batch_size(double bytes_per_seed, const Job& job) const
   const std::size_t room = batches.most_point_bytes(job);
   const std::size_t most = std::min({seeds_in(room / 4 * 3, bytes_per_seed),
                                      seeds_in(room, seed_bytes), most_seeds(schedule, job)});
-  // Each batch fetches the blocks anew, so those are few and large.
-  const std::size_t bytes = job.variant.paged ? 8 * schedule.batch_bytes : schedule.batch_bytes;
-  const std::size_t wanted = std::max(seeds_in(bytes, bytes_per_seed), schedule.busy_lines);
+  const std::size_t wanted =
+      std::max(seeds_in(batch_bytes(job), bytes_per_seed), schedule.busy_lines);
   return std::max<std::size_t>(std::min(wanted, most), 1);
 }
 
@@ -149,6 +154,17 @@ void TracerState::trace(Streamlines& lines, std::span<const Point> seeds, const 
   for_each_batch(seeds, job,
                  [&](std::size_t count) { append_batch(data, count, seeds.size(), job); });
   lines = std::move(filling);
+}
+
+void TracerState::warm_up(Job job) {
+  job.on_progress = nullptr;
+  job.is_cancelled = nullptr;
+  job.parameters.maxStepNum = 0;
+  job.parameters.minX = job.parameters.minY = job.parameters.minZ = -INFINITY;
+  job.parameters.maxX = job.parameters.maxY = job.parameters.maxZ = INFINITY;
+  const Point inside = batches.frame().field.grid().position({});
+  Streamlines lines;
+  trace(lines, std::span(&inside, 1), job);
 }
 
 void TracerState::trace(LineSink& sink, std::span<const Point> seeds, const Job& job) {

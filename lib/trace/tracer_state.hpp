@@ -2,6 +2,7 @@
 
 #include "clabi/trace/tracer.hpp"
 #include "trace/batch_tracer.hpp"
+#include "trace/team.hpp"
 
 namespace clabi::detail {
 
@@ -21,8 +22,9 @@ struct TracerState {
 
   void trace(Streamlines& lines, std::span<const Point> seeds, const Job& job);
   void trace(DeviceStreamlines& lines, std::span<const Point> seeds, const Job& job);
-
   void trace(LineSink& sink, std::span<const Point> seeds, const Job& job);
+  /// Some drivers finish compiling a kernel only when it is first launched.
+  void warm_up(Job job);
 
   /// Calls take(count) when each batch of `count` seeds has been traced.
   void for_each_batch(std::span<const Point> seeds, const Job& job,
@@ -35,10 +37,13 @@ struct TracerState {
   /// Fills in the offsets and summaries, and returns the number of points.
   std::size_t trace_as_one_batch(std::span<const Point> seeds, const Job& job, Progress& progress,
                                  MadeBuffers& made);
+  /// The bytes of points that a batch aims at.
+  std::size_t batch_bytes(const Job& job) const;
   std::size_t batch_size(double bytes_per_seed, const Job& job) const;
   void append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds, const Job& job);
 
   BatchTracer batches;
+  Team team{*this};
   /// One batch's lines on their way to the host.
   MadeBuffers passing;
   bool is_on_callers_queue = false;

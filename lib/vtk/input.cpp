@@ -88,7 +88,8 @@ void for_each_cell(const Cells& cells, const Visit& visit) {
 std::vector<bool> hidden_cells(vtkDataSet& data, const Cells& cells) {
   constexpr unsigned point_bit = vtkDataSetAttributes::HIDDENPOINT;
   constexpr unsigned cell_bit = vtkDataSetAttributes::HIDDENCELL;
-  const auto* of_points = flags_with(data.GetPointGhostArray(), data.GetNumberOfPoints(), point_bit);
+  const auto* of_points =
+      flags_with(data.GetPointGhostArray(), data.GetNumberOfPoints(), point_bit);
   const auto* of_cells = flags_with(data.GetCellGhostArray(), data.GetNumberOfCells(), cell_bit);
   std::vector<bool> hidden;
   if (of_points == nullptr && of_cells == nullptr) return hidden;
@@ -119,7 +120,8 @@ void blank_unused(vtkDataArray& vectors, Centering centering, const Cells& cells
 
 vtkSmartPointer<vtkDataArray> interleaved_copy(vtkDataArray& vectors) {
   const bool fits_float = vectors.GetDataType() == VTK_FLOAT || vectors.GetDataTypeSize() <= 2;
-  auto copy = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(fits_float ? VTK_FLOAT : VTK_DOUBLE));
+  auto copy =
+      vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(fits_float ? VTK_FLOAT : VTK_DOUBLE));
   copy->DeepCopy(&vectors);
   return copy;
 }
@@ -130,8 +132,8 @@ vtkSmartPointer<vtkDataArray> numbers_of(vtkDataSet& data, vtkDataArray& vectors
     throw InputError(describe(vectors) + " has " + std::to_string(vectors.GetNumberOfComponents()) +
                      " components; vectors need 3");
   }
-  require_tuples(vectors, centering == Centering::cells ? data.GetNumberOfCells()
-                                                        : data.GetNumberOfPoints());
+  require_tuples(
+      vectors, centering == Centering::cells ? data.GetNumberOfCells() : data.GetNumberOfPoints());
   if (values_of<float>(vectors) != nullptr || values_of<double>(vectors) != nullptr)
     return &vectors;
   return interleaved_copy(vectors);

@@ -4,9 +4,9 @@
 #include <vtkCellData.h>
 #include <vtkDoubleArray.h>
 #include <vtkIdTypeArray.h>
+#include <vtkMultiThreader.h>
 #include <vtkNew.h>
 #include <vtkPoints.h>
-#include <vtkMultiThreader.h>
 
 #include <atomic>
 #include <future>
@@ -82,7 +82,8 @@ void sample(const Input& input, bool wants_flows, SampledPath& sampled) {
 }
 
 /// As in VTK, a path of one point keeps it, but has no cell.
-void set_lines(const OutputSource& source, vtkPolyData& output, std::span<const std::size_t> firsts) {
+void set_lines(const OutputSource& source, vtkPolyData& output,
+               std::span<const std::size_t> firsts) {
   std::vector<std::size_t> paths;
   std::size_t count = 0;
   for (std::size_t i = 0; i < source.endings.size(); ++i) {
@@ -105,7 +106,8 @@ void set_lines(const OutputSource& source, vtkPolyData& output, std::span<const 
   }
   vtkIdType* id = values_of<vtkIdType>(*ids);
   for_each_path(0, paths.size(), [&](std::size_t line, SampledPath& /*memory*/) {
-    std::iota(id + offset[line], id + offset[line + 1], static_cast<vtkIdType>(firsts[paths[line]]));
+    std::iota(id + offset[line], id + offset[line + 1],
+              static_cast<vtkIdType>(firsts[paths[line]]));
   });
   vtkNew<vtkCellArray> lines;
   lines->SetData(vtkIdTypeArray::SafeDownCast(offsets), vtkIdTypeArray::SafeDownCast(ids));
@@ -116,8 +118,7 @@ void set_lines(const OutputSource& source, vtkPolyData& output, std::span<const 
 class OutputPoints {
  public:
   OutputPoints(const OutputSource& source, vtkPolyData& output, std::size_t count)
-      : input_(source.input),
-        arrays_(source.data, input_.cells(), *output.GetPointData(), count) {
+      : input_(source.input), arrays_(source.data, input_.cells(), *output.GetPointData(), count) {
     const auto xyz = make_array(input_.fits_floats() ? VTK_FLOAT : VTK_DOUBLE, "Points", 3, count);
     floats_ = values_of<float>(*xyz);
     doubles_ = values_of<double>(*xyz);
@@ -205,7 +206,8 @@ void fill_output(const OutputSource& source, vtkPolyData& output,
 
   constexpr std::size_t points_between_reports = 1U << 21U;
   for (std::size_t begin = 0; firsts[begin] < count;) {
-    const auto next = std::ranges::lower_bound(firsts, std::min(count, firsts[begin] + points_between_reports));
+    const auto next =
+        std::ranges::lower_bound(firsts, std::min(count, firsts[begin] + points_between_reports));
     const auto end = static_cast<std::size_t>(next - firsts.begin());
     for_each_path(begin, end, [&](std::size_t i, SampledPath& memory) {
       if (source.endings[i].points == 0) return;

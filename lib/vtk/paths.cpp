@@ -13,13 +13,16 @@ Value hermite(const Value& change, const Value& first, const Value& last, double
 /// Where that cubic reaches `value`, by one of Newton's steps.
 double solve_hermite(double change, double first, double last, double value) {
   const double u = value / change;
-  const double slope = 6 * u * (1 - u) * change + (1 - u) * (1 - 3 * u) * first - u * (2 - 3 * u) * last;
+  const double slope =
+      6 * u * (1 - u) * change + (1 - u) * (1 - 3 * u) * first - u * (2 - 3 * u) * last;
   if (!(slope > 0.1 * change)) return u;
   return std::clamp(u - (hermite(change, first, last, u) - value) / slope, 0.0, 1.0);
 }
 
 bool are_same_floats(const Point& a, const Point& b) {
-  const auto same = [&](std::size_t i) { return static_cast<float>(a[i]) == static_cast<float>(b[i]); };
+  const auto same = [&](std::size_t i) {
+    return static_cast<float>(a[i]) == static_cast<float>(b[i]);
+  };
   return same(0) && same(1) && same(2);
 }
 
@@ -144,8 +147,7 @@ void Paths::get(std::size_t index, Path& path) const {
 
   const bool runs_down = !is_forward && steps_.options.direction == Direction::both;
   const Run run{lines_.offsets()[line] + summary.seed_place,
-                runs_down ? summary.seed_place : count - 1 - summary.seed_place,
-runs_down};
+                runs_down ? summary.seed_place : count - 1 - summary.seed_place, runs_down};
   const Point& seed = seeds_[line];
   const bool is_in_place = input_.cells().distance_from_plane(seed) == 0;
   path.stations.push_back({is_in_place ? seed : station_at(run.seed).position, 0});

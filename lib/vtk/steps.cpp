@@ -22,7 +22,8 @@ Integrator integrator_of(vtkStreamTracer& settings) {
     case vtkStreamTracer::RUNGE_KUTTA4: return Integrator::rk4;
     case vtkStreamTracer::RUNGE_KUTTA45: return Integrator::rk45;
     default:
-      throw InputError("the integrator must be a vtkRungeKutta2, vtkRungeKutta4 or vtkRungeKutta45");
+      throw InputError(
+          "the integrator must be a vtkRungeKutta2, vtkRungeKutta4 or vtkRungeKutta45");
   }
 }
 

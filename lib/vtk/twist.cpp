@@ -56,7 +56,8 @@ void Twist::fill(std::size_t first, const Path& path, std::span<const Flow> flow
     const auto& [velocity, vorticity] = flows[i];
     const double spin = rotation_scale_ * dot(vorticity, unit(velocity));
     if (i > 0) {
-      angle += (angular_velocity_[point - 1] + spin) / 2 * (stations[i].time - stations[i - 1].time);
+      angle +=
+          (angular_velocity_[point - 1] + spin) / 2 * (stations[i].time - stations[i - 1].time);
       // A line that doubles back exactly has no tangent there.
       if (const Point next = tangent_at(stations, i); next != Point{}) {
         normal = carried(normal, tangent, next);

@@ -94,7 +94,7 @@ struct HeldTracer {
   HeldTracer(const std::vector<Device>& devices, const VectorField& field, const nb::dict& given) {
     DeviceLimits limits;
     take(given, "memory", limits.memory);
-    tracer = without_gil([&] { return std::make_unique<Tracer>(devices.front(), field, limits); });
+    tracer = without_gil([&] { return std::make_unique<Tracer>(devices, field, limits); });
   }
   ~HeldTracer() {
     without_gil([&] { tracer.reset(); });
@@ -153,6 +153,8 @@ void bind_tracer(nb::module_& module) {
           "set_field",
           [](HeldTracer& held, const VectorField& field) { held.tracer->set_field(field); },
           WithoutGil())
+      .def(
+          "devices", [](HeldTracer& held) { return held.tracer->devices(); }, WithoutGil())
       .def("trace", trace_seeds);
 }
 

@@ -57,12 +57,12 @@ class Tracer:
         limit = options.get("memory_limit")
         self._memory_limit = None if limit is None else check.whole("memory_limit", limit)
         self._field = as_field(field, options)
-        self._devices = tuple(choose(device))
+        chosen = {core_devices()[each.index]: each for each in choose(device)}
         self._native = _core.Tracer(
-            [core_devices()[each.index] for each in self._devices],
-            self._field._native,
-            given({"memory": self._memory_limit}),
+            list(chosen), self._field._native, given({"memory": self._memory_limit})
         )
+        used = {each.id() for each in self._native.devices()}
+        self._devices = tuple(each for native, each in chosen.items() if native.id() in used)
         self._lock = threading.RLock()
         self._is_busy = False
 

@@ -63,7 +63,10 @@ def lines_in(read_poly_data):
         lines = sorted(
             (
                 arrays["cell", "SeedIds"][cell],
-                [arrays[key][ids if key[0] == "point" else cell].tobytes() for key in sorted(arrays)],
+                [
+                    arrays[key][ids if key[0] == "point" else cell].tobytes()
+                    for key in sorted(arrays)
+                ],
             )
             for cell, ids in enumerate(cells)
         )
@@ -114,7 +117,7 @@ def test_pieces_agree_with_an_empty_one_and_on_precision(streamlines, on_ranks, 
     flags = ["up.npy", "--axis-order", "zyx", "--origin", "64,0,0", "--seeds", "seeds.npy"]
     flags += ["--attributes", "speed"]
     streamlines(*flags, "-o", "plain.vtp")
-    name = "a <b> & \"c's\" é.pvtp"
+    name = 'a <b> & "c\'s" é.pvtp'
     report = json.loads(on_ranks(3, *flags, "-o", name, "--json").stdout)
     assert 0 in [rank["seeds"] for rank in report["ranks"]]
     assert lines_in(tmp_path / name) == lines_in(tmp_path / "plain.vtp")
@@ -175,7 +178,16 @@ def test_one_ranks_failure_ends_the_job(streamlines, launch, tmp_path, second, s
 def test_a_killed_rank_ends_the_job(streamlines, tmp_path):
     streamlines(*JOB, "-o", "lines.pvtp")
     before = contents(tmp_path)
-    endless = [TOOL, "--example", "rotation", "--ends-only", "--max-length", 1e9, "-o", "lines.pvtp"]
+    endless = [
+        TOOL,
+        "--example",
+        "rotation",
+        "--ends-only",
+        "--max-length",
+        1e9,
+        "-o",
+        "lines.pvtp",
+    ]
     second = ["bash", "-c", 'echo pid $$ >&2; exec "$@"', "-", *endless]
     words = launch_words(endless, second)
     with subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as job:

@@ -36,7 +36,8 @@ void check_same_lines(const Outputs& outputs, double tolerance) {
     const bool leaves = reason_of(ours, line) == vtkStreamTracer::OUT_OF_DOMAIN;
     REQUIRE(mine.size() == other.size() + (leaves ? 1 : 0));
     for (std::size_t i = 0; i < other.size(); ++i)
-      worst = std::max(worst, distance_between(point_of(ours, mine[i]), point_of(theirs, other[i])));
+      worst =
+          std::max(worst, distance_between(point_of(ours, mine[i]), point_of(theirs, other[i])));
   }
   CHECK(worst < tolerance);
 }
@@ -51,7 +52,8 @@ double worst_difference(const Outputs& outputs, const char* name) {
     const auto other = ids_of(*outputs.theirs, line);
     for (std::size_t i = 0; i < other.size(); ++i) {
       for (int c = 0; c < ours.GetNumberOfComponents(); ++c) {
-        const double gap = std::abs(ours.GetComponent(mine[i], c) - theirs.GetComponent(other[i], c));
+        const double gap =
+            std::abs(ours.GetComponent(mine[i], c) - theirs.GetComponent(other[i], c));
         worst = std::isnan(gap) ? INFINITY : std::max(worst, gap);
       }
     }
@@ -143,8 +145,12 @@ TEST_CASE("arrays have VTK's order, types, roles and values") {
     side->InsertNextValue(x < 0 ? "left" : "right");
     numbers->InsertNextValue(i);
   }
-  for (const auto& [array, name] : std::vector<std::pair<vtkAbstractArray*, const char*>>{
-           {pressure, "pressure"}, {level, "level"}, {pair, "pair"}, {side, "side"}, {numbers, "ids"}}) {
+  for (const auto& [array, name] :
+       std::vector<std::pair<vtkAbstractArray*, const char*>>{{pressure, "pressure"},
+                                                              {level, "level"},
+                                                              {pair, "pair"},
+                                                              {side, "side"},
+                                                              {numbers, "ids"}}) {
     array->SetName(name);
     image->GetPointData()->AddArray(array);
   }
@@ -161,9 +167,16 @@ TEST_CASE("arrays have VTK's order, types, roles and values") {
   CHECK(outputs.ours->GetPoints()->GetDataType() == outputs.theirs->GetPoints()->GetDataType());
   CHECK(std::string(arrays.GetArray("pair")->GetComponentName(1)) == "height");
   // VTK's time is of first order, and its normals lean a little along the line.
-  for (const auto& [name, tolerance] : std::vector<std::pair<const char*, double>>{
-           {"flow", 1e-4}, {"pressure", 1e-3}, {"level", 1.5}, {"pair", 1e-4}, {"Vorticity", 1e-3},
-           {"AngularVelocity", 1e-3}, {"IntegrationTime", 0.02}, {"Rotation", 0.02}, {"Normals", 0.06}}) {
+  for (const auto& [name, tolerance] :
+       std::vector<std::pair<const char*, double>>{{"flow", 1e-4},
+                                                   {"pressure", 1e-3},
+                                                   {"level", 1.5},
+                                                   {"pair", 1e-4},
+                                                   {"Vorticity", 1e-3},
+                                                   {"AngularVelocity", 1e-3},
+                                                   {"IntegrationTime", 0.02},
+                                                   {"Rotation", 0.02},
+                                                   {"Normals", 0.06}}) {
     CAPTURE(std::string(name));
     CHECK(worst_difference(outputs, name) < tolerance);
   }
@@ -173,8 +186,8 @@ TEST_CASE("arrays have VTK's order, types, roles and values") {
     wrong += (sides.GetValue(i) == "left") == (point_of(*outputs.ours, i)[0] < -0.25) ? 0 : 1;
   CHECK(wrong == 0);
 
-  const Outputs plain = trace_both(image, mixed_seeds(),
-                                   [](vtkStreamTracer& filter) { filter.SetComputeVorticity(false); });
+  const Outputs plain = trace_both(
+      image, mixed_seeds(), [](vtkStreamTracer& filter) { filter.SetComputeVorticity(false); });
   CHECK(layout_of(*plain.ours->GetPointData()) == layout_of(*plain.theirs->GetPointData()));
 }
 
@@ -270,9 +283,10 @@ TEST_CASE("cell vectors are chosen by name, and reported as VTK does") {
   shear->SetNumberOfComponents(3);
   for (int cell = 0; cell < 16 * 16 * 16; ++cell) shear->InsertNextTuple3(1 + cell / 16 % 16, 0, 0);
   image->GetCellData()->AddArray(shear);
-  const Outputs outputs = trace_both(image, {{0.1, 0.25, 0.1}, {1.1, -1.75, 2.1}}, [](vtkStreamTracer& filter) {
-    filter.SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_CELLS, "shear");
-  });
+  const Outputs outputs =
+      trace_both(image, {{0.1, 0.25, 0.1}, {1.1, -1.75, 2.1}}, [](vtkStreamTracer& filter) {
+        filter.SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_CELLS, "shear");
+      });
   check_same_lines(outputs, 1e-4);
   CHECK(layout_of(*outputs.ours->GetPointData()) == layout_of(*outputs.theirs->GetPointData()));
   for (const char* name : {"shear", "flow", "IntegrationTime", "Vorticity", "Normals"}) {
@@ -284,9 +298,10 @@ TEST_CASE("cell vectors are chosen by name, and reported as VTK does") {
 TEST_CASE("a line ends on the face of a hidden or invalid cell, and passes a duplicate one") {
   const auto image = make_image();
   const auto end_of_line = [&](int reason) {
-    const auto lines = trace_both(image, {{-3, 0.1, 0.1}, {1.2, 0.1, 0.1}}, [](vtkStreamTracer& filter) {
-      filter.SetIntegrationDirectionToForward();
-    }).ours;
+    const auto lines =
+        trace_both(image, {{-3, 0.1, 0.1}, {1.2, 0.1, 0.1}}, [](vtkStreamTracer& filter) {
+          filter.SetIntegrationDirectionToForward();
+        }).ours;
     REQUIRE(lines->GetNumberOfLines() == (reason == vtkStreamTracer::OUT_OF_LENGTH ? 2 : 1));
     CHECK(reason_of(*lines, 0) == reason);
     const vtkIdType last = ids_of(*lines, 0).back();
@@ -297,7 +312,8 @@ TEST_CASE("a line ends on the face of a hidden or invalid cell, and passes a dup
   const auto set_layer = [&](float value) {
     set_vectors(*image, [=](const Point& p) { return Point{p[0] == 1.5 ? value : 1e-3, 0, 0}; });
   };
-  const auto flag_layer = [](vtkUnsignedCharArray& flags, vtkIdType period, vtkIdType layer, unsigned char flag) {
+  const auto flag_layer = [](vtkUnsignedCharArray& flags, vtkIdType period, vtkIdType layer,
+                             unsigned char flag) {
     for (vtkIdType i = layer; i < flags.GetNumberOfTuples(); i += period) flags.SetValue(i, flag);
     flags.Modified();
   };

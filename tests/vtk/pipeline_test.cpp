@@ -80,9 +80,8 @@ TEST_CASE("tubes and ribbons follow a change of class") {
   };
   const auto ours = surfaces(vtkNew<StreamTracer>());
   const auto theirs = surfaces(vtkNew<vtkStreamTracer>());
-  CHECK(std::ranges::equal(ours, theirs, [](const Point& a, const Point& b) {
-    return distance_between(a, b) < 0.005;
-  }));
+  CHECK(std::ranges::equal(
+      ours, theirs, [](const Point& a, const Point& b) { return distance_between(a, b) < 0.005; }));
 }
 
 TEST_CASE_FIXTURE(Pipeline, "the start position is the seed without a source") {
@@ -96,11 +95,17 @@ TEST_CASE_FIXTURE(Pipeline, "the start position is the seed without a source") {
 TEST_CASE_FIXTURE(Pipeline, "the field is read again when it is modified, and only then") {
   // The device holds its own floats of these, so a change that nobody announces cannot reach it.
   vtkNew<vtkDoubleArray> vectors;
-  set_vectors(*image, [](const Point&) { return Point{0, 0, 1}; }, vectors);
+  set_vectors(
+      *image,
+      [](const Point&) {
+        return Point{0, 0, 1};
+      },
+      vectors);
   filter->SetMaximumPropagation(2);
   CHECK(distance_between(end(), {1, 0, 2}) < 1e-5);
   const auto turn_to = [&](std::size_t axis) {
-    for (std::size_t i = 0; i < 3 * 17 * 17 * 17; ++i) vectors->GetPointer(0)[i] = i % 3 == axis ? 1 : 0;
+    for (std::size_t i = 0; i < 3 * 17 * 17 * 17; ++i)
+      vectors->GetPointer(0)[i] = i % 3 == axis ? 1 : 0;
   };
   turn_to(1);
   filter->SetSourceData(make_seeds({{0, 0, 0}}));
@@ -148,7 +153,10 @@ TEST_CASE_FIXTURE(Pipeline, "nothing to trace is no error") {
 
 TEST_CASE("a mistake gives an error and no lines, and the filter works again after it") {
   const std::vector<std::pair<std::string, std::function<void(Pipeline&)>>> mistakes{
-      {"is a vtkPolyData", [](Pipeline& p) { p.filter->SetInputData(make_seeds({{0, 0, 0}})); }},
+      {"is a vtkPolyData",
+       [](Pipeline& p) {
+         p.filter->SetInputData(make_seeds({{0, 0, 0}}));
+       }},
       {"must be one vtkImageData",
        [](Pipeline& p) {
          vtkNew<vtkMultiBlockDataSet> blocks;
@@ -162,7 +170,8 @@ TEST_CASE("a mistake gives an error and no lines, and the filter works again aft
        [](Pipeline& p) { p.image->GetPointData()->GetVectors()->SetNumberOfComponents(1); }},
       {"shears", [](Pipeline& p) { p.image->SetDirectionMatrix(1, 1, 0, 0, 1, 0, 0, 0, 1); }},
       {"spacing is 0", [](Pipeline& p) { p.image->SetSpacing(1, 0, 1); }},
-      {"InitialIntegrationStep is -1", [](Pipeline& p) { p.filter->SetInitialIntegrationStep(-1); }},
+      {"InitialIntegrationStep is -1",
+       [](Pipeline& p) { p.filter->SetInitialIntegrationStep(-1); }},
       {"MinimumIntegrationStep is 2",
        [](Pipeline& p) {
          p.filter->SetIntegratorTypeToRungeKutta45();
@@ -177,7 +186,8 @@ TEST_CASE("a mistake gives an error and no lines, and the filter works again aft
     pipeline.image->Modified();
     pipeline.errors.clear();
     CHECK(pipeline.lines().GetNumberOfPoints() == 0);
-    CHECK_MESSAGE(pipeline.errors.find(message) != std::string::npos, message, " is not in: ", pipeline.errors);
+    CHECK_MESSAGE(pipeline.errors.find(message) != std::string::npos, message,
+                  " is not in: ", pipeline.errors);
 
     pipeline.image = make_image();
     set_vectors(*pipeline.image, helix);

@@ -31,7 +31,8 @@ vtkSmartPointer<vtkImageData> make_image(const std::array<int, 3>& points = {17,
 vtkSmartPointer<vtkRectilinearGrid> make_rectilinear();
 
 /// Fills `array`, or a new one of floats, and makes it the active vectors, named "flow".
-vtkDataArray& set_vectors(vtkDataSet& data, const Velocity& velocity, vtkDataArray* array = nullptr);
+vtkDataArray& set_vectors(vtkDataSet& data, const Velocity& velocity,
+                          vtkDataArray* array = nullptr);
 
 vtkSmartPointer<vtkPolyData> make_seeds(const std::vector<Point>& points);
 /// Some lie outside, some on the edge, and some at random.

@@ -4,19 +4,15 @@
 #include <vector>
 
 #include "clabi/compute/device.hpp"
+#include "streamlines/console.hpp"
 
 namespace clabi::tools {
 
-struct DeviceChoice {
-  /// Best first, and never empty.
-  std::vector<Device> devices;
-  /// For the user: what was chosen, and what was left out.
-  std::vector<std::string> notes;
-};
+/// The best device that `selector` names, or each one for "all". The first has been started.
+std::vector<Device> choose_devices(const std::string& selector);
 
-/// The best device that `selector` names, or for "all" each one that adds speed. Their drivers have
-/// started.
-DeviceChoice choose_devices(const std::string& selector);
+void tell_of_devices(const std::vector<Device>& chosen, const std::vector<Device>& used,
+                     Console& console);
 
 /// In one line.
 std::string describe_devices(const std::vector<Device>& devices);

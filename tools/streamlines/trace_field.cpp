@@ -50,7 +50,7 @@ void trace_lines(Tracer& tracer, const Seeding& seeding, TraceOptions options, L
   if (seeding.spacing) {
     sink.write(trace_evenly(tracer, *seeding.spacing, seeding.seeds, options));
   } else {
-    sink.write(tracer.trace(seeding.seeds, options));
+    tracer.trace_into(sink, seeding.seeds, options);
   }
 }
 
@@ -103,11 +103,11 @@ void trace_field(const Arguments& a, Console& console) {
                            : open_picture_file(a.picture, region_of(grid, a.tracing), a.drawing);
 
   console.begin("starting the device");
-  const DeviceChoice choice = starting.get();
-  for (const std::string& note : choice.notes) console.note(note);
+  const std::vector<Device> devices = starting.get();
   watch.lap();
-  Tracer tracer(choice.devices.front(), field, a.limits);
+  Tracer tracer(devices, field, a.limits);
   seconds.upload = watch.lap();
+  tell_of_devices(devices, tracer.devices(), console);
 
   console.begin("building the kernels");
   tracer.prepare(seeding.spacing ? for_evenly_spaced_lines(a.tracing) : a.tracing);
@@ -123,8 +123,8 @@ void trace_field(const Arguments& a, Console& console) {
   finish_files(a, line_file.get(), picture.get(), console);
   seconds.write += watch.lap();
 
-  conclude(a, {field, seeding, a.tracing, tally}, tracer, console, describe_devices(choice.devices),
-           seconds);
+  conclude(a, {field, seeding, a.tracing, tally}, tracer, console,
+           describe_devices(tracer.devices()), seconds);
 }
 
 }  // namespace clabi::tools

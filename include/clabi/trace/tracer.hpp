@@ -18,7 +18,7 @@
 
 namespace clabi {
 
-/// Traces one field on one device. It serves one thread at a time, and keeps its working memory
+/// Traces one field. It serves one thread at a time, and keeps its working memory
 /// from call to call.
 class Tracer {
  public:
@@ -26,6 +26,11 @@ class Tracer {
   Tracer(const Device& device, const VectorField& field, const DeviceLimits& limits = {});
   /// The same on an application's queue, where all its commands then go.
   Tracer(const Queue& queue, const VectorField& field, const DeviceLimits& limits = {});
+
+  /// Lines for host memory or a sink are shared among the devices by their speed, and all else is
+  /// left to the first. It leaves out what adds no speed, such as a second driver for the CPU.
+  Tracer(const std::vector<Device>& devices, const VectorField& field,
+         const DeviceLimits& limits = {});
 
   /// Takes the kernel's own description of a grid, and three floats a point with x fastest. The
   /// lines' points are then world coordinates as they are.
@@ -35,7 +40,9 @@ class Tracer {
   Tracer& operator=(Tracer&& other) noexcept;
   ~Tracer();
 
+  /// The first of the devices.
   const Device& device() const;
+  std::vector<Device> devices() const;
 
   /// Replaces the field, and keeps the kernels and the working memory.
   void set_field(const VectorField& field);

@@ -12,7 +12,7 @@
 #include "clabi/field/piece_sink.hpp"
 #include "clabi/io/write.hpp"
 
-namespace clabi {
+namespace clabi::detail {
 
 /// Every process calls it with a step of its own. It returns the bytes that the steps returned, in
 /// the order of the pieces, or throws in all if any step threw.
@@ -23,4 +23,4 @@ using GatherSteps = std::function<std::vector<std::string>(const std::function<s
 std::unique_ptr<PieceSink> open_line_piece(const std::filesystem::path& path, std::size_t piece,
                                            GatherSteps gather, const WriteOptions& options = {});
 
-}  // namespace clabi
+}  // namespace clabi::detail

@@ -134,8 +134,14 @@ int main(int argc, char** argv) {
   vtkNew<vtkLineRepresentation> line;
   line->GetLineProperty()->SetColor(1, 0, 0);
   line->GetLineProperty()->SetLineWidth(4);
-  line->SetPlaceFactor(0.3);
   line->PlaceWidget(field->GetBounds());
+  const double* bounds = field->GetBounds();
+  double end[3];
+  field->GetCenter(end);
+  end[0] = std::lerp(bounds[0], bounds[1], 0.25);
+  line->SetPoint1WorldPosition(end);
+  end[0] = std::lerp(bounds[0], bounds[1], 0.75);
+  line->SetPoint2WorldPosition(end);
   vtkNew<vtkLineWidget2> widget;
   widget->SetRepresentation(line);
   widget->SetInteractor(interactor);

@@ -5,7 +5,7 @@
 
 namespace clabi::mpi::detail {
 
-Dealer::Dealer(std::uint64_t seeds, std::span<const std::uint64_t> busy) {
+Dealer::Dealer(std::uint64_t seeds, std::span<const std::uint64_t> busy) : undealt_(seeds) {
   // A run cannot be taken back, so this bounds the wait for one that turns out to be slow.
   constexpr std::uint64_t runs_in_a_share = 16;
   const std::uint64_t all = std::reduce(busy.begin(), busy.end());
@@ -21,9 +21,17 @@ Dealer::Dealer(std::uint64_t seeds, std::span<const std::uint64_t> busy) {
 
 Run Dealer::next(std::size_t rank) {
   Hand& hand = hands_[rank];
+  hand.done += hand.running;
+  done_ += hand.running;
   if (hand.left.size() == 0) take_over(hand);
-  const std::uint64_t size =
-      std::min(hand.left.size(), std::clamp(hand.left.size() / 3, hand.least_run, hand.most_run));
+  std::uint64_t size = std::min(hand.left.size() / 3, hand.most_run);
+  if (hand.done > 0) {
+    // A slow rank must not be left with a long run when the others are done.
+    const double share = static_cast<double>(hand.done) / static_cast<double>(done_);
+    size = std::min(size, static_cast<std::uint64_t>(share * static_cast<double>(undealt_) / 2));
+  }
+  size = hand.running = std::min(hand.left.size(), std::max(size, hand.least_run));
+  undealt_ -= size;
   hand.left.begin += size;
   return {hand.left.begin - size, hand.left.begin};
 }

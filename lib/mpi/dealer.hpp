@@ -23,7 +23,7 @@ class Dealer {
   /// device's speed, until the ranks show better.
   Dealer(std::uint64_t seeds, std::span<const std::uint64_t> busy);
 
-  /// Empty once every seed is dealt.
+  /// The rank has finished its last run. Empty once every seed is dealt.
   Run next(std::size_t rank);
 
  private:
@@ -31,11 +31,15 @@ class Dealer {
     Run left;
     std::uint64_t least_run;
     std::uint64_t most_run;
+    std::uint64_t running = 0;
+    std::uint64_t done = 0;
   };
 
   void take_over(Hand& idle);
 
   std::vector<Hand> hands_;
+  std::uint64_t undealt_;
+  std::uint64_t done_ = 0;
 };
 
 }  // namespace clabi::mpi::detail

@@ -129,11 +129,8 @@ class TeamThreads {
     Lock lock(mutex_);
     while (!is_stopping_ && delivered_ < seed_count_ && !turns_.is_hopeless(member)) {
       if (turns_.left(member).count == 0) {
-        if (is_far_ahead(member)) {
-          turns_.take_over(member, now(), written_);
-        } else if (!turns_.deal(member, now())) {
-          turns_.take_over(member, now(), std::nullopt);
-        }
+        const auto only_from = is_far_ahead(member) ? std::optional(written_) : std::nullopt;
+        if (!turns_.deal(member, now(), only_from)) turns_.take_over(member, now(), only_from);
       }
       desks_[member].reached = 0;
       if (turns_.left(member).count > 0) return turns_.left(member);
@@ -152,12 +149,13 @@ class TeamThreads {
     delivered_ += lines.size();
     deliveries_.emplace(first, Delivery{member, std::move(lines)});
     changed_.notify_all();
-    turns_.pause(member, now());
-    changed_.wait(lock, [&] {
-      return must_drop_run(member) || !is_far_ahead(member) ||
-             turns_.left(member).first == written_;
-    });
-    turns_.resume(member, now());
+    while (!must_drop_run(member) && is_far_ahead(member) &&
+           turns_.left(member).first != written_) {
+      if (turns_.take_over(member, now(), written_)) throw Cancelled("an earlier run comes first");
+      turns_.pause(member, now());
+      changed_.wait_for(lock, 2ms);
+      turns_.resume(member, now());
+    }
   }
 
   RunLink link_for(std::size_t member, SeedRun run) {

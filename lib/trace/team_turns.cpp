@@ -43,8 +43,15 @@ std::size_t Turns::run_length_for(const Member& member) const {
                     trusted);
 }
 
-std::optional<SeedRun> Turns::deal(std::size_t member, double now) {
-  if (undealt_.count == 0) return std::nullopt;
+std::optional<SeedRun> Turns::deal(std::size_t member, double now,
+                                   std::optional<std::size_t> only_from) {
+  if (const auto found = only_from ? put_aside_.find(*only_from) : put_aside_.begin();
+      found != put_aside_.end()) {
+    const SeedRun run{found->first, found->second};
+    put_aside_.erase(found);
+    return begin(members_[member], run, now, false);
+  }
+  if (undealt_.count == 0 || only_from) return std::nullopt;
   const SeedRun run{undealt_.first, std::min(run_length_for(members_[member]), undealt_.count)};
   undealt_ = {run.first + run.count, undealt_.count - run.count};
   return begin(members_[member], run, now, false);
@@ -54,7 +61,7 @@ std::optional<SeedRun> Turns::take_over(std::size_t member, double now,
                                         std::optional<std::size_t> only_from) {
   Member& idle = members_[member];
   for (Member& busy : members_) {
-    if (busy.left.count == 0 || busy.paused_at || busy.has_taken_over) continue;
+    if (&busy == &idle || busy.left.count == 0 || busy.paused_at || busy.has_taken_over) continue;
     if (only_from && busy.left.first != *only_from) continue;
     const double elapsed = now - busy.start;
     const double best_case = per_second(busy.run_length, elapsed);
@@ -65,6 +72,7 @@ std::optional<SeedRun> Turns::take_over(std::size_t member, double now,
       continue;
     busy.speed = speed;
     ++busy.losses_in_a_row;
+    if (idle.left.count > 0) put_aside_.emplace(idle.left.first, idle.left.count);
     return begin(idle, std::exchange(busy.left, {}), now, true);
   }
   return std::nullopt;

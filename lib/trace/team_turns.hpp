@@ -3,6 +3,7 @@
 // Which device traces which seeds. It knows no threads and no clock: times are given in seconds.
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -27,12 +28,14 @@ class Turns {
  public:
   Turns(std::size_t seed_count, std::span<const Appetite> appetites);
 
-  /// The next run, or nothing if all are dealt.
-  std::optional<SeedRun> deal(std::size_t member, double now);
-  /// What is left of another's run, if `member` would be done with it sooner. With `only_from`,
-  /// just a run that goes on from that seed.
+  /// The next run, or nothing if all are dealt. With `only_from`, these two give just a run that
+  /// goes on from that seed.
+  std::optional<SeedRun> deal(std::size_t member, double now,
+                              std::optional<std::size_t> only_from = {});
+  /// What is left of another's run, if `member` would be done with it sooner. What is left of its
+  /// own is then dealt again.
   std::optional<SeedRun> take_over(std::size_t member, double now,
-                                   std::optional<std::size_t> only_from);
+                                   std::optional<std::size_t> only_from = {});
   /// The first `count` of the seeds that are left of its run gave `bytes` of lines.
   void report(std::size_t member, std::size_t count, std::size_t bytes, double now);
   /// Time between these two does not count against its speed.
@@ -63,6 +66,8 @@ class Turns {
 
   std::vector<Member> members_;
   SeedRun undealt_;
+  /// The lengths of runs that were put aside, by their first seed.
+  std::map<std::size_t, std::size_t> put_aside_;
   double bytes_per_seed_ = 0;
 };
 

@@ -125,12 +125,12 @@ class OutputPoints {
     vtkNew<vtkPoints> points;
     points->SetData(vtkDataArray::SafeDownCast(xyz));
     output.SetPoints(points);
+    times_ = add_array<double>(*output.GetPointData(), "IntegrationTime", 1, count);
     if (input_.field().centering() == Centering::cells) {
       // It is held here, since a later array of the same name would replace it.
       cell_vectors_ = make_array(VTK_DOUBLE, source.vectors_name, 3, count);
       output.GetPointData()->AddArray(cell_vectors_);
     }
-    times_ = add_array<double>(*output.GetPointData(), "IntegrationTime", 1, count);
     if (source.settings.GetComputeVorticity())
       twist_.emplace(source.settings.GetRotationScale(), *output.GetPointData(), count);
   }

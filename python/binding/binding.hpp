@@ -22,7 +22,25 @@ namespace clabi::python {
 
 namespace nb = nanobind;
 
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+/// While Python shuts down, it ends a daemon thread that asks for the GIL by unwinding its stack,
+/// which would abort in any destructor. Such a thread sleeps here instead, as from Python 3.14.
+/// `take_gil` must not throw.
+void sleep_if_python_has_ended(const std::function<void()>& take_gil);
+
+class GilRelease {
+ public:
+  GilRelease() = default;
+  GilRelease(const GilRelease&) = delete;
+  GilRelease& operator=(const GilRelease&) = delete;
+  ~GilRelease() {
+    sleep_if_python_has_ended([this] { PyEval_RestoreThread(state_); });
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
+using WithoutGil = nb::call_guard<GilRelease>;
 using PointArray = nb::ndarray<nb::numpy, double, nb::shape<-1, 3>, nb::c_contig>;
 
 void bind_field(nb::module_& module);
@@ -31,7 +49,7 @@ void bind_tracer(nb::module_& module);
 
 template <class Work>
 auto without_gil(const Work& work) {
-  const nb::gil_scoped_release release;
+  const GilRelease release;
   return work();
 }
 

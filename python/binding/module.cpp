@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "binding.hpp"
 #include "clabi/error.hpp"
 
@@ -22,6 +24,14 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 }
 
 }  // namespace
+
+void sleep_if_python_has_ended(const std::function<void()>& take_gil) {
+  try {
+    take_gil();
+  } catch (...) {
+    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+}
 
 PointArray point_array(const std::function<std::vector<Point>()>& make) {
   auto points = std::make_unique<std::vector<Point>>(without_gil(make));

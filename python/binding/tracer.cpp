@@ -57,13 +57,16 @@ class Call {
   using Clock = std::chrono::steady_clock;
 
   void in_python(const std::function<void()>& work) {
-    const nb::gil_scoped_acquire gil;
-    if (!gil.is_valid() || raised_) return;
-    try {
-      work();
-    } catch (const nb::python_error&) {
-      raised_ = std::current_exception();
-    }
+    if (raised_) return;
+    sleep_if_python_has_ended([&] {
+      const PyGILState_STATE gil = PyGILState_Ensure();
+      try {
+        work();
+      } catch (const std::exception&) {
+        raised_ = std::current_exception();
+      }
+      PyGILState_Release(gil);
+    });
   }
 
   bool should_stop() {

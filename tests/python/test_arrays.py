@@ -62,7 +62,7 @@ def test_components_at_either_end_are_not_guessed():
     vectors = np.stack(plane(y=ends), axis=-1)
     with pytest.raises(clabi.InputError, match="first or its last"):
         clabi.VectorField(vectors, indexing="xy")
-    assert_helix(line(vectors, x=CUBE, y=ends))
+    assert_helix(line(vectors, x=CUBE, y=ends, indexing="xy"))
 
 
 def unaligned(component):

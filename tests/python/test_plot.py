@@ -10,10 +10,9 @@ PLACE = {"origin": -2, "spacing": 0.5, "indexing": "xy"}
 
 
 @pytest.fixture(autouse=True)
-def drawn_and_closed():
+def drawn_at_the_end():
     yield
     plt.gcf().canvas.draw()
-    plt.close("all")
 
 
 @pytest.mark.parametrize("direction", ["forward", "backward", "both"])

@@ -104,10 +104,12 @@ def test_a_missing_dependency_fails_only_the_parts_that_need_it(find):
 @pytest.mark.parametrize("part", ["vtk", "mpi"])
 def test_an_optional_part_is_found_or_explained(prefix, find, part):
     is_installed = any(prefix.rglob(f"libclabi_{part}.*"))
+    cache = (BUILD / "CMakeCache.txt").read_text().splitlines()
     message = find(
         f"""find_package(clabi REQUIRED COMPONENTS {part})
             add_library(user INTERFACE)
             target_link_libraries(user INTERFACE clabi::{part})""",
+        *[f"-D{entry}" for entry in cache if entry.startswith("VTK_DIR:")],
         ok=is_installed,
     )
     assert is_installed or f"{part}: it was left out of this build: " in message

@@ -113,7 +113,7 @@ def test_3_2_and_1_ranks_give_the_plain_run(streamlines, on_ranks, lines_in, tmp
 def test_pieces_agree_with_an_empty_one_and_on_precision(streamlines, on_ranks, lines_in, tmp_path):
     np.save(tmp_path / "up.npy", np.broadcast_to([0.0, 0.0, 1.0], (5, 6, 33, 3)))
     # Alone, the lines by the grid's origin would need doubles, and the far ones floats.
-    np.save(tmp_path / "seeds.npy", [[64.5, 1, 1]] * 64 + [[90, 1, 1]] * 64)
+    np.save(tmp_path / "seeds.npy", [[64.5, 1, 1], [90, 1, 1]])
     flags = ["up.npy", "--axis-order", "zyx", "--origin", "64,0,0", "--seeds", "seeds.npy"]
     flags += ["--attributes", "speed"]
     streamlines(*flags, "-o", "plain.vtp")

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 RNG = np.random.default_rng(0)
-# Of 1.3 MB, so that a few buffers of 64 KiB are a small part.
-LARGE = RNG.normal(size=(40, 44, 61, 3)).astype("f4")
+# Of 3.9 MB, so that a few buffers of 64 KiB are a small part.
+LARGE = RNG.normal(size=(120, 44, 61, 3)).astype("f4")
 SMALL = RNG.integers(-99, 99, (7, 8, 9, 3)).astype("f4")
 
 
@@ -110,9 +110,7 @@ def test_one_vector_costs_little_of_the_file(read_field, refused, tmp_path, writ
     assert "only the blocks that lines reach are read" in field.regions["notes"]
     if field.regions["bytes_for_one_vector"] == 0:
         pytest.skip("this kernel has no /proc/self/io")
-    # Each array of an archive takes a buffer or two.
-    share = 2 if writer == "npz" else 3
-    assert field.regions["bytes_for_one_vector"] < LARGE.nbytes / share
+    assert field.regions["bytes_for_one_vector"] < LARGE.nbytes / 4
 
     path.write_bytes(path.read_bytes()[:-5000])
     refused(path, "short", flags=["--only-open"])

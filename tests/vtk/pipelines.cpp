@@ -75,7 +75,7 @@ vtkSmartPointer<vtkPolyData> make_seeds(const std::vector<Point>& points) {
 }
 
 std::vector<Point> mixed_seeds() {
-  std::vector<Point> seeds{{9, 0, 0}, {1.1, 0.3, 4}, {1.1, 0.3, -3.99}};
+  std::vector<Point> seeds{{9, 0, 0}, {1.1, 0.3, 3.999}, {1.1, 0.3, -3.99}};
   const Grid inner{.shape = {2, 2, 2}, .origin = {-3, -3, -3}, .spacing = {6, 6, 6}};
   for (const Point& seed : random_seeds(inner, 20)) seeds.push_back(seed);
   return seeds;

@@ -4,7 +4,7 @@
 #define ABSENT -1
 
 // Cells count from the grid's first. These serve single numbers and vectors of lanes alike.
-#define blockOf(blocks, i, j, k) \
-  (((i) >> (blocks).shift.x) +   \
-   (blocks).count.x * (((j) >> (blocks).shift.y) + (blocks).count.y * ((k) >> (blocks).shift.z)))
+#define blockOf(blocks, i, j, k)                                                                   \
+  (((i) >> (blocks).shift.x) * (blocks).stride.x + ((j) >> (blocks).shift.y) * (blocks).stride.y + \
+   ((k) >> (blocks).shift.z) * (blocks).stride.z)
 #define withinBlock(cell, shift) ((cell) & ((1 << (shift)) - 1))

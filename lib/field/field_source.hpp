@@ -20,9 +20,6 @@ namespace clabi::detail {
 /// components of a value is followed by the rest of that value.
 using NumberSink = std::function<void(std::size_t first, std::span<const double> numbers)>;
 
-/// The grid's axes, from the one that runs fastest.
-using AxisSequence = std::array<std::size_t, 3>;
-
 /// An array of one component that says which vectors are not to be trusted.
 struct MaskRule {
   std::string array;

@@ -6,6 +6,9 @@
 
 namespace clabi::detail {
 
+/// The grid's axes, from the one that runs fastest.
+using AxisSequence = std::array<std::size_t, 3>;
+
 /// A box of an array's values, by their indices along the grid's axes.
 struct Region {
   std::size_t size() const { return count[0] * count[1] * count[2]; }
@@ -26,6 +29,8 @@ class RegionReader {
 
   /// Reading all of it would be slow, or more than the host can hold.
   virtual bool is_in_file() const = 0;
+  /// Regions that are long in this order's first axis are the quickest to read.
+  virtual AxisSequence order() const { return {0, 1, 2}; }
   /// All the numbers, if they lie in memory just as `read` would give them.
   virtual std::span<const float> in_place() const { return {}; }
 };

@@ -104,7 +104,7 @@ bool AttributeSampler::serve(BlockCache& blocks) {
   for (std::size_t block = 0; block < asked.size(); ++block) {
     if (asked[block] != 0) requests.push_back({1, {static_cast<std::int32_t>(block)}});
   }
-  blocks.serve(requests, 1);
+  blocks.serve(requests, blocks.layout().slots);
   return !requests.empty();
 }
 

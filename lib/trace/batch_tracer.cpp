@@ -94,8 +94,7 @@ std::size_t BatchTracer::most_point_bytes(const Job& job) const {
   double parts = 3;
   for (const WantedAttribute& wanted : job.attributes)
     parts += static_cast<double>(wanted.components + 1) / 3;
-  const auto bytes =
-      static_cast<double>(std::max(field().bytes_for_lines(), schedule_.least_line_bytes));
+  const auto bytes = static_cast<double>(field().bytes_for_lines());
   return std::min(schedule_.most_batch_bytes, static_cast<std::size_t>(bytes / parts));
 }
 

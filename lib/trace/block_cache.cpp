@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "support/parallel.hpp"
 #include "trace/pinning.hpp"
 
 namespace clabi::detail {
@@ -23,15 +22,15 @@ bool is_cpu(const Queue& queue) { return queue.device().info().type == DeviceTyp
 
 }  // namespace
 
-BlockCache::BlockCache(Queue queue, HostValues values, const CellRuns& runs, std::size_t bytes)
+BlockCache::BlockCache(Queue queue, const HostValues& values, const CellRuns& runs,
+                       std::size_t bytes)
     : queue_(std::move(queue)),
-      values_(std::move(values)),
-      layout_(runs, values_.stored_width,
-              std::min(bytes, queue_.device().info().max_allocation - sizeof(float))),
+      layout_(runs, values, std::min(bytes, queue_.device().info().max_allocation - sizeof(float))),
+      filler_(values, layout_),
       slots_(queue_.device(), layout_.block_count()),
       asked_(queue_.device(), layout_.block_count()),
       table_(layout_.block_count(), absent) {
-  const std::size_t block_floats = layout_.block_size() * values_.stored_width;
+  const std::size_t block_floats = layout_.block_floats();
   // A CPU loads one float past the last vector.
   const std::size_t floats = layout_.slots * block_floats + 1;
   if (is_cpu(queue_)) {
@@ -79,10 +78,9 @@ std::int32_t BlockCache::evict(const std::set<std::int32_t>& kept) {
   return std::exchange(table_[at(block)], absent);
 }
 
-void BlockCache::serve(std::span<const Needs> requests, double part) {
-  const std::size_t block_bytes = layout_.block_size() * values_.stored_width * sizeof(float);
-  const auto share = static_cast<std::size_t>(part * static_cast<double>(layout_.slots));
-  const std::size_t most = std::min(std::max(free_.size(), share), most_bytes_served / block_bytes);
+void BlockCache::serve(std::span<const Needs> requests, std::size_t slots) {
+  const std::size_t block_bytes = layout_.block_floats() * sizeof(float);
+  const std::size_t most = std::min(std::max(free_.size(), slots), most_bytes_served / block_bytes);
   std::set<std::int32_t> kept;
   std::vector<std::int32_t> wanted;
   for (const Needs* request : on_the_way(requests)) {
@@ -116,7 +114,7 @@ void BlockCache::serve(std::span<const Needs> requests, double part) {
 }
 
 void BlockCache::fetch(std::span<const std::int32_t> blocks, std::span<const std::int32_t> places) {
-  const std::size_t size = layout_.block_size() * values_.stored_width;
+  const std::size_t size = layout_.block_floats();
   const bool is_direct = is_cpu(queue_);
   // No launch may be reading what is about to change.
   queue_.finish();
@@ -125,11 +123,7 @@ void BlockCache::fetch(std::span<const std::int32_t> blocks, std::span<const std
     const auto room = [&](std::size_t i, std::size_t run) {
       return host_.span().subspan((is_direct ? at(places[done + i]) : i) * size, run * size);
     };
-    parallel_for(count, 2 * cached_values / layout_.block_size() + 1,
-                 [&](std::size_t begin, std::size_t end) {
-                   for (std::size_t i = begin; i < end; ++i)
-                     fill(at(blocks[done + i]), room(i, 1).data());
-                 });
+    filler_.fill(blocks.subspan(done, count), [&](std::size_t i) { return room(i, 1).data(); });
     for (std::size_t i = 0; i < count;) {
       std::size_t last = i;
       // A CPU's driver copies nothing, so there one write may span the gaps.
@@ -140,24 +134,6 @@ void BlockCache::fetch(std::span<const std::int32_t> blocks, std::span<const std
       i = last + 1;
     }
     done += count;
-  }
-}
-
-void BlockCache::fill(std::size_t block, float* to) const {
-  const Region whole = layout_.region_of(block);
-  // Along each axis there is the part before the wrap, and perhaps one layer after it.
-  for (unsigned wrapped = 0; wrapped < 8; ++wrapped) {
-    Region part = whole;
-    std::size_t offset = 0;
-    for (std::size_t axis = 3; axis-- > 0;) {
-      const std::size_t before =
-          std::min(whole.count[axis], layout_.runs[axis].wraps_at - whole.first[axis]);
-      const bool is_after = (wrapped >> axis & 1U) != 0;
-      if (is_after) part.first[axis] = 0;
-      part.count[axis] = is_after ? whole.count[axis] - before : before;
-      offset = offset * layout_.points[axis] + (is_after ? before : 0);
-    }
-    if (part.size() > 0) values_.copy(part, to + offset * values_.stored_width, layout_.points);
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include "clabi/compute/buffer.hpp"
 #include "support/host_array.hpp"
-#include "trace/block_layout.hpp"
+#include "trace/block_filler.hpp"
 
 namespace clabi::detail {
 
@@ -13,11 +13,11 @@ namespace clabi::detail {
 /// so that those it holds lie together and lines go far among them.
 class BlockCache {
  public:
-  BlockCache(Queue queue, HostValues values, const CellRuns& runs, std::size_t bytes);
+  BlockCache(Queue queue, const HostValues& values, const CellRuns& runs, std::size_t bytes);
 
   /// Brings in all the blocks of the next requests on its way, in exchange for the farthest ones.
-  /// It takes the free slots or `part` of all, and serves one request at least.
-  void serve(std::span<const Needs> requests, double part);
+  /// It takes the free slots or `slots` if those are more, and serves one request at least.
+  void serve(std::span<const Needs> requests, std::size_t slots);
 
   const BlockLayout& layout() const { return layout_; }
   bool has_free_slots() const { return !free_.empty(); }
@@ -33,11 +33,10 @@ class BlockCache {
   /// Returns the slot that it frees.
   std::int32_t evict(const std::set<std::int32_t>& kept);
   void fetch(std::span<const std::int32_t> blocks, std::span<const std::int32_t> places);
-  void fill(std::size_t block, float* to) const;
 
   Queue queue_;
-  HostValues values_;
   BlockLayout layout_;
+  BlockFiller filler_;
   /// The pool itself on a CPU, and blocks on their way to any other device.
   HostArray<float> host_;
   Buffer<float> pool_;

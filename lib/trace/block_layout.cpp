@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "clabi/error.hpp"
 #include "support/arithmetic.hpp"
@@ -36,18 +37,19 @@ bool BlockLayout::grow() {
   // Cubes at first. Then longer rows, which are what a file or the host's memory gives quickly.
   const auto rank = [&](std::size_t axis) {
     if (counts[axis] == 1) return std::size_t{64};
-    return axis == 0 && shifts[0] >= 4 ? std::max<std::size_t>(shifts[0] - 2, 4) : shifts[axis];
+    const std::size_t shift = shifts[axis];
+    return axis == order[0] && shift >= 4 ? std::max<std::size_t>(shift - 2, 4) : shift;
   };
-  const std::size_t axis = std::ranges::min({0U, 1U, 2U}, {}, rank);
+  const std::size_t axis = std::ranges::min(order, {}, rank);
   if (counts[axis] == 1) return false;
   ++shifts[axis];
   derive();
   return true;
 }
 
-BlockLayout::BlockLayout(const CellRuns& cell_runs, std::size_t stored_width, std::size_t bytes)
-    : runs(cell_runs) {
-  const auto block_bytes = [&] { return block_size() * stored_width * sizeof(float); };
+BlockLayout::BlockLayout(const CellRuns& cell_runs, const HostValues& values, std::size_t bytes)
+    : runs(cell_runs), stored_width(values.stored_width), order(values.order) {
+  const auto block_bytes = [&] { return block_floats() * sizeof(float); };
   const auto is_small = [&] {
     const std::size_t cells = std::size_t{1} << (shifts[0] + shifts[1] + shifts[2]);
     return cells < best_cells && 2 * ample_slots * block_bytes() <= bytes;
@@ -75,15 +77,19 @@ BlockLayout::BlockLayout(const CellRuns& cell_runs, std::size_t stored_width, st
 
 Region BlockLayout::region_of(std::size_t block) const {
   Region region;
-  for (std::size_t axis = 0; axis < 3; block /= counts[axis++]) {
+  for (const std::size_t axis : order) {
     region.first[axis] = block % counts[axis] << shifts[axis];
+    block /= counts[axis];
     region.count[axis] = std::min(points[axis], runs[axis].cells + 1 - region.first[axis]);
   }
   return region;
 }
 
 Blocks BlockLayout::for_kernels() const {
-  return {to_int3(shifts), to_int3(counts), static_cast<std::int32_t>(block_size())};
+  Shape strides{};
+  std::size_t stride = 1;
+  for (const std::size_t axis : order) strides[axis] = std::exchange(stride, stride * counts[axis]);
+  return {to_int3(shifts), to_int3(strides), static_cast<std::int32_t>(block_size())};
 }
 
 }  // namespace clabi::detail

@@ -21,15 +21,19 @@ using CellRuns = std::array<CellRun, 3>;
 /// How an array is cut into blocks, and how many of them a device holds.
 struct BlockLayout {
   /// Takes at most `bytes`, for the pool and the tables. Throws InputError if those are too few.
-  BlockLayout(const CellRuns& cell_runs, std::size_t stored_width, std::size_t bytes);
+  BlockLayout(const CellRuns& cell_runs, const HostValues& values, std::size_t bytes);
 
   std::size_t block_count() const { return counts[0] * counts[1] * counts[2]; }
   std::size_t block_size() const { return points[0] * points[1] * points[2]; }
+  std::size_t block_floats() const { return block_size() * stored_width; }
   /// Its last points may lie one past `wraps_at`.
   Region region_of(std::size_t block) const;
   Blocks for_kernels() const;
 
   CellRuns runs;
+  std::size_t stored_width;
+  /// Blocks are numbered in the order in which their source has its values.
+  AxisSequence order;
   Shape shifts{};
   /// Blocks along each axis, and the points of one.
   Shape counts{};

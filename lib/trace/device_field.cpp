@@ -14,6 +14,7 @@ HostValues values_of(const FieldArray& array, const Grid& grid) {
                     .in_place = array.reader ? array.reader->in_place() : array.values.span(),
                     .is_in_file = array.reader && array.reader->is_in_file(),
                     .stored_width = array.components};
+  if (array.reader) values.order = array.reader->order();
   values.read = [&array](const Region& region, std::span<float> out) {
     array.reader->read(region, 1, out);
   };
@@ -27,6 +28,7 @@ DeviceField::DeviceField(Queue queue, LocalFrame frame, const Schedule& schedule
     : queue_(std::move(queue)),
       frame_(std::move(frame)),
       is_padded_(schedule.copies_field()),
+      least_line_bytes_(schedule.least_line_bytes),
       memory_(std::min(limits.memory.value_or(SIZE_MAX), queue_.device().info().memory)) {
   place_vectors();
   // A limit that is too small is refused now.
@@ -51,7 +53,9 @@ void DeviceField::place_vectors() {
   const HostValues values = frame_.vectors->values(is_padded_);
   // A CPU's lines are in the host's memory, not in a device's.
   const bool is_cpu = queue_.device().info().type == DeviceType::cpu;
-  const std::size_t share = memory_ / 4 * 3;
+  // Under a very small limit, lines get their least whatever is left for them.
+  const std::size_t small = frame_.arrays.empty() ? std::min(memory_, least_line_bytes_ / 4) : 0;
+  const std::size_t share = std::max(memory_ / 4 * 3, small);
   vectors_.emplace(queue_, values, is_cpu ? memory_ : share, share);
   // Blocks repeat their outer points.
   const std::size_t bytes = values.stored_bytes();
@@ -61,7 +65,8 @@ void DeviceField::place_vectors() {
     array_bytes = std::max(array_bytes, values_of(*array, frame_.field.grid()).stored_bytes());
   const std::size_t arrays = std::max<std::size_t>(frame_.arrays.size(), 1);
   bytes_for_each_array_ = std::min(2 * array_bytes + 4096, left / 2 / arrays);
-  bytes_for_lines_ = left - frame_.arrays.size() * bytes_for_each_array_;
+  bytes_for_lines_ =
+      std::max(left - frame_.arrays.size() * bytes_for_each_array_, least_line_bytes_);
 }
 
 DeviceArray& DeviceField::array(const FieldArray& array) {

@@ -41,6 +41,7 @@ class DeviceField {
   Queue queue_;
   LocalFrame frame_;
   bool is_padded_;
+  std::size_t least_line_bytes_;
   std::size_t memory_;
   std::size_t bytes_for_lines_ = 0;
   std::size_t bytes_for_each_array_ = 0;

@@ -19,8 +19,8 @@ inline constexpr std::size_t most_needs = 9;
 
 /// How a grid is cut into blocks. All is 0 if it is stored whole.
 struct Blocks {
-  /// The logarithm of a block's cells along each axis, and the blocks along it.
-  int3 shift, count;
+  /// The logarithm of a block's cells along each axis, and the step in their numbers along it.
+  int3 shift, stride;
   /// Values in a slot.
   std::int32_t size;
 };

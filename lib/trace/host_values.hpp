@@ -26,6 +26,7 @@ struct HostValues {
   /// A short cut for values that are on a device already. It says whether it filled the buffer.
   std::function<bool(const Device&, const Buffer<float>&)> store{};
   bool is_in_file = false;
+  AxisSequence order{0, 1, 2};
   /// On the device each value takes this many floats, and is multiplied by `scale`.
   std::size_t stored_width = 1;
   float scale = 1;

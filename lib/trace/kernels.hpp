@@ -93,9 +93,9 @@ struct HelperKernels {
   LazyKernel<Batch, std::uint32_t, In<float>, In<LineEnd>, In<std::uint64_t>, Buffer<float>>
       pack_tips;
   LazyKernel<Round, In<LineEnd>, Buffer<Chunk>> drop_chunks;
-  LazyKernel<std::uint32_t, std::uint32_t, In<ParkedLine>, In<Needs>, In<std::int32_t>,
-             Buffer<std::uint32_t>, Buffer<std::uint32_t>, Buffer<ParkedLine>, Buffer<ParkedLine>,
-             Buffer<Needs>>
+  LazyKernel<std::uint32_t, std::uint32_t, std::uint32_t, In<ParkedLine>, In<Needs>,
+             In<std::int32_t>, Buffer<std::uint32_t>, Buffer<std::uint32_t>, Buffer<ParkedLine>,
+             Buffer<ParkedLine>, Buffer<Needs>>
       wake_lines;
 };
 

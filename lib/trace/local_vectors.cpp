@@ -123,6 +123,7 @@ HostValues LocalVectors::values(bool padded) const {
       .components = 3,
       .read = [this](const Region& region, std::span<float> out) { read(region, out); },
       .is_in_file = source_->is_in_file(),
+      .order = source_->order(),
       .stored_width = padded ? 4U : 3U,
       .scale = padded ? scale() : 1};
   if (const BufferReader* buffer = on_device()) {

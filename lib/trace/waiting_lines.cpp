@@ -1,15 +1,11 @@
 #include "trace/waiting_lines.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "support/arithmetic.hpp"
 #include "trace/make_room.hpp"
 
 namespace clabi::detail {
-
-inline double knob(const char* name, double usual) {
-  return getenv(name) ? atof(getenv(name)) : usual;
-}
 
 WaitingLines::WaitingLines(Queue queue, const Schedule& schedule)
     : queue_(std::move(queue)), schedule_(schedule) {}
@@ -27,9 +23,10 @@ WaitingLines::Counts WaitingLines::sort(BlockCache& blocks, HelperKernels& kerne
                                         const Buffer<ParkedLine>& live) {
   make_room(requests_, queue_.device(), std::min(size_, blocks.layout().block_count()));
   queue_.zero(counts_);
-  kernels.wake_lines(queue_, schedule_.helper_range(size_), static_cast<std::uint32_t>(size_),
-                     ++stamp_, waiting_, needs_, blocks.slots(), blocks.asked(), counts_, live,
-                     spare_, requests_);
+  const std::uint32_t run = schedule_.lanes > 1 ? 64 : 1;
+  kernels.wake_lines(queue_, schedule_.helper_range(divide_up(size_, run)),
+                     static_cast<std::uint32_t>(size_), run, ++stamp_, waiting_, needs_,
+                     blocks.slots(), blocks.asked(), counts_, live, spare_, requests_);
   std::array<std::uint32_t, 3> counts{};
   queue_.read(counts_, std::span(counts));
   return {counts[0], counts[1], counts[2]};
@@ -44,12 +41,11 @@ WaitingLines::Woken WaitingLines::wake(std::size_t survivors, BlockCache& blocks
   const std::size_t paused = survivors - counts.live;
   // Waiting for the last live lines would leave the device idle. Not waiting at all would take
   // their blocks from lines that have just begun to use them.
-  if (counts.requests > 0 &&
-      (blocks.has_free_slots() || counts.live <= knob("K_LIVE", 0.25) * double(woken_))) {
+  if (counts.requests > 0 && (blocks.has_free_slots() || 2 * counts.live <= woken_)) {
     do {
       host_requests_.resize(counts.requests);
       queue_.read(requests_, std::span(host_requests_));
-      blocks.serve(host_requests_, knob("K_PART", 0.25));
+      blocks.serve(host_requests_, blocks.layout().slots / 3);
       fetched();
       counts = sort(blocks, kernels, live);
     } while (counts.live == 0);

@@ -32,6 +32,7 @@ struct FiledFlow : detail::RegionReader {
     return largest;
   }
   bool is_in_file() const override { return true; }
+  detail::AxisSequence order() const override { return {1, 2, 0}; }
 
   Grid grid;
   Flow flow;

@@ -52,8 +52,7 @@ Tracer tracer_in(Room room, const Device& device, const VectorField& field) {
   detail::Schedule schedule = detail::Schedule::best_for(device.info());
   if (room == Room::quarter_of_field) schedule.least_line_bytes = device.info().memory / 2;
   detail::LocalFrame frame(field);
-  // Blocks get three quarters of a limit.
-  const std::size_t limit = frame.vectors->values(schedule.copies_field()).stored_bytes() / 3;
+  const std::size_t limit = frame.vectors->values(schedule.copies_field()).stored_bytes() / 4;
   return detail::TracerState::make(Queue(device), std::move(frame), schedule, {.memory = limit});
 }
 

@@ -30,11 +30,10 @@ FileRegions::FileRegions(FieldSource& source, Recipe recipe, std::size_t cache,
                          std::optional<RegionMasks> masks)
     : recipe_(std::move(recipe)),
       masks_(std::move(masks)),
-      whole_{{}, sample_shape(source.grid, recipe_.centering)} {
+      whole_{{}, sample_shape(source.grid, recipe_.centering)},
+      order_(source.order(recipe_.arrays.front())) {
   for (const std::size_t array : recipe_.arrays) arrays_.push_back(source.tiles(array, cache));
-  for (const std::size_t axis : source.order(recipe_.arrays.front())) {
-    if (whole_.count[axis] > 1) slowest_axis_ = axis;
-  }
+  std::ranges::stable_partition(order_, [&](std::size_t axis) { return whole_.count[axis] > 1; });
 }
 
 double FileRegions::fill(const Region& part, const Region& region, double unit, bool measures,
@@ -72,16 +71,20 @@ double FileRegions::read(const Region& region, double unit, std::span<float> out
 double FileRegions::read_all(double unit, std::span<float> out) const {
   const bool measures =
       recipe_.scale != 1 || !std::ranges::all_of(arrays_, &TileReader::holds_floats);
+  std::size_t slowest = 0;
+  for (const std::size_t axis : order_) {
+    if (whole_.count[axis] > 1) slowest = axis;
+  }
   // Slices along x share cache lines, so threads take many at a time.
-  const std::size_t thickness = slowest_axis_ == 0 ? 32 : 1;
-  const std::size_t length = whole_.count[slowest_axis_];
+  const std::size_t thickness = slowest == 0 ? 32 : 1;
+  const std::size_t length = whole_.count[slowest];
   const std::size_t grain = divide_up(std::size_t{1} << 20U, out.size() / length * thickness);
   std::mutex mutex;
   double largest = 0;
   parallel_for(divide_up(length, thickness), grain, [&](std::size_t first, std::size_t end) {
     Region part = whole_;
-    part.first[slowest_axis_] = first * thickness;
-    part.count[slowest_axis_] = std::min(end * thickness, length) - first * thickness;
+    part.first[slowest] = first * thickness;
+    part.count[slowest] = std::min(end * thickness, length) - first * thickness;
     const double found = fill(part, whole_, unit, measures, out);
     const std::lock_guard lock(mutex);
     largest = std::max(largest, found);

@@ -19,6 +19,7 @@ class FileRegions : public RegionReader {
 
   double read(const Region& region, double unit, std::span<float> out) const override;
   bool is_in_file() const override { return true; }
+  AxisSequence order() const override { return order_; }
 
   /// Fills `out` with the whole array on several threads, leaving out the masks. Returns as `read`
   /// does, or 0 if the numbers are floats already.
@@ -34,8 +35,8 @@ class FileRegions : public RegionReader {
   std::vector<std::unique_ptr<TileReader>> arrays_;
   std::optional<RegionMasks> masks_;
   Region whole_;
-  /// The slowest in the file that has several values.
-  std::size_t slowest_axis_ = 0;
+  /// As in the file, except that axes of one value come last.
+  AxisSequence order_;
 };
 
 }  // namespace clabi::detail

@@ -12,6 +12,8 @@ endfunction()
 
 clabi_example(springs)
 clabi_example(circles)
+clabi_example(inside_an_app)
+target_link_libraries(inside_an_app PRIVATE OpenCL::OpenCL)
 clabi_example(threshold_region "kernel threshold: dimension 0 of the range is -4854; it must be from 0")
 clabi_example(random_colors "\\(states\\) of kernel draw needs one element for each of 65536 work-items, but holds 1")
 clabi_example(work_item_ids "\\(texts\\) of kernel spell was written past its end: as far as element 4096, and it holds 4096")

@@ -37,7 +37,7 @@ void add_field_flags(CommandLine& line, Arguments& a) {
              [&](const std::string& name) { a.example = name; });
   flags.toggle("--info", "Print the grid and the arrays, and trace nothing", a.info);
   flags.text("--memory-limit", "DEVICE_BYTES",
-             "The most to use on a device, as in 2G; a larger field is traced block by block",
+             "As in 2G. A larger field stays in its file, and is traced block by block",
              [&](const std::string& size) {
                a.limits.memory = parse_byte_count("--memory-limit", size);
                a.reading.memory_limit = a.limits.memory;

@@ -30,8 +30,8 @@ enum class Periodic {
 
 /// What a Tracer may take of each device.
 struct DeviceLimits {
-  /// Bytes. By default, what the device has. A field that passes it is
-  /// traced block by block, to the same lines.
+  /// Bytes. By default, what the device has. A field that passes it is traced block by block, to
+  /// the same lines. Lines may take 256 MB of a GPU or 1 GB of a CPU, whatever is left for them.
   std::optional<std::size_t> memory{};
 };
 

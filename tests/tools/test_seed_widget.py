@@ -71,6 +71,9 @@ def test_lines_follow_a_drag(tmp_path):
             middle = np.argsort(columns)[len(columns) // 2]
             x, y = columns[middle], rows[middle]
 
+            # The widget moves its handle under a hovering pointer, and one that jumps there misses.
+            xdotool("mousemove", x, y - 2)
+            wait_for(tmp_path, app, lambda screen: (screen != before).any())
             xdotool("mousemove", x, y, "mousedown", 1)
             reports = []
             for step in range(1, 4):

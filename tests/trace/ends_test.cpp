@@ -218,3 +218,14 @@ TEST_CASE("a line ends on the face of a cell with values that are not finite") {
     CHECK(trace_one(tracer, {10.1, 5, 5}, forward({.step = 3})).points[2][0] == Approx(16.1));
   }
 }
+
+TEST_CASE("a fixed step does not clip the corner of an invalid cell between its samples") {
+  // Invalid from 19 to 21 in x and y. The line is in there from x = 19 to 19.02.
+  const Flow flow = [](const Point& p) { return Point{p[0] == 20 && p[1] == 20 ? NAN : 1, -1, 0}; };
+  Tracer tracer = tracer_for({cube, flow}, each_schedule());
+  for (const double x : {15.1, 15.2, 15.3}) {
+    const Line line = trace_one(tracer, {x, 38.02 - x, 5}, forward({.step = 0.9}));
+    CHECK(line.summary.forward == Reason::invalid_value);
+    CHECK(distance(line.points.back(), {19, 19.02, 5}) < 1e-4);
+  }
+}

@@ -182,8 +182,17 @@ std::size_t BatchTracer::restart_blocked(const Job& job) {
   queue_.write(ends_, ends);
   for (const auto& [round, points, chunks] : store_.rounds())
     helpers().drop_chunks(queue_, schedule_.helper_range(round.lineCount), round, ends_, chunks);
+  spilled_.drop_unended(ends);
   if (log_) log_->take(queue_);
   return lines.size();
+}
+
+bool BatchTracer::make_way_for(const Round& round, std::size_t most_bytes) {
+  const std::size_t bytes = ChunkStore::bytes_for(round);
+  if (store_.bytes_used() + bytes <= most_bytes) return true;
+  if (bytes > most_bytes || spilled_.bytes() >= spill_bytes_) return false;
+  spilled_.take(queue_, store_);
+  return true;
 }
 
 void BatchTracer::launch(const Job& job, const Variant& variant,
@@ -232,11 +241,15 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
     const double part = part_done(round.lineCount + waiting, count, pace.steps_tried, most_steps);
     between(part);
     round.capacity = narrow(schedule_.round_capacity(round.lineCount, pace, most_steps));
+    if (spill_bytes_ > 0) {
+      const std::size_t most = ChunkStore::capacity_in(most_bytes, round, variant.measured);
+      round.capacity = narrow(std::min<std::size_t>(round.capacity, most));
+    }
     round.survivorBase = survivors_before - narrow(waiting);
     ChunkStore::StoredRound stored{round, tips_, {}};
     if (!variant.ends_only) {
       round.measuresOffset = variant.measured ? ChunkStore::floats_for(round) : 0;
-      if (store_.bytes_used() + ChunkStore::bytes_for(round) > most_bytes) return false;
+      if (!make_way_for(round, most_bytes)) return false;
       stored = store_.add(round);
     }
     launch(job, variant, stored, blocks);
@@ -258,13 +271,15 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
   return true;
 }
 
-bool BatchTracer::trace(std::span<const Point> seeds, const Job& job,
+bool BatchTracer::trace(std::span<const Point> seeds, const Job& job, std::size_t spill_bytes,
                         const std::function<void(double)>& between) {
+  spill_bytes_ = spill_bytes;
   batch_ = plan_batch(seeds.size(), job, frame().grid, schedule_);
   upload_seeds(seeds, job.periods);
   while (true) {
     try {
       store_.clear();
+      spilled_.clear();
       start_lines(job.variant);
       if (!run_rounds(half_count(batch_), job, job.variant, between)) return false;
       if (!job.variant.masked && !job.variant.guarded) return true;
@@ -300,6 +315,38 @@ void BatchTracer::pack(const Job& job, std::size_t count, const Buffer<std::uint
     if (!sampler_) sampler_.emplace(queue_, schedule_);
     sampler_->fill(job.attributes[i], field(), job.periods, {count, packed, packed_measures_},
                    attributes[i], [&] { heed_cancel(job.is_cancelled); });
+  }
+}
+
+void BatchTracer::pack_spilled(const Job& job, std::span<const std::uint64_t> offsets,
+                               std::span<const LineSummary> summaries, std::span<LocalPoint> packed,
+                               std::span<const std::span<float>> attributes) {
+  spilled_.take(queue_, store_);
+  spilled_.pack(Part::points, offsets, summaries, packed);
+  if (attributes.empty()) return;
+  HostArray<LocalPoint> measures(job.variant.measured ? packed.size() : 0);
+  if (job.variant.measured) spilled_.pack(Part::measures, offsets, summaries, measures.span());
+
+  // The points go back to the device for their attributes, as many at a time as it has room for.
+  if (!sampler_) sampler_.emplace(queue_, schedule_);
+  const std::size_t window = most_point_bytes(job) / (2 * sizeof(LocalPoint)) + 1;
+  Buffer<float> points;
+  Buffer<float> values;
+  for (std::size_t first = 0; first < packed.size(); first += window) {
+    const std::size_t count = std::min(window, packed.size() - first);
+    const auto upload = [&](std::span<const LocalPoint> all, Buffer<float>& to) {
+      make_room(to, device_, 3 * count);
+      queue_.write(to, std::span(all[first].data(), 3 * count));
+    };
+    upload(packed, points);
+    if (job.variant.measured) upload(measures.span(), packed_measures_);
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
+      const std::size_t width = job.attributes[i].components;
+      make_room(values, device_, width * count);
+      sampler_->fill(job.attributes[i], field(), job.periods, {count, points, packed_measures_},
+                     values, [&] { heed_cancel(job.is_cancelled); });
+      queue_.read(values, attributes[i].subspan(width * first, width * count));
+    }
   }
 }
 

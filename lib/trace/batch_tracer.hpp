@@ -7,6 +7,7 @@
 #include "trace/chunk_store.hpp"
 #include "trace/job.hpp"
 #include "trace/make_room.hpp"
+#include "trace/spilled_chunks.hpp"
 #include "trace/waiting_lines.hpp"
 
 namespace clabi::detail {
@@ -25,9 +26,10 @@ class BatchTracer {
   /// The most bytes of unpacked points in a batch of several seeds.
   std::size_t most_point_bytes(const Job& job) const;
 
-  /// Runs rounds until every line has ended. Returns false if the points outgrow their
-  /// limit first. Before each round, `between` is told of the part that is done.
-  bool trace(std::span<const Point> seeds, const Job& job,
+  /// Runs rounds until every line has ended. Returns false if the points outgrow their limit on
+  /// the device and `spill_bytes` on the host first. Before each round, `between` is told of the
+  /// part that is done.
+  bool trace(std::span<const Point> seeds, const Job& job, std::size_t spill_bytes,
              const std::function<void(double)>& between);
   /// Fills in the batch's offsets, counted from `first_point`, and its summaries. Returns its
   /// number of points.
@@ -39,6 +41,11 @@ class BatchTracer {
             const Buffer<LineSummary>& summaries, const Buffer<float>& packed,
             std::span<const Buffer<float>> attributes);
 
+  /// The same for a batch that has spilled, in host memory.
+  void pack_spilled(const Job& job, std::span<const std::uint64_t> offsets,
+                    std::span<const LineSummary> summaries, std::span<LocalPoint> packed,
+                    std::span<const std::span<float>> attributes);
+
   /// With a log, the first line of each batch writes its steps there. Without, none does.
   void explain_to(std::optional<Log> log) { log_ = std::move(log); }
 
@@ -47,10 +54,10 @@ class BatchTracer {
   const LocalFrame& frame() const { return field().frame(); }
   const Schedule& schedule() const { return schedule_; }
   const ChunkStore& store() const { return store_; }
+  std::size_t spilled_bytes() const { return spilled_.bytes(); }
 
  private:
-  enum class Part : std::uint32_t { points, measures };
-
+  using Part = SpilledChunks::Part;
   using Between = std::function<void(double)>;
 
   const GenerateKernel& generate_kernel(Variant variant);
@@ -60,6 +67,8 @@ class BatchTracer {
   /// Makes live again the halves that an invalid value ended and that another try can improve on.
   /// Returns their number.
   std::size_t restart_blocked(const Job& job);
+  /// Spills the stored rounds if that is the way to have room for `round`. False if there is none.
+  bool make_way_for(const Round& round, std::size_t most_bytes);
   /// From the first round of the `count` live lines to their last.
   bool run_rounds(std::size_t count, const Job& job, const Variant& variant,
                   const Between& between);
@@ -82,6 +91,8 @@ class BatchTracer {
   std::optional<Log> log_;
   Batch batch_{};
   ChunkStore store_;
+  SpilledChunks spilled_;
+  std::size_t spill_bytes_ = 0;
   HostArray<Place> host_seeds_;
   Buffer<Place> seeds_;
   Buffer<ParkedLine> live_;

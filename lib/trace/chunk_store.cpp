@@ -15,6 +15,13 @@ std::size_t ChunkStore::bytes_for(const Round& round) {
   return (floats_for(round) + round.measuresOffset) * sizeof(float);
 }
 
+std::size_t ChunkStore::capacity_in(std::size_t bytes, const Round& round, bool is_measured) {
+  constexpr std::size_t tile = Schedule::tile;
+  const std::size_t step_bytes =
+      round_up(round.lineCount, tile) * 3 * sizeof(float) * (is_measured ? 2 : 1);
+  return std::max(tile, bytes / step_bytes / tile * tile);
+}
+
 ChunkStore::Block& ChunkStore::block_with_room(std::size_t floats) {
   for (Block& block : blocks_) {
     if (block.points.size() - block.points_used >= floats) return block;

@@ -26,6 +26,8 @@ class ChunkStore {
   static std::size_t floats_for(const Round& round);
   /// For both together.
   static std::size_t bytes_for(const Round& round);
+  /// The most that lets `round` fit in `bytes`, but at least a tile.
+  static std::size_t capacity_in(std::size_t bytes, const Round& round, bool is_measured);
 
   /// Finds room for `round`, and fills in its bases.
   const StoredRound& add(Round round);

@@ -69,7 +69,7 @@ std::size_t TracerState::trace_as_one_batch(std::span<const Point> seeds, const 
     return 0;
   }
   if (seeds.size() > most_seeds_on_device(batches.schedule(), job) ||
-      !batches.trace(seeds, job, progress.within_batch(seeds.size()))) {
+      !batches.trace(seeds, job, 0, progress.within_batch(seeds.size()))) {
     throw DeviceError(fmt::format(
         "the lines of {} seeds are more than {} can keep at once; trace fewer seeds a call, or "
         "trace into host memory",

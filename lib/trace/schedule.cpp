@@ -53,7 +53,8 @@ Schedule Schedule::cached_cells(const DeviceInfo& device) {
           .busy_lines = units * 256,
           .batch_bytes = std::min(units * 16 * mebi, memory_for_points(device) / 2),
           .most_batch_bytes = memory_for_points(device),
-          .least_line_bytes = 256 * mebi};
+          .least_line_bytes = 256 * mebi,
+          .spill_bytes = 1024 * mebi};
 }
 
 Schedule Schedule::best_for(const DeviceInfo& device) {

@@ -52,6 +52,8 @@ struct Schedule {
   std::size_t most_batch_bytes = 0;
   /// All that a batch may take, however low the limit. Less would not be worth the launches.
   std::size_t least_line_bytes = 0;
+  /// The bytes of points that a batch of a trace by blocks may aim to spill to the host.
+  std::size_t spill_bytes = 0;
 
   static Schedule vector_lanes(const DeviceInfo& device);
   static Schedule cached_cells(const DeviceInfo& device);

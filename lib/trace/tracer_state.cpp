@@ -17,6 +17,10 @@ std::size_t most_seeds(const Schedule& schedule, const Job& job) {
   return std::max<std::size_t>(1, schedule.launch_steps / Schedule::tile / job.halves_per_seed());
 }
 
+std::size_t spill_bytes(const Schedule& schedule, const Job& job) {
+  return job.variant.paged && !job.variant.ends_only ? schedule.spill_bytes : 0;
+}
+
 /// What a seed takes beside its points: its place, and its two halves' states and lists.
 constexpr double seed_bytes = 512;
 
@@ -66,7 +70,12 @@ std::size_t TracerState::batch_size(double bytes_per_seed, const Job& job) const
     return static_cast<std::size_t>(static_cast<double>(bytes) / std::max(each, 1.0));
   };
   const std::size_t room = batches.most_point_bytes(job);
-  const std::size_t most = std::min({seeds_in(room / 4 * 3, bytes_per_seed),
+  // Where points can spill, only one round need fit.
+  const std::size_t round_bytes =
+      job.halves_per_seed() * Schedule::tile * sizeof(LocalPoint) * (job.variant.measured ? 2 : 1);
+  const std::size_t spilling = std::min(seeds_in(spill_bytes(schedule, job), bytes_per_seed),
+                                        room / round_bytes / Schedule::tile * Schedule::tile);
+  const std::size_t most = std::min({std::max(seeds_in(room / 4 * 3, bytes_per_seed), spilling),
                                      seeds_in(room, seed_bytes), most_seeds(schedule, job)});
   const std::size_t wanted =
       std::max(seeds_in(batch_bytes(job), bytes_per_seed), schedule.busy_lines);
@@ -76,7 +85,8 @@ std::size_t TracerState::batch_size(double bytes_per_seed, const Job& job) const
 std::size_t TracerState::trace_batch(std::span<const Point> seeds, std::size_t wanted,
                                      const Job& job, Progress& progress) {
   std::size_t count = std::min(wanted, seeds.size());
-  while (!batches.trace(seeds.first(count), job, progress.within_batch(count))) {
+  const std::size_t most_spilled = 2 * spill_bytes(batches.schedule(), job);
+  while (!batches.trace(seeds.first(count), job, most_spilled, progress.within_batch(count))) {
     if (count == 1) {
       throw DeviceError(fmt::format(
           "a single line outgrows the {} MB that {} has for points; lower the step or length limit",
@@ -100,21 +110,31 @@ void TracerState::append_batch(LineData& lines, std::size_t seed_count, std::siz
   if (lines.points.pages().size() == 0 && seed_count < all_seeds) {
     lines.points.expect((count / seed_count + 1) * (all_seeds + all_seeds / 4));
   }
+  const std::span<LocalPoint> points = lines.points.extend(count);
+  std::vector<std::span<float>> homes;
+  for (AttributeData& attribute : lines.attributes)
+    homes.push_back(attribute.values.extend(count * attribute.components));
+  if (batches.spilled_bytes() == 0) return fetch_packed(job, points, homes);
+  batches.pack_spilled(job, lines.offsets.span().last(seed_count + 1),
+                       lines.summaries.span().last(seed_count), points, homes);
+}
+
+void TracerState::fetch_packed(const Job& job, std::span<LocalPoint> points,
+                               std::span<const std::span<float>> homes) {
+  const Queue& queue = batches.queue();
+  const std::size_t count = points.size();
   const auto on_the_way_to = [&](std::span<float> home, Buffer<float>& kept) {
     if (queue.device().info().type == DeviceType::cpu)
       return Buffer<float>::over(queue.device(), home);
     make_room(kept, queue.device(), home.size());
     return kept;
   };
-  const std::span<float> home(lines.points.extend(count).data()->data(), 3 * count);
+  const std::span<float> home(points.data()->data(), 3 * count);
   const Buffer<float> packed = on_the_way_to(home, passing.points);
-  std::vector<std::span<float>> homes;
   std::vector<Buffer<float>> values;
-  passing.attributes.resize(lines.attributes.size());
-  for (AttributeData& attribute : lines.attributes) {
-    homes.push_back(attribute.values.extend(count * attribute.components));
-    values.push_back(on_the_way_to(homes.back(), passing.attributes[values.size()]));
-  }
+  passing.attributes.resize(homes.size());
+  for (std::size_t i = 0; i < homes.size(); ++i)
+    values.push_back(on_the_way_to(homes[i], passing.attributes[i]));
   try {
     batches.pack(job, count, passing.offsets, passing.summaries, packed, values);
   } catch (...) {
@@ -134,7 +154,8 @@ void TracerState::for_each_batch(std::span<const Point> seeds, const Job& job,
     const std::size_t count =
         trace_batch(seeds.subspan(done), batch_size(bytes_per_seed, job), job, progress);
     take(count);
-    bytes_per_seed = static_cast<double>(batches.store().bytes_used()) / static_cast<double>(count);
+    const std::size_t bytes = batches.store().bytes_used() + batches.spilled_bytes();
+    bytes_per_seed = static_cast<double>(bytes) / static_cast<double>(count);
     done += count;
   }
   progress.end();

@@ -41,6 +41,9 @@ struct TracerState {
   std::size_t batch_bytes(const Job& job) const;
   std::size_t batch_size(double bytes_per_seed, const Job& job) const;
   void append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds, const Job& job);
+  /// Packs the batch on the device, and reads its points and attributes.
+  void fetch_packed(const Job& job, std::span<LocalPoint> points,
+                    std::span<const std::span<float>> homes);
 
   BatchTracer batches;
   Team team{*this};

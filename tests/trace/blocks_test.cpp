@@ -130,6 +130,26 @@ TEST_CASE("periodic, uneven and mirrored grids, loops and times are the same in 
   check_same({grid, swirl}, {grid, swirl}, schedule, options, {.memory = 8000});
 }
 
+TEST_CASE("points that spill to the host give the same lines") {
+  if (runs_on("Oclgrind")) return skip("lines this long take minutes on Oclgrind");
+  detail::Schedule schedule = detail::Schedule::cached_cells(device().info());
+  const auto check_spilled = [&](const Flow& flow, const TraceOptions& options) {
+    const VectorField field(cube, flow);
+    const std::vector<Point> seeds = seeds_in(cube);
+    const Streamlines expected = tracer_for(field, schedule).trace(seeds, options);
+    detail::Schedule cramped = schedule;
+    cramped.most_batch_bytes = 250'000;
+    Tracer tracer = tracer_for(field, cramped, tight);
+    CHECK(identical(tracer.trace(seeds, options), expected));
+    CHECK(detail::TracerState::of(tracer).batches.spilled_bytes() > 0);
+
+    cramped.spill_bytes = 10'000;
+    CHECK(identical(tracer_for(field, cramped, tight).trace(seeds, options), expected));
+  };
+  check_spilled(pitted, {.step = 0.5, .max_length = 25});
+  check_spilled(rotation(), {.stop_at_loops = true, .attributes = {"time", "velocity"}});
+}
+
 TEST_CASE("a grid of 2^33 vectors is read only where lines go") {
   const Grid vast{.shape = {2048, 2048, 2048}};
   const Point axis{2000, 2000, 0};

@@ -15,8 +15,7 @@ class Team {
 
   static const Device& leader_of(std::span<const Device> devices);
   /// Takes those that add speed.
-  void enlist(std::span<const Device> devices, const VectorField& field,
-              const DeviceLimits& limits);
+  void enlist(std::span<const Device> others, const VectorField& field, const DeviceLimits& limits);
   std::vector<Device> devices() const;
 
   void set_field(const VectorField& field);

@@ -181,7 +181,8 @@ TEST_CASE("arrays have VTK's order, types, roles and values") {
                                                    {"IntegrationTime", 0.02},
                                                    {"Rotation", 0.02},
                                                    {"Normals", 0.06}}) {
-    CAPTURE(std::string(name));
+    const std::string array = name;
+    CAPTURE(array);
     CHECK(worst_difference(outputs, name) < tolerance);
   }
   auto& sides = *vtkStringArray::SafeDownCast(arrays.GetAbstractArray("side"));

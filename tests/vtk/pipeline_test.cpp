@@ -180,9 +180,10 @@ TEST_CASE("a mistake gives an error and no lines, and the filter works again aft
       {"the integrator must be", [](Pipeline& p) { p.filter->SetIntegrator(nullptr); }},
       {"SurfaceStreamlines", [](Pipeline& p) { p.filter->SurfaceStreamlinesOn(); }}};
   Pipeline pipeline;
-  for (const auto& [message, make] : mistakes) {
+  for (const auto& mistake : mistakes) {
+    const std::string message = mistake.first;
     REQUIRE(pipeline.lines().GetNumberOfLines() == 2);
-    make(pipeline);
+    mistake.second(pipeline);
     pipeline.image->Modified();
     pipeline.errors.clear();
     CHECK(pipeline.lines().GetNumberOfPoints() == 0);

@@ -33,7 +33,8 @@ FileRegions::FileRegions(FieldSource& source, Recipe recipe, std::size_t cache,
       whole_{{}, sample_shape(source.grid, recipe_.centering)},
       order_(source.order(recipe_.arrays.front())) {
   for (const std::size_t array : recipe_.arrays) arrays_.push_back(source.tiles(array, cache));
-  std::ranges::stable_partition(order_, [&](std::size_t axis) { return whole_.count[axis] > 1; });
+  std::stable_partition(order_.begin(), order_.end(),
+                        [&](std::size_t axis) { return whole_.count[axis] > 1; });
 }
 
 double FileRegions::fill(const Region& part, const Region& region, double unit, bool measures,
@@ -47,7 +48,8 @@ double FileRegions::fill(const Region& part, const Region& region, double unit, 
   }
   double largest = 0;
   for (std::size_t array = 0; array < arrays_.size(); ++array) {
-    const auto put = [to = out.data(), places = &recipe_.places[array], width, factor](
+    const auto* places = &recipe_.places[array];
+    const auto put = [to = out.data(), places, width, factor](
                          std::size_t place, std::size_t component, double number) {
       to[width * place + places[component]] = static_cast<float>(number * factor);
     };

@@ -139,6 +139,8 @@ INLINE Flow flowIn(Lattice lattice, Spans s, global const float* vectors, float 
   // Differences from one corner keep the digits of a fast and nearly even flow.
   const float3 first = vload3(0, base) * vectorScale;
   float3 sum = 0, alongX = 0, alongY = 0, alongZ = 0;
+  // Unrolled, so that the corners' cache misses overlap.
+#pragma unroll
   for (uint corner = 1; corner < 8; ++corner) {
     const float3 v =
         vload3(0, vectors + STORED_WIDTH * sampleAt(lattice, s, corner)) * vectorScale - first;
@@ -197,6 +199,7 @@ kernel void sampleArray(ulong count, uint components, Lattice lattice,
   const float3 offset = clamp((float3)(s.x.offset, s.y.offset, s.z.offset), 0.0f, 1.0f);
   for (uint component = 0; component < components; ++component) {
     float sum = 0;
+#pragma unroll
     for (uint corner = 0; corner < 8; ++corner) {
       const float3 w = cornerWeights(offset, corner);
       const float weight = w.x * w.y * w.z;

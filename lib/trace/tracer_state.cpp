@@ -60,8 +60,11 @@ Tracer TracerState::make(const Queue& queue, LocalFrame frame, const Schedule& s
 }
 
 std::size_t TracerState::batch_bytes(const Job& job) const {
+  const std::size_t usual = batches.schedule().batch_bytes;
+  if (!job.variant.paged) return usual;
   // Each batch fetches the blocks anew, so those are few and large.
-  return (job.variant.paged ? 8 : 1) * batches.schedule().batch_bytes;
+  const auto [nx, ny, nz] = batches.frame().field.shape();
+  return std::max(8 * usual, nx * ny * nz * sizeof(LocalPoint) / 4);
 }
 
 std::size_t TracerState::batch_size(double bytes_per_seed, const Job& job) const {

@@ -4,3 +4,8 @@ target_link_libraries(clabi-bench PRIVATE clabi_tools_common clabi::trace clabi:
 add_executable(clabi-bench-launch launch.cpp)
 target_link_libraries(clabi-bench-launch PRIVATE clabi_tools_common OpenCL::OpenCL)
 target_include_directories(clabi-bench-launch SYSTEM PRIVATE "${CLABI_CLHPP_INCLUDE_DIR}")
+
+if(TARGET clabi::vtk)
+  add_executable(clabi-bench-vtk fields.cpp vtk_filter.cpp)
+  target_link_libraries(clabi-bench-vtk PRIVATE clabi_tools_common clabi::vtk)
+endif()

@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from reference import Array, size
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = ROOT / "build" / "release" / "bin"
@@ -51,7 +53,8 @@ class Lines:
         return steps
 
     def length(self) -> float:
-        return sum(float(size(np.diff(self.line(i), axis=0)).sum()) for i in range(len(self)))
+        steps = (np.diff(self.line(i), axis=0) for i in range(len(self)))
+        return sum(float(np.linalg.norm(step, axis=-1).sum()) for step in steps)
 
 
 def require_same_work(holds: bool, what: str) -> None:

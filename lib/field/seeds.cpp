@@ -55,7 +55,7 @@ void require_finite(const char* shape, std::initializer_list<Point> points) {
 
 std::vector<Point> lattice_seeds(const Grid& grid, const std::array<std::size_t, 3>& counts) {
   const auto count = [&](std::size_t axis) { return static_cast<double>(counts[axis]); };
-  const auto centre = [&](std::size_t axis, std::size_t i) {
+  const auto center = [&](std::size_t axis, std::size_t i) {
     return (static_cast<double>(i) + 0.5) / count(axis);
   };
   const double total = count(0) * count(1) * count(2);
@@ -63,7 +63,7 @@ std::vector<Point> lattice_seeds(const Grid& grid, const std::array<std::size_t,
   for (std::size_t k = 0; k < counts[2] && total > 0; ++k) {
     for (std::size_t j = 0; j < counts[1]; ++j) {
       for (std::size_t i = 0; i < counts[0]; ++i) {
-        seeds.push_back(within(grid, {centre(0, i), centre(1, j), centre(2, k)}));
+        seeds.push_back(within(grid, {center(0, i), center(1, j), center(2, k)}));
       }
     }
   }
@@ -111,14 +111,14 @@ std::vector<Point> plane_seeds(const Point& corner, const Point& first, const Po
   return seeds;
 }
 
-std::vector<Point> sphere_seeds(const Grid& grid, const Point& centre, double radius,
+std::vector<Point> sphere_seeds(const Grid& grid, const Point& center, double radius,
                                 std::size_t count, std::uint64_t random_seed) {
-  require_finite("sphere", {centre});
+  require_finite("sphere", {center});
   if (!(radius >= 0 && std::isfinite(radius))) {
     throw InputError(fmt::format("radius is {}; it must be finite, and 0 or more", radius));
   }
   std::mt19937_64 engine(random_seed);
-  const Transform place{grid.direction, centre};
+  const Transform place{grid.direction, center};
   std::vector<Point> seeds = room_for(static_cast<double>(count));
   while (seeds.size() < count) {
     Point p{};

@@ -97,12 +97,12 @@ VectorField load_field(const std::filesystem::path& path, FieldSource& source,
   const std::size_t limit = std::min(options.memory_limit.value_or(spare / 2), spare);
   if (bytes <= static_cast<double>(limit)) return loader.in_memory();
 
-  const std::string excess = fmt::format("the field takes {}, which is above the limit of {}",
-                                         in_bytes(bytes), in_bytes(static_cast<double>(limit)));
   std::string obstacle;
   try {
     VectorField field = loader.in_file(std::clamp(limit / 8, 16 * mebibyte, 512 * mebibyte));
-    source.notes.push_back(excess + ", so only the blocks that lines reach are read");
+    source.notes.push_back(fmt::format(
+        "the field takes {} and stays in its file; only the blocks that lines reach are read",
+        in_bytes(bytes)));
     return field;
   } catch (const ReadOnlyWhole& reason) {
     obstacle = fmt::format("must be read whole, since {}; {}", reason.what(), formats_with_regions);
@@ -115,7 +115,9 @@ VectorField load_field(const std::filesystem::path& path, FieldSource& source,
                                     in_bytes(static_cast<double>(spare)), obstacle));
     });
   }
-  source.notes.push_back(fmt::format("{}, but it {}", excess, obstacle));
+  source.notes.push_back(
+      fmt::format("the field takes {} and would better stay in its file, but it {}",
+                  in_bytes(bytes), obstacle));
   return loader.in_memory();
 }
 

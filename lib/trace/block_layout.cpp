@@ -67,12 +67,10 @@ BlockLayout::BlockLayout(const CellRuns& cell_runs, const HostValues& values, st
   slots = std::min({(bytes - std::min(bytes, tables)) / block_bytes(), block_count(),
                     std::size_t{INT32_MAX} / block_size()});
   if (slots >= std::min(least_slots, block_count())) return;
-  throw InputError(fmt::format(
-      "the memory limit leaves {} bytes for the blocks of an array that needs {}; raise it {:.2g} "
-      "times or more",
-      bytes, tables + least_slots * block_bytes(),
-      1.1 * static_cast<double>(tables + least_slots * block_bytes()) /
-          static_cast<double>(std::max<std::size_t>(bytes, 1))));
+  throw InputError(
+      fmt::format("the memory limit is too low for the blocks of one step, which take {} KB but "
+                  "get {}; raise it",
+                  divide_up(tables + least_slots * block_bytes(), 1024), bytes / 1024));
 }
 
 Region BlockLayout::region_of(std::size_t block) const {

@@ -102,7 +102,7 @@ def floats(name: str, value: Any) -> Floats:
     except ValueError as error:
         raise InputError(f"{name} must be an array of one shape: {error}") from None
     if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} has the type {array.dtype}; it must hold real numbers")
+        raise InputError(f"{name} must hold real numbers, but the type is {array.dtype}")
     dtype = np.float32 if np.can_cast(array.dtype, np.float32) else np.float64
     if np.ma.is_masked(array):
         return np.where(np.ma.getmaskarray(array), dtype(np.nan), np.asarray(array, dtype))

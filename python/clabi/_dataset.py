@@ -161,6 +161,10 @@ class DatasetArrays:
         name: str | None = self._choose(vectors)[0][0].GetName()
         return name
 
+    def scalars_name(self) -> str | None:
+        scalars = self._data[0].GetScalars()
+        return None if scalars is None else str(scalars.GetName())
+
     def carried_names(self, vectors: Sequence[str]) -> list[str]:
         """The arrays that vtkStreamTracer gives its lines: point data, and the vectors."""
         arrays = [each for each in self._all() if not each[1]] + self._choose(vectors)

@@ -227,8 +227,14 @@ def find_layout(vectors: Any, options: Mapping[str, Any]) -> tuple[Layout, list[
         if orders:
             fitting.append((way, orders))
     if not fitting:
-        stated = [f" with {k}={options[k]!r}" for k in ("indexing", "axis_order") if k in options]
-        _refuse_misfit([way[0].shape for way in ways], axes, "".join(stated))
+        stated = "".join(f"{k}={options[k]!r}" for k in ("indexing", "axis_order") if k in options)
+        shapes = [way[0].shape for way in ways]
+        if any(_fits(s, order, axes, on_cells) for s in shapes for order in _orders(len(s), {})):
+            raise InputError(
+                f"the coordinates do not fit the components with {stated}, but do in another order "
+                "of the indices; leave that out or correct it"
+            )
+        _refuse_misfit(shapes, axes, stated and f" with {stated}")
     if len(fitting) > 1:
         refuse_unclear_components("the vectors")
     components, orders = fitting[0]

@@ -2,12 +2,12 @@
 
 import enum
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments as check
 from . import _core
@@ -136,11 +136,40 @@ class Streamlines(Sequence[Line]):
         i %= len(self)
         return self.points[self._offsets[i] : self._offsets[i + 1]]
 
+    def _places_of(self, line: Any) -> Iterator[int]:
+        return (i for i, own in enumerate(self) if np.array_equal(own, line))
+
+    def __contains__(self, line: object) -> bool:
+        return any(True for _ in self._places_of(line))
+
+    def count(self, value: Any) -> int:
+        """How many lines have just these points."""
+        return sum(1 for _ in self._places_of(value))
+
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        """The first line that has just these points."""
+        for i in self._places_of(value):
+            if i in range(len(self))[start:stop]:
+                return i
+        raise ValueError("no line has these points")
+
+    def __copy__(self) -> "Streamlines":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Streamlines":
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "Streamlines cannot be pickled; pass on list(lines), or its points, offsets and "
+            "attributes, or write it to a file"
+        )
+
     def __repr__(self) -> str:
         ends = np.bincount(np.concatenate([self.reason_forward, self.reason_backward]))
         told = [f"{n} {Reason(code).name}" for code, n in enumerate(ends) if code and n]
         return (
-            f"<clabi.Streamlines: {len(self)} lines of {self._offsets[-1]} points; "
+            f"<clabi.Streamlines: lines: {len(self)}; points: {self._offsets[-1]}; "
             f"ends: {', '.join(told) or 'none'}>"
         )
 
@@ -172,15 +201,15 @@ class Streamlines(Sequence[Line]):
         self,
         ax: "Axes | None" = None,
         *,
-        color_by: str | None = None,
+        color_by: str | ArrayLike | None = None,
         arrows: bool = True,
         **style: Any,
     ) -> "LineCollection":
         """Draws the lines with matplotlib, by default on the current axes.
 
-        `color_by` is one of the attributes, where a vector counts by its magnitude. `arrows` puts a
-        head along the flow on each line in a plane. `style` goes to the `LineCollection`, which is
-        returned for `colorbar`.
+        `color_by` is one of the attributes or a value for each of `points`, where a vector counts
+        by its magnitude. `arrows` puts a head along the flow on each line in a plane. `style` may
+        have `vmin` and `vmax`, and goes to the `LineCollection`, which is returned for `colorbar`.
         """
         from ._plot import plot
 

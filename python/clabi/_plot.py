@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments as check
 from ._errors import InputError
@@ -24,10 +24,18 @@ def _current_axes(dimensions: int) -> Any:
     return figure.add_subplot(projection="3d")
 
 
-def _values(lines: Streamlines, name: str) -> NDArray[Any]:
-    if name not in lines.attributes:
-        check.refuse("color_by", name, f"one of the attributes that were traced: {lines._names}")
-    values = lines.attributes[name]
+def _values(lines: Streamlines, color_by: str | ArrayLike) -> NDArray[Any]:
+    if isinstance(color_by, str):
+        if color_by not in lines.attributes:
+            wanted = f"one of the attributes that were traced: {lines._names}"
+            check.refuse("color_by", color_by, wanted)
+        color_by = lines.attributes[color_by]
+    values = check.floats("color_by", color_by)
+    if values.ndim > 2 or values.shape[:1] != (len(lines.points),):
+        raise InputError(
+            f"color_by has the shape {values.shape}; give a row for each of the "
+            f"{len(lines.points)} points, or an attribute's name"
+        )
     return values if values.ndim == 1 else np.linalg.norm(values, axis=1)
 
 
@@ -61,11 +69,16 @@ def _add_arrows(ax: Any, lines: Streamlines, drawn: LineCollection, values: Any)
 
 
 def plot(
-    lines: Streamlines, ax: Any, color_by: str | None, arrows: bool, style: dict[str, Any]
+    lines: Streamlines,
+    ax: Any,
+    color_by: str | ArrayLike | None,
+    arrows: bool,
+    style: dict[str, Any],
 ) -> LineCollection:
     points = lines.points
     dimensions = points.shape[1]
     values = None if color_by is None else _values(lines, color_by)
+    color_limits = style.pop("vmin", None), style.pop("vmax", None)
     if ax is None:
         ax = _current_axes(dimensions)
     if (ax.name == "3d") != (dimensions == 3):
@@ -94,6 +107,7 @@ def plot(
         ax.add_collection(drawn)
         ax.autoscale_view()
     if values is not None:
+        drawn.set_clim(*color_limits)
         drawn.autoscale_None()
         # So that pyplot.colorbar() finds it.
         ax._sci(drawn)

@@ -31,7 +31,9 @@ def _cells(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> Any:
     return cells
 
 
-def to_poly_data(lines: Streamlines, active_vectors: str | None = None) -> Any:
+def to_poly_data(
+    lines: Streamlines, active_vectors: str | None = None, active_scalars: str | None = None
+) -> Any:
     poly_data = vtkPolyData()
     points = vtkPoints()
     points.SetData(_array("Points", lines._native.world_points()))
@@ -55,4 +57,6 @@ def to_poly_data(lines: Streamlines, active_vectors: str | None = None) -> Any:
     vectors = poly_data.GetPointData().GetArray(active_vectors or "velocity")
     if vectors is not None and vectors.GetNumberOfComponents() == 3:
         poly_data.GetPointData().SetActiveVectors(vectors.GetName())
+    if active_scalars and poly_data.GetPointData().HasArray(active_scalars):
+        poly_data.GetPointData().SetActiveScalars(active_scalars)
     return poly_data

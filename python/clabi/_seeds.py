@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arguments as check
 from . import _core
 from ._arguments import Path
-from ._dataset import Dataset, is_dataset, points_of
+from ._dataset import Dataset, DatasetArrays, is_dataset, points_of
 from ._field import VectorField
 from ._options import is_path
 from ._space import Space
@@ -23,7 +23,9 @@ def world_seeds(seeds: Any, space: Space) -> Seeds:
     return space.widened("the seeds", points_of(seeds) if is_dataset(seeds) else seeds)
 
 
-def _space_of(field: VectorField) -> Space:
+def _space_of(field: VectorField | Dataset) -> Space:
+    if is_dataset(field):
+        return Space(DatasetArrays(field).grid)
     if not isinstance(field, VectorField):
         raise TypeError(
             f"the field is of the type {type(field).__name__}; make it a clabi.VectorField first"
@@ -42,7 +44,7 @@ def _corners(**points: ArrayLike) -> tuple[list[list[float]], int]:
     return corners, lengths[0]
 
 
-def lattice_seeds(field: VectorField, counts: ArrayLike) -> Seeds:
+def lattice_seeds(field: VectorField | Dataset, counts: ArrayLike) -> Seeds:
     """The centres of equal boxes that fill the grid: one count for all axes, or one for each."""
     space = _space_of(field)
     axes = [axis for axis, points in enumerate(space.grid.shape) if points > 1]
@@ -51,7 +53,7 @@ def lattice_seeds(field: VectorField, counts: ArrayLike) -> Seeds:
     return space.narrowed(_core.lattice_seeds(space.grid, three))
 
 
-def random_seeds(field: VectorField, count: int, random_seed: int = 0) -> Seeds:
+def random_seeds(field: VectorField | Dataset, count: int, random_seed: int = 0) -> Seeds:
     """Uniform in the grid. One `random_seed` gives the same points on every platform."""
     space = _space_of(field)
     key = check.whole("random_seed", random_seed)
@@ -71,11 +73,11 @@ def plane_seeds(corner: ArrayLike, first: ArrayLike, second: ArrayLike, counts: 
 
 
 def sphere_seeds(
-    field: VectorField, centre: ArrayLike, radius: float, count: int, random_seed: int = 0
+    field: VectorField | Dataset, center: ArrayLike, radius: float, count: int, random_seed: int = 0
 ) -> Seeds:
     """Uniform inside a sphere, or a circle if the grid is a plane."""
     space = _space_of(field)
-    middle = space.widened("centre", check.listed("centre", centre, [len(space.axes), 3]))
+    middle = space.widened("center", check.listed("center", center, [len(space.axes), 3]))
     seeds = _core.sphere_seeds(
         space.grid,
         middle[0].tolist(),
@@ -86,7 +88,7 @@ def sphere_seeds(
     return space.narrowed(seeds)
 
 
-def read_seeds(path: Path, field: VectorField) -> Seeds:
+def read_seeds(path: Path, field: VectorField | Dataset) -> Seeds:
     """A seed for each row of a table such as CSV, or of a .npy or .npz file."""
     space = _space_of(field)
     return space.narrowed(_core.read_seeds(check.path(path), space.grid))

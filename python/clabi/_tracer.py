@@ -189,12 +189,12 @@ def trace(
     """
     check.check_keywords(options, ["seeds", "device", *AllOptions.__annotations__], "trace")
     of_field, of_trace = _only(options, FieldOptions), _only(options, TraceOptions)
-    active_vectors = None
+    active_vectors = active_scalars = None
     attributes = check.words("attributes", given(options).get("attributes", []))
     if is_dataset(field):
         arrays = DatasetArrays(field)
         vectors = check.words("vectors", given(options).get("vectors", []))
-        active_vectors = arrays.vectors_name(vectors)
+        active_vectors, active_scalars = arrays.vectors_name(vectors), arrays.scalars_name()
         if options.get("attributes") is None:
             attributes = [
                 *(OWN + name for name in arrays.carried_names(vectors)),
@@ -210,6 +210,6 @@ def trace(
         return lines
     from ._poly_data import to_poly_data
 
-    poly_data = to_poly_data(lines, active_vectors)
+    poly_data = to_poly_data(lines, active_vectors, active_scalars)
     pyvista = sys.modules.get("pyvista")
     return pyvista.wrap(poly_data) if pyvista and isinstance(field, pyvista.DataSet) else poly_data

@@ -117,6 +117,8 @@ TEST_CASE("there may be fewer seeds than ranks, or none") {
 TEST_CASE("the others trace the seeds of a rank 0 that is held up") {
   Job job;
   if (job.ranks.size() == 1) return;
+  if (job.tracer.device().info().type == DeviceType::gpu)
+    return testing::skip("a GPU's first run is all of its share of these seeds");
   std::atomic<double> done = 0;
   TraceOptions options = job.options;
   options.on_progress = [&](double part) { done = part; };

@@ -128,3 +128,13 @@ def test_vectors_are_named_or_else_unmistakable():
             clabi.Tracer(grid, vectors=vectors)
     with pytest.raises(clabi.InputError, match="resample"):
         clabi.Tracer(grid.cast_to_unstructured_grid())
+
+
+def test_active_scalars_stay_active_and_a_grid_takes_seeds():
+    grid = image()
+    grid.point_data["other"] = grid.points[:, 0]
+    grid.point_data.set_scalars(grid.points[:, 2], "height")
+    seeds = clabi.lattice_seeds(grid, 2)
+    np.testing.assert_allclose(abs(seeds), np.ones((8, 3)))
+    lines = clabi.trace(grid, seeds)
+    np.testing.assert_allclose(lines.point_data.active_scalars, lines.points[:, 2], atol=1e-5)

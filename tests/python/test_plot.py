@@ -49,3 +49,12 @@ def test_a_volume_needs_axes_in_three_dimensions():
 def test_no_lines_draw_nothing():
     lines = clabi.trace(plane(), [], **PLACE, attributes="speed")
     assert lines.plot().get_segments() == lines.plot(color_by="speed").get_segments() == []
+
+
+def test_any_values_colour_the_lines_within_given_limits():
+    lines = clabi.trace(plane(), [(1, 0)], **PLACE)
+    drawn = lines.plot(color_by=lines.points[:, 0], vmin=-5)
+    np.testing.assert_allclose(drawn.get_array(), np.mean(drawn.get_segments(), axis=1)[:, 0])
+    assert drawn.get_clim() == pytest.approx((-5, 1), abs=0.05)
+    with pytest.raises(clabi.InputError, match="a row for each"):
+        lines.plot(color_by=[1, 2])

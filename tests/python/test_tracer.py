@@ -1,7 +1,9 @@
 """Options, results, seeds and devices."""
 
+import copy
 import gc
 import logging
+import pickle
 
 import clabi
 import numpy as np
@@ -29,7 +31,7 @@ def test_lines_are_a_sequence_by_seed(solid):
     np.testing.assert_array_equal(lines[1:][1], lines.points[lines.offsets[2] :])
     assert list(lines.reason_forward) == [Reason.max_length, Reason.seed_outside, Reason.max_length]
     assert list(lines.reason_backward) == [Reason.not_traced] * 3
-    assert "3 lines" in repr(lines) and "1 seed_outside, 2 max_length" in repr(lines)
+    assert "lines: 3" in repr(lines) and "1 seed_outside, 2 max_length" in repr(lines)
     with pytest.raises(IndexError):
         lines[3]
     assert solid.trace([], attributes="speed").points.shape == (0, 3)
@@ -178,3 +180,14 @@ def test_a_misspelt_keyword_gets_a_suggestion(flat):
         clabi.trace(plane(), (1, 0), select={})
     with pytest.raises(TypeError, match="give spacing where"):
         clabi.trace(flat.field, (1, 0), spacing=2)
+
+
+def test_lines_behave_as_an_immutable_sequence():
+    seeds = [(1, 0), (0.5, 0), (1, 0)]
+    lines = clabi.trace(plane(), seeds, x=CUBE, y=CUBE, indexing="xy")
+    assert lines[1] in lines and lines[1][1:] not in lines
+    assert (lines.index(lines[1]), lines.index(lines[0], 1), lines.count(lines[0])) == (1, 2, 2)
+    assert copy.deepcopy(lines) is lines
+    with pytest.raises(TypeError, match=r"list\(lines\)"):
+        pickle.dumps(lines)
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(list(lines)))[1], lines[1])

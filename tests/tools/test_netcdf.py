@@ -106,6 +106,7 @@ def test_a_range_from_zero_does_not_mask_a_component(read_field, write):
     np.testing.assert_array_equal(field.vectors, np.where(abs(plain) > 90, np.nan, plain))
     assert plain.min() < -90
     assert "negative values are kept" in field.warnings
+    assert "negative values are kept" in field.regions["notes"]
 
 
 @pytest.mark.parametrize(

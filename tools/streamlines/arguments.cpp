@@ -27,6 +27,7 @@ constexpr const char* footer = R"(Examples:
   mpirun -n 16 clabi-streamlines large.nc --seed-random 1000000 -o lines.pvtp
 
 Steps and errors are in cells; lengths, speeds and positions are in the file's units.
+Under mpirun the ranks share one job, unless CLABI_MPI=0.
 Exit status: 0 done, 2 bad usage or input, 3 no device, or a device or system failure.)";
 
 void add_field_flags(CommandLine& line, Arguments& a) {

@@ -27,7 +27,7 @@ std::vector<Point> plane_seeds(const Point& corner, const Point& first, const Po
                                const std::array<std::size_t, 2>& counts);
 
 /// Uniform inside a sphere, or a circle if the grid is a plane. They repeat as random_seeds do.
-std::vector<Point> sphere_seeds(const Grid& grid, const Point& centre, double radius,
+std::vector<Point> sphere_seeds(const Grid& grid, const Point& center, double radius,
                                 std::size_t count, std::uint64_t random_seed = 0);
 
 }  // namespace clabi

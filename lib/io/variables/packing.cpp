@@ -132,12 +132,7 @@ NumberSink Unpacker::before(const NumberSink& sink) {
 
 std::vector<std::string> Unpacker::warnings() const {
   std::vector<std::string> found;
-  if (tally_.spared > 0) {
-    found.push_back(
-        fmt::format("{} declares that its valid values begin at 0, which cannot be meant of a "
-                    "component; its {} negative values are kept",
-                    name_, tally_.spared));
-  }
+  if (tally_.spared > 0) found.push_back(sign_warning(fmt::format("its {}", tally_.spared)));
   if (tally_.outside > 0) {
     found.push_back(fmt::format(
         "{} values of {} are outside its valid range, and so are masked; --mask none keeps them",
@@ -146,10 +141,21 @@ std::vector<std::string> Unpacker::warnings() const {
   return found;
 }
 
-std::string Unpacker::range_note() const {
-  return fmt::format("values of {} outside {} to {}{} are masked; --mask none keeps them", name_,
-                     least_, greatest_,
-                     spares_negative_ ? ", its valid range with either sign," : "");
+std::string Unpacker::sign_warning(std::string_view how_many) const {
+  return fmt::format(
+      "{} declares that its valid values begin at 0, which cannot be meant of a component; {} "
+      "negative values are kept",
+      name_, how_many);
+}
+
+std::optional<std::string> Unpacker::uncounted_warning() const {
+  return spares_negative_ ? std::optional(sign_warning("any")) : std::nullopt;
+}
+
+std::optional<std::string> Unpacker::uncounted_note() const {
+  if (!std::isfinite(least_) && !std::isfinite(greatest_)) return std::nullopt;
+  return fmt::format("any values of {} outside {} to {} are masked; --mask none keeps them", name_,
+                     least_, greatest_);
 }
 
 class Unpacker::Tiles : public TileReader {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -30,8 +31,9 @@ class Unpacker {
   /// The same for tiles, whose values are not counted.
   std::unique_ptr<TileReader> after(std::unique_ptr<TileReader> stored) const;
   bool has_range() const;
-  /// Stands in for the warnings.
-  std::string range_note() const;
+  /// These stand in for the warnings.
+  std::optional<std::string> uncounted_warning() const;
+  std::optional<std::string> uncounted_note() const;
 
  private:
   class Tiles;
@@ -43,6 +45,7 @@ class Unpacker {
   };
 
   bool changes_nothing() const;
+  std::string sign_warning(std::string_view how_many) const;
   template <class Number>
   Tally unpack(std::span<const Number> stored, std::span<double> values) const;
   void read_range(const Variable& variable);

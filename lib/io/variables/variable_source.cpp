@@ -55,7 +55,8 @@ class VariableSource : public FieldSource {
 
   std::unique_ptr<TileReader> tiles(std::size_t array, std::size_t cache) override {
     const Unpacker unpacker = unpacker_of(array);
-    if (unpacker.has_range()) say_once(notes, unpacker.range_note());
+    if (const auto note = unpacker.uncounted_note()) say_once(notes, *note);
+    if (const auto warning = unpacker.uncounted_warning()) say_once(warnings, *warning);
     return unpacker.after(variable_tiles(*file_, stored_.at(array), grid.shape, cache));
   }
 

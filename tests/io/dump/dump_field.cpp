@@ -65,7 +65,7 @@ void compare_regions(const VectorField& whole, const std::string& path, ReadOpti
   std::string notes;
   options.memory_limit = 0;
   options.on_note = [&](const std::string& text) { notes += text + '\n'; };
-  options.on_warning = nullptr;
+  options.on_warning = options.on_note;
   const std::size_t before = bytes_read();
   const VectorField field = read_field(path, options);
   field.at(0, 0, field.shape()[2] / 2);

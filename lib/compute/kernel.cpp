@@ -1,6 +1,7 @@
 // From a program to a kernel whose arguments are known to arrive.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "compute/launch_shape.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdint>
 

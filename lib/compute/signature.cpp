@@ -1,6 +1,7 @@
 #include "compute/signature.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

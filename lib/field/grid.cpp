@@ -1,6 +1,7 @@
 #include "clabi/field/grid.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "clabi/field/seeds.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

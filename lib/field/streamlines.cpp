@@ -1,6 +1,7 @@
 #include "clabi/field/streamlines.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

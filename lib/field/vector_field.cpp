@@ -1,6 +1,7 @@
 #include "clabi/field/vector_field.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "io/aligned_points.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

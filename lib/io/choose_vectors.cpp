@@ -1,6 +1,7 @@
 #include "io/choose_vectors.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,7 @@
 #include "trace/buffer_reader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 
@@ -18,7 +19,8 @@ namespace {
 constexpr std::size_t survey_run = 32;
 
 Range intake_range(std::size_t items, const Device& device) {
-  const std::size_t group = std::min<std::size_t>(64, device.info().max_group_extent[0]);
+  const std::size_t group = std::min<std::size_t>(device.info().type == DeviceType::gpu ? 64 : 32,
+                                                  device.info().max_group_extent[0]);
   return Range{round_up(items, group)}.in_groups_of(group);
 }
 

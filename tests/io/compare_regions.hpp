@@ -3,6 +3,7 @@
 // Holds a field that stays in its file against the same field read whole.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

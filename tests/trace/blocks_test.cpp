@@ -175,7 +175,8 @@ TEST_CASE("vectors far larger or smaller than the first that were seen still giv
 TEST_CASE("a tracer outlives a failed read, and refuses a limit that holds no step") {
   const detail::Schedule schedule = each_schedule();
   const auto file = std::make_shared<FiledFlow>(cube, swirl);
-  const std::vector<Point> seeds = seeds_in(cube);
+  // Too many blocks for the device to keep from one trace to the next.
+  const std::vector<Point> seeds = lattice_seeds(cube, {4, 4, 4});
   const TraceOptions options{.max_length = 5};
   Tracer tracer = tracer_for(field_of(file), schedule, tight);
   const Streamlines before = tracer.trace(seeds, options);

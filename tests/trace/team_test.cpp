@@ -127,6 +127,7 @@ TEST_CASE("a failing device, a failing sink or a cancel ends all threads") {
 }
 
 TEST_CASE("two devices of one kind give the lines of one, and the hooks stay on this thread") {
+  if (testing::runs_on("Oclgrind")) return testing::skip("a team leaves Oclgrind out");
   const Device& device = testing::device();
   const VectorField field(testing::cube, testing::swirl);
   const std::size_t count = 6 * detail::Schedule::best_for(device.info()).busy_lines;

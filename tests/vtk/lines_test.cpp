@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "clabi/vtk.hpp"
 #include "support/testing.hpp"
 #include "vtk/pipelines.hpp"
 
@@ -149,12 +150,8 @@ TEST_CASE("arrays have VTK's order, types, roles and values") {
     side->InsertNextValue(x < 0 ? "left" : "right");
     numbers->InsertNextValue(i);
   }
-  for (const auto& [array, name] :
-       std::vector<std::pair<vtkAbstractArray*, const char*>>{{pressure, "pressure"},
-                                                              {level, "level"},
-                                                              {pair, "pair"},
-                                                              {side, "side"},
-                                                              {numbers, "ids"}}) {
+  for (const auto& [array, name] : std::vector<std::pair<vtkAbstractArray*, const char*>>{
+           {pressure, "pressure"}, {level, "level"}, {pair, "pair"}, {numbers, "ids"}}) {
     array->SetName(name);
     image->GetPointData()->AddArray(array);
   }
@@ -185,15 +182,23 @@ TEST_CASE("arrays have VTK's order, types, roles and values") {
     CAPTURE(array);
     CHECK(worst_difference(outputs, name) < tolerance);
   }
-  auto& sides = *vtkStringArray::SafeDownCast(arrays.GetAbstractArray("side"));
-  int wrong = 0;
-  for (vtkIdType i = 0; i < outputs.ours->GetNumberOfPoints(); ++i)
-    wrong += (sides.GetValue(i) == "left") == (point_of(*outputs.ours, i)[0] < -0.25) ? 0 : 1;
-  CHECK(wrong == 0);
-
   const Outputs plain = trace_both(
       image, mixed_seeds(), [](vtkStreamTracer& filter) { filter.SetComputeVorticity(false); });
   CHECK(layout_of(*plain.ours->GetPointData()) == layout_of(*plain.theirs->GetPointData()));
+
+  // VTK 9.7's own filter crashes on strings.
+  side->SetName("side");
+  image->GetPointData()->AddArray(side);
+  vtkNew<StreamTracer> filter;
+  connect(*filter, image, mixed_seeds());
+  filter->Update();
+  vtkPolyData& lines = *filter->GetOutput();
+  auto* sides = vtkStringArray::SafeDownCast(lines.GetPointData()->GetAbstractArray("side"));
+  REQUIRE(sides != nullptr);
+  int wrong = 0;
+  for (vtkIdType i = 0; i < lines.GetNumberOfPoints(); ++i)
+    wrong += (sides->GetValue(i) == "left") == (point_of(lines, i)[0] < -0.25) ? 0 : 1;
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("steps have VTK's lengths where cells are not cubes") {

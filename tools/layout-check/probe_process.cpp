@@ -1,6 +1,7 @@
 #include "layout-check/probe_process.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>

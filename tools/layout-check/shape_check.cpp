@@ -1,6 +1,7 @@
 #include "layout-check/shape_check.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "layout-check/probes.hpp"
 #include "layout-check/table.hpp"

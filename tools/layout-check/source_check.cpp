@@ -1,6 +1,7 @@
 #include "layout-check/source_check.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "streamlines/seed_flags.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

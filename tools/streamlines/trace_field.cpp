@@ -1,6 +1,7 @@
 #include "streamlines/trace_field.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <future>
 

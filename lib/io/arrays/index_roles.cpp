@@ -1,6 +1,7 @@
 #include "io/arrays/index_roles.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <tuple>

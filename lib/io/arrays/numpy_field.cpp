@@ -1,6 +1,7 @@
 // NumPy's files declare no grid, so it is worked out from the arrays' names and shapes.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,7 @@
 #include "io/arrays/stored_array.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

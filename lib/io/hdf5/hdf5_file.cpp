@@ -1,6 +1,7 @@
 // HDF5 datasets as variables. NetCDF 4 is HDF5 whose dimensions are scales.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

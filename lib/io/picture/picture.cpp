@@ -1,6 +1,7 @@
 #include "clabi/io/picture.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

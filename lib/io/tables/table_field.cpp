@@ -1,6 +1,7 @@
 #include "io/tables/table_field.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

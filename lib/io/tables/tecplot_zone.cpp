@@ -1,6 +1,7 @@
 #include "io/tables/tecplot_zone.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

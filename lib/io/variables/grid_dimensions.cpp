@@ -1,6 +1,7 @@
 #include "io/variables/grid_dimensions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,7 @@
 // A field from the variables of a NetCDF or HDF5 file.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

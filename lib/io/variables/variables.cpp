@@ -1,6 +1,7 @@
 #include "io/variables/variables.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 // Legacy VTK files, ASCII and binary.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,7 @@
 #include "io/vtk/vtk_conventions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "clabi/error.hpp"
 

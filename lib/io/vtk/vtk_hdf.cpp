@@ -1,6 +1,7 @@
 // VTKHDF images, rectilinear grids and structured grids.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

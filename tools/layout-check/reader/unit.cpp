@@ -1,6 +1,7 @@
 #include "layout-check/reader/unit.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 

@@ -1,6 +1,7 @@
 #include "streamlines/ranks/trace_on_ranks.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstring>
 #include <map>

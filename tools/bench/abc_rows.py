@@ -120,6 +120,15 @@ def growth(bench: Bench) -> None:
             bench.judge(f"ten times the {what}: {factors}", verdict == "met")
 
 
+def blocks(bench: Bench) -> None:
+    """ABC with a quarter of the field resident, against all of it"""
+    names = ["abc-new", "abc-blocks", "abc-limit"]
+    workloads = bench.workloads(*names, "--seeds", bench.seeds(SEEDS), "--repeats", 7)
+    for name in names[1:]:
+        part, verdict = workloads[name]["remark"].rsplit(": ", 1)
+        bench.judge(f"{name}: {part}", verdict == "met")
+
+
 def other_workloads(bench: Bench) -> None:
     """clabi alone: end points, turbulence, 512^3, a rectilinear grid and unequal lines"""
     names = ["abc-ends", "retrace", "adaptive", "turbulent", "large", "rectilinear", "unequal"]

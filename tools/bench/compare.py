@@ -25,6 +25,7 @@ ROWS: dict[str, Callable[[Bench], None]] = {
     "start": command_rows.start_up,
     "memory": abc_rows.memory,
     "growth": abc_rows.growth,
+    "blocks": abc_rows.blocks,
     "others": abc_rows.other_workloads,
     "evenly": evenly_row.against_vtk,
     "launch": command_rows.launch,

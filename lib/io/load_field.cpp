@@ -115,9 +115,8 @@ VectorField load_field(const std::filesystem::path& path, FieldSource& source,
                                     in_bytes(static_cast<double>(spare)), obstacle));
     });
   }
-  source.notes.push_back(
-      fmt::format("the field takes {} and would better stay in its file, but it {}",
-                  in_bytes(bytes), obstacle));
+  source.notes.push_back(fmt::format("the field takes {} and cannot stay in its file: it {}",
+                                     in_bytes(bytes), obstacle));
   return loader.in_memory();
 }
 

@@ -3,6 +3,8 @@ clabi_part_needs("TARGET;CLI11::CLI11;AND;TARGET;nlohmann_json::nlohmann_json"
 
 add_library(clabi_tools_common STATIC common/examples.cpp common/flags.cpp common/tool.cpp)
 target_include_directories(clabi_tools_common PUBLIC . "${PROJECT_SOURCE_DIR}/lib")
+# CLI11 is slow to optimise, and runs once.
+target_compile_options(clabi_tools_common PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(clabi_tools_common PUBLIC CLABI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clabi_tools_common
   PUBLIC clabi::compute clabi::field fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,5 +1,7 @@
 add_executable(clabi-bench fields.cpp main.cpp measure.cpp workloads.cpp)
 target_link_libraries(clabi-bench PRIVATE clabi_tools_common clabi::trace clabi::io)
+# What it times is in the library.
+target_compile_options(clabi-bench PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(clabi-bench-launch launch.cpp)
 target_link_libraries(clabi-bench-launch PRIVATE clabi_tools_common OpenCL::OpenCL)

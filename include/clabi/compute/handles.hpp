@@ -2,13 +2,13 @@
 
 // The handle types of <CL/cl.h>, so that clabi does not choose your OpenCL version for you.
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 using cl_device_id = struct _cl_device_id*;
 using cl_context = struct _cl_context*;
 using cl_command_queue = struct _cl_command_queue*;
 using cl_mem = struct _cl_mem*;
 using cl_event = struct _cl_event*;
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 namespace clabi::detail {
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
 
-#include "clabi/compute/device.hpp"
+#include "trace/adds_speed.hpp"
 
 namespace clabi::mpi::detail {
 
@@ -15,16 +14,13 @@ namespace clabi::mpi::detail {
 inline std::size_t device_in_turn(std::span<const DeviceInfo> best_first, std::size_t turn,
                                   bool uses_all) {
   const DeviceInfo& best = best_first.front();
-  const auto cpu = std::ranges::find(best_first, DeviceType::cpu, &DeviceInfo::type);
   std::vector<std::size_t> places;
   for (std::size_t i = 0; i < best_first.size(); ++i) {
     const DeviceInfo& info = best_first[i];
     const bool is_like_best = info.type == best.type && info.platform == best.platform &&
                               info.shares_host_memory == best.shares_host_memory;
-    // A second driver for the CPU has the same cores.
-    const bool adds_speed =
-        info.type == DeviceType::cpu ? info.platform == cpu->platform : info.platform != "Oclgrind";
-    if (is_like_best || (uses_all && adds_speed)) places.push_back(i);
+    if (is_like_best || (uses_all && clabi::detail::adds_speed(info, best_first)))
+      places.push_back(i);
   }
   return places[turn % places.size()];
 }

@@ -3,25 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "clabi/field/geometry.hpp"
+#include "field/point_arithmetic.hpp"
 
 namespace clabi::detail::evenly {
 
-inline Point operator+(const Point& a, const Point& b) {
-  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
-}
-inline Point operator-(const Point& a, const Point& b) {
-  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-}
-inline Point operator*(double s, const Point& a) { return {s * a[0], s * a[1], s * a[2]}; }
-
-inline double dot(const Point& a, const Point& b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-inline double norm(const Point& a) { return std::sqrt(dot(a, a)); }
-inline Point cross(const Point& a, const Point& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
+using namespace point_arithmetic;
 
 struct Segment {
   Point from;

@@ -8,6 +8,7 @@
 #include "clabi/error.hpp"
 #include "field/join_lines.hpp"
 #include "support/parallel.hpp"
+#include "trace/adds_speed.hpp"
 #include "trace/team_threads.hpp"
 #include "trace/tracer_state.hpp"
 
@@ -36,15 +37,6 @@ Teammate worker_for(TracerState& state, std::span<const Point> seeds, Job job) {
       }};
 }
 
-bool adds_speed(const Device& device, const std::vector<Device>& others) {
-  const DeviceInfo& info = device.info();
-  const auto has_its_cores = [&](const Device& other) {
-    return info.type == DeviceType::cpu && other.info().type == DeviceType::cpu &&
-           other.info().platform != info.platform;
-  };
-  return info.platform != "Oclgrind" && std::ranges::none_of(others, has_its_cores);
-}
-
 }  // namespace
 
 const Device& Team::leader_of(std::span<const Device> devices) {
@@ -54,8 +46,10 @@ const Device& Team::leader_of(std::span<const Device> devices) {
 
 void Team::enlist(std::span<const Device> others, const VectorField& field,
                   const DeviceLimits& limits) {
+  std::vector<DeviceInfo> all{first_.batches.queue().device().info()};
+  for (const Device& device : others) all.push_back(device.info());
   for (const Device& device : others) {
-    if (adds_speed(device, devices())) helpers_.emplace_back(device, field, limits);
+    if (adds_speed(device.info(), all)) helpers_.emplace_back(device, field, limits);
   }
 }
 

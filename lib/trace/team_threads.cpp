@@ -9,6 +9,7 @@
 
 #include "clabi/error.hpp"
 #include "field/join_lines.hpp"
+#include "trace/job.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -46,7 +47,7 @@ class TeamThreads {
     std::vector<std::size_t> shares(workers_.size());
     double told = 0;
     while (written_ < seed_count_) {
-      if (hooks.is_cancelled && hooks.is_cancelled()) throw Cancelled("tracing was cancelled");
+      heed_cancel(hooks.is_cancelled);
       told = std::max(told, part_done());
       if (hooks.on_progress) hooks.on_progress(std::min(told, 0.999));
       if (std::optional<Delivery> next = wait_for_next()) {

@@ -2,33 +2,11 @@
 
 // Arithmetic on points and vectors.
 
-#include <cmath>
-
-#include "clabi/field/geometry.hpp"
+#include "field/point_arithmetic.hpp"
 
 namespace clabi::detail::filter {
 
-inline Point operator+(const Point& a, const Point& b) {
-  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
-}
-
-inline Point operator-(const Point& a, const Point& b) {
-  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-}
-
-inline Point operator*(double factor, const Point& a) {
-  return {factor * a[0], factor * a[1], factor * a[2]};
-}
-
-inline double dot(const Point& a, const Point& b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-inline Point cross(const Point& a, const Point& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
-inline double norm(const Point& a) { return std::sqrt(dot(a, a)); }
+using namespace point_arithmetic;
 
 /// Zero stays zero.
 inline Point unit(const Point& a) {

@@ -60,13 +60,7 @@ TEST_CASE("any array of the field is sampled, whatever its centering") {
   const auto positions = [&](Centering centering) {
     const VectorField places(
         grid, [](const Point& p) { return p; }, centering);
-    const auto [nx, ny, nz] = places.shape();
-    std::vector<float> values;
-    for (std::size_t n = 0; n < nx * ny * nz; ++n) {
-      for (const double x : places.at(n % nx, n / nx % ny, n / nx / ny))
-        values.push_back(static_cast<float>(x));
-    }
-    return values;
+    return numbers_of<float>(places);
   };
   const VectorField field =
       VectorField(grid, rotation(), Centering::cells)

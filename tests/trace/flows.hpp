@@ -62,4 +62,16 @@ bool identical(const Streamlines& a, const Streamlines& b);
 /// It stops before it would leave the grid.
 std::vector<Point> reference_line(const VectorField& field, Point seed, double step, int steps);
 
+/// A field's components, with x fastest.
+template <class Number>
+std::vector<Number> numbers_of(const VectorField& field) {
+  const auto [nx, ny, nz] = field.shape();
+  std::vector<Number> xyz;
+  for (std::size_t i = 0; i < nx * ny * nz; ++i) {
+    for (const double c : field.at(i % nx, i / nx % ny, i / nx / ny))
+      xyz.push_back(static_cast<Number>(c));
+  }
+  return xyz;
+}
+
 }  // namespace clabi::testing

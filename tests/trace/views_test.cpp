@@ -11,18 +11,6 @@ namespace {
 
 const Grid brick{.shape = {19, 12, 7}, .spacing = {2, 2, 2}};
 
-/// With x fastest.
-template <class Number>
-std::vector<Number> numbers_of(const VectorField& field) {
-  const auto [nx, ny, nz] = field.shape();
-  std::vector<Number> xyz;
-  for (std::size_t i = 0; i < nx * ny * nz; ++i) {
-    for (const double c : field.at(i % nx, i / nx % ny, i / nx / ny))
-      xyz.push_back(static_cast<Number>(c));
-  }
-  return xyz;
-}
-
 Streamlines lines_in(const VectorField& field, const TraceOptions& options = {.max_length = 9},
                      const DeviceLimits& limits = {}) {
   return Tracer(device(), field, limits).trace(random_seeds(field.grid(), 12), options);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <functional>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "clabi/field/array_info.hpp"
+#include "clabi/message.hpp"
 #include "field/tile_reader.hpp"
 
 namespace clabi::detail {
@@ -47,6 +49,13 @@ class FieldSource {
   /// Tiles are the fastest way to read all of the array, and miss no check that `read` makes.
   virtual bool prefers_tiles(std::size_t /*array*/) { return false; }
 
+  /// Keeps a note or a warning for the caller, once.
+  void say(Message message) {
+    if (std::ranges::find(messages, message) == messages.end()) {
+      messages.push_back(std::move(message));
+    }
+  }
+
   Grid grid;
   /// Of positions, as the file spells it. Each array has its own.
   std::string unit;
@@ -63,6 +72,7 @@ class FieldSource {
   std::map<std::string, std::size_t> dimensions;
 
   /// For the caller's hooks. `read` may add more.
+  std::vector<Message> messages;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
 

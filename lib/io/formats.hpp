@@ -6,7 +6,7 @@
 
 #include "clabi/io/read.hpp"
 #include "field/field_source.hpp"
-#include "io/input_file.hpp"
+#include "io/bytes/input_file.hpp"
 
 namespace clabi::detail {
 

@@ -3,7 +3,7 @@
 #include "clabi/error.hpp"
 #include "io/arrays/array_formats.hpp"
 #include "io/arrays/numpy_file.hpp"
-#include "io/file_head.hpp"
+#include "io/bytes/file_head.hpp"
 #include "io/tables/table_field.hpp"
 #include "support/text.hpp"
 

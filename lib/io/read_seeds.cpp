@@ -5,10 +5,10 @@
 
 #include "clabi/field/seeds.hpp"
 #include "clabi/io/seeds.hpp"
-#include "io/about_file.hpp"
 #include "io/arrays/array_table.hpp"
 #include "io/arrays/numpy_file.hpp"
-#include "io/file_head.hpp"
+#include "io/bytes/about_file.hpp"
+#include "io/bytes/file_head.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/tables/column_roles.hpp"
 #include "support/text.hpp"

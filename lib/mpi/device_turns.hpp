@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "trace/adds_speed.hpp"
+#include "trace/team/adds_speed.hpp"
 
 namespace clabi::mpi::detail {
 

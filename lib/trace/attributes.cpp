@@ -9,8 +9,8 @@
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
 #include "support/text.hpp"
-#include "trace/make_room.hpp"
-#include "trace/own_axes.hpp"
+#include "trace/lattice/own_axes.hpp"
+#include "trace/rounds/make_room.hpp"
 
 namespace clabi::detail {
 namespace {

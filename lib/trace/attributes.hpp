@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "field/quantities.hpp"
-#include "trace/device_field.hpp"
-#include "trace/kernels.hpp"
+#include "trace/kernels/kernels.hpp"
+#include "trace/lattice/device_field.hpp"
 
 namespace clabi::detail {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
+#include "trace/lattice/periods.hpp"
 #include "trace/parameters.hpp"
-#include "trace/periods.hpp"
 #include "trace/validate.hpp"
 
 namespace clabi::detail {
@@ -84,7 +84,8 @@ void heed_cancel(const std::function<bool()>& is_cancelled) {
 }
 
 TraceOptions without_hooks(TraceOptions options) {
-  options.on_note = nullptr;
+  options.on_note = options.on_warning = nullptr;
+  options.on_message = nullptr;
   options.on_progress = nullptr;
   options.is_cancelled = nullptr;
   return options;

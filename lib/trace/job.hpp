@@ -5,8 +5,8 @@
 
 #include "clabi/trace/options.hpp"
 #include "trace/attributes.hpp"
-#include "trace/device_field.hpp"
-#include "trace/kernels.hpp"
+#include "trace/kernels/kernels.hpp"
+#include "trace/lattice/device_field.hpp"
 
 namespace clabi::detail {
 

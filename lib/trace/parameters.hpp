@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clabi/trace/options.hpp"
-#include "trace/local_frame.hpp"
+#include "trace/lattice/local_frame.hpp"
 
 namespace clabi::detail {
 

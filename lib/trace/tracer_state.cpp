@@ -7,8 +7,8 @@
 
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
-#include "trace/pinning.hpp"
 #include "trace/progress.hpp"
+#include "trace/rounds/pinning.hpp"
 
 namespace clabi::detail {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "clabi/trace/tracer.hpp"
-#include "trace/batch_tracer.hpp"
-#include "trace/team.hpp"
+#include "trace/rounds/batch_tracer.hpp"
+#include "trace/team/team.hpp"
 
 namespace clabi::detail {
 

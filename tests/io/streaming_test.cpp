@@ -8,8 +8,8 @@
 
 #include "clabi/io/picture.hpp"
 #include "field/join_lines.hpp"
+#include "io/lines/writers.hpp"
 #include "io/picture/line_sample.hpp"
-#include "io/writers.hpp"
 #include "support/testing.hpp"
 
 namespace clabi {

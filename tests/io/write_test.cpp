@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "field/storage.hpp"
-#include "io/plain_names.hpp"
+#include "io/bytes/plain_names.hpp"
 #include "support/testing.hpp"
 
 namespace clabi {

@@ -1,11 +1,11 @@
-#include "trace/evenly.hpp"
+#include "trace/evenly/evenly.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <random>
 
-#include "trace/evenly_geometry.hpp"
+#include "trace/evenly/geometry.hpp"
 #include "trace/flows.hpp"
 
 using namespace clabi;

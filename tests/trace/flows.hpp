@@ -8,7 +8,7 @@
 
 #include "clabi/trace.hpp"
 #include "support/testing.hpp"
-#include "trace/schedule.hpp"
+#include "trace/kernels/schedule.hpp"
 
 namespace clabi::testing {
 

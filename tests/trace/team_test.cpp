@@ -8,7 +8,7 @@
 #include "clabi/field/seeds.hpp"
 #include "field/join_lines.hpp"
 #include "trace/flows.hpp"
-#include "trace/team_threads.hpp"
+#include "trace/team/threads.hpp"
 
 namespace clabi {
 namespace {

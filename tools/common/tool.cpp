@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <nlohmann/json.hpp>
@@ -11,10 +12,17 @@
 
 namespace clabi::tools {
 
+std::string as_flag(const Option& option) {
+  std::string flag = "--" + option.name;
+  std::ranges::replace(flag, '_', '-');
+  if (!option.key.empty()) return fmt::format("{} {}={}", flag, option.key, option.value);
+  return option.value.empty() ? flag : flag + ' ' + option.value;
+}
+
 int run_tool(std::string_view name, const std::function<int()>& body) {
   // Passing a limit on file size is then an error to report, not the end of the process.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  const auto report = [&](const char* message, int status) {
+  const auto report = [&](std::string_view message, int status) {
     fmt::print(stderr, "{}: {}\n", name, message);
     return status;
   };
@@ -22,7 +30,9 @@ int run_tool(std::string_view name, const std::function<int()>& body) {
     const int status = body();
     return std::fflush(stdout) == 0 ? status : report("cannot write to standard output", failure);
   } catch (const InputError& error) {
-    return report(error.what(), bad_input);
+    return report(error.message().text(as_flag), bad_input);
+  } catch (const Error& error) {
+    return report(error.message().text(as_flag), failure);
   } catch (const std::bad_alloc&) {
     return report("out of memory; ask for less at once", failure);
   } catch (const std::exception& error) {

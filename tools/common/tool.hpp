@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "clabi/message.hpp"
+
 namespace clabi::tools {
 
 enum ExitStatus { done = 0, layouts_disagree = 1, bad_input = 2, failure = 3 };
@@ -16,6 +18,9 @@ struct CommonArguments {
   bool list_devices = false;
   bool json = false;
 };
+
+/// Spells an option as the tools' users type it, such as --axis-order xyz.
+std::string as_flag(const Option& option);
 
 /// Runs a tool's body, and turns what it throws into a message and an exit status.
 int run_tool(std::string_view name, const std::function<int()>& body);

@@ -39,8 +39,11 @@ int run_command(const std::function<void()>& body) {
 }
 
 void report_to(Console& console, Arguments& a) {
-  a.reading.on_note = a.tracing.on_note = [&](const std::string& text) { console.note(text); };
-  a.reading.on_warning = [&](const std::string& text) { console.warn(text); };
+  a.reading.on_message = [&](const Message& message) {
+    const std::string text = message.text(as_flag);
+    message.severity == Severity::note ? console.note(text) : console.warn(text);
+  };
+  a.tracing.on_note = [&](const std::string& text) { console.note(text); };
 }
 
 void run_alone(const Arguments& a, Console& console) {

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "io/output_file.hpp"
+#include "io/bytes/output_file.hpp"
 
 namespace clabi::tools {
 

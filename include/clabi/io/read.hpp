@@ -13,6 +13,7 @@
 
 #include "clabi/field/array_info.hpp"
 #include "clabi/field/vector_field.hpp"
+#include "clabi/message.hpp"
 
 namespace clabi {
 
@@ -46,6 +47,8 @@ struct ReadOptions {
   std::function<void(const std::string&)> on_note{};
   /// Told of what may make the lines other than you expect.
   std::function<void(const std::string&)> on_warning{};
+  /// Told of both, as data.
+  std::function<void(const Message&)> on_message{};
 };
 
 VectorField read_field(const std::filesystem::path& path, const ReadOptions& options = {});

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "clabi/field/geometry.hpp"
+#include "clabi/message.hpp"
 
 namespace clabi {
 
@@ -76,6 +77,10 @@ struct TraceOptions {
   std::function<void(double)> on_progress{};
   /// Asked between launches. If it says yes, the call throws Cancelled.
   std::function<bool()> is_cancelled{};
+  /// Told of what may make the lines other than you expect, such as seeds that do not move.
+  std::function<void(const std::string&)> on_warning{};
+  /// Told of the notes and the warnings, as data.
+  std::function<void(const Message&)> on_message{};
 };
 
 }  // namespace clabi

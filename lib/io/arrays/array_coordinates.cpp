@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/refusals.hpp"
+#include "io/fields/refusals.hpp"
 #include "io/tables/column_roles.hpp"
 #include "support/text.hpp"
 

@@ -9,8 +9,8 @@
 #include "io/arrays/array_formats.hpp"
 #include "io/arrays/array_source.hpp"
 #include "io/arrays/nrrd_data.hpp"
-#include "io/refusals.hpp"
-#include "io/selection.hpp"
+#include "io/fields/refusals.hpp"
+#include "io/fields/selection.hpp"
 #include "io/tables/column_names.hpp"
 #include "support/text.hpp"
 

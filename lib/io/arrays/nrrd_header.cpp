@@ -6,9 +6,9 @@
 #include <cmath>
 #include <utility>
 
-#include "io/arrays/byte_stream.hpp"
+#include "io/bytes/byte_stream.hpp"
+#include "io/bytes/text_file.hpp"
 #include "io/tables/column_names.hpp"
-#include "io/tables/text_file.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
 

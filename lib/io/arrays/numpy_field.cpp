@@ -13,13 +13,13 @@
 #include "io/arrays/array_table.hpp"
 #include "io/arrays/index_roles.hpp"
 #include "io/arrays/numpy_file.hpp"
-#include "io/choose_vectors.hpp"
-#include "io/refusals.hpp"
-#include "io/selection.hpp"
+#include "io/fields/choose_vectors.hpp"
+#include "io/fields/refusals.hpp"
+#include "io/fields/selection.hpp"
+#include "io/fields/units.hpp"
+#include "io/fields/vector_candidates.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/tables/table_field.hpp"
-#include "io/units.hpp"
-#include "io/vector_candidates.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "io/arrays/zip.hpp"
+#include "io/bytes/zip.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
 

@@ -14,8 +14,8 @@
 #include <string_view>
 #include <vector>
 
-#include "io/arrays/byte_stream.hpp"
-#include "io/numbers.hpp"
+#include "io/bytes/byte_stream.hpp"
+#include "io/bytes/numbers.hpp"
 
 namespace clabi::detail {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "io/decompress.hpp"
+#include "io/bytes/decompress.hpp"
 #include "io/hdf5/hdf5_attributes.hpp"
 
 namespace clabi::detail {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/arrays/byte_stream.hpp"
+#include "io/bytes/byte_stream.hpp"
 #include "io/variables/variables.hpp"
 #include "support/arithmetic.hpp"
 

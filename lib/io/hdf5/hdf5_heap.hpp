@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "io/bytes/input_file.hpp"
 #include "io/hdf5/hdf5_library.hpp"
-#include "io/input_file.hpp"
 
 namespace clabi::detail {
 

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "clabi/error.hpp"
-#include "io/input_file.hpp"
+#include "io/bytes/input_file.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {

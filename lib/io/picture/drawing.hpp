@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "io/output_file.hpp"
+#include "io/bytes/output_file.hpp"
 
 namespace clabi::detail::picture {
 

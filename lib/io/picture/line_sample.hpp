@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "field/storage.hpp"
-#include "io/file_sink.hpp"
+#include "io/lines/file_sink.hpp"
 
 namespace clabi::detail::picture {
 

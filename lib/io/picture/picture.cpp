@@ -7,10 +7,10 @@
 
 #include "clabi/error.hpp"
 #include "field/quantities.hpp"
+#include "io/bytes/plain_names.hpp"
 #include "io/picture/frame.hpp"
 #include "io/picture/line_sample.hpp"
 #include "io/picture/strokes.hpp"
-#include "io/plain_names.hpp"
 #include "support/text.hpp"
 
 namespace clabi {

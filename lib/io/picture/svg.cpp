@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "io/bytes/plain_names.hpp"
 #include "io/picture/drawing.hpp"
-#include "io/plain_names.hpp"
 
 namespace clabi::detail::picture {
 namespace {

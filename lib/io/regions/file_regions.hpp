@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "field/region_reader.hpp"
-#include "io/mask.hpp"
-#include "io/recipe.hpp"
+#include "io/fields/mask.hpp"
+#include "io/fields/recipe.hpp"
 
 namespace clabi::detail {
 

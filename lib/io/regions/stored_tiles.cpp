@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "io/base64.hpp"
+#include "io/bytes/base64.hpp"
 #include "io/regions/tiling.hpp"
 #include "io/regions/watched_file.hpp"
 #include "support/arithmetic.hpp"

@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "field/tile_reader.hpp"
-#include "io/numbers.hpp"
+#include "io/bytes/numbers.hpp"
 
 namespace clabi::detail {
 

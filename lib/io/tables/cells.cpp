@@ -6,7 +6,7 @@
 #include <array>
 #include <limits>
 
-#include "io/input_file.hpp"
+#include "io/bytes/input_file.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
 

@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "clabi/error.hpp"
-#include "io/input_file.hpp"
+#include "io/bytes/input_file.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {

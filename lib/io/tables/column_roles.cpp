@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/input_file.hpp"
-#include "io/refusals.hpp"
+#include "io/bytes/input_file.hpp"
+#include "io/fields/refusals.hpp"
 
 namespace clabi::detail {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/tables/text_file.hpp"
+#include "io/bytes/text_file.hpp"
 
 namespace clabi::detail {
 

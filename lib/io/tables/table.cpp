@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "clabi/error.hpp"
-#include "io/input_file.hpp"
+#include "io/bytes/input_file.hpp"
 #include "io/tables/cells.hpp"
 
 namespace clabi::detail {

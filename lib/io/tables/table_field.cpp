@@ -10,13 +10,13 @@
 
 #include "field/axes.hpp"
 #include "field/storage.hpp"
-#include "io/input_file.hpp"
-#include "io/refusals.hpp"
-#include "io/selection.hpp"
+#include "io/bytes/input_file.hpp"
+#include "io/fields/refusals.hpp"
+#include "io/fields/selection.hpp"
+#include "io/fields/units.hpp"
 #include "io/tables/column_roles.hpp"
 #include "io/tables/table_flags.hpp"
 #include "io/tables/table_grid.hpp"
-#include "io/units.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {

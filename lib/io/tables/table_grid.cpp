@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "clabi/error.hpp"
-#include "io/refusals.hpp"
-#include "io/selection.hpp"
+#include "io/fields/refusals.hpp"
+#include "io/fields/selection.hpp"
 #include "io/tables/column_roles.hpp"
 #include "support/text.hpp"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
-#include "io/refusals.hpp"
-#include "io/selection.hpp"
+#include "io/fields/refusals.hpp"
+#include "io/fields/selection.hpp"
 #include "io/tables/cells.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/tables/tecplot_zone.hpp"

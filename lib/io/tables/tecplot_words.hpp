@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/tables/text_file.hpp"
+#include "io/bytes/text_file.hpp"
 
 namespace clabi::detail {
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "io/refusals.hpp"
-#include "io/selection.hpp"
+#include "io/fields/refusals.hpp"
+#include "io/fields/selection.hpp"
 #include "io/variables/positions.hpp"
 #include "support/text.hpp"
 

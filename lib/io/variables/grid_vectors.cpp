@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "io/choose_vectors.hpp"
-#include "io/refusals.hpp"
+#include "io/fields/choose_vectors.hpp"
+#include "io/fields/refusals.hpp"
+#include "io/fields/vector_candidates.hpp"
 #include "io/variables/roles.hpp"
-#include "io/vector_candidates.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {

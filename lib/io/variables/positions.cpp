@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/aligned_points.hpp"
-#include "io/refusals.hpp"
+#include "io/fields/aligned_points.hpp"
+#include "io/fields/refusals.hpp"
 #include "io/variables/packing.hpp"
 #include "io/variables/roles.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "io/vector_candidates.hpp"
+#include "io/fields/vector_candidates.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {

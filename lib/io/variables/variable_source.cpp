@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "field/axes.hpp"
+#include "io/fields/refusals.hpp"
+#include "io/fields/units.hpp"
 #include "io/formats.hpp"
-#include "io/refusals.hpp"
-#include "io/units.hpp"
 #include "io/variables/grid_dimensions.hpp"
 #include "io/variables/packing.hpp"
 #include "io/variables/variable_tiles.hpp"

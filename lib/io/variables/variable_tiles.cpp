@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/about_file.hpp"
+#include "io/bytes/about_file.hpp"
 #include "io/regions/tiling.hpp"
 #include "io/regions/watched_file.hpp"
 #include "support/host_array.hpp"

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "io/selection.hpp"
+#include "io/fields/selection.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {

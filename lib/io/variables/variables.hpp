@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "clabi/io/read.hpp"
-#include "io/numbers.hpp"
+#include "io/bytes/numbers.hpp"
 #include "io/regions/stored_tiles.hpp"
 
 namespace clabi::detail {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "io/numbers.hpp"
+#include "io/bytes/numbers.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
 

@@ -7,7 +7,7 @@
 
 #include <string_view>
 
-#include "io/numbers.hpp"
+#include "io/bytes/numbers.hpp"
 
 namespace clabi::detail {
 

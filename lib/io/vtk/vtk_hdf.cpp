@@ -8,10 +8,10 @@
 
 #include "field/axes.hpp"
 #include "field/storage.hpp"
-#include "io/aligned_points.hpp"
+#include "io/fields/aligned_points.hpp"
+#include "io/fields/refusals.hpp"
+#include "io/fields/selection.hpp"
 #include "io/formats.hpp"
-#include "io/refusals.hpp"
-#include "io/selection.hpp"
 #include "io/variables/variable_tiles.hpp"
 #include "io/vtk/vtk_conventions.hpp"
 #include "support/text.hpp"

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "field/axes.hpp"
-#include "io/aligned_points.hpp"
+#include "io/fields/aligned_points.hpp"
+#include "io/fields/refusals.hpp"
 #include "io/formats.hpp"
-#include "io/refusals.hpp"
 #include "io/vtk/vtk_pieces.hpp"
 #include "support/text.hpp"
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstring>
 
-#include "io/base64.hpp"
+#include "io/bytes/base64.hpp"
 #include "support/arithmetic.hpp"
 #include "support/host_array.hpp"
 #include "support/parallel.hpp"

@@ -4,8 +4,8 @@
 
 #include <bit>
 
-#include "io/decompress.hpp"
-#include "io/numbers.hpp"
+#include "io/bytes/decompress.hpp"
+#include "io/bytes/numbers.hpp"
 
 namespace clabi::detail {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "io/input_file.hpp"
+#include "io/bytes/input_file.hpp"
 
 namespace clabi::detail {
 

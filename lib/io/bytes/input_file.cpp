@@ -1,0 +1,137 @@
+#include "io/bytes/input_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "clabi/error.hpp"
+#include "io/bytes/plain_names.hpp"
+#include "support/text.hpp"
+
+namespace clabi::detail {
+namespace {
+
+constexpr std::size_t buffer_size = 65536;
+constexpr std::size_t longest_word = 4096;
+constexpr std::size_t longest_line = std::size_t{1} << 20U;
+
+}  // namespace
+
+InputFile::InputFile(const std::filesystem::path& path)
+    : name_(path.string()), buffer_(buffer_size) {
+  std::error_code error;
+  const auto status = std::filesystem::status(path, error);
+  if (!error && !std::filesystem::is_regular_file(status)) {
+    throw InputError(fmt::format("{} is a folder, pipe or device; name a file", name_));
+  }
+  if (!error) size_ = std::filesystem::file_size(path, error);
+  if (!error) stream_.open(path, std::ios::binary);
+  if (!error && !stream_) error = std::error_code(errno, std::generic_category());
+  if (error) throw InputError(system_failure("cannot read " + name_, error));
+  if (size_ == 0) throw InputError(fmt::format("{} is empty", name_));
+}
+
+bool InputFile::refill() {
+  buffer_start_ = position();
+  next_ = 0;
+  filled_ = std::min<std::uint64_t>(buffer_.size(), size_ - buffer_start_);
+  stream_.seekg(static_cast<std::streamoff>(buffer_start_));
+  if (!stream_.read(buffer_.data(), static_cast<std::streamsize>(filled_))) {
+    throw SystemError(fmt::format("cannot read {} at byte {}; it changed, or its disk failed",
+                                  name_, buffer_start_));
+  }
+  return filled_ > 0;
+}
+
+void InputFile::seek(std::uint64_t position) {
+  if (position > size_) {
+    fail(fmt::format("data should start at byte {}, but the file has only {}; it is cut short",
+                     position, size_));
+  }
+  if (position < buffer_start_ || position > buffer_start_ + filled_) {
+    buffer_start_ = position;
+    filled_ = 0;
+  }
+  next_ = position - buffer_start_;
+}
+
+void InputFile::read(std::span<std::byte> to) {
+  require(to.size(), 1, "bytes");
+  while (!to.empty() && peek() != end) {
+    const std::size_t count = std::min(to.size(), filled_ - next_);
+    std::memcpy(to.data(), &buffer_[next_], count);
+    next_ += count;
+    to = to.subspan(count);
+  }
+}
+
+void InputFile::require(std::uint64_t count, std::uint64_t size, std::string_view what) {
+  if (count <= remaining() / size) return;
+  fail(
+      fmt::format("{} {} should follow, but only {} bytes do; the file is cut short or its header "
+                  "is wrong",
+                  count, what, remaining()));
+}
+
+void InputFile::skip_space() {
+  while (peek() != end && is_space(buffer_[next_])) ++next_;
+}
+
+void InputFile::skip_byte_order_mark() {
+  seek(0);
+  const int first = get();
+  const int second = get();
+  if ((first == 0xff && second == 0xfe) || (first == 0xfe && second == 0xff)) {
+    fail("the text is UTF-16; save it as UTF-8");
+  }
+  if (first != 0xef || second != 0xbb || get() != 0xbf) seek(0);
+}
+
+std::string_view InputFile::word(char stop) {
+  skip_space();
+  const std::string_view ahead = buffered().substr(0, longest_word);
+  std::size_t size = 0;
+  while (size < ahead.size() && !is_space(ahead[size]) && ahead[size] != stop) ++size;
+  next_ += size;
+  if (size < ahead.size()) return ahead.substr(0, size);
+  word_ = ahead;
+  while (peek() != end && !is_space(buffer_[next_]) && buffer_[next_] != stop) {
+    if (word_.size() == longest_word) fail("expected text, but found " + quote(word_));
+    word_ += buffer_[next_++];
+  }
+  return word_;
+}
+
+std::string InputFile::line() {
+  std::string text;
+  int c = get();
+  for (; c != end && c != '\n' && c != '\r'; c = get()) {
+    if (text.size() == longest_line) fail("expected a line of text, but found " + quote(text));
+    text += static_cast<char>(c);
+  }
+  if (c == '\r' && peek() == '\n') ++next_;
+  return text;
+}
+
+void InputFile::fail(const Message& cause) {
+  const std::uint64_t place = position();
+  if (binary_) throw InputError(phrase("{}, byte {}: {}", name_, place, cause));
+  // The line of the last byte that was read.
+  std::size_t line = 1;
+  for (seek(0); position() + 1 < place;) {
+    const int c = get();
+    if (c == '\n' || (c == '\r' && peek() != '\n')) ++line;
+  }
+  throw InputError(phrase("{}, line {}: {}", name_, line, cause));
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  if (text.empty()) return "''";
+  return fmt::format("'{}{}'", plain_name(printable(text.substr(0, 2 * longest)), longest),
+                     text.size() > longest ? "..." : "");
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,123 @@
+#include "io/fields/load_field.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "clabi/error.hpp"
+#include "io/fields/choose_vectors.hpp"
+#include "io/fields/gather.hpp"
+#include "io/fields/mask.hpp"
+#include "io/regions/file_regions.hpp"
+#include "support/free_memory.hpp"
+
+namespace clabi::detail {
+namespace {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+
+constexpr const char* formats_with_regions =
+    "raw binary, .npy, uncompressed binary VTK, NetCDF and HDF5 can be read block by block";
+
+std::string in_bytes(double bytes) {
+  if (bytes >= 1e9) return fmt::format("{:.1f} GB", bytes / 1e9);
+  return bytes >= 1e6 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{} bytes", bytes);
+}
+
+class FieldLoader {
+ public:
+  FieldLoader(FieldSource& source, const std::vector<std::size_t>& chosen,
+              const ReadOptions& options)
+      : source_(source),
+        options_(options),
+        vectors_(Recipe::for_vectors(source, chosen, options.vector_scale)) {
+    for (const std::string& name : options.arrays)
+      arrays_.push_back(Recipe::for_array(source, array_named(source, name)));
+  }
+
+  double bytes() const {
+    const auto bytes_of = [&](const Recipe& recipe) {
+      return static_cast<double>(sizeof(float) * recipe.width *
+                                 sample_count(source_.grid, recipe.centering));
+    };
+    double sum = bytes_of(vectors_);
+    for (const Recipe& array : arrays_) sum += bytes_of(array);
+    return sum;
+  }
+
+  VectorField in_memory() const {
+    ScaledFloats floats = gather_vectors(source_, vectors_);
+    apply_masks(source_, options_.mask, vectors_.centering, floats.values.span());
+    return with_arrays(FieldAccess::make(source_.grid, vectors_.centering, std::move(floats)),
+                       [&](const Recipe& recipe, FieldArray& array) {
+                         array.values = gather_array(source_, recipe);
+                       });
+  }
+
+  /// Throws ReadOnlyWhole.
+  VectorField in_file(std::size_t cache) const {
+    RegionMasks masks(source_, options_.mask, vectors_.centering, cache);
+    const std::vector<std::string> notes = masks.notes();
+    auto reader = std::make_shared<FileRegions>(source_, vectors_, cache, std::move(masks));
+    VectorField field =
+        with_arrays(FieldAccess::make(source_.grid, vectors_.centering, std::move(reader)),
+                    [&](const Recipe& recipe, FieldArray& array) {
+                      array.reader = std::make_shared<FileRegions>(source_, recipe, cache);
+                    });
+    source_.notes.insert(source_.notes.end(), notes.begin(), notes.end());
+    return field;
+  }
+
+ private:
+  template <class Fill>
+  VectorField with_arrays(VectorField field, const Fill& fill) const {
+    for (std::size_t i = 0; i < arrays_.size(); ++i) {
+      FieldArray array{options_.arrays[i], arrays_[i].width, arrays_[i].centering, {}};
+      fill(arrays_[i], array);
+      field = FieldAccess::with_array(std::move(field), std::move(array));
+    }
+    return field;
+  }
+
+  FieldSource& source_;
+  const ReadOptions& options_;
+  Recipe vectors_;
+  std::vector<Recipe> arrays_;
+};
+
+}  // namespace
+
+VectorField load_field(const std::filesystem::path& path, FieldSource& source,
+                       const std::vector<std::size_t>& chosen, const ReadOptions& options) {
+  const FieldLoader loader(source, chosen, options);
+  const double bytes = loader.bytes();
+  // Asking the host takes longer than reading a small field.
+  const std::size_t spare = bytes > mebibyte ? free_host_memory() : SIZE_MAX;
+  const std::size_t limit = std::min(options.memory_limit.value_or(spare / 2), spare);
+  if (bytes <= static_cast<double>(limit)) return loader.in_memory();
+
+  std::string obstacle;
+  try {
+    VectorField field = loader.in_file(std::clamp(limit / 8, 16 * mebibyte, 512 * mebibyte));
+    source.notes.push_back(fmt::format(
+        "the field takes {} and stays in its file; only the blocks that lines reach are read",
+        in_bytes(bytes)));
+    return field;
+  } catch (const ReadOnlyWhole& reason) {
+    obstacle = fmt::format("must be read whole, since {}; {}", reason.what(), formats_with_regions);
+  }
+  if (bytes > static_cast<double>(spare)) {
+    // The source first refuses a size that only a damaged header declares.
+    source.read(chosen.front(), [&](std::size_t, std::span<const double>) {
+      throw SystemError(fmt::format("{}: the field takes {} and the host has {} free, but it {}",
+                                    path.string(), in_bytes(bytes),
+                                    in_bytes(static_cast<double>(spare)), obstacle));
+    });
+  }
+  source.notes.push_back(fmt::format("the field takes {} and cannot stay in its file: it {}",
+                                     in_bytes(bytes), obstacle));
+  return loader.in_memory();
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,51 @@
+#include "io/fields/selection.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "clabi/error.hpp"
+#include "io/bytes/input_file.hpp"
+#include "support/text.hpp"
+
+namespace clabi::detail {
+
+std::optional<std::size_t> selected_index(const ReadOptions& options, std::string_view dimension,
+                                          std::size_t size) {
+  for (const auto& [name, index] : options.select) {
+    if (lower_case(name) != lower_case(dimension)) continue;
+    if (index < size) return index;
+    throw InputError(fmt::format("--select has {}={}, but the indices of {} are 0 to {}", name,
+                                 index, quote(dimension), size - 1));
+  }
+  return std::nullopt;
+}
+
+void check_selection(const ReadOptions& options, FieldSource& source) {
+  source.heeds.select = !source.dimensions.empty();
+  if (!source.heeds.select) return;
+  std::vector<std::string> known;
+  for (const auto& dimension : source.dimensions) known.push_back(quote(dimension.first));
+  for (const auto& asked : options.select) {
+    if (std::ranges::count(known, lower_case(quote(asked.first)), lower_case) > 0) continue;
+    throw InputError(fmt::format("it has no dimension {} to select from, only {}",
+                                 quote(asked.first), fmt::join(known, " and ")));
+  }
+}
+
+std::string first_of_several(std::string_view dimension, std::size_t size) {
+  return fmt::format("{0} is at the first of its {1} values; --select {0}=INDEX chooses another",
+                     printable(dimension), size);
+}
+
+std::size_t select_along(const std::string& dimension, std::size_t size, const ReadOptions& options,
+                         FieldSource& source) {
+  source.dimensions[dimension] = size;
+  check_selection(options, source);
+  const std::optional<std::size_t> index = selected_index(options, dimension, size);
+  if (!index && size > 1) source.notes.push_back(first_of_several(dimension, size));
+  return index.value_or(0);
+}
+
+}  // namespace clabi::detail

@@ -1,0 +1,209 @@
+// Jobard and Lefer's method. The device traces candidates in batches, and knows nothing of the
+// other lines. The host then accepts and cuts them one by one, in an order that no batch changes.
+
+#include "trace/evenly/evenly.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "clabi/error.hpp"
+#include "field/storage.hpp"
+#include "trace/evenly/cut.hpp"
+#include "trace/evenly/seeds.hpp"
+#include "trace/lattice/periods.hpp"
+#include "trace/tracer_state.hpp"
+#include "trace/validate.hpp"
+
+namespace clabi {
+namespace detail::evenly {
+namespace {
+
+constexpr std::uint32_t most_steps = 1U << 30U;
+
+Space space_for(const LocalFrame& frame, double spacing, const TraceOptions& options) {
+  const Periods periods = find_periods(frame, options.periodic);
+  Grid grid = frame.field.grid();
+  Point cells{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    cells[axis] = static_cast<double>(periods[axis].cells);
+    std::vector<double>& points = grid.coordinates[axis];
+    if (periods[axis].cells == 0 || points.empty() || !frame.is_rectilinear) continue;
+    // The cell that leads back to the first point must be as wide as the tracer takes it to be.
+    const double length = std::copysign(periods[axis].length, points[1] - points[0]);
+    points.resize(periods[axis].cells + 1);
+    points.back() = points.front() + length * frame.length_unit;
+  }
+  return {std::move(grid), spacing, options.bounds, cells};
+}
+
+/// Most lines are cut soon, so all are traced some way at first, and only a few again for longer.
+/// That way is long, because tracing one line again costs as much as thousands of steps in a batch.
+TraceOptions first_try(TraceOptions options, double spacing) {
+  if (!options.step && !options.time_step && !options.max_step && spacing < 2)
+    options.max_step = std::max(spacing / 2, options.min_step.value_or(0));
+  const double usual_step = options.step.value_or(std::min(0.5, options.max_step.value_or(1)));
+  const double steps = std::clamp(128 * spacing / usual_step, 16.0, 4096.0);
+  options.max_steps =
+      std::min(static_cast<std::uint32_t>(steps), options.max_steps.value_or(most_steps));
+  options.stop_at_loops = true;
+  options.ends_only = false;
+  options.on_progress = nullptr;
+  return options;
+}
+
+class Filler {
+ public:
+  Filler(Tracer& tracer, const Space& space, double spacing, const TraceOptions& options,
+         std::size_t batch_size)
+      : tracer_(tracer),
+        space_(space),
+        options_(options),
+        tracing_(first_try(options, spacing)),
+        batch_size_(batch_size) {
+    if (options.on_note) tracing_.on_note = [this](const std::string& text) { note(text); };
+  }
+
+  Streamlines fill(std::span<const Point> first_seeds) {
+    start(first_seeds);
+    spread();
+    fill_islands();
+    if (result_.size() == 0) {
+      note(
+          "no line of more than two points was found; the field may be zero or masked within the "
+          "bounds, or the limits too short");
+    }
+    if (options_.on_progress) options_.on_progress(1);
+    return result_;
+  }
+
+ private:
+  void start(std::span<const Point> first_seeds) {
+    // This gives even an empty result its frame and attributes, and has the options checked.
+    const Point middle = Segment{space_.region().min, space_.region().max}.at(0.5);
+    const Streamlines probe = trace(std::span(&middle, 1));
+    data_.to_world = probe.to_world();
+    data_.attributes.clear();
+    for (const Attribute& attribute : probe.attributes())
+      data_.attributes.push_back({attribute.name, attribute.components, {}});
+    if (first_seeds.empty()) {
+      consider(probe, 0, middle);
+      return;
+    }
+    std::vector<Point> seeds;
+    for (const Point& world : first_seeds) {
+      if (const Point p = space_.from_world(world); space_.contains(p)) seeds.push_back(p);
+    }
+    consider_all(seeds);
+    if (result_.size() == first_seeds.size()) return;
+    note(fmt::format(
+        "{} of the {} first seeds gave no line, being outside, within the spacing of an earlier "
+        "line, or where nothing flows",
+        first_seeds.size() - result_.size(), first_seeds.size()));
+  }
+
+  void spread() {
+    for (auto seeds = flanks_.next_round(); !seeds.empty(); seeds = flanks_.next_round())
+      consider_all(seeds);
+  }
+
+  void fill_islands() {
+    // One line on an island leads to all the others there, so batches grow only while none is
+    // found.
+    for (std::size_t count = 1; !sweep_.is_done(); count = std::min(2 * count, batch_size_)) {
+      const std::vector<Point> seeds = sweep_.next(count);
+      const Streamlines lines = trace(seeds);
+      for (std::size_t i = 0; i < seeds.size(); ++i) {
+        if (!consider(lines, i, seeds[i])) continue;
+        spread();
+        count = 1;
+      }
+    }
+  }
+
+  void consider_all(std::span<const Point> seeds) {
+    for (auto next = seeds.begin(); next != seeds.end();) {
+      std::vector<Point> batch;
+      for (; next != seeds.end() && batch.size() < batch_size_; ++next) {
+        if (pieces_.has_room_for_seed(*next)) batch.push_back(*next);
+      }
+      const Streamlines lines = trace(batch);
+      for (std::size_t i = 0; i < batch.size(); ++i) consider(lines, i, batch[i]);
+    }
+  }
+
+  /// Says whether the line was accepted.
+  bool consider(const Streamlines& lines, std::size_t index, const Point& seed) {
+    return pieces_.has_room_for_seed(seed) && accept(lines, index, seed, *tracing_.max_steps);
+  }
+
+  bool accept(const Streamlines& lines, std::size_t index, const Point& seed, std::uint32_t steps) {
+    const std::uint32_t limit = std::min(options_.max_steps.value_or(most_steps), most_steps);
+    const Candidate line{lines, index, options_.direction, steps < limit};
+    const std::size_t first_piece = pieces_.size();
+    const std::optional<Cut> cut = lay_down(line, space_, pieces_);
+    if (!cut) {
+      TraceOptions longer = tracing_;
+      longer.max_steps = steps < limit / 4 ? 4 * steps : limit;
+      const Point world = space_.to_world(seed);
+      return accept(tracer_.trace(std::span(&world, 1), longer), 0, seed, *longer.max_steps);
+    }
+    if (cut->point_count() <= 2 || pieces_.size() == first_piece) {
+      pieces_.truncate(first_piece);
+      return false;
+    }
+    append(line, *cut, options_.ends_only, data_);
+    flanks_.add_line(first_piece, pieces_.size());
+    return true;
+  }
+
+  Streamlines trace(std::span<const Point> seeds) {
+    heed_cancel(options_.is_cancelled);
+    if (options_.on_progress) options_.on_progress(part_done());
+    if (seeds.empty()) return {};
+    std::vector<Point> world;
+    for (const Point& seed : seeds) world.push_back(space_.to_world(seed));
+    return tracer_.trace(world, tracing_);
+  }
+
+  double part_done() const {
+    const double length = static_cast<double>(pieces_.size()) * Piece::longest;
+    return 0.9 * std::min(1.0, length / (1.2 * space_.volume())) + 0.09 * sweep_.part_done();
+  }
+
+  void note(const std::string& text) {
+    if (options_.on_note && notes_.insert(text).second) options_.on_note(text);
+  }
+
+  Tracer& tracer_;
+  const Space& space_;
+  const TraceOptions& options_;
+  TraceOptions tracing_;
+  std::size_t batch_size_;
+  std::set<std::string> notes_;
+  Pieces pieces_{space_};
+  Flanks flanks_{space_, pieces_};
+  Sweep sweep_{space_, pieces_};
+  Streamlines result_;
+  LineData& data_ = FieldAccess::recycle(result_);
+};
+
+}  // namespace
+
+Streamlines trace_in_batches(Tracer& tracer, double spacing, std::span<const Point> first_seeds,
+                             const TraceOptions& options, std::size_t batch_size) {
+  validate(options);
+  const Space space = space_for(TracerState::of(tracer).batches.frame(), spacing, options);
+  return Filler(tracer, space, spacing, options, batch_size).fill(first_seeds);
+}
+
+}  // namespace detail::evenly
+
+Streamlines trace_evenly(Tracer& tracer, double spacing, std::span<const Point> first_seeds,
+                         const TraceOptions& options) {
+  // In a larger batch, more of the candidates are shut out by earlier ones after being traced.
+  constexpr std::size_t batch_size = 512;
+  return detail::evenly::trace_in_batches(tracer, spacing, first_seeds, options, batch_size);
+}
+
+}  // namespace clabi

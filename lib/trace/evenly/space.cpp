@@ -1,0 +1,115 @@
+#include "trace/evenly/space.hpp"
+
+#include <fmt/format.h>
+
+#include "clabi/error.hpp"
+#include "field/axes.hpp"
+#include "trace/evenly/geometry.hpp"
+
+namespace clabi::detail::evenly {
+namespace {
+
+/// The lines that fill this take some 20 GB.
+constexpr double greatest_volume = 0x1p25;
+
+/// A direction matrix from a file is too roughly rounded for its transpose to do.
+Matrix inverse_by_rows(const Matrix& m) {
+  const auto column = [&](std::size_t c) { return Point{m[0][c % 3], m[1][c % 3], m[2][c % 3]}; };
+  Matrix rows{};
+  for (std::size_t r = 0; r < 3; ++r) {
+    const Point normal = cross(column(r + 1), column(r + 2));
+    rows[r] = 1 / dot(normal, column(r)) * normal;
+  }
+  return rows;
+}
+
+}  // namespace
+
+Space::Space(Grid grid, double spacing, const std::optional<Box>& bounds, const Point& periods)
+    : grid_(std::move(grid)),
+      spacing_(spacing),
+      periods_(1 / spacing * periods),
+      to_axes_(inverse_by_rows(grid_.direction)) {
+  if (!(spacing >= 1e-3 && spacing <= 1e6)) {
+    throw InputError(fmt::format(
+        "the spacing of evenly spaced lines is {}; it must be from 0.001 to 1e6 cells", spacing));
+  }
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    region_.max[axis] =
+        wraps(axis) ? periods_[axis] : static_cast<double>(grid_.shape[axis] - 1) / spacing;
+  }
+  if (bounds) region_ = region_within(*bounds);
+  if (volume() > greatest_volume) {
+    throw InputError(fmt::format(
+        "the spacing of evenly spaced lines is {} cells, which asks for about {:.2g} cells of "
+        "line, more than fit in memory; choose a wider spacing, or bounds around less of the grid",
+        spacing, volume() * spacing));
+  }
+}
+
+Box Space::region_within(const Box& bounds) const {
+  const Box whole = grid_.bounds();
+  Box around{region_.max, region_.min};
+  for (unsigned corner = 0; corner < 8; ++corner) {
+    Point world{};
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      const double side = ((corner >> axis & 1U) != 0 ? bounds.max : bounds.min)[axis];
+      world[axis] = std::fmin(std::fmax(side, whole.min[axis]), whole.max[axis]);
+    }
+    const Point p = from_world(world);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const double inside = std::clamp(p[axis], 0.0, region_.max[axis]);
+      around.min[axis] = wraps(axis) ? 0 : std::min(around.min[axis], inside);
+      around.max[axis] = wraps(axis) ? periods_[axis] : std::max(around.max[axis], inside);
+    }
+  }
+  return around;
+}
+
+Point Space::from_world(const Point& world) const {
+  Point p = Transform{to_axes_}(world - grid_.origin);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    double turns = 0;
+    if (wraps(axis)) {
+      const double first = distance_at(grid_, axis, 0);
+      const double period = distance_at(grid_, axis, periods_[axis] * spacing_) - first;
+      turns = std::floor((p[axis] - first) / period);
+      p[axis] -= turns * period;
+    }
+    p[axis] = index_at(grid_, axis, p[axis]) / spacing_ + turns * periods_[axis];
+  }
+  return p;
+}
+
+Point Space::to_world(const Point& p) const { return grid_.position(spacing_ * wrapped(p)); }
+
+double Space::volume() const {
+  return std::max(extent(0), 1.0) * std::max(extent(1), 1.0) * std::max(extent(2), 1.0);
+}
+
+bool Space::contains(const Point& p) const {
+  constexpr double slack = 1e-4;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const bool inside =
+        p[axis] >= region_.min[axis] - slack && p[axis] <= region_.max[axis] + slack;
+    if (!(wraps(axis) ? std::isfinite(p[axis]) : inside)) return false;
+  }
+  return true;
+}
+
+Point Space::wrapped(Point p) const {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (wraps(axis)) p[axis] -= std::floor(p[axis] / periods_[axis]) * periods_[axis];
+  }
+  return p;
+}
+
+Point Space::whole_periods(const Point& difference) const {
+  Point whole{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (wraps(axis)) whole[axis] = std::round(difference[axis] / periods_[axis]) * periods_[axis];
+  }
+  return whole;
+}
+
+}  // namespace clabi::detail::evenly

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+
+#include "trace/job.hpp"
+#include "trace/paging/waiting_lines.hpp"
+#include "trace/rounds/chunk_store.hpp"
+#include "trace/rounds/make_room.hpp"
+#include "trace/rounds/spilled_chunks.hpp"
+
+namespace clabi::detail {
+
+/// Takes one batch of seeds through the kernels: trace, then measure, then pack.
+class BatchTracer {
+ public:
+  BatchTracer(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+              const DeviceLimits& limits);
+  BatchTracer(const BatchTracer&) = delete;
+  BatchTracer& operator=(const BatchTracer&) = delete;
+  ~BatchTracer();
+
+  /// If this fails, there is no field until it is called again.
+  void set_field(LocalFrame frame);
+  /// The most bytes of unpacked points in a batch of several seeds.
+  std::size_t most_point_bytes(const Job& job) const;
+
+  /// Runs rounds until every line has ended. Returns false if the points outgrow their limit on
+  /// the device and `spill_bytes` on the host first. Before each round, `between` is told of the
+  /// part that is done.
+  bool trace(std::span<const Point> seeds, const Job& job, std::size_t spill_bytes,
+             const std::function<void(double)>& between);
+  /// Fills in the batch's offsets, counted from `first_point`, and its summaries. Returns its
+  /// number of points.
+  std::size_t measure(std::uint64_t first_point, Buffer<std::uint64_t>& offsets,
+                      Buffer<LineSummary>& summaries);
+  /// Queues the packing of the batch's `count` points to the start of `packed`, and of each of the
+  /// job's attributes to one of `attributes`.
+  void pack(const Job& job, std::size_t count, const Buffer<std::uint64_t>& offsets,
+            const Buffer<LineSummary>& summaries, const Buffer<float>& packed,
+            std::span<const Buffer<float>> attributes);
+
+  /// The same for a batch that has spilled, in host memory.
+  void pack_spilled(const Job& job, std::span<const std::uint64_t> offsets,
+                    std::span<const LineSummary> summaries, std::span<LocalPoint> packed,
+                    std::span<const std::span<float>> attributes);
+
+  /// With a log, the first line of each batch writes its steps there. Without, none does.
+  void explain_to(std::optional<Log> log) { log_ = std::move(log); }
+
+  const Queue& queue() const { return queue_; }
+  DeviceField& field() const;
+  const LocalFrame& frame() const { return field().frame(); }
+  const Schedule& schedule() const { return schedule_; }
+  const ChunkStore& store() const { return store_; }
+  std::size_t spilled_bytes() const { return spilled_.bytes(); }
+
+ private:
+  using Part = SpilledChunks::Part;
+  using Between = std::function<void(double)>;
+
+  const GenerateKernel& generate_kernel(Variant variant);
+  HelperKernels& helpers();
+  void upload_seeds(std::span<const Point> seeds, const Periods& periods);
+  void start_lines(const Variant& variant);
+  /// Makes live again the halves that an invalid value ended and that another try can improve on.
+  /// Returns their number.
+  std::size_t restart_blocked(const Job& job);
+  /// Spills the stored rounds if that is the way to have room for `round`. False if there is none.
+  bool make_way_for(const Round& round, std::size_t most_bytes);
+  /// From the first round of the `count` live lines to their last.
+  bool run_rounds(std::size_t count, const Job& job, const Variant& variant,
+                  const Between& between);
+  void launch(const Job& job, const Variant& variant, const ChunkStore::StoredRound& stored,
+              BlockCache* blocks);
+  void pack(Part part, const Buffer<std::uint64_t>& offsets, const Buffer<LineSummary>& summaries,
+            const Buffer<float>& packed);
+  void scan(std::size_t size, std::uint64_t base, Buffer<std::uint64_t>& starts);
+
+  Device device_;
+  Queue queue_;
+  Schedule schedule_;
+  DeviceLimits limits_;
+  std::unique_ptr<DeviceField> field_;
+  WaitingLines waiting_;
+  std::optional<HelperKernels> helpers_;
+  std::optional<AttributeSampler> sampler_;
+  std::map<Variant, GenerateKernel> generate_kernels_;
+
+  std::optional<Log> log_;
+  Batch batch_{};
+  ChunkStore store_;
+  SpilledChunks spilled_;
+  std::size_t spill_bytes_ = 0;
+  HostArray<Place> host_seeds_;
+  Buffer<Place> seeds_;
+  Buffer<ParkedLine> live_;
+  Buffer<ParkedLine> survivors_;
+  Buffer<std::uint32_t> survivor_count_;
+  Buffer<ParkedExtras> extras_;
+  Buffer<ParkedGate> gates_;
+  Buffer<LineEnd> ends_;
+  /// What an ends-only batch keeps in place of chunks.
+  Buffer<float> tips_;
+  Buffer<float> packed_measures_;
+  /// What scan() sums: the sizes of bins, and later of lines.
+  Buffer<std::uint32_t> counts_;
+  Buffer<std::uint64_t> run_sums_;
+  Buffer<std::uint32_t> ranks_;
+  Buffer<std::uint64_t> bin_starts_;
+};
+
+}  // namespace clabi::detail

@@ -3,7 +3,8 @@
 #include "clabi/trace/detail/background.hpp"
 
 #include "clabi/error.hpp"
-#include "trace/tracer_state.hpp"
+#include "clabi/trace/tracer.hpp"
+#include "trace/team/team.hpp"
 #include "trace/worker.hpp"
 
 namespace clabi {
@@ -55,23 +56,23 @@ void Ticket::wait() const {
   if (task_->error()) std::rethrow_exception(task_->error());
 }
 
-const TracerState& StateInTurns::peek() const {
-  if (!state_) throw InputError("this Tracer was moved from; use the one that it was moved to");
-  return *state_;
+const Team& SharedTeam::peek() const {
+  if (!team_) throw InputError("this Tracer was moved from; use the one that it was moved to");
+  return *team_;
 }
 
-TracerState& StateInTurns::operator*() const {
+Team& SharedTeam::operator*() const {
   peek();
   if (worker_ && !worker_->await()) refuse_wait_in_hook();
-  std::exchange(state_->packing, {}).wait();
-  return *state_;
+  team_->leader().await_packing();
+  return *team_;
 }
 
-Ticket StateInTurns::start(const TraceOptions& options, Work work) {
+Ticket SharedTeam::start(const TraceOptions& options, Work work) {
   peek();
   if (!worker_) worker_ = std::make_shared<Worker>();
-  return Ticket(worker_->add([state = state_, options, work = std::move(work)](Task& task) {
-    work(state, hooked_to(task, options));
+  return Ticket(worker_->add([team = team_, options, work = std::move(work)](Task& task) {
+    work(team, hooked_to(task, options));
   }));
 }
 
@@ -82,11 +83,11 @@ Pending<Lines> Tracer::start_filling(Lines lines, std::span<const Point> seeds,
                                      const TraceOptions& options) {
   auto result = std::make_shared<Lines>(std::move(lines));
   auto work = [result, kept = std::vector(seeds.begin(), seeds.end())](
-                  const std::shared_ptr<detail::TracerState>& state, const TraceOptions& hooked) {
-    Tracer(state).trace_into(*result, kept, hooked);
-    std::exchange(state->packing, {}).wait();
+                  const std::shared_ptr<detail::Team>& team, const TraceOptions& hooked) {
+    Tracer(team).trace_into(*result, kept, hooked);
+    team->leader().await_packing();
   };
-  return {state_.start(options, std::move(work)), result};
+  return {team_.start(options, std::move(work)), result};
 }
 
 Pending<Streamlines> Tracer::start(std::span<const Point> seeds, const TraceOptions& options) {

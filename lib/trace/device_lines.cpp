@@ -6,8 +6,9 @@
 #include <limits>
 
 #include "clabi/error.hpp"
+#include "support/message.hpp"
+#include "trace/device_tracer.hpp"
 #include "trace/progress.hpp"
-#include "trace/tracer_state.hpp"
 
 namespace clabi {
 namespace detail {
@@ -60,29 +61,30 @@ std::string shortfall(const Buffer<T>& given, std::size_t count, const std::stri
 
 }  // namespace
 
-std::size_t TracerState::trace_as_one_batch(std::span<const Point> seeds, const Job& job,
-                                            Progress& progress, MadeBuffers& made) {
-  const Queue& queue = batches.queue();
+std::size_t DeviceTracer::trace_as_one_batch(std::span<const Point> seeds, const Job& job,
+                                             Progress& progress, MadeBuffers& made) {
+  const Queue& queue = batches_.queue();
   if (seeds.empty()) {
     make_room(made.offsets, queue.device(), 1);
     queue.zero(made.offsets);
     return 0;
   }
-  if (seeds.size() > most_seeds_on_device(batches.schedule(), job) ||
-      !batches.trace(seeds, job, 0, progress.within_batch(seeds.size()))) {
-    throw DeviceError(fmt::format(
+  if (seeds.size() > most_seeds_on_device(batches_.schedule(), job) ||
+      !batches_.trace(seeds, job, 0, progress.within_batch(seeds.size()))) {
+    throw DeviceError(failure(
+        "too_many_lines",
         "the lines of {} seeds are more than {} can keep at once; trace fewer seeds a call, or "
         "trace into host memory",
         seeds.size(), queue.device().description()));
   }
-  return batches.measure(0, made.offsets, made.summaries);
+  return batches_.measure(0, made.offsets, made.summaries);
 }
 
-void TracerState::trace(DeviceStreamlines& lines, std::span<const Point> seeds, const Job& job) {
-  const Queue& queue = batches.queue();
+void DeviceTracer::trace(DeviceStreamlines& lines, std::span<const Point> seeds, const Job& job) {
+  const Queue& queue = batches_.queue();
   MadeBuffers& made = lines.made_;
   empty_for(job, lines, made);
-  lines.to_world = batches.frame().to_world;
+  lines.to_world = batches_.frame().to_world;
   Progress progress(job, seeds.size());
   const std::size_t point_count = trace_as_one_batch(seeds, job, progress, made);
   const auto for_each = [&](const auto& visit) {
@@ -105,8 +107,8 @@ void TracerState::trace(DeviceStreamlines& lines, std::span<const Point> seeds, 
   for_each([&](auto& given, auto& ours, std::size_t count, const std::string&) {
     if (is_copied(&given)) make_room(ours, queue.device(), count);
   });
-  batches.pack(job, point_count, made.offsets, made.summaries,
-               is_direct ? lines.points : made.points, made.attributes);
+  batches_.pack(job, point_count, made.offsets, made.summaries,
+                is_direct ? lines.points : made.points, made.attributes);
   for_each([&](auto& given, auto& ours, std::size_t count, const std::string&) {
     if (given.handle() == nullptr) {
       given = ours;
@@ -115,21 +117,28 @@ void TracerState::trace(DeviceStreamlines& lines, std::span<const Point> seeds, 
     }
   });
 
-  lines.done = packing = queue.mark();
+  lines.done = packing_ = queue.mark();
   // The caller cannot queue work behind ours, or may now change the field that attributes read.
-  if (!is_on_callers_queue || !job.attributes.empty()) lines.done.wait();
+  if (!is_on_callers_queue_ || !job.attributes.empty()) lines.done.wait();
   lines.line_count = seeds.size();
   lines.point_count = point_count;
   progress.end();
+}
+
+std::vector<LineSummary> DeviceTracer::read_summaries(const DeviceStreamlines& lines) const {
+  std::vector<LineSummary> summaries(lines.line_count);
+  if (!summaries.empty()) batches_.queue().read(lines.made_.summaries, std::span(summaries));
+  return summaries;
 }
 
 }  // namespace detail
 
 LineStrips DeviceStreamlines::strips() const {
   if (point_count > std::numeric_limits<std::int32_t>::max()) {
-    throw InputError(
-        fmt::format("32 bits cannot number {} points for one draw call; trace fewer seeds a call",
-                    point_count));
+    throw InputError(detail::failure(
+        "too_many_lines",
+        "32 bits cannot number {} points for one draw call; trace fewer seeds a call",
+        point_count));
   }
   LineStrips strips;
   for (std::size_t row = 0; row < 3; ++row) {

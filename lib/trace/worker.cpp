@@ -1,10 +1,10 @@
 #include "trace/worker.hpp"
 
-#include <string>
 #include <system_error>
 #include <utility>
 
 #include "clabi/error.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 
@@ -15,7 +15,7 @@ Task::Work Task::take_work() {
 }
 
 void Task::end(Work work, std::exception_ptr error) {
-  // What the caller's hooks hold goes first, and not under the lock.
+  // The caller's hooks are destroyed before a waiter wakes, and outside the lock.
   work = nullptr;
   const std::lock_guard lock(mutex_);
   error_ = std::move(error);
@@ -51,7 +51,7 @@ Worker::Worker() {
   try {
     thread_ = std::thread(serve, backlog_);
   } catch (const std::system_error& error) {
-    throw SystemError(std::string("cannot start a thread to trace on: ") + error.what());
+    throw SystemError(system_failure("cannot start a thread to trace on", error.code()));
   }
 }
 
@@ -61,7 +61,7 @@ Worker::~Worker() {
   backlog_->changed.notify_all();
   const std::deque<std::shared_ptr<Task>> tasks = backlog_->tasks;
   lock.unlock();
-  // The last first, so that none begins when the one before it stops.
+  // The last task is cancelled first, so that none begins when the one before it stops.
   for (std::size_t i = tasks.size(); i-- > 0;) tasks[i]->cancel();
   std::this_thread::get_id() == thread_.get_id() ? thread_.detach() : thread_.join();
 }

@@ -11,7 +11,7 @@
 
 namespace clabi::detail {
 
-/// One piece of work for a Worker.
+/// One call that a Worker is to make.
 class Task {
  public:
   using Work = std::function<void(Task&)>;
@@ -19,14 +19,14 @@ class Task {
 
   /// Does nothing if another call has taken the work.
   void run();
-  /// Work that has not begun ends now. Work that has must look at is_cancelled().
+  /// Work that has not begun ends now. Running work must look at is_cancelled().
   void cancel();
   bool is_cancelled() const { return is_cancelled_; }
   bool has_ended() const { return has_ended_; }
 
-  /// Returns false at once if the caller is the thread that would have to end it.
+  /// Waits for the task. Returns false at once if the caller is the thread that runs it.
   bool await();
-  /// Once it has ended.
+  /// What the work threw. It may be read once the task has ended.
   const std::exception_ptr& error() const { return error_; }
 
   std::atomic<double> progress = 0;
@@ -44,7 +44,7 @@ class Task {
   std::atomic<bool> has_ended_ = false;
 };
 
-/// A thread that runs tasks in order. Its end cancels them.
+/// A thread that runs tasks in order. Its destructor cancels them.
 class Worker {
  public:
   Worker();
@@ -57,11 +57,11 @@ class Worker {
   bool await();
 
  private:
-  /// The thread shares it, because a task may destroy the Worker.
+  /// The thread shares the backlog, because a task may destroy the Worker.
   struct Backlog {
     std::mutex mutex;
     std::condition_variable changed;
-    /// The first may be running.
+    /// The first task may be running.
     std::deque<std::shared_ptr<Task>> tasks;
     bool is_closed = false;
   };

@@ -5,7 +5,7 @@
 
 #include "field/storage.hpp"
 #include "trace/flows.hpp"
-#include "trace/tracer_state.hpp"
+#include "trace/tracer_access.hpp"
 
 using namespace clabi;
 using namespace clabi::testing;
@@ -69,7 +69,7 @@ void check_same(const VectorField& whole, const VectorField& cut, const detail::
   const Streamlines expected = tracer_for(whole, schedule).trace(seeds, options);
   REQUIRE(expected.points().size() > seeds.size());
   Tracer tracer = tracer_for(cut, schedule, limits);
-  REQUIRE(!detail::TracerState::of(tracer).batches.field().is_whole());
+  REQUIRE(!detail::TracerAccess::batches(tracer).field().is_whole());
   CHECK(identical(tracer.trace(seeds, options), expected));
 }
 
@@ -141,7 +141,7 @@ TEST_CASE("points that spill to the host give the same lines") {
     cramped.most_batch_bytes = 250'000;
     Tracer tracer = tracer_for(field, cramped, tight);
     CHECK(identical(tracer.trace(seeds, options), expected));
-    CHECK(detail::TracerState::of(tracer).batches.spilled_bytes() > 0);
+    CHECK(detail::TracerAccess::batches(tracer).spilled_bytes() > 0);
 
     cramped.spill_bytes = 10'000;
     CHECK(identical(tracer_for(field, cramped, tight).trace(seeds, options), expected));

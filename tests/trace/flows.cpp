@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "trace/tracer_state.hpp"
+#include "trace/tracer_access.hpp"
 
 namespace clabi::testing {
 namespace {
@@ -81,7 +81,7 @@ detail::Schedule each_schedule() {
 
 Tracer tracer_for(const VectorField& field, const detail::Schedule& schedule,
                   const DeviceLimits& limits) {
-  return detail::TracerState::make(Queue(device()), detail::LocalFrame(field), schedule, limits);
+  return detail::TracerAccess::make(Queue(device()), detail::LocalFrame(field), schedule, limits);
 }
 
 Line line_of(const Streamlines& lines, std::size_t index) {

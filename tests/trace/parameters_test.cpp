@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "trace/flows.hpp"
-#include "trace/tracer_state.hpp"
+#include "trace/tracer_access.hpp"
 
 using namespace clabi;
 using namespace clabi::testing;
@@ -29,7 +29,7 @@ Tracer block_tracer(const Flow& flow, const detail::Schedule& schedule) {
            grid.shape)) {
     for (const double component : flow(p)) xyz.push_back(static_cast<float>(component));
   }
-  return detail::TracerState::make(Queue(device()), detail::LocalFrame(block(), xyz), schedule);
+  return detail::TracerAccess::make(Queue(device()), detail::LocalFrame(block(), xyz), schedule);
 }
 
 Line traced(Tracer& tracer, const Point& seed, const GenerationParameters& parameters,

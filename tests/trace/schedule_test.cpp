@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "trace/flows.hpp"
-#include "trace/tracer_state.hpp"
+#include "trace/tracer_access.hpp"
 
 using namespace clabi;
 using namespace clabi::testing;
 using detail::Schedule;
-using detail::TracerState;
+using detail::TracerAccess;
 
 namespace {
 
@@ -71,7 +71,7 @@ TEST_CASE("no launch passes the schedule's bounds") {
     const Streamlines lines =
         tracer.trace(std::vector(count, on_circle), forward({.step = 0.5, .max_steps = 150}));
     CHECK(lines.points().size() == 151 * count);
-    const auto& rounds = TracerState::of(tracer).batches.store().rounds();
+    const auto& rounds = TracerAccess::batches(tracer).store().rounds();
     CHECK(rounds.size() >= 3);
     for (const auto& stored : rounds) {
       CHECK(stored.round.capacity <= 64);

@@ -23,23 +23,23 @@ struct Race {
 /// Devices that trace so many seeds a second, on a simulated clock.
 Race race(const std::vector<double>& speeds, std::size_t seed_count) {
   constexpr double tick = 1e-3;
-  const std::vector<detail::Appetite> appetites(speeds.size(), {100, 1'000'000});
-  detail::Turns turns(seed_count, appetites);
+  const std::vector<detail::BatchSize> batch_sizes(speeds.size(), {100, 1'000'000});
+  detail::LoadBalancer balancer(seed_count, batch_sizes);
   Race result{0, std::vector<std::size_t>(speeds.size())};
   std::vector<double> due(speeds.size());
   std::vector<int> times_traced(seed_count);
   for (std::size_t done = 0; done < seed_count; result.seconds += tick) {
     const double now = result.seconds;
     for (std::size_t i = 0; i < speeds.size(); ++i) {
-      if (const auto [first, count] = turns.left(i); count > 0 && now >= due[i]) {
+      if (const auto [first, count] = balancer.left(i); count > 0 && now >= due[i]) {
         for (int& times : std::span(times_traced).subspan(first, count)) ++times;
-        turns.report(i, count, 1000 * count, now);
+        balancer.report(i, count, 1000 * count, now);
         result.shares[i] += count;
         done += count;
       }
-      if (turns.left(i).count > 0 || turns.is_hopeless(i)) continue;
-      if (turns.deal(i, now) || turns.take_over(i, now, std::nullopt))
-        due[i] = now + static_cast<double>(turns.left(i).count) / speeds[i];
+      if (balancer.left(i).count > 0 || balancer.is_hopeless(i)) continue;
+      if (balancer.deal(i, now) || balancer.take_over(i, now, std::nullopt))
+        due[i] = now + static_cast<double>(balancer.left(i).count) / speeds[i];
     }
   }
   CHECK(std::ranges::count(times_traced, 1) == std::ssize(times_traced));

@@ -9,7 +9,7 @@
 
 #include "clabi/error.hpp"
 #include "common/stopwatch.hpp"
-#include "trace/tracer_state.hpp"
+#include "trace/tracer_access.hpp"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -53,7 +53,7 @@ Tracer tracer_in(Room room, const Device& device, const VectorField& field) {
   if (room == Room::quarter_of_field) schedule.least_line_bytes = device.info().memory / 2;
   detail::LocalFrame frame(field);
   const std::size_t limit = frame.vectors->values(schedule.copies_field()).stored_bytes() / 4;
-  return detail::TracerState::make(Queue(device), std::move(frame), schedule, {.memory = limit});
+  return detail::TracerAccess::make(Queue(device), std::move(frame), schedule, {.memory = limit});
 }
 
 class Job {

@@ -13,13 +13,13 @@
 namespace clabi::tools {
 
 Numbers parse_numbers(const std::string& flag, const std::string& form, const std::string& value) {
-  const auto pieces = detail::split(value, ",");
+  const auto items = detail::split(value, ",");
   const auto most = detail::split(form, ",").size();
   const auto least = most - static_cast<std::size_t>(std::ranges::count(form, '['));
   Numbers numbers;
-  for (const std::string_view piece : pieces) {
-    const std::optional<double> number = detail::parse_number(piece);
-    if (!number || std::isnan(*number) || (pieces.size() != least && pieces.size() != most)) {
+  for (const std::string_view item : items) {
+    const std::optional<double> number = detail::parse_number(item);
+    if (!number || std::isnan(*number) || (items.size() != least && items.size() != most)) {
       throw InputError(fmt::format("{} is '{}'; it takes {} {}", flag, value,
                                    most == 1 ? "the number" : "the numbers", form));
     }

@@ -32,7 +32,7 @@ int run_command(const std::function<void()>& body) {
     try {
       body();
     } catch (const InputError& error) {
-      throw InputError(in_terms_of_flags(error.what()));
+      throw InputError(in_terms_of_flags(error.message().text(as_flag)));
     }
     return done;
   });

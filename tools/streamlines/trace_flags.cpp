@@ -103,7 +103,7 @@ void complete_trace_options(const CommandLine& line, TraceOptions& options) {
 
 std::string in_terms_of_flags(std::string message) {
   // The library says "NAME is VALUE" of what it refuses.
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 13> phrases{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> phrases{{
       {"tolerance is", "--tolerance is"},
       {"min_step is", "--min-step is"},
       {"max_step is", "--max-step is"},
@@ -113,7 +113,6 @@ std::string in_terms_of_flags(std::string message) {
       {"min_speed is", "--min-speed is"},
       {"vector_scale is", "--vector-scale is"},
       {"view is", "--view is"},
-      {"the spacing of evenly spaced lines is", "--evenly-spaced is"},
       {"at most max_step", "at most --max-step"},
       {"of the bounds is", "of --bounds is"},
       {"in a time step of", "in a --time-step of"},

@@ -14,7 +14,7 @@
 namespace clabi {
 
 namespace detail {
-struct TracerState;
+class DeviceTracer;
 
 struct MadeBuffers {
   Buffer<float> points;
@@ -56,7 +56,7 @@ class DeviceStreamlines {
   LineStrips strips() const;
 
  private:
-  friend struct detail::TracerState;
+  friend class detail::DeviceTracer;
   detail::MadeBuffers made_;
 };
 
@@ -64,9 +64,9 @@ class DeviceStreamlines {
 class BufferTooSmall : public InputError {
  public:
   BufferTooSmall(const std::string& message, std::size_t points)
-      : InputError(message), point_count(points) {}
+      : InputError(Message{.code = "buffer_too_small", .words = message}), point_count(points) {}
 
-  /// What the lines have.
+  /// How many points the lines have.
   std::size_t point_count;
 };
 

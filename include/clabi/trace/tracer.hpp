@@ -18,6 +18,10 @@
 
 namespace clabi {
 
+namespace detail {
+struct TracerAccess;
+}
+
 /// Traces one field. It serves one thread at a time, and keeps its working memory
 /// from call to call.
 class Tracer {
@@ -50,7 +54,8 @@ class Tracer {
   /// Builds the kernels for these options now, which the first trace would do otherwise.
   void prepare(const TraceOptions& options);
 
-  /// Seeds are world positions.
+  /// Seeds are world positions. After each trace to the host or a sink, the options' hooks are
+  /// warned of seeds that are outside or do not move, and of lines that the defaults cut short.
   Streamlines trace(std::span<const Point> seeds, const TraceOptions& options = {});
   Streamlines trace(std::span<const Point> seeds, const GenerationParameters& parameters,
                     Direction direction);
@@ -77,12 +82,12 @@ class Tracer {
   std::vector<std::string> explain(const Point& seed, const TraceOptions& options = {});
 
  private:
-  friend struct detail::TracerState;
-  explicit Tracer(std::shared_ptr<detail::TracerState> state);
+  friend struct detail::TracerAccess;
+  explicit Tracer(std::shared_ptr<detail::Team> team);
   template <class Lines>
   Pending<Lines> start_filling(Lines lines, std::span<const Point> seeds,
                                const TraceOptions& options);
-  detail::StateInTurns state_;
+  detail::SharedTeam team_;
 };
 
 }  // namespace clabi

@@ -22,9 +22,9 @@ class Path {
   std::size_t steps() const { return points_.size() - 1; }
   Point span() const { return points_.back() - points_.front(); }
 
-  /// It has all but stopped, as steps in time do before a critical point.
+  /// Whether the line has all but stopped, as steps in time do before a critical point.
   bool crawls() const {
-    return steps() >= 10'000 && length() - arcs_[steps() / 2] < Piece::longest;
+    return steps() >= 10'000 && length() - arcs_[steps() / 2] < Capsule::longest;
   }
 
   double steps_to(double arc) const {
@@ -33,11 +33,11 @@ class Path {
     return static_cast<double>(i) + (arc - arcs_[i]) / (arcs_[i + 1] - arcs_[i]);
   }
 
-  Piece piece(double from, double to, double sign) const {
-    Piece piece{{at(from), at(to)}, 0, sign * (from + to) / 2};
+  Capsule capsule(double from, double to, double sign) const {
+    Capsule capsule{{at(from), at(to)}, 0, sign * (from + to) / 2};
     for (std::size_t i = point_before(from) + 1; i < arcs_.size() && arcs_[i] < to; ++i)
-      piece.radius = std::max(piece.radius, distance(piece.chord, points_[i]));
-    return piece;
+      capsule.radius = std::max(capsule.radius, distance(capsule.chord, points_[i]));
+    return capsule;
   }
 
  private:
@@ -55,17 +55,17 @@ class Path {
   std::vector<double> arcs_;
 };
 
-/// Adds the path's pieces while they have room, and returns the arc length that they cover.
-double walk(const Path& path, double sign, const OwnLine& own, Pieces& pieces) {
+/// Adds the path's capsules while they have room, and returns the arc length that they cover.
+double walk(const Path& path, double sign, const OwnLine& own, Capsules& capsules) {
   const auto has_room = [&](double from, double to) {
-    return pieces.has_room_for(path.piece(from, to, sign), own);
+    return capsules.has_room_for(path.capsule(from, to, sign), own);
   };
   double from = 0;
   while (from < path.length()) {
-    const double to = std::min(from + Piece::longest, path.length());
-    const Piece piece = path.piece(from, to, sign);
-    if (pieces.has_room_for(piece, own)) {
-      pieces.add(piece);
+    const double to = std::min(from + Capsule::longest, path.length());
+    const Capsule capsule = path.capsule(from, to, sign);
+    if (capsules.has_room_for(capsule, own)) {
+      capsules.add(capsule);
       from = to;
       continue;
     }
@@ -74,7 +74,7 @@ double walk(const Path& path, double sign, const OwnLine& own, Pieces& pieces) {
       const double farther = clear + (to - from) / parts;
       if (has_room(from, farther)) clear = farther;
     }
-    if (clear > from) pieces.add(path.piece(from, clear, sign));
+    if (clear > from) capsules.add(path.capsule(from, clear, sign));
     return clear;
   }
   return from;
@@ -82,17 +82,17 @@ double walk(const Path& path, double sign, const OwnLine& own, Pieces& pieces) {
 
 /// Whether the line came back to its seed, and not just to a cycle that it was drawn into.
 bool is_loop(const Path& path, Reason reason) {
-  return reason == Reason::closed_loop && norm(path.span()) < Piece::longest;
+  return reason == Reason::closed_loop && norm(path.span()) < Capsule::longest;
 }
 
 /// Numbers along one line, `width` for each point.
 struct Track {
   std::span<const float> values;
   std::size_t width;
-  /// They are not the same again after a lap of a loop.
+  /// Whether the values grow with each lap of a loop, as time does.
   bool accumulates;
 
-  /// A negative position is in the lap before.
+  /// Interpolates at a fractional point number. A negative one is in the lap before.
   double at(double position, std::size_t component) const {
     const std::size_t last = values.size() / width - 1;
     const auto value = [&](std::size_t point) -> double {
@@ -122,7 +122,7 @@ std::size_t segment_count(const KeptHalf& half) {
   return static_cast<std::size_t>(std::ceil(half.steps));
 }
 
-/// Where the points that stay are among those traced.
+/// The points that are kept, as fractional numbers of the points that were traced.
 std::vector<double> positions_of(const Cut& cut, double seed, bool ends_only) {
   std::vector<double> positions{seed - cut.behind.steps};
   for (std::size_t i = 1; i + 1 < cut.point_count() && !ends_only; ++i)
@@ -135,20 +135,20 @@ std::vector<double> positions_of(const Cut& cut, double seed, bool ends_only) {
 
 std::size_t Cut::point_count() const { return segment_count(behind) + 1 + segment_count(ahead); }
 
-std::optional<Cut> lay_down(const Candidate& line, const Space& space, Pieces& pieces) {
+std::optional<Cut> lay_down(const Candidate& line, const Space& space, Capsules& capsules) {
   const auto points = line.lines.line(line.index);
   if (points.size() < 2) return Cut{};
   const Transform& to_world = line.lines.to_world();
   const LineSummary& summary = line.summary();
-  const std::size_t first_piece = pieces.size();
+  const std::size_t first_capsule = capsules.size();
 
   const auto keep = [&](const Path& path, double sign, Reason reason,
                         double loop_length) -> std::optional<KeptHalf> {
-    const double arc = walk(path, sign, {first_piece, loop_length}, pieces);
+    const double arc = walk(path, sign, {first_capsule, loop_length}, capsules);
     // A cut near the last point is in doubt too: a few more steps may close a loop.
     if (reason == Reason::max_steps && line.is_provisional && arc > path.length() - 1 &&
         !path.crawls()) {
-      pieces.truncate(first_piece);
+      capsules.truncate(first_capsule);
       return std::nullopt;
     }
     const double steps = path.steps_to(arc);
@@ -176,7 +176,7 @@ std::optional<Cut> lay_down(const Candidate& line, const Space& space, Pieces& p
 void append(const Candidate& line, const Cut& cut, bool ends_only, LineData& result) {
   const std::vector<double> positions = positions_of(cut, line.summary().seed_place, ends_only);
   const auto points = line.lines.line(line.index);
-  // A lap ends only about where it began, and the two parts of a loop must meet.
+  // Points count as accumulating: a lap ends only near its start, yet a loop's two parts must meet.
   Track{{points.data()->data(), 3 * points.size()}, 3, true}.sample(
       positions, result.points.extend(positions.size()).data()->data());
 

@@ -6,7 +6,7 @@
 
 #include "clabi/field/streamlines.hpp"
 #include "clabi/trace/options.hpp"
-#include "trace/evenly/pieces.hpp"
+#include "trace/evenly/capsules.hpp"
 
 namespace clabi::detail {
 struct LineData;
@@ -19,7 +19,7 @@ struct Candidate {
   const Streamlines& lines;
   std::size_t index;
   Direction direction;
-  /// The step limit was only a guess at what the line would need.
+  /// Whether the step limit was only a guess at what the line would need.
   bool is_provisional;
 
   const LineSummary& summary() const { return lines.summaries()[index]; }
@@ -27,7 +27,7 @@ struct Candidate {
 
 /// What stays of the half of a line on one side of its seed.
 struct KeptHalf {
-  /// The last of them may be a part of a step.
+  /// The number of steps, which is fractional where the line was cut within one.
   double steps = 0;
   Reason reason = Reason::not_traced;
 };
@@ -41,9 +41,9 @@ struct Cut {
   std::size_t point_count() const;
 };
 
-/// Adds to `pieces` as much of the line as has room. If that depends on steps which were not
+/// Adds to `capsules` as much of the line as has room. If that depends on steps which were not
 /// traced, it adds and returns nothing.
-std::optional<Cut> lay_down(const Candidate& line, const Space& space, Pieces& pieces);
+std::optional<Cut> lay_down(const Candidate& line, const Space& space, Capsules& capsules);
 
 /// Copies what stays of the line, with its attributes.
 void append(const Candidate& line, const Cut& cut, bool ends_only, LineData& result);

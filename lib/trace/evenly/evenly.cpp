@@ -12,7 +12,8 @@
 #include "trace/evenly/cut.hpp"
 #include "trace/evenly/seeds.hpp"
 #include "trace/lattice/periods.hpp"
-#include "trace/tracer_state.hpp"
+#include "trace/progress.hpp"
+#include "trace/tracer_access.hpp"
 #include "trace/validate.hpp"
 
 namespace clabi {
@@ -37,8 +38,9 @@ Space space_for(const LocalFrame& frame, double spacing, const TraceOptions& opt
   return {std::move(grid), spacing, options.bounds, cells};
 }
 
-/// Most lines are cut soon, so all are traced some way at first, and only a few again for longer.
-/// That way is long, because tracing one line again costs as much as thousands of steps in a batch.
+/// The options for a candidate's first trace. Most lines are cut soon, so the steps are limited,
+/// and only a few lines are traced again for longer. The limit is generous, because tracing one
+/// line again costs as much as thousands of steps in a batch.
 TraceOptions first_try(TraceOptions options, double spacing) {
   if (!options.step && !options.time_step && !options.max_step && spacing < 2)
     options.max_step = std::max(spacing / 2, options.min_step.value_or(0));
@@ -73,13 +75,13 @@ class Filler {
           "no line of more than two points was found; the field may be zero or masked within the "
           "bounds, or the limits too short");
     }
-    if (options_.on_progress) options_.on_progress(1);
+    progress_.end();
     return result_;
   }
 
  private:
   void start(std::span<const Point> first_seeds) {
-    // This gives even an empty result its frame and attributes, and has the options checked.
+    // The probe gives even an empty result its frame and attributes, and has the options checked.
     const Point middle = Segment{space_.region().min, space_.region().max}.at(0.5);
     const Streamlines probe = trace(std::span(&middle, 1));
     data_.to_world = probe.to_world();
@@ -125,7 +127,7 @@ class Filler {
     for (auto next = seeds.begin(); next != seeds.end();) {
       std::vector<Point> batch;
       for (; next != seeds.end() && batch.size() < batch_size_; ++next) {
-        if (pieces_.has_room_for_seed(*next)) batch.push_back(*next);
+        if (capsules_.has_room_for_seed(*next)) batch.push_back(*next);
       }
       const Streamlines lines = trace(batch);
       for (std::size_t i = 0; i < batch.size(); ++i) consider(lines, i, batch[i]);
@@ -134,32 +136,31 @@ class Filler {
 
   /// Says whether the line was accepted.
   bool consider(const Streamlines& lines, std::size_t index, const Point& seed) {
-    return pieces_.has_room_for_seed(seed) && accept(lines, index, seed, *tracing_.max_steps);
+    return capsules_.has_room_for_seed(seed) && accept(lines, index, seed, *tracing_.max_steps);
   }
 
   bool accept(const Streamlines& lines, std::size_t index, const Point& seed, std::uint32_t steps) {
     const std::uint32_t limit = std::min(options_.max_steps.value_or(most_steps), most_steps);
     const Candidate line{lines, index, options_.direction, steps < limit};
-    const std::size_t first_piece = pieces_.size();
-    const std::optional<Cut> cut = lay_down(line, space_, pieces_);
+    const std::size_t first_capsule = capsules_.size();
+    const std::optional<Cut> cut = lay_down(line, space_, capsules_);
     if (!cut) {
       TraceOptions longer = tracing_;
       longer.max_steps = steps < limit / 4 ? 4 * steps : limit;
       const Point world = space_.to_world(seed);
       return accept(tracer_.trace(std::span(&world, 1), longer), 0, seed, *longer.max_steps);
     }
-    if (cut->point_count() <= 2 || pieces_.size() == first_piece) {
-      pieces_.truncate(first_piece);
+    if (cut->point_count() <= 2 || capsules_.size() == first_capsule) {
+      capsules_.truncate(first_capsule);
       return false;
     }
     append(line, *cut, options_.ends_only, data_);
-    flanks_.add_line(first_piece, pieces_.size());
+    flanks_.add_line(first_capsule, capsules_.size());
     return true;
   }
 
   Streamlines trace(std::span<const Point> seeds) {
-    heed_cancel(options_.is_cancelled);
-    if (options_.on_progress) options_.on_progress(part_done());
+    progress_.report(part_done());
     if (seeds.empty()) return {};
     std::vector<Point> world;
     for (const Point& seed : seeds) world.push_back(space_.to_world(seed));
@@ -167,7 +168,7 @@ class Filler {
   }
 
   double part_done() const {
-    const double length = static_cast<double>(pieces_.size()) * Piece::longest;
+    const double length = static_cast<double>(capsules_.size()) * Capsule::longest;
     return 0.9 * std::min(1.0, length / (1.2 * space_.volume())) + 0.09 * sweep_.part_done();
   }
 
@@ -180,10 +181,11 @@ class Filler {
   const TraceOptions& options_;
   TraceOptions tracing_;
   std::size_t batch_size_;
+  Progress progress_{options_};
   std::set<std::string> notes_;
-  Pieces pieces_{space_};
-  Flanks flanks_{space_, pieces_};
-  Sweep sweep_{space_, pieces_};
+  Capsules capsules_{space_};
+  Flanks flanks_{space_, capsules_};
+  Sweep sweep_{space_, capsules_};
   Streamlines result_;
   LineData& data_ = FieldAccess::recycle(result_);
 };
@@ -193,7 +195,7 @@ class Filler {
 Streamlines trace_in_batches(Tracer& tracer, double spacing, std::span<const Point> first_seeds,
                              const TraceOptions& options, std::size_t batch_size) {
   validate(options);
-  const Space space = space_for(TracerState::of(tracer).batches.frame(), spacing, options);
+  const Space space = space_for(TracerAccess::batches(tracer).frame(), spacing, options);
   return Filler(tracer, space, spacing, options, batch_size).fill(first_seeds);
 }
 

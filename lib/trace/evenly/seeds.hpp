@@ -1,31 +1,31 @@
 #pragma once
 
-// Where new lines may start. The order of the seeds depends on the accepted lines alone.
+// Proposes where new lines may start. The order of the seeds depends on the accepted lines alone.
 
 #include <optional>
 #include <vector>
 
-#include "trace/evenly/pieces.hpp"
+#include "trace/evenly/capsules.hpp"
 
 namespace clabi::detail::evenly {
 
 /// Seeds one spacing to the side of the accepted lines: two ways in a plane, and six in a volume.
 class Flanks {
  public:
-  Flanks(const Space& space, const Pieces& pieces);
+  Flanks(const Space& space, const Capsules& capsules);
 
-  void add_line(std::size_t first_piece, std::size_t end_piece);
+  void add_line(std::size_t first_capsule, std::size_t end_capsule);
 
-  /// The next seed that has room on each side of each line. Those after it on the same side would
-  /// mostly give the same line again, so they wait for a later round. Empty when all are used up.
+  /// Returns the next seed that has room on each side of each line, or none when all are used up.
+  /// Later seeds on the same side would mostly give the same line again, so they wait a round.
   std::vector<Point> next_round();
 
  private:
   struct Flank {
-    std::size_t next_piece;
-    std::size_t end_piece;
+    std::size_t next_capsule;
+    std::size_t end_capsule;
     std::size_t side;
-    /// It doubles while seeds give no lines, to get along a mask or a calm in few rounds.
+    /// This doubles while seeds give no lines, to get past masked or still flow in few rounds.
     std::size_t seeds_a_round = 1;
     std::optional<Point> last_seed{};
   };
@@ -34,20 +34,21 @@ class Flanks {
   void propose(Flank& flank, std::vector<Point>& seeds) const;
 
   const Space& space_;
-  const Pieces& pieces_;
-  /// The thinnest first.
+  const Capsules& capsules_;
+  /// The region's axes, the thinnest first.
   std::array<std::size_t, 3> axes_{0, 1, 2};
   /// The cosine and sine of each side's angle about a line.
   std::vector<std::array<double, 2>> sides_;
   std::vector<Flank> flanks_;
 };
 
-/// Seeds at most half a spacing apart throughout the region, to find what no line leads to.
+/// Seeds at most half a spacing apart throughout the region, to find islands that no line borders.
 class Sweep {
  public:
-  Sweep(const Space& space, const Pieces& pieces);
+  Sweep(const Space& space, const Capsules& capsules);
 
-  /// Up to `count` more that have room. It looks at a bounded number, so there may be none.
+  /// Returns up to `count` more seeds that have room. One call tries a bounded number of places, so
+  /// it may return none before the sweep is done.
   std::vector<Point> next(std::size_t count);
   bool is_done() const { return next_ == total_; }
   double part_done() const { return static_cast<double>(next_) / static_cast<double>(total_); }
@@ -56,7 +57,7 @@ class Sweep {
   Point seed(std::size_t number) const;
 
   const Space& space_;
-  const Pieces& pieces_;
+  const Capsules& capsules_;
   std::array<std::size_t, 3> counts_{};
   std::size_t total_ = 1;
   std::size_t next_ = 0;

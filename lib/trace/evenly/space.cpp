@@ -1,15 +1,14 @@
 #include "trace/evenly/space.hpp"
 
-#include <fmt/format.h>
-
 #include "clabi/error.hpp"
 #include "field/axes.hpp"
+#include "support/message.hpp"
 #include "trace/evenly/geometry.hpp"
 
 namespace clabi::detail::evenly {
 namespace {
 
-/// The lines that fill this take some 20 GB.
+/// The lines that fill this volume take some 20 GB.
 constexpr double greatest_volume = 0x1p25;
 
 /// A direction matrix from a file is too roughly rounded for its transpose to do.
@@ -31,8 +30,9 @@ Space::Space(Grid grid, double spacing, const std::optional<Box>& bounds, const 
       periods_(1 / spacing * periods),
       to_axes_(inverse_by_rows(grid_.direction)) {
   if (!(spacing >= 1e-3 && spacing <= 1e6)) {
-    throw InputError(fmt::format(
-        "the spacing of evenly spaced lines is {}; it must be from 0.001 to 1e6 cells", spacing));
+    throw InputError(failure("invalid_option",
+                             "{} is {}; the spacing must be from 0.001 to 1e6 cells",
+                             Option{"evenly_spaced"}, spacing));
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     region_.max[axis] =
@@ -40,10 +40,11 @@ Space::Space(Grid grid, double spacing, const std::optional<Box>& bounds, const 
   }
   if (bounds) region_ = region_within(*bounds);
   if (volume() > greatest_volume) {
-    throw InputError(fmt::format(
-        "the spacing of evenly spaced lines is {} cells, which asks for about {:.2g} cells of "
-        "line, more than fit in memory; choose a wider spacing, or bounds around less of the grid",
-        spacing, volume() * spacing));
+    throw InputError(failure(
+        "invalid_option",
+        "{} is {} cells, which asks for about {:.2g} cells of line, more than fit in memory; "
+        "choose a wider spacing, or {} around less of the grid",
+        Option{"evenly_spaced"}, spacing, volume() * spacing, Option{"bounds"}));
   }
 }
 

@@ -8,22 +8,23 @@
 
 namespace clabi::detail::evenly {
 
-/// The grid's indices divided by the spacing, so that lines are to be 1 apart in every direction.
-/// All that is in this namespace measures in it.
+/// Coordinates in which lines are to be 1 apart in every direction: the grid's indices divided by
+/// the spacing. Everything in this namespace measures in them.
 class Space {
  public:
   /// `periods` are in cells, and 0 on an axis that does not wrap. Throws InputError for a spacing
-  /// that cannot be.
+  /// that is out of range.
   Space(Grid grid, double spacing, const std::optional<Box>& bounds, const Point& periods);
 
-  /// Not wrapped.
+  /// Periodic axes are not wrapped.
   Point from_world(const Point& world) const;
   Point to_world(const Point& p) const;
 
   /// What is to be filled: the grid, or its part within the bounds.
   const Box& region() const { return region_; }
   double extent(std::size_t axis) const { return region_.max[axis] - region_.min[axis]; }
-  /// Counts an axis thinner than the spacing as 1, so it is about the length of all lines.
+  /// The region's volume, in which an axis thinner than the spacing counts as 1. That is about the
+  /// length of all the lines together.
   double volume() const;
   bool contains(const Point& p) const;
 
@@ -32,7 +33,7 @@ class Space {
   Point whole_periods(const Point& difference) const;
 
  private:
-  /// The image of `p` that is in the box.
+  /// The periodic image of `p` that is in the grid.
   Point wrapped(Point p) const;
   Box region_within(const Box& bounds) const;
 

@@ -1,21 +1,27 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "clabi/trace/tracer.hpp"
-#include "trace/job.hpp"
+#include "trace/device_tracer.hpp"
 
 namespace clabi::detail {
 
-/// A tracer's own device, and the tracers that help it on others.
+/// All that a Tracer owns: a DeviceTracer for each of its devices, usually one. The leader does
+/// whatever cannot be shared, and the helpers take seeds off it.
 class Team {
  public:
-  explicit Team(TracerState& first) : first_(first) {}
+  /// Takes the arguments of the leader's constructor.
+  template <class... Arguments>
+  explicit Team(const Queue& queue, Arguments&&... arguments)
+      : leader_(queue, std::forward<Arguments>(arguments)...) {}
 
-  static const Device& leader_of(std::span<const Device> devices);
-  /// Takes those that add speed.
+  /// Makes helpers of those of `others` that add speed.
   void enlist(std::span<const Device> others, const VectorField& field, const DeviceLimits& limits);
+
+  DeviceTracer& leader() { return leader_; }
+  const DeviceTracer& leader() const { return leader_; }
   std::vector<Device> devices() const;
 
   void set_field(const VectorField& field);
@@ -24,15 +30,15 @@ class Team {
   void trace(Streamlines& lines, std::span<const Point> seeds, const TraceOptions& options);
 
  private:
-  TracerState& member(std::size_t index);
-  /// Builds the kernels on all devices at once, and returns each one's job. A helper that cannot
-  /// build them leaves the team, which `on_note` hears of.
-  std::vector<Job> jobs_for(const TraceOptions& options, const decltype(options.on_note)& on_note);
-  /// Says so if the first device takes all the seeds at once.
+  DeviceTracer& member(std::size_t index) { return index == 0 ? leader_ : *helpers_[index - 1]; }
+  /// Builds the kernels on all devices at once, and returns each device's job. A helper that cannot
+  /// build them leaves the team, with a note to `listener`.
+  std::vector<Job> jobs_for(const TraceOptions& options, const TraceOptions& listener);
+  /// Whether the leader traces these seeds alone. If helpers stay idle, a note says why.
   bool is_job_for_one(std::size_t seed_count, const TraceOptions& options) const;
 
-  TracerState& first_;
-  std::vector<Tracer> helpers_;
+  DeviceTracer leader_;
+  std::vector<std::unique_ptr<DeviceTracer>> helpers_;
 };
 
 }  // namespace clabi::detail

@@ -9,26 +9,25 @@
 
 #include "clabi/error.hpp"
 #include "field/join_lines.hpp"
-#include "trace/job.hpp"
 
 namespace clabi::detail {
 namespace {
 
 using namespace std::chrono_literals;
 
-std::vector<Appetite> appetites_of(std::span<const Teammate> workers) {
-  std::vector<Appetite> appetites;
-  for (const Teammate& worker : workers) appetites.push_back(worker.appetite);
-  return appetites;
+std::vector<BatchSize> batch_sizes_of(std::span<const Teammate> teammates) {
+  std::vector<BatchSize> batch_sizes;
+  for (const Teammate& teammate : teammates) batch_sizes.push_back(teammate.batch_size);
+  return batch_sizes;
 }
 
 class TeamThreads {
  public:
-  TeamThreads(std::span<const Teammate> workers, std::size_t seed_count)
-      : workers_(workers),
+  TeamThreads(std::span<const Teammate> teammates, std::size_t seed_count)
+      : teammates_(teammates),
         seed_count_(seed_count),
-        turns_(seed_count, appetites_of(workers)),
-        desks_(workers.size()) {}
+        balancer_(seed_count, batch_sizes_of(teammates)),
+        outboxes_(teammates.size()) {}
 
   ~TeamThreads() {
     stop(nullptr);
@@ -37,26 +36,24 @@ class TeamThreads {
 
   void start() {
     const std::lock_guard lock(mutex_);
-    for (std::size_t member = 0; member < workers_.size(); ++member) {
-      turns_.deal(member, now());
+    for (std::size_t member = 0; member < teammates_.size(); ++member) {
+      balancer_.deal(member, now());
       threads_.emplace_back([this, member] { work(member); });
     }
   }
 
   std::vector<std::size_t> pass_on(LineSink& sink, const Hooks& hooks) {
-    std::vector<std::size_t> shares(workers_.size());
-    double told = 0;
+    std::vector<std::size_t> shares(teammates_.size());
+    Progress progress(hooks);
     while (written_ < seed_count_) {
-      heed_cancel(hooks.is_cancelled);
-      told = std::max(told, part_done());
-      if (hooks.on_progress) hooks.on_progress(std::min(told, 0.999));
+      progress.report(part_done());
       if (std::optional<Delivery> next = wait_for_next()) {
         sink.write(next->lines);
         shares[next->member] += next->lines.size();
         hand_back(std::move(*next));
       }
     }
-    if (hooks.on_progress) hooks.on_progress(1);
+    progress.end();
     return shares;
   }
 
@@ -69,11 +66,11 @@ class TeamThreads {
     Streamlines lines;
   };
 
-  struct Desk {
-    /// Of its lines that the sink has not had yet.
+  struct Outbox {
+    /// The bytes of the device's lines that the sink has not had yet.
     std::size_t waiting_bytes = 0;
     std::vector<Streamlines> spares;
-    /// How far its run has got, as a seed's number.
+    /// How far the device's run has got, as a seed's number.
     double reached = 0;
   };
 
@@ -86,14 +83,14 @@ class TeamThreads {
     changed_.notify_all();
   }
 
-  // The calling thread.
+  // These run on the calling thread.
 
   double part_done() {
     const std::lock_guard lock(mutex_);
     auto seeds = static_cast<double>(delivered_);
-    for (std::size_t member = 0; member < desks_.size(); ++member) {
-      const SeedRun left = turns_.left(member);
-      seeds += std::clamp(desks_[member].reached - static_cast<double>(left.first), 0.0,
+    for (std::size_t member = 0; member < outboxes_.size(); ++member) {
+      const SeedRun left = balancer_.left(member);
+      seeds += std::clamp(outboxes_[member].reached - static_cast<double>(left.first), 0.0,
                           static_cast<double>(left.count));
     }
     return seeds / static_cast<double>(seed_count_);
@@ -109,33 +106,34 @@ class TeamThreads {
 
   void hand_back(Delivery delivery) {
     const std::lock_guard lock(mutex_);
-    Desk& desk = desks_[delivery.member];
+    Outbox& outbox = outboxes_[delivery.member];
     written_ += delivery.lines.size();
-    desk.waiting_bytes -= bytes_of(delivery.lines);
-    if (desk.spares.size() < 3) desk.spares.push_back(std::move(delivery.lines));
+    outbox.waiting_bytes -= bytes_of(delivery.lines);
+    if (outbox.spares.size() < 3) outbox.spares.push_back(std::move(delivery.lines));
     changed_.notify_all();
   }
 
-  // The devices' threads.
+  // These run on the devices' threads.
 
   bool is_far_ahead(std::size_t member) const {
-    return desks_[member].waiting_bytes > 2 * workers_[member].appetite.run_bytes;
+    return outboxes_[member].waiting_bytes > 2 * teammates_[member].batch_size.bytes;
   }
 
   bool must_drop_run(std::size_t member) const {
-    return is_stopping_ || turns_.left(member).count == 0;
+    return is_stopping_ || balancer_.left(member).count == 0;
   }
 
   std::optional<SeedRun> wait_for_run(std::size_t member) {
     Lock lock(mutex_);
-    while (!is_stopping_ && delivered_ < seed_count_ && !turns_.is_hopeless(member)) {
-      if (turns_.left(member).count == 0) {
+    while (!is_stopping_ && delivered_ < seed_count_ && !balancer_.is_hopeless(member)) {
+      if (balancer_.left(member).count == 0) {
         const auto only_from = is_far_ahead(member) ? std::optional(written_) : std::nullopt;
-        if (!turns_.deal(member, now(), only_from)) turns_.take_over(member, now(), only_from);
+        if (!balancer_.deal(member, now(), only_from))
+          balancer_.take_over(member, now(), only_from);
       }
-      desks_[member].reached = 0;
-      if (turns_.left(member).count > 0) return turns_.left(member);
-      // Whether to take over depends on the time too.
+      outboxes_[member].reached = 0;
+      if (balancer_.left(member).count > 0) return balancer_.left(member);
+      // The wait is short, because a run can fall due for taking over with nothing else changing.
       changed_.wait_for(lock, 2ms);
     }
     return std::nullopt;
@@ -144,18 +142,19 @@ class TeamThreads {
   void deliver(std::size_t member, Streamlines lines) {
     Lock lock(mutex_);
     if (must_drop_run(member)) throw Cancelled("the run is not needed");
-    const std::size_t first = turns_.left(member).first;
-    turns_.report(member, lines.size(), bytes_of(lines), now());
-    desks_[member].waiting_bytes += bytes_of(lines);
+    const std::size_t first = balancer_.left(member).first;
+    balancer_.report(member, lines.size(), bytes_of(lines), now());
+    outboxes_[member].waiting_bytes += bytes_of(lines);
     delivered_ += lines.size();
     deliveries_.emplace(first, Delivery{member, std::move(lines)});
     changed_.notify_all();
     while (!must_drop_run(member) && is_far_ahead(member) &&
-           turns_.left(member).first != written_) {
-      if (turns_.take_over(member, now(), written_)) throw Cancelled("an earlier run comes first");
-      turns_.pause(member, now());
+           balancer_.left(member).first != written_) {
+      if (balancer_.take_over(member, now(), written_))
+        throw Cancelled("an earlier run comes first");
+      balancer_.pause(member, now());
       changed_.wait_for(lock, 2ms);
-      turns_.resume(member, now());
+      balancer_.resume(member, now());
     }
   }
 
@@ -163,7 +162,7 @@ class TeamThreads {
     RunLink link;
     link.on_progress = [this, member, run](double part) {
       const std::lock_guard lock(mutex_);
-      desks_[member].reached =
+      outboxes_[member].reached =
           static_cast<double>(run.first) + part * static_cast<double>(run.count);
     };
     link.is_cancelled = [this, member] {
@@ -172,7 +171,7 @@ class TeamThreads {
     };
     link.spare = [this, member] {
       const std::lock_guard lock(mutex_);
-      std::vector<Streamlines>& spares = desks_[member].spares;
+      std::vector<Streamlines>& spares = outboxes_[member].spares;
       if (spares.empty()) return Streamlines{};
       Streamlines spare = std::move(spares.back());
       spares.pop_back();
@@ -186,7 +185,7 @@ class TeamThreads {
     try {
       while (const std::optional<SeedRun> run = wait_for_run(member)) {
         try {
-          workers_[member].trace(*run, link_for(member, *run));
+          teammates_[member].trace(*run, link_for(member, *run));
         } catch (const Cancelled&) {
           continue;
         }
@@ -196,19 +195,19 @@ class TeamThreads {
     }
   }
 
-  std::span<const Teammate> workers_;
+  std::span<const Teammate> teammates_;
   std::size_t seed_count_;
   Clock::time_point start_ = Clock::now();
   std::vector<std::thread> threads_;
 
-  /// For all that follows.
+  /// The mutex guards all the members after it.
   std::mutex mutex_;
   std::condition_variable changed_;
-  Turns turns_;
-  std::vector<Desk> desks_;
-  /// By their first seed.
+  LoadBalancer balancer_;
+  std::vector<Outbox> outboxes_;
+  /// The batches that wait for the sink, by their first seed.
   std::map<std::size_t, Delivery> deliveries_;
-  /// Counts of seeds. Only the calling thread changes the second.
+  /// These count seeds. Only the calling thread changes `written_`.
   std::size_t delivered_ = 0;
   std::size_t written_ = 0;
   bool is_stopping_ = false;
@@ -217,9 +216,10 @@ class TeamThreads {
 
 }  // namespace
 
-std::vector<std::size_t> trace_on_threads(std::span<const Teammate> workers, std::size_t seed_count,
-                                          LineSink& sink, const Hooks& hooks) {
-  TeamThreads threads(workers, seed_count);
+std::vector<std::size_t> trace_on_threads(std::span<const Teammate> teammates,
+                                          std::size_t seed_count, LineSink& sink,
+                                          const Hooks& hooks) {
+  TeamThreads threads(teammates, seed_count);
   threads.start();
   return threads.pass_on(sink, hooks);
 }

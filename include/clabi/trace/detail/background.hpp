@@ -9,8 +9,8 @@
 namespace clabi::detail {
 
 class Task;
+class Team;
 class Worker;
-struct TracerState;
 
 /// The untyped core of a Pending.
 class Ticket {
@@ -30,24 +30,24 @@ class Ticket {
   std::shared_ptr<Task> task_;
 };
 
-/// A Tracer's state, which its caller and its background thread take turns to use.
-class StateInTurns {
+/// A Tracer's devices, which its caller and its background thread take turns to use.
+class SharedTeam {
  public:
-  using Work = std::function<void(const std::shared_ptr<TracerState>&, const TraceOptions&)>;
+  using Work = std::function<void(const std::shared_ptr<Team>&, const TraceOptions&)>;
 
-  explicit StateInTurns(std::shared_ptr<TracerState> state) : state_(std::move(state)) {}
+  explicit SharedTeam(std::shared_ptr<Team> team) : team_(std::move(team)) {}
 
   /// Both wait until all that was started has ended.
-  TracerState& operator*() const;
-  TracerState* operator->() const { return &**this; }
-  /// For what no trace changes.
-  const TracerState& peek() const;
+  Team& operator*() const;
+  Team* operator->() const { return &**this; }
+  /// Does not wait, so it is only for what no trace changes.
+  const Team& peek() const;
 
   /// `work` runs after all that was started before, with `options` hooked to the ticket.
   Ticket start(const TraceOptions& options, Work work);
 
  private:
-  std::shared_ptr<TracerState> state_;
+  std::shared_ptr<Team> team_;
   std::shared_ptr<Worker> worker_;
 };
 

@@ -1,4 +1,4 @@
-#include "trace/tracer_state.hpp"
+#include "trace/device_tracer.hpp"
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
+#include "support/message.hpp"
 #include "trace/progress.hpp"
 #include "trace/rounds/pinning.hpp"
 
@@ -24,7 +25,7 @@ std::size_t spill_bytes(const Schedule& schedule, const Job& job) {
 /// What a seed takes beside its points: its place, and its two halves' states and lists.
 constexpr double seed_bytes = 512;
 
-/// Before any batch has shown better.
+/// Guesses the bytes of a seed's points, until a batch has shown better.
 double guessed_bytes_per_seed(const Job& job) {
   if (job.variant.ends_only) return 0;
   const double points = std::min(job.parameters.maxStepNum, 1024U) + 1.0 * Schedule::tile;
@@ -54,25 +55,20 @@ void name_attributes(LineData& lines, const Job& job) {
 
 }  // namespace
 
-Tracer TracerState::make(const Queue& queue, LocalFrame frame, const Schedule& schedule,
-                         const DeviceLimits& limits) {
-  return Tracer(std::make_shared<TracerState>(queue, std::move(frame), schedule, limits));
-}
-
-std::size_t TracerState::batch_bytes(const Job& job) const {
-  const std::size_t usual = batches.schedule().batch_bytes;
+std::size_t DeviceTracer::batch_bytes(const Job& job) const {
+  const std::size_t usual = batches_.schedule().batch_bytes;
   if (!job.variant.paged) return usual;
   // Each batch fetches the blocks anew, so those are few and large.
-  const auto [nx, ny, nz] = batches.frame().field.shape();
+  const auto [nx, ny, nz] = field().shape();
   return std::max(8 * usual, nx * ny * nz * sizeof(LocalPoint) / 4);
 }
 
-std::size_t TracerState::batch_size(double bytes_per_seed, const Job& job) const {
-  const Schedule& schedule = batches.schedule();
+std::size_t DeviceTracer::batch_size(double bytes_per_seed, const Job& job) const {
+  const Schedule& schedule = batches_.schedule();
   const auto seeds_in = [](std::size_t bytes, double each) {
     return static_cast<std::size_t>(static_cast<double>(bytes) / std::max(each, 1.0));
   };
-  const std::size_t room = batches.most_point_bytes(job);
+  const std::size_t room = batches_.most_point_bytes(job);
   // Where points can spill, only one round need fit.
   const std::size_t round_bytes =
       job.halves_per_seed() * Schedule::tile * sizeof(LocalPoint) * (job.variant.measured ? 2 : 1);
@@ -85,15 +81,16 @@ std::size_t TracerState::batch_size(double bytes_per_seed, const Job& job) const
   return std::max<std::size_t>(std::min(wanted, most), 1);
 }
 
-std::size_t TracerState::trace_batch(std::span<const Point> seeds, std::size_t wanted,
-                                     const Job& job, Progress& progress) {
+std::size_t DeviceTracer::trace_batch(std::span<const Point> seeds, std::size_t wanted,
+                                      const Job& job, Progress& progress) {
   std::size_t count = std::min(wanted, seeds.size());
-  const std::size_t most_spilled = 2 * spill_bytes(batches.schedule(), job);
-  while (!batches.trace(seeds.first(count), job, most_spilled, progress.within_batch(count))) {
+  const std::size_t most_spilled = 2 * spill_bytes(batches_.schedule(), job);
+  while (!batches_.trace(seeds.first(count), job, most_spilled, progress.within_batch(count))) {
     if (count == 1) {
-      throw DeviceError(fmt::format(
+      throw DeviceError(failure(
+          "line_too_long",
           "a single line outgrows the {} MB that {} has for points; lower the step or length limit",
-          batches.schedule().most_batch_bytes >> 20U, batches.queue().device().description()));
+          batches_.schedule().most_batch_bytes >> 20U, device().description()));
     }
     count = std::max<std::size_t>(1, count / 4);
   }
@@ -101,13 +98,13 @@ std::size_t TracerState::trace_batch(std::span<const Point> seeds, std::size_t w
   return count;
 }
 
-void TracerState::append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds,
-                               const Job& job) {
-  const Queue& queue = batches.queue();
+void DeviceTracer::append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds,
+                                const Job& job) {
+  const Queue& queue = batches_.queue();
   const std::size_t count =
-      batches.measure(lines.points.size(), passing.offsets, passing.summaries);
-  queue.read(passing.offsets, lines.offsets.extend(seed_count), 1);
-  queue.read(passing.summaries, lines.summaries.extend(seed_count));
+      batches_.measure(lines.points.size(), passing_.offsets, passing_.summaries);
+  queue.read(passing_.offsets, lines.offsets.extend(seed_count), 1);
+  queue.read(passing_.summaries, lines.summaries.extend(seed_count));
   if (count == 0) return;
 
   if (lines.points.pages().size() == 0 && seed_count < all_seeds) {
@@ -117,14 +114,14 @@ void TracerState::append_batch(LineData& lines, std::size_t seed_count, std::siz
   std::vector<std::span<float>> homes;
   for (AttributeData& attribute : lines.attributes)
     homes.push_back(attribute.values.extend(count * attribute.components));
-  if (batches.spilled_bytes() == 0) return fetch_packed(job, points, homes);
-  batches.pack_spilled(job, lines.offsets.span().last(seed_count + 1),
-                       lines.summaries.span().last(seed_count), points, homes);
+  if (batches_.spilled_bytes() == 0) return fetch_packed(job, points, homes);
+  batches_.pack_spilled(job, lines.offsets.span().last(seed_count + 1),
+                        lines.summaries.span().last(seed_count), points, homes);
 }
 
-void TracerState::fetch_packed(const Job& job, std::span<LocalPoint> points,
-                               std::span<const std::span<float>> homes) {
-  const Queue& queue = batches.queue();
+void DeviceTracer::fetch_packed(const Job& job, std::span<LocalPoint> points,
+                                std::span<const std::span<float>> homes) {
+  const Queue& queue = batches_.queue();
   const std::size_t count = points.size();
   const auto on_the_way_to = [&](std::span<float> home, Buffer<float>& kept) {
     if (queue.device().info().type == DeviceType::cpu)
@@ -133,13 +130,13 @@ void TracerState::fetch_packed(const Job& job, std::span<LocalPoint> points,
     return kept;
   };
   const std::span<float> home(points.data()->data(), 3 * count);
-  const Buffer<float> packed = on_the_way_to(home, passing.points);
+  const Buffer<float> packed = on_the_way_to(home, passing_.points);
   std::vector<Buffer<float>> values;
-  passing.attributes.resize(homes.size());
+  passing_.attributes.resize(homes.size());
   for (std::size_t i = 0; i < homes.size(); ++i)
-    values.push_back(on_the_way_to(homes[i], passing.attributes[i]));
+    values.push_back(on_the_way_to(homes[i], passing_.attributes[i]));
   try {
-    batches.pack(job, count, passing.offsets, passing.summaries, packed, values);
+    batches_.pack(job, count, passing_.offsets, passing_.summaries, packed, values);
   } catch (...) {
     // What is queued already writes to the lines' memory, which is about to go.
     queue.finish();
@@ -149,29 +146,29 @@ void TracerState::fetch_packed(const Job& job, std::span<LocalPoint> points,
   for (std::size_t i = 0; i < values.size(); ++i) queue.read(values[i], homes[i]);
 }
 
-void TracerState::for_each_batch(std::span<const Point> seeds, const Job& job,
-                                 const std::function<void(std::size_t)>& take) {
+void DeviceTracer::for_each_batch(std::span<const Point> seeds, const Job& job,
+                                  const std::function<void(std::size_t)>& take) {
   Progress progress(job, seeds.size());
   double bytes_per_seed = guessed_bytes_per_seed(job);
   for (std::size_t done = 0; done < seeds.size();) {
     const std::size_t count =
         trace_batch(seeds.subspan(done), batch_size(bytes_per_seed, job), job, progress);
     take(count);
-    const std::size_t bytes = batches.store().bytes_used() + batches.spilled_bytes();
+    const std::size_t bytes = batches_.store().bytes_used() + batches_.spilled_bytes();
     bytes_per_seed = static_cast<double>(bytes) / static_cast<double>(count);
     done += count;
   }
   progress.end();
 }
 
-LineData& TracerState::ready(Streamlines& lines, const Job& job) const {
-  LineData& data = reuse(lines, batches.queue().device());
-  data.to_world = batches.frame().to_world;
+LineData& DeviceTracer::ready(Streamlines& lines, const Job& job) const {
+  LineData& data = reuse(lines, device());
+  data.to_world = batches_.frame().to_world;
   name_attributes(data, job);
   return data;
 }
 
-void TracerState::trace(Streamlines& lines, std::span<const Point> seeds, const Job& job) {
+void DeviceTracer::trace(Streamlines& lines, std::span<const Point> seeds, const Job& job) {
   // A failure leaves `lines` empty, not half filled.
   Streamlines filling = std::exchange(lines, {});
   LineData& data = ready(filling, job);
@@ -180,18 +177,18 @@ void TracerState::trace(Streamlines& lines, std::span<const Point> seeds, const 
   lines = std::move(filling);
 }
 
-void TracerState::warm_up(Job job) {
+void DeviceTracer::warm_up(Job job) {
   job.on_progress = nullptr;
   job.is_cancelled = nullptr;
   job.parameters.maxStepNum = 0;
   job.parameters.minX = job.parameters.minY = job.parameters.minZ = -INFINITY;
   job.parameters.maxX = job.parameters.maxY = job.parameters.maxZ = INFINITY;
-  const Point inside = batches.frame().field.grid().position({});
+  const Point inside = field().grid().position({});
   Streamlines lines;
   trace(lines, std::span(&inside, 1), job);
 }
 
-void TracerState::trace(LineSink& sink, std::span<const Point> seeds, const Job& job) {
+void DeviceTracer::trace(LineSink& sink, std::span<const Point> seeds, const Job& job) {
   // Its memory serves the next batch too, unless the sink keeps a copy.
   Streamlines batch;
   if (seeds.empty()) {
@@ -202,6 +199,43 @@ void TracerState::trace(LineSink& sink, std::span<const Point> seeds, const Job&
     append_batch(ready(batch, job), count, count, job);
     sink.write(batch);
   });
+}
+
+void DeviceTracer::trace(std::span<const Point> seeds, const Job& job,
+                         const std::function<Streamlines()>& spare,
+                         const std::function<void(Streamlines)>& deliver) {
+  for_each_batch(seeds, job, [&](std::size_t count) {
+    Streamlines batch = spare();
+    append_batch(ready(batch, job), count, count, job);
+    deliver(std::move(batch));
+  });
+}
+
+std::vector<std::string> DeviceTracer::explain(const Point& seed, const TraceOptions& options) {
+  constexpr std::size_t log_bytes = std::size_t{32} << 20U;
+  const Log log(device(), log_bytes);
+  const auto stop = [](BatchTracer* explaining) { explaining->explain_to(std::nullopt); };
+  const std::unique_ptr<BatchTracer, decltype(stop)> stopper(&batches_, stop);
+  batches_.explain_to(log);
+  Job job = job_for(without_hooks(options));
+  job.is_cancelled = options.is_cancelled;
+  job.attributes.clear();
+  job.variant.measured = job.variant.ends_only = false;
+  std::vector<std::string> story;
+  for (const Direction direction : {Direction::forward, Direction::backward}) {
+    if (options.direction != direction && options.direction != Direction::both) continue;
+    Streamlines lines;
+    job.direction = direction;
+    trace(lines, std::span(&seed, 1), job);
+    LogContents contents = log.take(batches_.queue());
+    for (LogRecord& record : contents.records) story.push_back(std::move(record.text));
+    if (contents.dropped == 0) continue;
+    const LineSummary& end = lines.summaries()[0];
+    story.push_back(
+        fmt::format("{} more records did not fit the log; the line ends: {}", contents.dropped,
+                    to_string(direction == Direction::forward ? end.forward : end.backward)));
+  }
+  return story;
 }
 
 }  // namespace clabi::detail

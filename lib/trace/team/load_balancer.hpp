@@ -1,6 +1,7 @@
 #pragma once
 
-// Which device traces which seeds. It knows no threads and no clock: times are given in seconds.
+// Decides which device traces which seeds. It knows no threads and no clock: callers pass the time,
+// in seconds.
 
 #include <cstddef>
 #include <map>
@@ -10,46 +11,48 @@
 
 namespace clabi::detail {
 
-struct Appetite {
-  /// Fewer would leave part of the device idle.
+/// How much work suits one device at a time.
+struct BatchSize {
+  /// Fewer seeds would leave part of the device idle.
   std::size_t least_seeds = 1;
   /// The bytes of lines that one run of seeds aims at.
-  std::size_t run_bytes = 1;
+  std::size_t bytes = 1;
 };
 
+/// Consecutive seeds that one device traces.
 struct SeedRun {
   std::size_t first = 0;
   std::size_t count = 0;
 };
 
-/// Deals runs of seeds in order. Each takes its device about the same time, and they shrink towards
+/// Deals runs of seeds in order. All runs take about the same time, and they shrink towards
 /// the end. A device that would have to wait for a much slower one takes over its run.
-class Turns {
+class LoadBalancer {
  public:
-  Turns(std::size_t seed_count, std::span<const Appetite> appetites);
+  LoadBalancer(std::size_t seed_count, std::span<const BatchSize> batch_sizes);
 
-  /// The next run, or nothing if all are dealt. With `only_from`, these two give just a run that
-  /// goes on from that seed.
+  /// Gives `member` its next run, or nothing if all seeds are dealt. With `only_from`, deal() and
+  /// take_over() give only a run that starts at that seed.
   std::optional<SeedRun> deal(std::size_t member, double now,
                               std::optional<std::size_t> only_from = {});
-  /// What is left of another's run, if `member` would be done with it sooner. What is left of its
-  /// own is then dealt again.
+  /// Gives `member` the rest of another device's run, if it would finish that sooner. The rest of
+  /// its own run is then dealt again.
   std::optional<SeedRun> take_over(std::size_t member, double now,
                                    std::optional<std::size_t> only_from = {});
-  /// The first `count` of the seeds that are left of its run gave `bytes` of lines.
+  /// Records that `member` has traced the next `count` seeds of its run, into `bytes` of lines.
   void report(std::size_t member, std::size_t count, std::size_t bytes, double now);
-  /// Time between these two does not count against its speed.
+  /// The time from pause() to resume() does not count against the member's speed.
   void pause(std::size_t member, double now);
   void resume(std::size_t member, double now);
 
-  /// Of its run. It is empty once another has taken over.
+  /// The seeds that are left of the member's run: none, once another device has taken it over.
   SeedRun left(std::size_t member) const { return members_[member].left; }
-  /// It has lost run after run, and only holds the others up.
+  /// Whether the member has lost run after run to faster devices, and only holds them up.
   bool is_hopeless(std::size_t member) const { return members_[member].losses_in_a_row >= 3; }
 
  private:
   struct Member {
-    Appetite appetite;
+    BatchSize batch_size;
     /// Seeds a second, or 0 until that is known.
     double speed = 0;
     std::size_t run_length = 0;

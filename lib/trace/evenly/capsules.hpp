@@ -9,9 +9,10 @@
 
 namespace clabi::detail::evenly {
 
-/// A short stretch of a line. It stands for any number of steps, so that a search costs the same
-/// however fine they are.
-struct Piece {
+/// A chord and a radius that enclose a short stretch of a line. It stands for any number of steps,
+/// so that a search costs the same however fine they are.
+struct Capsule {
+  /// The greatest arc length of a capsule's stretch.
   static constexpr double longest = 0.25;
 
   Segment chord;
@@ -23,41 +24,41 @@ struct Piece {
 
 /// The line that is being laid down.
 struct OwnLine {
-  std::size_t first_piece = 0;
-  /// Its length if it is closed, or else 0.
+  std::size_t first_capsule = 0;
+  /// The line's length if it is a closed loop, and otherwise 0.
   double loop_length = 0;
 };
 
-/// The pieces of the lines so far, sorted into buckets by position.
-class Pieces {
+/// The capsules of the lines so far, sorted into buckets by position.
+class Capsules {
  public:
-  explicit Pieces(const Space& space);
+  explicit Capsules(const Space& space);
 
   std::size_t size() const { return links_.size(); }
-  const Piece& operator[](std::size_t index) const { return pieces_[index]; }
+  const Capsule& operator[](std::size_t index) const { return capsules_[index]; }
 
-  void add(const Piece& piece);
-  /// Takes back all but the first `count`.
+  void add(const Capsule& capsule);
+  /// Removes all capsules but the first `count`.
   void truncate(std::size_t count);
 
-  /// Whether it is a whole spacing from every line.
+  /// Whether the seed is a whole spacing from every line.
   bool has_room_for_seed(const Point& seed) const;
-  /// Whether it is half a spacing from every other line, and from its own line's other turns.
-  bool has_room_for(const Piece& piece, const OwnLine& own) const;
+  /// Whether the capsule is half a spacing from other lines, and from its own line's other turns.
+  bool has_room_for(const Capsule& capsule, const OwnLine& own) const;
 
  private:
   static constexpr std::uint32_t none = UINT32_MAX;
 
-  /// What a search reads of every piece that it passes.
+  /// What a search reads of every capsule that it passes.
   struct Link {
     Point middle;
-    /// The one that its bucket had before it.
+    /// The capsule that was added to the same bucket before this one.
     std::uint32_t previous;
   };
 
-  /// Past the ends of an axis that wraps, it goes on counting.
+  /// The layer of buckets that holds a coordinate. On a periodic axis it is not wrapped.
   std::int64_t slab_at(std::size_t axis, double coordinate) const;
-  /// A slab's part of the number of a bucket.
+  /// What a slab adds to the number of a bucket.
   std::size_t offset_of(std::size_t axis, std::int64_t slab) const;
   std::size_t bucket_at(const Point& p) const;
   template <class Test>
@@ -67,10 +68,10 @@ class Pieces {
   std::array<std::int64_t, 3> slab_counts_{};
   std::array<std::int64_t, 3> strides_{};
   Point slabs_per_unit_{};
-  /// Each bucket's newest piece.
+  /// Each bucket's newest capsule.
   std::vector<std::uint32_t> newest_;
   std::vector<Link> links_;
-  std::deque<Piece> pieces_;
+  std::deque<Capsule> capsules_;
 };
 
 }  // namespace clabi::detail::evenly

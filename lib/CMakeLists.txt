@@ -1,11 +1,13 @@
-clabi_library(compute layout compute)
+clabi_library(compute layout compute compute/device compute/launch compute/memory compute/program
+              compute/source compute/verify)
 target_link_libraries(clabi_compute PUBLIC Boost::headers PRIVATE OpenCL::OpenCL)
 target_include_directories(clabi_compute SYSTEM PRIVATE "${CLABI_CLHPP_INCLUDE_DIR}")
 target_compile_definitions(clabi_compute PRIVATE CLABI_VERSION="${PROJECT_VERSION}")
 clabi_embed(clabi_compute device_libraries
             "${PROJECT_SOURCE_DIR}/cl/text.cl" "${PROJECT_SOURCE_DIR}/cl/log.cl")
 
-clabi_library(field support field)
+clabi_library(field support support/platform field)
+target_link_libraries(clabi_field PRIVATE ${CMAKE_DL_LIBS})
 
 clabi_add_part(trace trace)
 clabi_add_part(io io)

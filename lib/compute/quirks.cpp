@@ -20,7 +20,7 @@ struct Quirk {
   /// Part of the platform's name.
   std::string_view platform;
   Remedy remedy;
-  /// Of the struct, or of anything inside it.
+  /// Tests the struct, and everything inside it.
   bool (*affects)(const Layout&);
   std::string_view fault;
 };
@@ -43,7 +43,7 @@ constexpr auto quirks = std::to_array<Quirk>({
      "with that, its assembler fails on a kernel with no parameters"},
 });
 
-/// For the twin's report, or the two parameters that describe a range in pieces.
+/// Room for the parameters that clabi adds: the twin's report, or two that describe a ragged range.
 constexpr std::size_t reserved_bytes = 48;
 
 std::size_t argument_bytes(const std::vector<const Layout*>& parameters,

@@ -20,7 +20,7 @@ enum class Remedy {
   retry_without_argument_info
 };
 
-/// For the remedies that do not depend on a struct.
+/// Whether the device's driver needs a remedy that does not depend on a struct.
 bool needs(const DeviceInfo& device, Remedy remedy);
 
 }  // namespace clabi::detail

@@ -1,22 +1,22 @@
 #pragma once
 
-// What stands behind the public handles.
+// The shared state behind Device, Event, Sampler and Buffer.
 
 #include <memory>
 #include <mutex>
 
 #include "clabi/compute/queue.hpp"
 #include "clabi/compute/range.hpp"
+#include "compute/device/queue_state.hpp"
+#include "compute/memory/pinned_ranges.hpp"
+#include "compute/memory/staging.hpp"
 #include "compute/opencl.hpp"
-#include "compute/pinned_ranges.hpp"
-#include "compute/queue_state.hpp"
-#include "compute/staging.hpp"
 
 namespace clabi::detail {
 
 struct EventState {
   cl::Event event;
-  /// For a launch of ours: its queue, and its number there.
+  /// The queue of a launch that clabi made, and the launch's number on it.
   std::shared_ptr<QueueState> queue{};
   std::uint64_t launch = 0;
 };
@@ -30,7 +30,7 @@ struct DeviceState {
   cl::Device device;
   DeviceInfo info;
 
-  /// Made on first use, since listing devices should not wake them.
+  /// These are made on first use, since listing devices should not wake them.
   const cl::Context& context();
   const std::shared_ptr<QueueState>& default_queue();
 
@@ -45,7 +45,7 @@ struct MemoryState {
   Device device;
   cl::Buffer buffer;
   std::size_t bytes = 0;
-  /// Of an adopted buffer.
+  /// The flags that an adopted buffer was made with.
   cl_mem_flags flags = 0;
   std::shared_ptr<void> pinned_range{};
 };

@@ -27,12 +27,13 @@ class Pages {
 
   /// Keeps the contents. Returns false, and changes nothing, if the host has no such memory.
   bool try_reserve(std::size_t bytes);
-  /// Throws SystemError instead.
+  /// Like try_reserve(), but throws SystemError.
   void reserve(std::size_t bytes);
 
   void* data() const { return data_; }
   std::size_t size() const { return size_; }
-  /// Whatever relies on the memory's address. It is let go before that moves or is freed.
+  /// Holds an object that depends on the memory's address, such as a driver's pin. It is destroyed
+  /// before the memory moves or is freed.
   std::shared_ptr<void>& lease() { return lease_; }
 
  private:
@@ -64,7 +65,7 @@ class HostArray {
     return span().last(count);
   }
 
-  /// A hint: room that is never touched costs nothing.
+  /// Reserves room if the host has it. Room that is never touched costs nothing.
   void expect(std::size_t count) { pages_.try_reserve(count * sizeof(T)); }
 
   std::size_t size() const { return size_; }

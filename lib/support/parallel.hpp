@@ -1,25 +1,14 @@
 #pragma once
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <future>
-#include <thread>
 #include <vector>
 
-namespace clabi::detail {
+#include "support/platform/process.hpp"
 
-/// Those that this process may run on. A batch system or mpirun may bind it to few of the
-/// machine's.
-inline std::size_t usable_cores() {
-#ifdef CPU_COUNT
-  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0)
-    return static_cast<std::size_t>(CPU_COUNT(&cores));
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
-}
+namespace clabi::detail {
 
 /// How many threads `count` items deserve, if each is to get at least `grain` of them.
 inline std::size_t thread_count(std::size_t count, std::size_t grain) {

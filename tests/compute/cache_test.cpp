@@ -2,7 +2,7 @@
 #include <map>
 
 #include "clabi/compute.hpp"
-#include "compute/disk_cache.hpp"
+#include "compute/program/disk_cache.hpp"
 #include "support/testing.hpp"
 
 using namespace clabi;

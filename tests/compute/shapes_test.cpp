@@ -3,7 +3,7 @@
 #include "clabi/compute.hpp"
 #include "clabi/trace/parameters.hpp"
 #include "compute/opencl.hpp"
-#include "compute/verify.hpp"
+#include "compute/verify/verify.hpp"
 #include "support/testing.hpp"
 
 using namespace clabi;

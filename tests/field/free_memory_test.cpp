@@ -1,4 +1,4 @@
-#include "support/free_memory.hpp"
+#include "support/platform/free_memory.hpp"
 
 #include "support/testing.hpp"
 

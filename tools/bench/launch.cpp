@@ -8,7 +8,7 @@
 #include "clabi/trace/parameters.hpp"
 #include "common/stopwatch.hpp"
 #include "common/tool.hpp"
-#include "compute/build.hpp"
+#include "compute/program/build.hpp"
 
 namespace clabi::tools {
 namespace {

@@ -7,8 +7,8 @@
 #include <cstdlib>
 
 #include "clabi/error.hpp"
-#include "compute/probe.hpp"
 #include "compute/status.hpp"
+#include "compute/verify/probe.hpp"
 #include "layout-check/child.hpp"
 #include "layout-check/echo.hpp"
 #include "layout-check/messages.hpp"

@@ -146,7 +146,8 @@ class NpyReader {
       part.shape = field.shape;
       part.offset += record_size;
       const std::uint64_t bytes = part.pack(item_size(field.type), false);
-      if (__builtin_add_overflow(record_size, bytes, &record_size)) fail("its type is too large");
+      if (bytes > UINT64_MAX - record_size) fail("its type is too large");
+      record_size += bytes;
       const std::optional<StoredType> type = stored_type(field.type);
       if (type && type->number.size == item_size(field.type)) {
         part.type = *type;

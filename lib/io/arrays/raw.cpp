@@ -5,6 +5,7 @@
 #include "field/storage.hpp"
 #include "io/arrays/array_formats.hpp"
 #include "io/arrays/array_source.hpp"
+#include "support/arithmetic.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -16,7 +17,7 @@ std::uint64_t record_marker_size(InputFile& file, std::endian order) {
   for (const std::uint64_t at : {std::uint64_t{0}, size - 4}) {
     file.seek(at);
     auto length = static_cast<std::uint32_t>(take_little_endian(file, 4));
-    if (order == std::endian::big) length = __builtin_bswap32(length);
+    if (order == std::endian::big) length = byte_swapped(length);
     if (length != size - 8) return 0;
   }
   return 4;

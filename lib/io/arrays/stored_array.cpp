@@ -8,6 +8,7 @@
 #include <limits>
 #include <numeric>
 
+#include "support/arithmetic.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
 
@@ -64,9 +65,7 @@ std::uint64_t StoredArray::pack(std::uint64_t item_size, bool first_runs_fastest
   for (std::size_t i = 0; i < rank(); ++i) {
     const std::size_t dimension = first_runs_fastest ? i : rank() - 1 - i;
     strides[dimension] = bytes;
-    if (__builtin_mul_overflow(bytes, shape[dimension], &bytes)) {
-      bytes = std::numeric_limits<std::uint64_t>::max();
-    }
+    bytes = saturating_product(bytes, shape[dimension]);
   }
   return bytes;
 }

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <span>
 #include <string_view>
+
+#include "support/platform/system_file.hpp"
 
 namespace clabi::detail {
 
@@ -27,24 +28,22 @@ class OutputFile {
 
   void commit();
 
-  /// Another beside it, for what has to wait. It is never committed.
+  /// A scratch file in the same folder, for data that must be written later. It is never committed.
   std::unique_ptr<OutputFile> scratch() const;
   void read(std::uint64_t position, std::span<std::byte> bytes);
   /// Gives the disk back bytes that are not needed again, if its file system can take them.
   void release(std::uint64_t position, std::uint64_t count);
 
  private:
-  void check(bool succeeded) const;
-  void discard();
+  void check(std::error_code error) const;
 
   std::string name_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;
-  /// Until then it has no name, and vanishes however the process ends.
+  /// Whether the file is at `temporary_`. Otherwise it has no name, and vanishes with the process.
   bool is_linked_ = false;
-  std::FILE* stream_ = nullptr;
+  SystemFile file_;
   std::uint64_t size_ = 0;
-  /// A write past it would end the process with SIGXFSZ.
   std::uint64_t size_limit_;
 };
 

@@ -10,7 +10,7 @@
 #include "io/fields/gather.hpp"
 #include "io/fields/mask.hpp"
 #include "io/regions/file_regions.hpp"
-#include "support/free_memory.hpp"
+#include "support/platform/free_memory.hpp"
 
 namespace clabi::detail {
 namespace {

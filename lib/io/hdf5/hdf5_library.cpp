@@ -1,10 +1,10 @@
 #include "io/hdf5/hdf5_library.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "clabi/error.hpp"
 #include "io/bytes/input_file.hpp"
+#include "support/platform/shared_library.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -14,18 +14,14 @@ struct Hdf5Library {
   Hdf5Library() {
     const std::filesystem::path path = CLABI_HDF5_LIBRARY;
     for (const std::filesystem::path& name : {path, path.filename()}) {
-      handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-      is_shared = handle != nullptr;
-      if (!is_shared) handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
-      if (handle != nullptr) return;
+      code = SharedLibrary(name);
+      if (code.is_loaded()) return;
     }
-    throw InputError(
-        fmt::format("it needs the HDF5 library, which does not load: {}; install it", dlerror()));
+    throw InputError(fmt::format("it needs the HDF5 library, which does not load: {}; install it",
+                                 code.failure()));
   }
 
-  void* handle = nullptr;
-  /// The application had loaded it already.
-  bool is_shared = false;
+  SharedLibrary code;
   std::recursive_mutex mutex;
 };
 
@@ -37,7 +33,7 @@ Hdf5Library& hdf5_library() {
 }  // namespace
 
 void* hdf5_symbol(const char* name) {
-  void* symbol = dlsym(hdf5_library().handle, name);
+  void* symbol = hdf5_library().code.symbol(name);
   if (symbol != nullptr) return symbol;
   throw SystemError(fmt::format("{} has no {}; build clabi again", CLABI_HDF5_LIBRARY, name));
 }
@@ -45,7 +41,8 @@ void* hdf5_symbol(const char* name) {
 Hdf5Turn::Hdf5Turn() : lock_(hdf5_library().mutex) {
   CLABI_H5(H5open)();
   // With a printer, it would also complain at exit of what a damaged file left open.
-  if (hdf5_library().is_shared) CLABI_H5(H5Eget_auto2)(H5E_DEFAULT, &printer_, &printer_data_);
+  if (hdf5_library().code.is_shared())
+    CLABI_H5(H5Eget_auto2)(H5E_DEFAULT, &printer_, &printer_data_);
   CLABI_H5(H5Eset_auto2)(H5E_DEFAULT, nullptr, nullptr);
 }
 

@@ -23,7 +23,7 @@ void swap_bytes(std::span<float> values) {
   for (float& value : values) {
     std::uint32_t bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
-    bits = __builtin_bswap32(bits);
+    bits = byte_swapped(bits);
     std::memcpy(&value, &bits, sizeof bits);
   }
 }

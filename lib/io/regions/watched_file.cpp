@@ -1,14 +1,9 @@
 #include "io/regions/watched_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <system_error>
 
 #include "clabi/error.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 
@@ -19,45 +14,37 @@ WatchedFile::WatchedFile(const std::filesystem::path& path)
 }
 
 void WatchedFile::open() {
-  const int descriptor = ::open(name_.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) fail_by_errno();
-  descriptor_ = {new int(descriptor), [](const int* held) {
-                   ::close(*held);
-                   delete held;
-                 }};
+  const auto file = std::make_shared<SystemFile>();
+  check(file->open_to_read(name_));
+  file_ = file;
 }
 
 WatchedFile WatchedFile::opened() const {
   WatchedFile copy = *this;
-  if (!descriptor_) copy.open();
+  if (!file_) copy.open();
   return copy;
 }
 
-WatchedFile::Stamp WatchedFile::present_stamp() const {
-  struct stat status {};
-  if (fstat(*descriptor_, &status) != 0) fail_by_errno();
-  return {status.st_size, static_cast<std::int64_t>(status.st_ino), status.st_mtim.tv_sec,
-          status.st_mtim.tv_nsec};
+SystemFile::Stamp WatchedFile::present_stamp() const {
+  std::error_code error;
+  const SystemFile::Stamp stamp = file_->stamp(error);
+  check(error);
+  return stamp;
 }
 
 void WatchedFile::read(std::uint64_t start, std::span<std::byte> to) const {
-  while (!to.empty()) {
-    const ssize_t count = pread(*descriptor_, to.data(), to.size(), static_cast<off_t>(start));
-    if (count < 0 && errno == EINTR) continue;
-    if (count < 0) fail_by_errno();
-    if (count == 0) fail_as_changed();
-    start += static_cast<std::size_t>(count);
-    to = to.subspan(static_cast<std::size_t>(count));
-  }
+  std::error_code error;
+  const std::size_t count = file_->read_at(start, to, error);
+  check(error);
+  if (count < to.size()) fail_as_changed();
 }
 
 void WatchedFile::require_unchanged() const {
   if (present_stamp() != stamp_) fail_as_changed();
 }
 
-void WatchedFile::fail_by_errno() const {
-  throw SystemError(
-      fmt::format("cannot read {}: {}", name_, std::generic_category().message(errno)));
+void WatchedFile::check(std::error_code error) const {
+  if (error) throw SystemError(system_failure("cannot read " + name_, error));
 }
 
 void WatchedFile::fail_as_changed() const {

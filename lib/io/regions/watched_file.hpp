@@ -1,12 +1,13 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
+
+#include "support/platform/system_file.hpp"
 
 namespace clabi::detail {
 
@@ -17,29 +18,26 @@ class WatchedFile {
   explicit WatchedFile(const std::filesystem::path& path);
 
   const std::string& name() const { return name_; }
-  std::uint64_t size() const { return static_cast<std::uint64_t>(stamp_[0]); }
+  std::uint64_t size() const { return stamp_.size; }
 
-  /// For one of more files than a process may have open.
-  void close() { descriptor_ = nullptr; }
+  /// Closes the file, since a field may have more files than a process can hold open.
+  void close() { file_ = nullptr; }
   /// A copy that is open.
   WatchedFile opened() const;
 
-  /// These need it open, and throw SystemError if it is no longer what it was.
+  /// These need the file open, and throw SystemError if it has changed.
   void read(std::uint64_t start, std::span<std::byte> to) const;
   void require_unchanged() const;
 
  private:
-  /// The size, the inode and the time of the last change.
-  using Stamp = std::array<std::int64_t, 4>;
-
   void open();
-  Stamp present_stamp() const;
-  [[noreturn]] void fail_by_errno() const;
+  SystemFile::Stamp present_stamp() const;
+  void check(std::error_code error) const;
   [[noreturn]] void fail_as_changed() const;
 
   std::string name_;
-  std::shared_ptr<const int> descriptor_;
-  Stamp stamp_{};
+  std::shared_ptr<const SystemFile> file_;
+  SystemFile::Stamp stamp_;
 };
 
 }  // namespace clabi::detail

@@ -4,6 +4,7 @@
 
 #include "clabi/compute/buffer.hpp"
 #include "clabi/error.hpp"
+#include "compute/device/own_memory.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -19,7 +20,7 @@ struct Pin {
 void pin(Pages& pages, std::size_t bytes, const Device& device) {
   constexpr std::size_t worthwhile = std::size_t{2} << 20U;
   const DeviceInfo& info = device.info();
-  if (info.type != DeviceType::gpu || info.shares_host_memory) return;
+  if (!has_own_memory(info)) return;
   // A driver may set as much of the device's memory aside.
   const std::size_t most = std::min({pages.size(), info.max_allocation, info.memory / 4});
   const auto* held = static_cast<const Pin*>(pages.lease().get());

@@ -4,13 +4,12 @@ target_include_directories(clabi_layout_check_messages
 target_link_libraries(clabi_layout_check_messages
   PUBLIC fmt::fmt Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(child|messages)\\.cpp$")
-add_executable(clabi-layout-check ${sources})
+file(GLOB sources CONFIGURE_DEPENDS drivers/*.cpp report/*.cpp sources/*.cpp)
+add_executable(clabi-layout-check arguments.cpp main.cpp ${sources})
 target_link_libraries(clabi-layout-check
   PRIVATE clabi_layout_check_messages clabi_tools_common OpenCL::OpenCL)
 target_include_directories(clabi-layout-check SYSTEM PRIVATE "${CLABI_CLHPP_INCLUDE_DIR}")
-clabi_embed(clabi-layout-check shape_sources "${CMAKE_CURRENT_SOURCE_DIR}/plain_shapes.cl")
+clabi_embed(clabi-layout-check shape_sources "${CMAKE_CURRENT_SOURCE_DIR}/drivers/plain_shapes.cl")
 # These programs wait for compilers, so optimising them would only slow the build.
 target_compile_options(clabi_layout_check_messages PUBLIC -O0)
 clabi_tool(layout-check)
@@ -19,7 +18,7 @@ clabi_tool(layout-check)
 set(reader_folder "${CMAKE_INSTALL_LIBEXECDIR}/clabi")
 file(RELATIVE_PATH reader_from_tools
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clabi")
-set_source_files_properties(sources.cpp PROPERTIES
+set_source_files_properties(sources/reading.cpp PROPERTIES
   COMPILE_DEFINITIONS "CLABI_READER_FOLDER=\"${reader_from_tools}\"")
 
 option(CLABI_USE_LIBCLANG "Let clabi-layout-check read source files, if libclang is found" ON)

@@ -11,7 +11,7 @@ namespace clabi::tools {
 /// One --struct.
 struct NamedPair {
   std::string host;
-  /// Of the host's declaration, or 0 for any.
+  /// The line of the host's declaration, or 0 for any line.
   unsigned line = 0;
   std::string device;
 };
@@ -20,7 +20,7 @@ struct Arguments : CommonArguments {
   /// Paths are absolute.
   std::vector<std::string> host_files;
   std::vector<std::string> kernel_files;
-  /// Both start with those of -I and -D.
+  /// Both lists start with the flags that -I and -D give.
   std::vector<std::string> host_flags;
   std::vector<std::string> kernel_flags;
   /// The folder of a compile_commands.json.
@@ -34,7 +34,7 @@ struct Arguments : CommonArguments {
   bool emit = false;
 };
 
-/// Nothing if the command line asked for help or the version, which have then been printed.
+/// Returns nothing if the command line asked for help or the version, which have then been printed.
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
 
 }  // namespace clabi::tools

@@ -48,13 +48,13 @@ void write_all(int descriptor, std::string_view text) {
   }
 }
 
-/// Unlike a pipe it never fills, so neither process waits for the other.
+/// An anonymous file. Unlike a pipe it never fills, so neither process waits for the other.
 class MemoryFile {
  public:
   MemoryFile() {
     const int first = memfd_create("clabi", MFD_CLOEXEC);
     if (first < 0) fail("make a file in memory", errno);
-    // Clear of the numbers that the child's own channels get.
+    // The descriptor must lie above the numbers that the child's own channels get.
     descriptor_ = fcntl(first, F_DUPFD_CLOEXEC, answer_channel + 1);
     const int error = errno;
     close(first);
@@ -70,7 +70,7 @@ class MemoryFile {
   int descriptor_ = -1;
 };
 
-/// The status, or nothing if the child had to be killed.
+/// Returns the child's status, or nothing if it ran out of time and was killed.
 std::optional<int> wait_for(pid_t child, double seconds) {
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();
@@ -87,7 +87,7 @@ std::optional<int> wait_for(pid_t child, double seconds) {
   return status;
 }
 
-std::string last_words(const std::string& output) {
+std::string last_line(const std::string& output) {
   constexpr std::size_t most = 200;
   std::vector<std::string_view> lines = detail::split(detail::trimmed(output), "\n");
   std::erase_if(lines, [](auto line) { return line.empty() || line.starts_with("note: "); });
@@ -128,7 +128,7 @@ ChildResult ask_child(const std::filesystem::path& program, const std::string& a
   const std::string end =
       WIFSIGNALED(*status) ? fmt::format("the process died ({})", strsignal(WTERMSIG(*status)))
                            : fmt::format("the process ended with status {}", WEXITSTATUS(*status));
-  return {End::crashed, end + last_words(read_all(output.descriptor()))};
+  return {End::crashed, end + last_line(read_all(output.descriptor()))};
 }
 
 void answer_parent(const std::function<std::string(const std::string&)>& answer) {

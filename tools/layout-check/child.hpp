@@ -1,6 +1,6 @@
 #pragma once
 
-// Both ends of a question put to a child process.
+// Sends a request to a child process, and answers it in the child.
 
 #include <filesystem>
 #include <functional>
@@ -19,7 +19,7 @@ struct ChildResult {
 ChildResult ask_child(const std::filesystem::path& program, const std::string& argument,
                       const std::string& request, double seconds);
 
-/// The whole life of a child: reads the request, sends the answer and exits.
+/// A child's main function: reads the request, sends the answer and exits.
 [[noreturn]] void answer_parent(const std::function<std::string(const std::string&)>& answer);
 
 std::filesystem::path this_program();

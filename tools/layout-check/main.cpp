@@ -3,13 +3,13 @@
 #include "clabi/error.hpp"
 #include "common/tool.hpp"
 #include "layout-check/arguments.hpp"
-#include "layout-check/host_only.hpp"
-#include "layout-check/json_report.hpp"
-#include "layout-check/probe_process.hpp"
-#include "layout-check/probes.hpp"
-#include "layout-check/shape_check.hpp"
-#include "layout-check/source_check.hpp"
-#include "layout-check/text_report.hpp"
+#include "layout-check/drivers/probe_process.hpp"
+#include "layout-check/drivers/probes.hpp"
+#include "layout-check/drivers/shape_check.hpp"
+#include "layout-check/report/json_report.hpp"
+#include "layout-check/report/text_report.hpp"
+#include "layout-check/sources/host_only.hpp"
+#include "layout-check/sources/source_check.hpp"
 
 namespace clabi::tools {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the tool and its child processes say to each other.
+// The requests and answers that pass between the tool and its child processes.
 
 #include <cstddef>
 #include <string>
@@ -10,28 +10,28 @@
 
 namespace clabi::tools {
 
-/// What a Layout shows as a plain integer, though it is none.
-enum class Oddity { none, pointer, boolean, size_type, bit_field, opaque };
+/// The kinds of member that a Layout shows as an integer, though they are not plain integers.
+enum class SpecialType { none, pointer, boolean, size_type, bit_field, opaque };
 
 struct MemberFacts {
-  /// As in detail::member_rows().
+  /// The member's path, as detail::member_rows() gives it.
   std::string path;
   /// The type as the source spells it.
   std::string spelling;
-  /// As a build log would name it: "params.h:12:".
+  /// The file and line as a build log would give them: "params.h:12:".
   std::string place;
-  Oddity oddity = Oddity::none;
+  SpecialType special = SpecialType::none;
 };
 
 /// A struct or union in the user's source.
 struct Record {
-  /// Qualified, as its tag and its typedefs have it. The first is the one to show.
+  /// The qualified names of the tag and of its typedefs. Reports show the first.
   std::vector<std::string> names;
   /// How the source's own language refers to it, such as "struct Node".
   std::string spelling;
   std::string file;
   unsigned line = 0;
-  /// The members of a union overlap. Those of bases and anonymous members count as its own.
+  /// A union's members overlap. The members of bases and of anonymous structs are flattened.
   Layout layout;
   std::vector<MemberFacts> members;
   /// Why the layout cannot be trusted.
@@ -46,9 +46,9 @@ struct KernelParameter {
   Space space = Space::other;
   /// An index into Reading::records, or -1 if the value or element is no struct.
   int record = -1;
-  /// Of a scalar or vector value.
+  /// The layout of a scalar or vector value.
   Layout layout;
-  /// Why its type is not known.
+  /// Why the parameter's type is not known.
   std::string problem;
 };
 
@@ -62,7 +62,7 @@ struct ReadRequest {
   /// Absolute paths, in order.
   std::vector<std::string> files;
   std::vector<std::string> flags;
-  /// Empty for this machine.
+  /// The target triple, or empty for this machine.
   std::string target;
   std::string sysroot;
   /// The folder of a compile_commands.json.
@@ -82,7 +82,7 @@ struct Reading {
 };
 
 struct DeviceEntry {
-  /// Into Device::all().
+  /// An index into Device::all().
   std::size_t index = 0;
   std::string description;
   bool has_double = false;
@@ -107,12 +107,12 @@ struct ProbeRequest {
 
 enum class Outcome {
   intact,
-  /// Intact, because clabi took another route than the direct one.
+  /// The values arrived because clabi passed them in a buffer.
   rerouted,
   wrong_values,
   refused,
   build_failed,
-  /// The device lacks a type, or clabi lets no such struct through.
+  /// The device lacks a type, or clabi refuses such a struct.
   unsupported,
   crashed,
   timed_out,
@@ -127,7 +127,7 @@ struct ProbeAnswer {
   std::vector<Layout> measured{};
 };
 
-/// To and from JSON, for the requests and answers above.
+/// Convert the requests and answers above to and from JSON.
 template <class Message>
 std::string encode(const Message& message);
 template <class Message>

@@ -13,7 +13,7 @@ std::string take(CXString text) {
 
 std::string name_of(CXCursor cursor) {
   std::string name = take(clang_getCursorSpelling(cursor));
-  // From version 16, what has no name is described instead.
+  // From version 16, libclang spells an unnamed declaration as a description of it.
   const bool is_described =
       name.find("(unnamed ") != std::string::npos || name.find("(anonymous ") != std::string::npos;
   return is_described ? "" : name;

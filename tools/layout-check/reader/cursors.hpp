@@ -9,15 +9,15 @@
 
 namespace clabi::tools {
 
-/// Disposes of `text`.
+/// Copies `text` and disposes of it.
 std::string take(CXString text);
 
 std::string name_of(CXCursor cursor);
-/// With the namespaces, classes and functions around it.
+/// The name with the namespaces, classes and functions around it.
 std::string qualified_name_of(CXCursor cursor);
 
 std::vector<CXCursor> children_of(CXCursor cursor);
-/// Also those of a template's instance, and the unnamed ones that hold anonymous members.
+/// A record's fields, even in a template's instance. An anonymous member is an unnamed field.
 std::vector<CXCursor> fields_of(CXType record);
 
 bool is_record(CXCursor cursor);
@@ -30,7 +30,7 @@ bool desugar(CXType& type);
 /// The typedefs that lead from `type` to what it really is.
 std::vector<CXCursor> typedefs_behind(CXType type);
 
-/// Text from a macro counts as being where the macro is used.
+/// A place in the source. Text from a macro counts as being where the macro is used.
 struct Position {
   CXFile file = nullptr;
   unsigned line = 0;

@@ -23,7 +23,8 @@ struct Span {
   }
 };
 
-/// Takes in the rest of the statement, where an undefined macro may stand for an attribute.
+/// A declaration with the rest of its statement, where an undefined macro may stand for an
+/// attribute.
 Span whole_statement(CXCursor declaration, const Unit& unit) {
   Span span(declaration);
   const std::string_view text = unit.text_of(span.first.file);
@@ -83,7 +84,7 @@ void add_damage(CXCursor declaration, const Unit& unit, int depth,
     return;
   }
   const std::size_t known = found.size();
-  // A typedef's text may hold a whole struct, which answers for itself.
+  // A typedef's text may hold a whole struct, whose errors are collected separately.
   const std::vector<CXCursor> children = children_of(declaration);
   const auto inner = std::ranges::find_if(children, is_record);
   const Span span = whole_statement(declaration, unit);

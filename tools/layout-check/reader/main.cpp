@@ -121,12 +121,12 @@ Reading read_unit(const Words& files, const ReadRequest& request) {
   Reading reading = read_as(languages.front(), files, given, request);
   if (languages.size() == 1 || reading.errors.empty()) return reading;
   const Reading other = read_as(languages.back(), files, given, request);
-  // What C makes of a C++ header is no evidence.
+  // A C++ header read as C may give structs by accident, so that reading must have no more errors.
   const bool fits = other.errors.size() <= reading.errors.size();
   return fits && is_better(other, reading) ? other : reading;
 }
 
-/// A struct in a header is met once in every unit that includes it.
+/// Adds one unit's reading, without repeating the structs of headers that were read before.
 void merge(Reading& all, const Reading& part) {
   all.target = part.target;
   append(all.errors, part.errors);

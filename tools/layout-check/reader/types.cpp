@@ -76,7 +76,7 @@ class Describer {
   explicit Describer(const Unit& unit) : unit_(unit) {}
 
   Record describe(CXType type) && {
-    Oddity ignored = Oddity::none;
+    SpecialType ignored = SpecialType::none;
     record_.layout = layout_of(type, "", ignored);
     return std::move(record_);
   }
@@ -96,7 +96,7 @@ class Describer {
     for (const std::string& problem : damage_to(declaration, unit_)) add_problem(problem);
   }
 
-  Layout layout_of(CXType type, const std::string& path, Oddity& oddity) {
+  Layout layout_of(CXType type, const std::string& path, SpecialType& special) {
     const std::size_t size = size_of(type);
     std::string alias;
     for (const CXCursor each : typedefs_behind(type)) {
@@ -105,27 +105,27 @@ class Describer {
       if (const auto khronos = khronos_type(alias, size)) return *khronos;
       if (alias == "size_t" || alias == "ptrdiff_t" || alias == "intptr_t" ||
           alias == "uintptr_t") {
-        oddity = Oddity::size_type;
+        special = SpecialType::size_type;
       }
     }
     while (desugar(type)) continue;
     if (is_array(type)) {
-      return repeated(layout_of(clang_getArrayElementType(type), path + "[0]", oddity),
+      return repeated(layout_of(clang_getArrayElementType(type), path + "[0]", special),
                       known(clang_getArraySize(type)));
     }
-    if (type.kind == CXType_Record) return record_layout(type, alias, path, oddity);
-    return built_in_layout(type, oddity);
+    if (type.kind == CXType_Record) return record_layout(type, alias, path, special);
+    return built_in_layout(type, special);
   }
 
-  Layout built_in_layout(CXType type, Oddity& oddity) {
+  Layout built_in_layout(CXType type, SpecialType& special) {
     const std::size_t size = size_of(type);
-    const auto element = [&] { return layout_of(clang_getElementType(type), "", oddity); };
+    const auto element = [&] { return layout_of(clang_getElementType(type), "", special); };
     switch (type.kind) {
       case CXType_Vector:
       case CXType_ExtVector:
         return vector_of(element().scalar, known(clang_getNumElements(type)), size);
       case CXType_Complex: return repeated(element(), 2);
-      case CXType_Atomic: return layout_of(clang_Type_getValueType(type), "", oddity);
+      case CXType_Atomic: return layout_of(clang_Type_getValueType(type), "", special);
       case CXType_Half:
       case CXType_Float16: return single(Scalar::f16, size);
       case CXType_Float: return single(Scalar::f32, size);
@@ -149,29 +149,29 @@ class Describer {
       case CXType_Enum: {
         const CXCursor declaration = clang_getTypeDeclaration(type);
         check(declaration);
-        return without_sign(layout_of(clang_getEnumDeclIntegerType(declaration), "", oddity));
+        return without_sign(layout_of(clang_getEnumDeclIntegerType(declaration), "", special));
       }
-      case CXType_Bool: oddity = Oddity::boolean; break;
+      case CXType_Bool: special = SpecialType::boolean; break;
       case CXType_Pointer:
-      case CXType_LValueReference: oddity = Oddity::pointer; break;
-      default: oddity = Oddity::opaque; return integer(size, false);
+      case CXType_LValueReference: special = SpecialType::pointer; break;
+      default: special = SpecialType::opaque; return integer(size, false);
     }
     return without_sign(integer(size, false));
   }
 
-  /// Like an enum, it may face an integer of either sign.
+  /// Marks an integer as an enum, so that it matches an integer of either sign.
   static Layout without_sign(Layout layout) {
     layout.is_enum = true;
     return layout;
   }
 
   Layout record_layout(CXType type, const std::string& alias, const std::string& path,
-                       Oddity& oddity) {
+                       SpecialType& special) {
     const CXCursor declaration = clang_getTypeDeclaration(type);
     const std::string qualified = qualified_name_of(declaration);
     if (qualified.starts_with("std::") && qualified.ends_with("::array")) {
       const std::vector<CXCursor> fields = fields_of(type);
-      if (fields.size() == 1) return layout_of(clang_getCursorType(fields[0]), path, oddity);
+      if (fields.size() == 1) return layout_of(clang_getCursorType(fields[0]), path, special);
     }
     std::string name = alias.empty() ? name_of(declaration) : alias;
     if (name.empty()) {
@@ -251,12 +251,12 @@ class Describer {
     const std::string file = position.path();
     MemberFacts facts{path.empty() ? name : path + "." + name, take(clang_getTypeSpelling(type)),
                       fmt::format("{}:{}:", file.substr(file.rfind('/') + 1), position.line)};
-    Member member{name, bit / 8, layout_of(type, facts.path, facts.oddity)};
+    Member member{name, bit / 8, layout_of(type, facts.path, facts.special)};
     if (member.layout.kind == Kind::array && member.layout.length == 0) return;
     if (is_bit_field) {
       const std::size_t width = known(clang_getFieldDeclBitWidth(field));
       facts.spelling += fmt::format(" : {}", width);
-      facts.oddity = Oddity::bit_field;
+      facts.special = SpecialType::bit_field;
       member = storage_of_bits(member, bit, width, members);
     }
     record_.members.push_back(std::move(facts));

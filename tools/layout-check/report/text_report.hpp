@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "layout-check/drivers/shape_check.hpp"
+#include "layout-check/report/source_report.hpp"
+
+namespace clabi::tools {
+
+void print_text(const ShapeReport& report);
+void print_text(const SourceReport& report);
+
+/// The host's structs on each platform.
+void print_text(const std::vector<Reading>& platforms);
+
+}  // namespace clabi::tools

@@ -82,6 +82,7 @@ class FieldSource {
     bool axis_order = false;
     bool shape = false;
     bool dtype = false;
+    bool columns = false;
   } heeds;
 };
 

@@ -11,13 +11,12 @@ namespace clabi::detail {
 
 std::unique_ptr<FieldSource> open_plain(const std::filesystem::path& path,
                                         const ReadOptions& options) {
-  const std::string head = file_head(path);
-  if (is_numpy(head)) return open_numpy(path, options);
-  const std::string_view text =
-      std::string_view(head).substr(head.starts_with("\xef\xbb\xbf") ? 3 : 0);
-  if (lower_case(trimmed(text).substr(0, 6)) == "nrrd00") return open_nrrd(path, options);
+  const FileHead head(path);
+  if (is_numpy(head.bytes)) return open_numpy(path, options);
+  if (lower_case(head.text).starts_with("nrrd00")) return open_nrrd(path, options);
   if (options.shape) return open_raw(path, options);
-  refuse_unless_table(head, "for raw binary, give its --shape and --dtype");
+  refuse_unless_table(
+      head, phrase("for raw binary, give its {} and {}", Option{"shape"}, Option{"dtype"}));
   return field_of_table(open_text_table(path, options), options);
 }
 

@@ -55,10 +55,10 @@ std::vector<StoredArray> seed_arrays(const std::vector<StoredArray>& arrays) {
 }
 
 std::unique_ptr<Table> open_seed_table(const std::filesystem::path& path) {
-  const std::string head = file_head(path);
-  if (is_numpy(head))
+  const FileHead head(path);
+  if (is_numpy(head.bytes))
     return table_of_arrays(path.string(), seed_arrays(open_numpy_file(path).arrays));
-  refuse_unless_table(head, "seeds come from a table of text, .npy or .npz");
+  refuse_unless_table(head, plain("seeds come from a table of text, .npy or .npz"));
   return open_text_table(path, {});
 }
 

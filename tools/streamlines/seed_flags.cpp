@@ -8,6 +8,7 @@
 #include "clabi/error.hpp"
 #include "clabi/field/seeds.hpp"
 #include "clabi/io/seeds.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {
@@ -80,7 +81,7 @@ SeedSource checked(const std::string& flag, const Numbers& n, const SeedSource& 
     try {
       return source(grid);
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", flag, error.what()));
+      throw InputError(detail::phrase("{}: {}", flag, error.message()));
     }
   };
 }

@@ -33,7 +33,9 @@ struct ReadOptions {
   std::optional<std::array<std::size_t, 3>> shape{};
   std::string dtype{};
   /// What lines may not enter, besides what the file flags: where the array of this name is not 0,
-  /// or with "zero" where the vectors are. "none" sets the file's flags aside.
+  /// or with "zero" where the vectors are. "none" sets the file's flags aside. "value=1e30",
+  /// alone or after one of those and a comma, masks the vectors that have a component of that
+  /// value.
   std::string mask{};
   /// These replace the file's own.
   std::optional<Point> origin{};
@@ -49,6 +51,8 @@ struct ReadOptions {
   std::function<void(const std::string&)> on_warning{};
   /// Told of both, as data.
   std::function<void(const Message&)> on_message{};
+  /// A name for each column of a table, in place of its header.
+  std::vector<std::string> columns{};
 };
 
 VectorField read_field(const std::filesystem::path& path, const ReadOptions& options = {});

@@ -10,6 +10,7 @@
 #include "compute/source/source_text.hpp"
 #include "compute/verify/verify.hpp"
 #include "device_libraries.hpp"
+#include "support/encoding.hpp"
 
 namespace clabi {
 namespace detail {
@@ -41,7 +42,7 @@ ProgramState::ProgramState(Device device, std::string source, ProgramOptions opt
       declarations_(options_.structs) {
   for (const Layout& layout : options_.structs) require_support(device_.info(), layout);
   // After our declarations, a byte-order mark would be in mid-file.
-  if (text_.starts_with("\xef\xbb\xbf")) text_.erase(0, 3);
+  text_.erase(0, encoding_of_text(text_).mark.size());
   take_device_libraries();
   route_foreseen_parameters();
   built_ = build_or_load(device_, complete(text_));

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "io/bytes/byte_stream.hpp"
+#include "io/bytes/file_head.hpp"
 #include "io/bytes/text_file.hpp"
 #include "io/tables/column_names.hpp"
 #include "support/parse_number.hpp"
@@ -42,8 +43,7 @@ bool is_at_field(InputFile& file) {
 }  // namespace
 
 NrrdHeader::NrrdHeader(const std::filesystem::path& file) : path(file) {
-  InputFile input(file);
-  input.skip_byte_order_mark();
+  InputFile input = FileHead(file).open_text();
   for (bool has_begun = false; input.remaining() > 0;) {
     const std::string whole = input.line();
     const std::string_view line = trimmed(whole);

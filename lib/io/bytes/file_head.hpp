@@ -1,17 +1,31 @@
 #pragma once
 
-// What a file's first bytes say about it.
-
 #include <filesystem>
 #include <string>
 #include <string_view>
 
+#include "io/bytes/input_file.hpp"
+#include "support/encoding.hpp"
+
 namespace clabi::detail {
 
-std::string file_head(const std::filesystem::path& path);
+/// The first 4 KiB of a file, by which its format is known.
+struct FileHead {
+  explicit FileHead(const std::filesystem::path& file);
+
+  /// Opens the file after its byte-order mark, for a format whose header is text and whose data may
+  /// be binary. Throws InputError for UTF-16, which such a format cannot be.
+  InputFile open_text() const;
+
+  std::filesystem::path path;
+  std::string bytes;
+  Encoding encoding;
+  /// The same as text, without a byte-order mark or white space at its start.
+  std::string text;
+};
 
 /// Throws InputError if the file is binary or of a known other kind. `otherwise` ends the message
 /// for an unknown one.
-void refuse_unless_table(std::string_view head, std::string_view otherwise);
+void refuse_unless_table(const FileHead& head, const Message& otherwise);
 
 }  // namespace clabi::detail

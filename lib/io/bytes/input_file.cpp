@@ -79,16 +79,6 @@ void InputFile::skip_space() {
   while (peek() != end && is_space(buffer_[next_])) ++next_;
 }
 
-void InputFile::skip_byte_order_mark() {
-  seek(0);
-  const int first = get();
-  const int second = get();
-  if ((first == 0xff && second == 0xfe) || (first == 0xfe && second == 0xff)) {
-    fail("the text is UTF-16; save it as UTF-8");
-  }
-  if (first != 0xef || second != 0xbb || get() != 0xbf) seek(0);
-}
-
 std::string_view InputFile::word(char stop) {
   skip_space();
   const std::string_view ahead = buffered().substr(0, longest_word);

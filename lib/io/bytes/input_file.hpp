@@ -43,7 +43,6 @@ class InputFile {
   void require(std::uint64_t count, std::uint64_t size, std::string_view what);
 
   void skip_space();
-  void skip_byte_order_mark();
   /// Up to the next white space or `stop`. Empty at the end. Valid until the next call.
   std::string_view word(char stop = ' ');
   /// Without its LF, CRLF or CR.

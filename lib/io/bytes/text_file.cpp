@@ -1,12 +1,10 @@
 #include "io/bytes/text_file.hpp"
 
-#include <fmt/format.h>
-#include <iconv.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "clabi/error.hpp"
+#include "support/encoding.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -23,41 +21,21 @@ void append_chunk(InputFile& file, std::string& to) {
 }  // namespace
 
 TextFile::TextFile(const std::filesystem::path& path) : file_(path), size_(file_.remaining()) {
-  const int first = file_.get();
-  const int second = file_.get();
-  if (first == 0xff && second == 0xfe) {
-    convert_all("UTF-16LE");
-  } else if (first == 0xfe && second == 0xff) {
-    convert_all("UTF-16BE");
-  } else {
-    file_.skip_byte_order_mark();
+  const Encoding encoding = encoding_of_text(file_.buffered());
+  file_.seek(encoding.mark.size());
+  if (encoding.is_utf8()) {
     text_offset_ = file_.position();
+    return;
   }
-}
-
-/// Converted text has offsets of its own, so all of it is held.
-void TextFile::convert_all(const char* encoding) {
-  iconv_t opened = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-    throw SystemError(fmt::format("this system cannot decode UTF-16; save {} as UTF-8", name()));
-  }
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  std::string converted(2 * text_chunk, '\0');
-  while (file_.remaining() > 0) {
-    std::string raw;
+  // Converted text has offsets of its own, so all of it is held.
+  for (std::string raw; file_.remaining() > 0; raw.clear()) {
     append_chunk(file_, raw);
-    char* from = raw.data();
-    char* to = converted.data();
-    std::size_t unread = raw.size();
-    std::size_t room = converted.size();
-    iconv(converter.get(), &from, &unread, &to, &room);
+    const std::size_t taken = decode(raw, encoding, text_);
     // Half a surrogate pair is left for the next chunk.
-    file_.seek(file_.position() - unread);
-    if (unread == raw.size()) {
-      file_.set_binary();
-      file_.fail("the UTF-16 text is damaged or cut short");
-    }
-    text_.append(converted.data(), to);
+    file_.seek(file_.position() - (raw.size() - taken));
+    if (taken > 0) continue;
+    file_.set_binary();
+    file_.fail("the UTF-16 text is damaged or cut short");
   }
 }
 
@@ -98,8 +76,8 @@ void TextFile::seek(Mark mark) {
   line_number_ = mark.lines_before;
 }
 
-void fail_at_line(std::string_view file, std::uint64_t line, std::string_view cause) {
-  throw InputError(fmt::format("{}, line {}: {}", file, line, cause));
+void fail_at_line(std::string_view file, std::uint64_t line, const Message& cause) {
+  throw InputError(phrase("{}, line {}: {}", file, line, cause));
 }
 
 }  // namespace clabi::detail

@@ -46,7 +46,6 @@ class TextFile {
 
  private:
   bool read_more();
-  void convert_all(const char* encoding);
 
   InputFile file_;
   std::uint64_t size_;
@@ -58,6 +57,10 @@ class TextFile {
 };
 
 /// Throws InputError.
-[[noreturn]] void fail_at_line(std::string_view file, std::uint64_t line, std::string_view cause);
+[[noreturn]] void fail_at_line(std::string_view file, std::uint64_t line, const Message& cause);
+[[noreturn]] inline void fail_at_line(std::string_view file, std::uint64_t line,
+                                      std::string_view cause) {
+  fail_at_line(file, line, plain(cause));
+}
 
 }  // namespace clabi::detail

@@ -58,14 +58,14 @@ class FieldLoader {
   /// Throws ReadOnlyWhole.
   VectorField in_file(std::size_t cache) const {
     RegionMasks masks(source_, options_.mask, vectors_.centering, cache);
-    const std::vector<std::string> notes = masks.notes();
+    const std::vector<Message> notes = masks.notes();
     auto reader = std::make_shared<FileRegions>(source_, vectors_, cache, std::move(masks));
     VectorField field =
         with_arrays(FieldAccess::make(source_.grid, vectors_.centering, std::move(reader)),
                     [&](const Recipe& recipe, FieldArray& array) {
                       array.reader = std::make_shared<FileRegions>(source_, recipe, cache);
                     });
-    source_.notes.insert(source_.notes.end(), notes.begin(), notes.end());
+    for (const Message& message : notes) source_.say(message);
     return field;
   }
 

@@ -77,8 +77,8 @@ struct ArrayMask {
   std::size_t array;
   bool (*masks)(double value);
   bool is_asked_for;
-  /// Ends a note.
-  std::string why;
+  /// Completes "the vectors are masked ...".
+  Message why;
 };
 
 std::vector<ArrayMask> array_masks(const FieldSource& source, const std::string& mask) {
@@ -101,9 +101,10 @@ std::vector<ArrayMask> array_masks(const FieldSource& source, const std::string&
             fmt::format("{} has {} components; a mask has one", quote(info.name), info.components));
       }
       const bool is_asked_for = rule.array == asked;
-      found.push_back({array, rule.masks, is_asked_for,
-                       fmt::format("where {} {}{}", quote(rule.array), rule.meaning,
-                                   is_asked_for ? "" : "; --mask none keeps them")});
+      found.push_back(
+          {array, rule.masks, is_asked_for,
+           phrase("where {} {}{}", quote(rule.array), rule.meaning,
+                  is_asked_for ? Message{} : phrase("; {} keeps them", Option{"mask", "none"}))});
     }
   }
   return found;
@@ -145,11 +146,11 @@ Region points_around(const Region& region, const std::array<std::size_t, 3>& poi
 void apply_masks(FieldSource& source, const std::string& mask, Centering centering,
                  std::span<float> vectors) {
   const std::size_t total = vectors.size() / 3;
-  const auto report = [&](std::size_t count, const std::string& why) {
-    (count == total ? source.warnings : source.notes)
-        .push_back(fmt::format("{} of {} vectors are masked, {}", count, total, why));
+  const auto report = [&](std::size_t count, const Message& why) {
+    source.say(with_code(count == total ? Severity::warning : Severity::note, "masked",
+                         phrase("{} of {} vectors are masked, {}", count, total, why)));
   };
-  if (lower_case(mask) == "zero") report(mask_zeros(vectors), "where they are zero");
+  if (lower_case(mask) == "zero") report(mask_zeros(vectors), plain("where they are zero"));
   for (const ArrayMask& rule : array_masks(source, mask)) {
     const Centering given = source.arrays[rule.array].centering;
     Marks marks;
@@ -165,11 +166,11 @@ void apply_masks(FieldSource& source, const std::string& mask, Centering centeri
 RegionMasks::RegionMasks(FieldSource& source, const std::string& mask, Centering centering,
                          std::size_t cache)
     : points_(source.grid.shape), centering_(centering), masks_zeros_(lower_case(mask) == "zero") {
-  if (masks_zeros_) notes_.emplace_back("vectors are masked where they are zero");
+  if (masks_zeros_) notes_.push_back(note("masked", "vectors are masked where they are zero"));
   for (const ArrayMask& rule : array_masks(source, mask)) {
     flags_.push_back(
         {source.tiles(rule.array, cache), rule.masks, source.arrays[rule.array].centering});
-    notes_.push_back("vectors are masked " + rule.why);
+    notes_.push_back(note("masked", "vectors are masked {}", rule.why));
   }
 }
 

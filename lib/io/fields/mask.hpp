@@ -22,7 +22,7 @@ class RegionMasks {
   /// Throws ReadOnlyWhole.
   RegionMasks(FieldSource& source, const std::string& mask, Centering centering, std::size_t cache);
 
-  const std::vector<std::string>& notes() const { return notes_; }
+  const std::vector<Message>& notes() const { return notes_; }
   void apply(const Region& region, std::span<float> vectors) const;
 
  private:
@@ -36,7 +36,7 @@ class RegionMasks {
   Centering centering_;
   bool masks_zeros_;
   std::vector<Flags> flags_;
-  std::vector<std::string> notes_;
+  std::vector<Message> notes_;
 };
 
 }  // namespace clabi::detail

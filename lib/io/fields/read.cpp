@@ -9,6 +9,7 @@
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
 #include "io/bytes/about_file.hpp"
+#include "io/bytes/file_head.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/fields/load_field.hpp"
 #include "io/fields/units.hpp"
@@ -40,18 +41,13 @@ bool is_hdf5(InputFile& file) {
 std::unique_ptr<FieldSource> open_by_content(const std::filesystem::path& path,
                                              const ReadOptions& options) {
   InputFile file(path);
-  std::string head(std::min<std::uint64_t>(file.remaining(), 4096), '\0');
-  file.read(std::as_writable_bytes(std::span(head)));
-  if (head.starts_with("CDF") && head.size() > 3 && head[3] >= 0 && head[3] < '\t') {
+  const FileHead head(path);
+  const std::string& bytes = head.bytes;
+  if (bytes.starts_with("CDF") && bytes.size() > 3 && bytes[3] >= 0 && bytes[3] < '\t') {
     return open_netcdf(std::move(file), options);
   }
   if (is_hdf5(file)) return open_hdf5(path.string(), options);
-  const bool is_utf16 = head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff");
-  if (is_utf16) std::erase(head.erase(0, 2), '\0');
-  std::string_view text = head;
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  file.seek(head.size() - text.size());
+  const std::string_view text = head.text;
   const std::string opening =
       lower_case(text.substr(0, std::min<std::size_t>(text.find('\n'), 32)));
   const bool is_legacy = opening.starts_with('#') && contains(opening, "vtk") &&
@@ -59,8 +55,8 @@ std::unique_ptr<FieldSource> open_by_content(const std::filesystem::path& path,
   const bool is_xml =
       opening.starts_with("<?xml") || opening.starts_with("<vtk") || opening.starts_with("<!");
   if (!is_legacy && !is_xml) return open_plain(path, options);
-  if (is_utf16)
-    throw InputError("the text is UTF-16, which VTK's formats cannot be; save it as UTF-8");
+  file = head.open_text();
+  file.skip_space();
   return is_legacy ? open_legacy_vtk(std::move(file)) : open_vtk_xml(std::move(file));
 }
 

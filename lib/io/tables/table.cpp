@@ -71,8 +71,8 @@ std::string Table::title_of(std::size_t column) const {
   return label.empty() ? std::to_string(column + 1) : quote(label);
 }
 
-void Table::fail(std::uint64_t line, std::string_view cause) const {
-  throw InputError(fmt::format("{}, {} {}: {}", file, line_word, line, cause));
+void Table::fail(std::uint64_t line, const Message& cause) const {
+  throw InputError(phrase("{}, {} {}: {}", file, line_word, line, cause));
 }
 
 std::unique_ptr<Table> open_text_table(const std::filesystem::path& path,

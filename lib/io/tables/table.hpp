@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "clabi/io/read.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 
@@ -47,7 +48,10 @@ class Table {
   /// The column's label, or else its number from 1, for a message.
   std::string title_of(std::size_t column) const;
   /// Throws InputError.
-  [[noreturn]] void fail(std::uint64_t line, std::string_view cause) const;
+  [[noreturn]] void fail(std::uint64_t line, const Message& cause) const;
+  [[noreturn]] void fail(std::uint64_t line, std::string_view cause) const {
+    fail(line, plain(cause));
+  }
 
   std::string file;
   /// What the numbers given to a RowVisitor count.
@@ -59,8 +63,8 @@ class Table {
   bool zero_is_missing = false;
   /// What the reader has selected from, with the sizes.
   std::map<std::string, std::size_t> dimensions;
-  std::vector<std::string> notes;
-  std::vector<std::string> warnings;
+  /// Notes and warnings for the caller.
+  std::vector<Message> messages;
 
  protected:
   /// As `scan`, but a cell that is not a number goes through `faulty_cell`.

@@ -49,8 +49,7 @@ class TableField : public FieldSource {
  public:
   TableField(std::unique_ptr<Table> table, const ReadOptions& options)
       : table_(std::move(table)), found_(find_table_grid(*table_, options)) {
-    notes = table_->notes;
-    warnings = table_->warnings;
+    messages = table_->messages;
     dimensions = table_->dimensions;
     check_selection(options, *this);
     set_grid();
@@ -78,10 +77,11 @@ class TableField : public FieldSource {
       if (!is_read[sample]) put(sample, std::nan(""));
     }
     if (!has_value) {
-      warnings.push_back(fmt::format("column {} has no values", table_->title_of(columns_[array])));
+      say(warning("empty_column", "column {} has no values", table_->title_of(columns_[array])));
     }
     if (fill_value && masks.empty()) {
-      warnings.push_back(fmt::format(
+      say(warning(
+          "fill_value",
           "column {} has {:g}, which is read as a number; if it marks a missing value, write nan",
           table_->title_of(columns_[array]), *fill_value));
     }
@@ -96,19 +96,21 @@ class TableField : public FieldSource {
       const LatticeLines& lines = lattice.lines[axis];
       set_axis(grid, axis, without_print_rounding(lines.positions));
       if (lines.spread > 1e-3 * grid.spacing[axis]) {
-        notes.push_back(
-            fmt::format("values of {} up to {:.3g} apart are taken for one line of the grid",
-                        "xyz"[axis], lines.spread));
+        say(note("lines_joined",
+                 "values of {} up to {:.3g} apart are taken for one line of the grid", "xyz"[axis],
+                 lines.spread));
       }
       if (const std::vector<double> skipped = skipped_lines(lines.positions); !skipped.empty()) {
-        notes.push_back(fmt::format(
+        say(warning(
+            "lines_skipped",
             "no row has {} = {:g}, so the grid is taken to have wider cells there; rows with nan "
             "would end lines there",
             "xyz"[axis], skipped.front()));
       }
     }
     if (lattice.holes == 0) return;
-    warnings.push_back(fmt::format(
+    say(warning(
+        "rows_missing",
         "{} of the {} points of the {} lattice have no row, and are masked; if none should be "
         "missing, the file may be cut short",
         lattice.holes, lattice.points(), fmt::join(lattice.shape(), " x ")));
@@ -118,11 +120,12 @@ class TableField : public FieldSource {
     const std::vector<std::size_t> axes = present_columns(found_.rows.coordinates);
     const Column& first = table_->columns[axes.front()];
     unit = first.unit;
-    if (is_geographic(first.name)) notes.emplace_back(flat_globe_note);
+    if (is_geographic(first.name)) say(note("flat_globe", "{}", flat_globe_note));
     for (const std::size_t axis : axes) {
       const Column& other = table_->columns[axis];
       if (!lengths_differ(unit, other.unit)) continue;
-      warnings.push_back(fmt::format(
+      say(warning(
+          "units_disagree",
           "the units of the coordinates disagree ({} against {}), so the lines' slopes are wrong; "
           "convert one",
           quote(first.label), quote(other.label)));
@@ -147,7 +150,8 @@ class TableField : public FieldSource {
       arrays.push_back({names[i], 1, column.centering, false, column.unit});
       columns_.push_back(i);
       if (!taken.insert(names[i]).second) {
-        warnings.push_back(fmt::format(
+        say(warning(
+            "left_out",
             "several columns are called {}, and only the first can be used; rename the others",
             quote(names[i])));
       }
@@ -157,17 +161,18 @@ class TableField : public FieldSource {
 
   void point_out_flags() {
     if (table_->zero_is_missing) {
-      notes.emplace_back(
-          "DaVis writes missing vectors as zeros; --mask zero ends lines before them");
+      say(note("may_be_flags", "DaVis writes missing vectors as zeros; {} ends lines before them",
+               Option{"mask", "zero"}));
     }
     // Flags come soon after the vectors, and each look takes a scan.
     const std::size_t end = default_vectors.empty() ? arrays.size() : default_vectors.size() + 2;
     for (std::size_t i = default_vectors.size(); i < std::min(end, arrays.size()); ++i) {
       if (!may_be_flags(*table_, columns_[i])) continue;
-      warnings.push_back(fmt::format(
-          "column {} looks like flags, but which values are good is not known; --mask {} masks the "
+      say(warning(
+          "may_be_flags",
+          "column {} looks like flags, but which values are good is not known; {} masks the "
           "vectors where it is not 0",
-          table_->title_of(columns_[i]), printable(arrays[i].name)));
+          table_->title_of(columns_[i]), Option{"mask", printable(arrays[i].name)}));
     }
   }
 
@@ -179,13 +184,12 @@ class TableField : public FieldSource {
       if (!found_.lattice.is_repeated[point]) return;
       const auto [before, its_line] = earlier.try_emplace(point, value, line).first->second;
       if (before == value || (std::isnan(before) && std::isnan(value))) return;
-      table_->fail(
-          line,
-          fmt::format("the point ({}) is repeated from {} {}, with {} and not {} in column {}; "
-                      "remove one, or if another column tells them apart, call it z or choose "
-                      "by it with --select NAME=0",
-                      fmt::join(position, ", "), table_->line_word, its_line, value, before,
-                      table_->title_of(column)));
+      table_->fail(line,
+                   phrase("the point ({}) is repeated from {} {}, with {} and not {} in column {}; "
+                          "remove one, or if another column tells them apart, call it z or choose "
+                          "by it with {}",
+                          fmt::join(position, ", "), table_->line_word, its_line, value, before,
+                          table_->title_of(column), Option{"select", "0", "NAME"}));
     });
   }
 
@@ -198,7 +202,8 @@ class TableField : public FieldSource {
     const auto zone =
         table_->ordered_shape.value_or(std::array<std::size_t, 3>{points.size(), 1, 1});
     if (points.size() != zone[0] * zone[1] * zone[2] || !found_.rows.filters.empty()) {
-      throw InputError("values on cells cannot be chosen by a column; leave out --select");
+      throw InputError(
+          phrase("values on cells cannot be chosen by a column; leave out {}", Option{"select"}));
     }
     const auto cells = sample_shape(grid, Centering::cells);
     std::size_t count = 0;

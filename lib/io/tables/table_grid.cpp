@@ -24,7 +24,8 @@ std::string titles_of(const Table& table, const AxisColumns& coordinates) {
 }
 
 [[noreturn]] void refuse_scattered(const PlacedRows& rows, const Survey& survey, bool is_named) {
-  if (survey.rows == 0) throw InputError("no row has all that --select asks for");
+  if (survey.rows == 0)
+    throw InputError(phrase("no row has all that {} asks for", Option{"select"}));
   std::vector<std::size_t> counts;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (rows.coordinates[axis]) counts.push_back(survey.values[axis].size());
@@ -110,7 +111,8 @@ class GridFinder {
       // T may be a temperature, which has far more values.
       if (times.size() < 2 || static_cast<double>(times.size()) > 2 * rows_per_point) return false;
       select_by(i, times);
-      table_.notes.push_back(first_of_several(column.name, times.size()));
+      table_.messages.push_back(
+          note("first_of_several", "{}", first_of_several(column.name, times.size())));
       return true;
     }
     return false;
@@ -136,9 +138,10 @@ class GridFinder {
       lattice = lattice_of(rows, survey);
       if (!lattice) refuse_scattered(rows, survey, false);
     }
-    table_.notes.push_back(fmt::format(
-        "columns {} are taken for {}; a header with x, y, z, u, v and w can say otherwise",
-        titles_of(table_, rows.coordinates), rows.coordinates[2] ? "x, y, z" : "x, y"));
+    table_.messages.push_back(
+        note("columns_guessed",
+             "columns {} are taken for {}; a header with x, y, z, u, v and w can say otherwise",
+             titles_of(table_, rows.coordinates), rows.coordinates[2] ? "x, y, z" : "x, y"));
     return {rows,
             std::move(*lattice),
             {columns.begin() + (rows.coordinates[2] ? 3 : 2), columns.end()}};

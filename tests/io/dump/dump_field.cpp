@@ -64,8 +64,9 @@ void compare_regions(const VectorField& whole, const std::string& path, ReadOpti
                      nlohmann::ordered_json& json) {
   std::string notes;
   options.memory_limit = 0;
-  options.on_note = [&](const std::string& text) { notes += text + '\n'; };
-  options.on_warning = options.on_note;
+  options.on_message = [&](const Message& message) {
+    notes += message.text(tools::as_flag) + '\n';
+  };
   const std::size_t before = bytes_read();
   const VectorField field = read_field(path, options);
   field.at(0, 0, field.shape()[2] / 2);
@@ -97,8 +98,10 @@ int main(int argc, char** argv) {
       read_field(path, options);
       return 0;
     }
-    options.on_note = [&](const std::string& text) { json["notes"].push_back(text); };
-    options.on_warning = [&](const std::string& text) { json["warnings"].push_back(text); };
+    options.on_message = [&](const Message& message) {
+      json[message.severity == Severity::note ? "notes" : "warnings"].push_back(
+          message.text(tools::as_flag));
+    };
     const VectorField field = read_field(path, options);
     std::ofstream out(output, std::ios::binary);
     dump(field, out, json);

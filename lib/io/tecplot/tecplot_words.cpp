@@ -1,4 +1,4 @@
-#include "io/tables/tecplot_words.hpp"
+#include "io/tecplot/tecplot_words.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "io/tables/tecplot_outline.hpp"
+#include "io/tecplot/tecplot_outline.hpp"
 
 #include <fmt/format.h>
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "io/tables/tecplot_words.hpp"
+#include "io/tecplot/tecplot_words.hpp"
 
 namespace clabi::detail {
 

@@ -1,4 +1,4 @@
-#include "io/tables/tecplot_zone.hpp"
+#include "io/tecplot/tecplot_zone.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

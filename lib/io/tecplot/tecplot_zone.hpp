@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "io/tables/tecplot_outline.hpp"
+#include "io/tecplot/tecplot_outline.hpp"
 
 namespace clabi::detail {
 

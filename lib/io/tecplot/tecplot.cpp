@@ -9,7 +9,7 @@
 #include "io/fields/selection.hpp"
 #include "io/tables/cells.hpp"
 #include "io/tables/column_names.hpp"
-#include "io/tables/tecplot_zone.hpp"
+#include "io/tecplot/tecplot_zone.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -51,8 +51,9 @@ class TecplotTable : public Table {
     const std::optional<std::size_t> chosen = selected_index(options, "zone", count);
     if (chosen || count > 1) dimensions["zone"] = count;
     if (!chosen && count > 1) {
-      warnings.push_back(fmt::format(
-          "only the first of {} zones is read; --select zone=1 takes the second", count));
+      messages.push_back(warning("first_of_several",
+                                 "only the first of {} zones is read; {} takes the second", count,
+                                 Option{"select", "1", "zone"}));
     }
     return chosen.value_or(0);
   }

@@ -36,6 +36,13 @@ void add_read_flags(Flags flags, ReadOptions& options) {
   flags.text("--mask", "ARRAY|zero|none",
              "End lines where ARRAY is not 0, or at zero vectors; none ignores the file's flags",
              [&](const std::string& name) { options.mask = name; });
+  flags.number("--fill-value", "V", "End lines where a component is V, such as 1e30 or -9999",
+               options.fill_value);
+  flags.text("--columns", "NAME,NAME,...", "Names each column of a table, as in x,y,p,u,v",
+             [&](const std::string& names) {
+               for (const std::string_view name : detail::split(names, ","))
+                 options.columns.emplace_back(name);
+             });
   flags.choice("--axis-order", {"xyz", "zyx"}, "The axes of a bare array, from its first index",
                [&](std::size_t index) { options.axis_order = static_cast<AxisOrder>(index); });
   flags.list("--shape", "NX,NY[,NZ]", "The points of raw binary", [&](const Numbers& n) {

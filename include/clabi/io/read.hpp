@@ -33,9 +33,7 @@ struct ReadOptions {
   std::optional<std::array<std::size_t, 3>> shape{};
   std::string dtype{};
   /// What lines may not enter, besides what the file flags: where the array of this name is not 0,
-  /// or with "zero" where the vectors are. "none" sets the file's flags aside. "value=1e30",
-  /// alone or after one of those and a comma, masks the vectors that have a component of that
-  /// value.
+  /// or with "zero" where the vectors are. "none" sets the file's flags aside.
   std::string mask{};
   /// These replace the file's own.
   std::optional<Point> origin{};
@@ -53,6 +51,9 @@ struct ReadOptions {
   std::function<void(const Message&)> on_message{};
   /// A name for each column of a table, in place of its header.
   std::vector<std::string> columns{};
+  /// A number that stands for no data, such as 1e30 or -9999. It is read as NaN, so vectors that
+  /// have it are masked. The first six digits must match.
+  std::optional<double> fill_value{};
 };
 
 VectorField read_field(const std::filesystem::path& path, const ReadOptions& options = {});

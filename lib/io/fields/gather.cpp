@@ -27,6 +27,7 @@ double gather_floats(FieldSource& source, const Recipe& recipe, double unit,
   for (std::size_t part = 0; part < recipe.arrays.size(); ++part) {
     for_each_number(source, recipe.arrays[part], make_room,
                     [&](std::size_t sample, std::size_t component, double number) {
+                      if (recipe.fill_value) number = unless_fill(number, *recipe.fill_value);
                       if (std::abs(number) > largest && std::isfinite(number))
                         largest = std::abs(number);
                       values.span()[width * sample + recipe.places[part + component]] =

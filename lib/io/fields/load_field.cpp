@@ -34,6 +34,8 @@ class FieldLoader {
         vectors_(Recipe::for_vectors(source, chosen, options.vector_scale)) {
     for (const std::string& name : options.arrays)
       arrays_.push_back(Recipe::for_array(source, array_named(source, name)));
+    vectors_.fill_value = options.fill_value;
+    for (Recipe& array : arrays_) array.fill_value = options.fill_value;
   }
 
   double bytes() const {

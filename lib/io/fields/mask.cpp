@@ -141,7 +141,33 @@ Region points_around(const Region& region, const std::array<std::size_t, 3>& poi
   return around;
 }
 
+class TilesWithoutFill : public TileReader {
+ public:
+  TilesWithoutFill(std::unique_ptr<TileReader> tiles, double fill_value)
+      : tiles_(std::move(tiles)), fill_value_(fill_value) {}
+
+  void read(const Region& region, const TileSink& sink) const override {
+    std::vector<double> numbers;
+    tiles_->read(region, [&](Tile tile) {
+      std::visit([&](auto stored) { numbers.assign(stored.begin(), stored.end()); }, tile.numbers);
+      for (double& number : numbers) number = unless_fill(number, fill_value_);
+      tile.numbers = std::span<const double>(numbers);
+      sink(tile);
+    });
+  }
+
+ private:
+  std::unique_ptr<TileReader> tiles_;
+  double fill_value_;
+};
+
 }  // namespace
+
+std::unique_ptr<TileReader> without_fill(std::unique_ptr<TileReader> tiles,
+                                         std::optional<double> fill_value) {
+  if (!fill_value) return tiles;
+  return std::make_unique<TilesWithoutFill>(std::move(tiles), *fill_value);
+}
 
 void apply_masks(FieldSource& source, const std::string& mask, Centering centering,
                  std::span<float> vectors) {

@@ -3,7 +3,9 @@
 // `mask` is as ReadOptions has it. The vectors that it asks for and those that the file flags
 // become NaN.
 
+#include <cmath>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +13,16 @@
 #include "field/field_source.hpp"
 
 namespace clabi::detail {
+
+/// NaN if the number is the fill value, and otherwise the number. The two may differ by rounding to
+/// a float or to the six digits that messages and most programs print.
+inline double unless_fill(double number, double fill_value) {
+  return std::abs(number / fill_value - 1) <= 5e-6 || number == fill_value ? std::nan("") : number;
+}
+
+/// The same tiles with NaN for the fill value, if there is one.
+std::unique_ptr<TileReader> without_fill(std::unique_ptr<TileReader> tiles,
+                                         std::optional<double> fill_value);
 
 /// For all the vectors at once. Adds a note for each mask to the source's.
 void apply_masks(FieldSource& source, const std::string& mask, Centering centering,

@@ -69,6 +69,11 @@ void refuse_unheeded(const FieldSource& source, const ReadOptions& options) {
   check(options.axis_order.has_value(), source.heeds.axis_order, "--axis-order", "names its axes");
   check(options.shape.has_value(), source.heeds.shape, "--shape", "gives its own shape");
   check(!options.dtype.empty(), source.heeds.dtype, "--dtype", "gives its own types");
+  if (!options.columns.empty() && !source.heeds.columns) {
+    throw InputError(failure("option_unheeded",
+                             "{} does not apply, since the file is not a table; leave it out",
+                             Option{"columns"}));
+  }
 }
 
 std::unique_ptr<FieldSource> open_source(const std::filesystem::path& path,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct Recipe {
   bool lacks_last = false;
   bool reverses_z = false;
   double scale = 1;
+  /// A number of the file that becomes NaN.
+  std::optional<double> fill_value{};
 };
 
 }  // namespace clabi::detail

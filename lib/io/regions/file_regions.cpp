@@ -32,7 +32,9 @@ FileRegions::FileRegions(FieldSource& source, Recipe recipe, std::size_t cache,
       masks_(std::move(masks)),
       whole_{{}, sample_shape(source.grid, recipe_.centering)},
       order_(source.order(recipe_.arrays.front())) {
-  for (const std::size_t array : recipe_.arrays) arrays_.push_back(source.tiles(array, cache));
+  for (const std::size_t array : recipe_.arrays) {
+    arrays_.push_back(without_fill(source.tiles(array, cache), recipe_.fill_value));
+  }
   std::stable_partition(order_.begin(), order_.end(),
                         [&](std::size_t axis) { return whole_.count[axis] > 1; });
 }

@@ -9,6 +9,7 @@
 #include "clabi/error.hpp"
 #include "io/bytes/input_file.hpp"
 #include "io/tables/cells.hpp"
+#include "io/tables/column_names.hpp"
 
 namespace clabi::detail {
 
@@ -60,6 +61,21 @@ double Table::faulty_cell(std::size_t column, std::uint64_t line, std::string_vi
                         not_a_number(cell, decimal_mark));
   }
   return std::numeric_limits<double>::quiet_NaN();
+}
+
+void Table::name_columns(std::span<const std::string> labels) {
+  if (labels.size() != columns.size()) {
+    throw InputError(failure("column_count",
+                             "{} names {} columns, but the table has {}; give each a name, or an "
+                             "empty one to pass it over",
+                             Option{"columns"}, labels.size(), columns.size()));
+  }
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    Column named = column_of(labels[i]);
+    named.is_numeric = columns[i].is_numeric;
+    named.centering = columns[i].centering;
+    columns[i] = std::move(named);
+  }
 }
 
 bool Table::has_header() const {

@@ -44,6 +44,9 @@ class Table {
   /// NaN. Throws InputError at a cell that is not a number.
   void scan(std::span<const std::size_t> wanted, const RowVisitor& visit);
 
+  /// Replaces the columns' labels. Throws InputError unless there is one for each.
+  void name_columns(std::span<const std::string> labels);
+
   bool has_header() const;
   /// The column's label, or else its number from 1, for a message.
   std::string title_of(std::size_t column) const;

@@ -49,6 +49,7 @@ class TableField : public FieldSource {
  public:
   TableField(std::unique_ptr<Table> table, const ReadOptions& options)
       : table_(std::move(table)), found_(find_table_grid(*table_, options)) {
+    heeds.columns = true;
     messages = table_->messages;
     dimensions = table_->dimensions;
     check_selection(options, *this);
@@ -113,7 +114,7 @@ class TableField : public FieldSource {
         "rows_missing",
         "{} of the {} points of the {} lattice have no row, and are masked; if none should be "
         "missing, the file may be cut short",
-        lattice.holes, lattice.points(), fmt::join(lattice.shape(), " x ")));
+        lattice.holes, lattice.points(), fmt::to_string(fmt::join(lattice.shape(), " x "))));
   }
 
   void set_unit() {
@@ -188,8 +189,8 @@ class TableField : public FieldSource {
                    phrase("the point ({}) is repeated from {} {}, with {} and not {} in column {}; "
                           "remove one, or if another column tells them apart, call it z or choose "
                           "by it with {}",
-                          fmt::join(position, ", "), table_->line_word, its_line, value, before,
-                          table_->title_of(column), Option{"select", "0", "NAME"}));
+                          fmt::to_string(fmt::join(position, ", ")), table_->line_word, its_line,
+                          value, before, table_->title_of(column), Option{"select", "0", "NAME"}));
     });
   }
 
@@ -243,6 +244,7 @@ class TableField : public FieldSource {
 
 std::unique_ptr<FieldSource> field_of_table(std::unique_ptr<Table> table,
                                             const ReadOptions& options) {
+  if (!options.columns.empty()) table->name_columns(options.columns);
   return std::make_unique<TableField>(std::move(table), options);
 }
 

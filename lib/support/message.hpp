@@ -38,7 +38,7 @@ template <class... Args>
 Message phrase(fmt::format_string<PhraseArgument<Args>...> format, const Args&... args) {
   Message whole;
   fmt::memory_buffer words;
-  const auto held = [&]<class T>(const T& argument) -> decltype(auto) {
+  [[maybe_unused]] const auto held = [&]<class T>(const T& argument) -> decltype(auto) {
     if constexpr (std::is_same_v<T, Option>) {
       return NestedMessage{{.mentions = {{0, argument}}}, &whole, &words};
     } else if constexpr (std::is_same_v<T, Message>) {

@@ -10,7 +10,7 @@
 #include "compute/source/source_text.hpp"
 #include "compute/verify/verify.hpp"
 #include "device_libraries.hpp"
-#include "support/encoding.hpp"
+#include "support/platform/encoding.hpp"
 
 namespace clabi {
 namespace detail {

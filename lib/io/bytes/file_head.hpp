@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "io/bytes/input_file.hpp"
-#include "support/encoding.hpp"
+#include "support/platform/encoding.hpp"
 
 namespace clabi::detail {
 

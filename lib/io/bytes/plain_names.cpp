@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "support/encoding.hpp"
+#include "support/platform/encoding.hpp"
 
 namespace clabi::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "clabi/error.hpp"
-#include "support/encoding.hpp"
+#include "support/platform/encoding.hpp"
 
 namespace clabi::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "support/encoding.hpp"
+#include "support/platform/encoding.hpp"
 
 #include <fmt/format.h>
 #include <iconv.h>

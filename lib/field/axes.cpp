@@ -11,14 +11,9 @@
 namespace clabi::detail {
 namespace {
 
-bool is_even(std::span<const double> coordinates, double spacing) {
-  const double largest = std::max(std::abs(coordinates.front()), std::abs(coordinates.back()));
-  const double slack = std::min(0x1p-22 * largest, 1e-3 * std::abs(spacing));
-  for (std::size_t i = 0; i < coordinates.size(); ++i) {
-    const double even = coordinates.front() + static_cast<double>(i) * spacing;
-    if (std::abs(coordinates[i] - even) > slack) return false;
-  }
-  return true;
+double mean_spacing(std::span<const double> coordinates) {
+  const auto cells = static_cast<double>(coordinates.size() - 1);
+  return cells > 0 ? (coordinates.back() - coordinates.front()) / cells : 1;
 }
 
 }  // namespace
@@ -45,14 +40,24 @@ double index_at(const Grid& grid, std::size_t axis, double distance) {
   return static_cast<double>(end - 1 - points.begin()) + (distance - end[-1]) / (end[0] - end[-1]);
 }
 
+bool is_evenly_spaced(std::span<const double> coordinates) {
+  const double spacing = mean_spacing(coordinates);
+  const double largest = std::max(std::abs(coordinates.front()), std::abs(coordinates.back()));
+  const double slack = std::min(0x1p-22 * largest, 1e-3 * std::abs(spacing));
+  for (std::size_t i = 0; i < coordinates.size(); ++i) {
+    const double even = coordinates.front() + static_cast<double>(i) * spacing;
+    if (std::abs(coordinates[i] - even) > slack) return false;
+  }
+  return true;
+}
+
 void set_axis(Grid& grid, std::size_t axis, std::vector<double> coordinates) {
   check_coordinates(coordinates, axis, std::max<std::size_t>(coordinates.size(), 1));
   const double first = coordinates.front();
-  const auto cells = static_cast<double>(coordinates.size() - 1);
   grid.shape[axis] = coordinates.size();
   grid.origin[axis] = first;
-  grid.spacing[axis] = cells > 0 ? (coordinates.back() - first) / cells : 1;
-  if (is_even(coordinates, grid.spacing[axis])) coordinates.clear();
+  grid.spacing[axis] = mean_spacing(coordinates);
+  if (is_evenly_spaced(coordinates)) coordinates.clear();
   for (double& coordinate : coordinates) coordinate -= first;
   grid.coordinates[axis] = std::move(coordinates);
 }

@@ -15,8 +15,11 @@ double distance_at(const Grid& grid, std::size_t axis, double index);
 /// The inverse. It is 0 on an axis with one point.
 double index_at(const Grid& grid, std::size_t axis, double distance);
 
-/// Gives an unturned grid these points along an axis. They become a spacing if they are even but
-/// for a float's rounding. Throws InputError as check_coordinates does.
+/// Whether the coordinates are evenly spaced but for a float's rounding.
+bool is_evenly_spaced(std::span<const double> coordinates);
+
+/// Gives an unturned grid these points along an axis, as a spacing if they are evenly spaced.
+/// Throws InputError as check_coordinates does.
 void set_axis(Grid& grid, std::size_t axis, std::vector<double> coordinates);
 
 /// Throws InputError unless there are `count`, finite and all rising or all falling.

@@ -5,9 +5,9 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <limits>
 
 #include "clabi/layout/vectors.hpp"
+#include "support/half.hpp"
 
 namespace clabi {
 
@@ -26,17 +26,7 @@ half half::from_float(float value) {
   return {static_cast<std::uint16_t>(sign | rest)};
 }
 
-half::operator float() const {
-  const int exponent = (bits >> 10) & 0x1f;
-  const auto fraction = static_cast<float>(bits & 0x3ff);
-  float magnitude = std::ldexp(fraction + 1024, exponent - 25);
-  if (exponent == 0) magnitude = std::ldexp(fraction, -24);
-  if (exponent == 0x1f) {
-    magnitude = fraction == 0 ? std::numeric_limits<float>::infinity()
-                              : std::numeric_limits<float>::quiet_NaN();
-  }
-  return (bits & 0x8000) != 0 ? -magnitude : magnitude;
-}
+half::operator float() const { return detail::half_to_float(bits); }
 
 namespace detail {
 namespace {

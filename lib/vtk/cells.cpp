@@ -1,17 +1,15 @@
 #include "vtk/cells.hpp"
 
+#include "field/matrix.hpp"
+
 namespace clabi::detail::filter {
 
 Cells::Cells(const Grid& grid) : origin_(grid.position({})) {
-  const auto column = [&](std::size_t a) {
-    return Point{grid.direction[0][a % 3], grid.direction[1][a % 3], grid.direction[2][a % 3]};
-  };
+  const Matrix to_axes = inverse({grid.direction}).linear;
   std::size_t stride = 1;
   for (std::size_t a = 0; a < 3; stride *= grid.shape[a++]) {
     Axis& axis = axes_[a];
-    // A row of the inverse, since a matrix from a text file is not quite a rotation.
-    const Point across = cross(column(a + 1), column(a + 2));
-    axis.direction = (1 / dot(across, column(a))) * across;
+    axis.direction = to_axes[a];
     axis.edges = {0};
     if (grid.shape[a] == 1) {
       axis.edges.push_back(0);

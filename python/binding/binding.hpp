@@ -43,6 +43,7 @@ class GilRelease {
 using WithoutGil = nb::call_guard<GilRelease>;
 using PointArray = nb::ndarray<nb::numpy, double, nb::shape<-1, 3>, nb::c_contig>;
 
+void bind_coordinates(nb::module_& module);
 void bind_field(nb::module_& module);
 void bind_lines(nb::module_& module);
 void bind_tracer(nb::module_& module);

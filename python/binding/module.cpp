@@ -64,6 +64,7 @@ NB_MODULE(_core, module) {
   nanobind::register_exception_translator(clabi::python::translate);
   module.attr("version") = CLABI_VERSION;
   clabi::python::bind_field(module);
+  clabi::python::bind_coordinates(module);
   clabi::python::bind_lines(module);
   clabi::python::bind_tracer(module);
 }

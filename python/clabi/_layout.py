@@ -80,22 +80,15 @@ def refuse_unclear_components(name: str) -> NoReturn:
     )
 
 
-def _rounding(coordinates: Floats) -> float:
-    return 2.0**-22 * float(np.abs(coordinates).max())
-
-
 def _axis_of_mesh(name: str, mesh: Floats) -> _Axis:
-    lines = [np.moveaxis(mesh, i, -1)[(0,) * (mesh.ndim - 1)] for i in range(mesh.ndim)]
-    index = int(np.argmax([np.ptp(line) for line in lines]))
-    line = lines[index]
-    others = tuple(i for i in range(mesh.ndim) if i != index)
-    varies = bool(np.ptp(line) > 0)
-    slack = 1e-3 * np.abs(np.diff(line)).min() if varies else 0
-    if not np.ptp(mesh, axis=others).max() <= slack:
+    found = _core.line_of_mesh(name, mesh)
+    if found is None:
         raise InputError(
-            f"{name} is not finite, or varies along more than one index. The grid must be "
-            "rectilinear, so resample a curved or turned one"
+            f"{name} varies along more than one index. The grid must be rectilinear, so resample "
+            "a curved or turned one"
         )
+    index, line = found[0], np.array(found[1])
+    varies = bool((line != line[0]).any())
     return _Axis(line, mesh.shape, index) if varies else _Axis(line[:1], mesh.shape)
 
 
@@ -141,19 +134,8 @@ def _orders(rank: int, options: Mapping[str, Any]) -> list[Order]:
 
 def set_axes(grid: _core.Grid, axes: Sequence[Floats]) -> None:
     """Coordinates that are even but for a float32's rounding make a uniform axis, as in files."""
-    spacings, uneven = [], []
-    for axis in axes:
-        with np.errstate(all="ignore"):
-            distances = np.subtract(axis, axis[0], dtype=np.float64)
-            spacing = float(distances[-1]) / (len(axis) - 1) if len(axis) > 1 else 1.0
-            error = np.abs(distances - spacing * np.arange(len(axis))).max()
-        is_even = spacing != 0 and error <= min(_rounding(axis), 1e-3 * abs(spacing))
-        spacings.append(spacing)
-        uneven.append([] if is_even else distances.tolist())
-    grid.shape = [len(axis) for axis in axes]
-    grid.origin = [float(axis[0]) for axis in axes]
-    grid.spacing = spacings
-    grid.coordinates = uneven
+    for axis, coordinates in enumerate(axes):
+        _core.set_axis(grid, axis, coordinates.tolist())
 
 
 def _check_monotonic(name: str, coordinates: Floats) -> None:

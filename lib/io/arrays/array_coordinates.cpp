@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "io/fields/refusals.hpp"
+#include "io/fields/aligned_points.hpp"
 #include "io/tables/column_roles.hpp"
 #include "support/text.hpp"
 
@@ -38,58 +37,21 @@ std::optional<std::size_t> axis_of(const StoredArray& array) {
   return coordinate_axis(column_of(array.name).name);
 }
 
-std::vector<double> edge_along(StoredArray array, std::size_t index) {
-  for (std::size_t i = array.rank(); i-- > 0;) {
-    if (i != index) array = array.slice(i, 0);
-  }
-  if (array.size() > longest_axis) {
+CoordinateArray as_coordinates(const StoredArray& array) {
+  if (const std::size_t longest = std::ranges::max(array.shape); longest > longest_axis) {
     throw InputError(fmt::format("{} has {} points along an axis, and the limit is {}",
-                                 quote(array.name), array.size(), longest_axis));
+                                 quote(array.name), longest, longest_axis));
   }
-  return numbers_of(array);
-}
-
-double width_of(const std::vector<double>& values) {
-  return std::abs(values.back() - values.front());
-}
-
-AxisPoints widest_edge(const StoredArray& array) {
-  AxisPoints widest{edge_along(array, 0), array.rank() > 1 ? array.rank() : 0};
-  for (std::size_t i = 1; i < array.rank(); ++i) {
-    std::vector<double> edge = edge_along(array, i);
-    if (width_of(edge) > width_of(widest.values)) widest = {std::move(edge), array.rank(), i};
-  }
-  return widest;
-}
-
-double cell_of(const AxisPoints& axis) {
-  double smallest = HUGE_VAL;
-  for (std::size_t i = 1; i < axis.values.size(); ++i) {
-    smallest = std::min(smallest, std::abs(axis.values[i] - axis.values[i - 1]));
-  }
-  return smallest;
-}
-
-void check_mesh(const StoredArray& array, const AxisPoints& axis, double slack) {
-  // How many numbers in a row share a place along the axis.
-  std::size_t repeats = 1;
-  for (const std::size_t i : array.by_speed()) {
-    if (i == axis.mesh_index) break;
-    repeats *= array.shape[i];
-  }
-  NumberCursor cursor(array);
-  std::vector<double> run;
-  for (std::size_t first = 0, total = array.size(); first < total; first += run.size()) {
-    run.resize(std::min<std::size_t>(4096, total - first));
-    cursor.read(run);
-    for (std::size_t i = 0; i < run.size(); ++i) {
-      const double expected = axis.values[(first + i) / repeats % axis.values.size()];
-      if (std::abs(run[i] - expected) <= slack) continue;
-      throw InputError(
-          curvilinear_grid(fmt::format("{} has {:g} where a grid along the axes would have {:g}",
-                                       quote(array.name), run[i], expected)));
-    }
-  }
+  return {{quote(array.name)}, array.shape, array.by_speed(), [&array](const NumberSink& sink) {
+            NumberCursor cursor(array);
+            std::vector<double> run;
+            for (std::size_t first = 0; first < array.size(); first += run.size()) {
+              run.resize(std::min<std::size_t>(4096, array.size() - first));
+              cursor.read(run);
+              sink(first, run);
+            }
+            cursor.finish();
+          }};
 }
 
 }  // namespace
@@ -131,26 +93,23 @@ CoordinateArrays take_coordinates(std::vector<StoredArray>& arrays) {
 }
 
 std::array<AxisPoints, 3> axis_points(const CoordinateArrays& coordinates) {
-  std::array<AxisPoints, 3> axes;
-  double extent = 0;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (!coordinates[axis]) continue;
-    axes[axis] = widest_edge(*coordinates[axis]);
-    extent = std::max(extent, width_of(axes[axis].values));
+  // Measured positions are often saved this way, so they may stray further than a solver's.
+  constexpr double tolerance = 1e-2;
+  std::vector<CoordinateArray> given;
+  for (const auto& array : coordinates) {
+    if (array && array->rank() > 0) given.push_back(as_coordinates(*array));
   }
+  std::vector<CoordinateLine> lines = aligned_lines(given, tolerance);
+  auto next = lines.begin();
+  std::array<AxisPoints, 3> axes;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    AxisPoints& points = axes[axis];
-    if (points.mesh_rank == 0) continue;
-    const StoredArray& mesh = *coordinates[axis];
-    if (points.values.size() == mesh.size()) {
-      // A row or a column, whose direction says nothing.
-      points.mesh_rank = 0;
-    } else if (width_of(points.values) <= 1e-12 * extent) {
-      points = {{points.values.front()}};
-      check_mesh(mesh, points, 1e-9 * extent);
-    } else {
-      check_mesh(mesh, points, 1e-2 * cell_of(points));
-    }
+    const std::optional<StoredArray>& array = coordinates[axis];
+    if (!array) continue;
+    CoordinateLine line =
+        array->rank() > 0 ? std::move(*next++) : CoordinateLine{{}, numbers_of(*array)};
+    // The direction of a single row or column says nothing of the order of the axes.
+    const bool is_mesh = line.index && line.values.size() < array->size();
+    axes[axis] = {std::move(line.values), is_mesh ? array->rank() : 0, line.index.value_or(0)};
   }
   return axes;
 }

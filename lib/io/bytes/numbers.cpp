@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <vector>
 
+#include "support/half.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
 
@@ -17,18 +17,10 @@ namespace {
 
 constexpr std::size_t run_length = 3 * 2048;
 
-/// IEEE's 16-bit float.
 struct HalfBits {
   std::uint16_t bits;
 
-  explicit operator double() const {
-    const int exponent = bits >> 10U & 31;
-    const int fraction = bits & 1023;
-    double size =
-        exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-    if (exponent == 31) size = fraction == 0 ? HUGE_VAL : std::nan("");
-    return bits >> 15U != 0 ? -size : size;
-  }
+  explicit operator double() const { return half_to_float(bits); }
 };
 
 template <class Number>

@@ -1,18 +1,22 @@
 #pragma once
 
-#include <functional>
+// How the readers turn coordinates for every point into a grid along the axes.
 
-#include "field/field_source.hpp"
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "field/coordinates.hpp"
 
 namespace clabi::detail {
 
-/// Takes a grid whose shape counts along i, j and k, and gives it the x, y and z of its points,
-/// which `read_points` hands over twice. Returns the axes that i, j and k run along. Throws
-/// InputError if the points are curvilinear.
-AxisSequence align_points(Grid& grid, const std::function<void(const NumberSink&)>& read_points);
+/// The lines that classify_coordinates finds. Throws InputError for a curvilinear grid, which every
+/// reader refuses here.
+std::vector<CoordinateLine> aligned_lines(std::span<const CoordinateArray> arrays,
+                                          double tolerance = 1e-3);
 
-/// How far a point may lie from these coordinates: a thousandth of a cell, or more for six printed
-/// digits. With one coordinate, the cell is `other_cell`.
-double slack_along(std::span<const double> coordinates, double other_cell = 0);
+/// Places a grid whose shape counts along i, j and k. `read_points` hands over the x, y and z of
+/// each point, with i running fastest. Returns the axes that i, j and k run along.
+AxisSequence align_points(Grid& grid, const std::function<void(const NumberSink&)>& read_points);
 
 }  // namespace clabi::detail

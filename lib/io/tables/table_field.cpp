@@ -11,7 +11,6 @@
 #include "field/axes.hpp"
 #include "field/storage.hpp"
 #include "io/bytes/input_file.hpp"
-#include "io/fields/refusals.hpp"
 #include "io/fields/selection.hpp"
 #include "io/fields/units.hpp"
 #include "io/tables/column_roles.hpp"
@@ -223,7 +222,7 @@ class TableField : public FieldSource {
         const auto [low, high] = std::minmax({a % size, b % size});
         if (high - low != (size > 1 ? 1 : 0)) {
           table_->fail(line,
-                       curvilinear_grid("a cell's corners are not neighbours along the axes"));
+                       "a cell's corners are not neighbours; list the zone's points in order");
         }
         cell += low * stride;
         stride *= cells[axis];

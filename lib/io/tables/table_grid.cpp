@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "clabi/error.hpp"
-#include "io/fields/refusals.hpp"
+#include "io/fields/aligned_points.hpp"
 #include "io/fields/selection.hpp"
 #include "io/tables/column_roles.hpp"
 #include "support/text.hpp"
@@ -23,6 +23,18 @@ std::string titles_of(const Table& table, const AxisColumns& coordinates) {
   return fmt::to_string(fmt::join(titles, ", "));
 }
 
+/// The rows of an ordered zone are the points of a structured grid, with i running fastest.
+void refuse_curvilinear_zone(const PlacedRows& rows, const Survey& survey) {
+  const auto& shape = rows.table->ordered_shape;
+  if (!shape || survey.rows != (*shape)[0] * (*shape)[1] * (*shape)[2]) return;
+  Grid zone{.shape = *shape};
+  align_points(zone, [&](const NumberSink& sink) {
+    std::size_t point = 0;
+    rows.scan({},
+              [&](const Point& position, double, std::uint64_t) { sink(3 * point++, position); });
+  });
+}
+
 [[noreturn]] void refuse_scattered(const PlacedRows& rows, const Survey& survey, bool is_named) {
   if (survey.rows == 0)
     throw InputError(phrase("no row has all that {} asks for", Option{"select"}));
@@ -33,7 +45,7 @@ std::string titles_of(const Table& table, const AxisColumns& coordinates) {
   const std::string evidence =
       fmt::format("{} rows have {} different values in columns {}", survey.rows,
                   fmt::join(counts, " x "), titles_of(*rows.table, rows.coordinates));
-  if (rows.table->ordered_shape) throw InputError(curvilinear_grid(evidence));
+  refuse_curvilinear_zone(rows, survey);
   throw InputError(fmt::format(
       "the points are scattered, as those of an unstructured or curvilinear grid are, and not on a "
       "lattice along the axes: {}; {}resample them onto one, as with scipy.interpolate.griddata",

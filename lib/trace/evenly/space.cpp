@@ -2,6 +2,7 @@
 
 #include "clabi/error.hpp"
 #include "field/axes.hpp"
+#include "field/matrix.hpp"
 #include "support/message.hpp"
 #include "trace/evenly/geometry.hpp"
 
@@ -11,24 +12,13 @@ namespace {
 /// The lines that fill this volume take some 20 GB.
 constexpr double greatest_volume = 0x1p25;
 
-/// A direction matrix from a file is too roughly rounded for its transpose to do.
-Matrix inverse_by_rows(const Matrix& m) {
-  const auto column = [&](std::size_t c) { return Point{m[0][c % 3], m[1][c % 3], m[2][c % 3]}; };
-  Matrix rows{};
-  for (std::size_t r = 0; r < 3; ++r) {
-    const Point normal = cross(column(r + 1), column(r + 2));
-    rows[r] = 1 / dot(normal, column(r)) * normal;
-  }
-  return rows;
-}
-
 }  // namespace
 
 Space::Space(Grid grid, double spacing, const std::optional<Box>& bounds, const Point& periods)
     : grid_(std::move(grid)),
       spacing_(spacing),
       periods_(1 / spacing * periods),
-      to_axes_(inverse_by_rows(grid_.direction)) {
+      to_axes_(inverse({grid_.direction}).linear) {
   if (!(spacing >= 1e-3 && spacing <= 1e6)) {
     throw InputError(failure("invalid_option",
                              "{} is {}; the spacing must be from 0.001 to 1e6 cells",

@@ -3,12 +3,11 @@
 // A grid's own axes, and the algebra for going between them and the world's.
 
 #include "clabi/field/grid.hpp"
+#include "field/matrix.hpp"
 
 namespace clabi::detail {
 
-Transform inverse(const Transform& transform);
 Matrix with_scaled_columns(Matrix m, const Point& factors);
-double determinant(const Matrix& m);
 
 /// The world directions in which the indices rise, as columns.
 Matrix directions_of(const Grid& grid);

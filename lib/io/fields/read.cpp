@@ -94,26 +94,12 @@ std::unique_ptr<FieldSource> open_source(const std::filesystem::path& path,
   return source;
 }
 
-void warn_of_units(FieldSource& source, const std::vector<std::size_t>& chosen, double scale) {
-  const ArrayInfo& first = source.arrays[chosen.front()];
-  if (auto warning = unit_disagreement(source.unit, first.unit, scale)) {
-    source.warnings.push_back(std::move(*warning));
-  }
-  for (const std::size_t index : chosen) {
-    const ArrayInfo& other = source.arrays[index];
-    if (!lengths_differ(first.unit, other.unit)) continue;
-    source.warnings.push_back(fmt::format(
-        "the units of the components disagree ({} is in {} and {} in {}), so the lines' slopes are "
-        "wrong; convert one, or leave it out of --vectors",
-        quote(first.name), printable(first.unit), quote(other.name), printable(other.unit)));
-  }
-}
-
 void note_missing_component(FieldSource& source, const std::vector<std::size_t>& chosen) {
   const std::string_view start = "the vectors have no third component";
-  const auto says_so = [&](const std::string& note) { return note.starts_with(start); };
+  const auto says_so = [](const Message& said) { return said.code == "no_third_component"; };
   if (chosen.size() * source.arrays[chosen.front()].components == 3 ||
-      std::ranges::count(source.grid.shape, 1) > 0 || std::ranges::any_of(source.notes, says_so)) {
+      std::ranges::count(source.grid.shape, 1) > 0 ||
+      std::ranges::any_of(source.messages, says_so)) {
     return;
   }
   source.notes.push_back(

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "io/bytes/input_file.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -68,26 +69,54 @@ bool lengths_differ(std::string_view one, std::string_view other) {
   return !one.empty() && !other.empty() && leading_metres(one) != leading_metres(other);
 }
 
-std::optional<std::string> unit_disagreement(std::string_view position_unit,
-                                             std::string_view vector_unit, double vector_scale) {
+namespace {
+
+std::optional<Message> unit_disagreement(std::string_view position_unit,
+                                         std::string_view vector_unit, double vector_scale) {
   const std::optional<double> position = metres_in(position_unit);
   const std::optional<double> vector = leading_metres(vector_unit);
-  std::string fix;
+  Message fix;
   if (position && vector) {
     const double ratio = *vector / *position;
     const auto is_near = [&](double scale) { return std::abs(scale / ratio - 1) < 1e-3; };
     if (is_near(1) || is_near(std::abs(vector_scale))) return std::nullopt;
-    fix = fmt::format("--vector-scale {:g}", ratio);
+    fix = phrase("{}", Option{"vector_scale", fmt::format("{:g}", ratio)});
   } else if (vector_scale == 1 && (position || vector) &&
              (is_in_pixels(position_unit) || is_in_pixels(vector_unit))) {
-    fix = "--vector-scale with the camera's calibration";
+    fix = phrase("{} with the camera's calibration", Option{"vector_scale"});
   } else {
     return std::nullopt;
   }
-  return fmt::format(
+  return warning(
+      "units_disagree",
       "the units of positions and vectors disagree ({} against {}), so the lines' shapes are right "
       "but times and vorticity are not; the fix is {}",
       printable(position_unit), printable(vector_unit), fix);
+}
+
+}  // namespace
+
+Message flat_globe() {
+  return note("flat_globe",
+              "longitude and latitude are traced as flat x and y, in degrees: there is no map "
+              "projection and "
+              "no cos(latitude), so lengths and times are not physical");
+}
+
+void warn_of_units(FieldSource& source, const std::vector<std::size_t>& chosen,
+                   double vector_scale) {
+  const ArrayInfo& first = source.arrays[chosen.front()];
+  if (auto found = unit_disagreement(source.unit, first.unit, vector_scale)) source.say(*found);
+  for (const std::size_t index : chosen) {
+    const ArrayInfo& other = source.arrays[index];
+    if (!lengths_differ(first.unit, other.unit)) continue;
+    source.say(warning(
+        "units_disagree",
+        "the units of the components disagree ({} is in {} and {} in {}), so the lines' slopes are "
+        "wrong; convert one, or leave it out of {}",
+        quote(first.name), printable(first.unit), quote(other.name), printable(other.unit),
+        Option{"vectors"}));
+  }
 }
 
 }  // namespace clabi::detail

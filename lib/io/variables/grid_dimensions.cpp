@@ -18,7 +18,7 @@ constexpr std::array spatial_roles{Role::x, Role::y, Role::z};
 
 char letter_of(Role role) { return "xyz"[static_cast<std::size_t>(role)]; }
 
-/// As a list of coordinates, which MATLAB saves as a matrix with one column.
+/// The dimension of a list of coordinates. MATLAB saves a list as a matrix with one column.
 std::optional<Dimension> sole_dimension(const Variable& variable) {
   const auto& all = variable.dimensions;
   if (all.empty()) return std::nullopt;
@@ -26,7 +26,7 @@ std::optional<Dimension> sole_dimension(const Variable& variable) {
   return product_of(variable.shape()) == longest->size ? std::optional(*longest) : std::nullopt;
 }
 
-/// It counts cells, and says nothing of where they are.
+/// Whether a variable only numbers the cells, and says nothing of where they are.
 bool is_index(const Variable& variable) {
   const std::string unit = variable.attributes.text("units");
   return unit == "1" || (unit.empty() && variable.type.sort != NumberType::Sort::floating);
@@ -47,7 +47,7 @@ class DimensionFinder {
         positions_[role].push_back(&variable);
       }
     }
-    // Those in the vectors' own group come first.
+    // Coordinates in the vectors' own group come first.
     for (auto& [role, variables] : positions_) {
       std::stable_partition(variables.begin(), variables.end(), [&](const Variable* variable) {
         return group_of(variable->name) == group_of(first_.name);
@@ -136,7 +136,7 @@ class DimensionFinder {
     }
   }
 
-  /// Of two with one role, the longer keeps it if the other has one value, and else the later.
+  /// Of two dimensions with one role, the later keeps it, unless it has only one value.
   void drop_repeated_roles() {
     for (GridDimension& d : all_) {
       GridDimension* earlier = with_role(d.role);
@@ -146,7 +146,7 @@ class DimensionFinder {
     }
   }
 
-  /// For each of a variable's dimensions, the one of ours that it is. Empty if one is not ours.
+  /// The grid's dimension for each of a variable's. Empty if the variable has any other.
   std::vector<GridDimension*> ours_in(const Variable& variable) {
     std::vector<GridDimension*> found;
     if (variable.dimensions.size() > all_.size()) return {};
@@ -161,7 +161,8 @@ class DimensionFinder {
     return found;
   }
 
-  /// Coordinates for every point, as numpy.meshgrid makes them and as curvilinear grids have.
+  /// Takes an axis from coordinates for every point, as numpy.meshgrid makes them and as
+  /// curvilinear grids have.
   void take_mesh(Role role) {
     GridDimension* known = with_role(role);
     if (known != nullptr && known->position != nullptr && !is_index(*known->position)) return;
@@ -209,7 +210,7 @@ class DimensionFinder {
            nullptr;
   }
 
-  /// Those of no known role that are taken for space. The others are set aside.
+  /// The dimensions of unknown role that are taken for space. The rest get the role `other`.
   std::vector<GridDimension*> open_dimensions(const std::vector<Role>& free) {
     std::vector<GridDimension*> open;
     for (GridDimension& d : all_) {
@@ -234,7 +235,8 @@ class DimensionFinder {
     return open;
   }
 
-  /// By the lengths of lists such as x and y, or else by order.
+  /// Gives the remaining dimensions roles by the lengths of lists such as x and y, or else by
+  /// order.
   void place_the_rest() {
     std::vector<Role> roles(spatial_roles.begin(), spatial_roles.end());
     std::erase_if(roles, [&](Role role) { return with_role(role) != nullptr; });
@@ -268,11 +270,11 @@ class DimensionFinder {
       if (!std::ranges::next_permutation(roles).found) break;
     }
     if (const auto i = misfit(best); i && !options_.spacing) {
-      throw InputError(fmt::format(
-          "{} has {} values along {}, which would be {}, but no list of {} has that length; "
-          "correct --axis-order, or give --spacing",
-          quote(first_.name), open[*i]->size, open[*i]->label, letter_of(best[*i]),
-          letter_of(best[*i])));
+      throw InputError(
+          phrase("{} has {} values along {}, which would be {}, but no list of {} has that length; "
+                 "correct {}, or give {}",
+                 quote(first_.name), open[*i]->size, open[*i]->label, letter_of(best[*i]),
+                 letter_of(best[*i]), Option{"axis_order"}, Option{"spacing"}));
     }
     std::vector<std::string> taken;
     for (std::size_t i = 0; i < open.size(); ++i) {
@@ -283,9 +285,11 @@ class DimensionFinder {
     }
     source_.heeds.axis_order = open.size() > 1;
     if (options_.axis_order) return;
-    source_.notes.push_back(fmt::format(
-        "the file does not name every axis, so clabi takes {}; {}", fmt::join(taken, ", "),
-        open.size() > 1 ? "--axis-order xyz or zyx changes that" : "--select takes one slice"));
+    source_.say(note("axis_order_guessed",
+                     "the file does not name every axis, so clabi takes {}; {}",
+                     fmt::to_string(fmt::join(taken, ", ")),
+                     open.size() > 1 ? phrase("{} or zyx changes that", Option{"axis_order", "xyz"})
+                                     : phrase("{} takes one slice", Option{"select"})));
   }
 
   void take_as_edges(GridDimension& d) {
@@ -293,9 +297,10 @@ class DimensionFinder {
       d.coordinates[i] = std::midpoint(d.coordinates[i], d.coordinates[i + 1]);
     }
     d.coordinates.pop_back();
-    source_.notes.push_back(
-        fmt::format("{} has one number more than the vectors, so they are put midway between those",
-                    quote(d.position->name)));
+    source_.say(
+        note("cell_edges",
+             "{} has one number more than the vectors, so they are put midway between those",
+             quote(d.position->name)));
   }
 
   VariableFile& file_;
@@ -303,7 +308,7 @@ class DimensionFinder {
   const ReadOptions& options_;
   FieldSource& source_;
   std::vector<GridDimension> all_;
-  /// The variables of coordinates.
+  /// The variables that hold coordinates.
   std::map<Role, std::vector<const Variable*>> positions_;
 };
 

@@ -70,8 +70,9 @@ void check_one_grid(const Variables& components) {
       throw InputError(evidence + "; the components must lie on one grid");
     }
     const bool is_third = components.size() == 3 && share_grid(first, *components[1]);
-    throw InputError(staggered_components(evidence) +
-                     (is_third ? ", or name only the first two with --vectors" : ""));
+    if (!is_third) throw InputError(staggered_components(evidence));
+    throw InputError(phrase("{}, or name only the first two with {}",
+                            staggered_components(evidence), Option{"vectors"}));
   }
 }
 
@@ -130,7 +131,7 @@ bool begins(const Variables& whole, const Variables& part) {
   return whole.size() >= part.size() && std::equal(part.begin(), part.end(), whole.begin());
 }
 
-/// Those with at least `rank` dimensions besides their components.
+/// The likeliest vectors that have at least `rank` dimensions besides that of their components.
 Variables likeliest(const VariableFile& file, const std::vector<Variables>& sets,
                     std::size_t rank) {
   std::map<const Variable*, const Variables*> set_of;
@@ -228,7 +229,8 @@ void follow_component_labels(VariableFile& file, const GridVectors& vectors, Fie
       source.component_order[sets.front()[axis]] = axis;
     return;
   }
-  source.warnings.push_back(labelled + ", and are taken for x, y and z in that order");
+  source.say(warning("component_order_guessed", "{}, and are taken for x, y and z in that order",
+                     labelled));
 }
 
 }  // namespace clabi::detail

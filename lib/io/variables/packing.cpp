@@ -19,7 +19,7 @@ std::vector<double> numbers_in(const Variable& variable, const char* key) {
   return variable.attributes.numbers(key);
 }
 
-/// An attribute's 1e20 is not a float's.
+/// Rounds an attribute to the variable's type, since 1e20 as a double is not 1e20 as a float.
 double as_stored(const Variable& variable, double number) {
   const bool fits = std::abs(number) <= std::numeric_limits<float>::max();
   return variable.type == NumberType{} && fits ? static_cast<float>(number) : number;
@@ -130,32 +130,33 @@ NumberSink Unpacker::before(const NumberSink& sink) {
   };
 }
 
-std::vector<std::string> Unpacker::warnings() const {
-  std::vector<std::string> found;
+std::vector<Message> Unpacker::counted_messages() const {
+  std::vector<Message> found;
   if (tally_.spared > 0) found.push_back(sign_warning(fmt::format("its {}", tally_.spared)));
   if (tally_.outside > 0) {
-    found.push_back(fmt::format(
-        "{} values of {} are outside its valid range, and so are masked; --mask none keeps them",
-        tally_.outside, name_));
+    found.push_back(warning(
+        "masked", "{} values of {} are outside its valid range, and so are masked; {} keeps them",
+        tally_.outside, name_, Option{"mask", "none"}));
   }
   return found;
 }
 
-std::string Unpacker::sign_warning(std::string_view how_many) const {
-  return fmt::format(
+std::vector<Message> Unpacker::uncounted_messages() const {
+  std::vector<Message> found;
+  if (spares_negative_) found.push_back(sign_warning("any"));
+  if (std::isfinite(least_) || std::isfinite(greatest_)) {
+    found.push_back(note("masked", "any values of {} outside {} to {} are masked; {} keeps them",
+                         name_, least_, greatest_, Option{"mask", "none"}));
+  }
+  return found;
+}
+
+Message Unpacker::sign_warning(std::string_view how_many) const {
+  return warning(
+      "range_ignored",
       "{} declares that its valid values begin at 0, which cannot be meant of a component; {} "
       "negative values are kept",
       name_, how_many);
-}
-
-std::optional<std::string> Unpacker::uncounted_warning() const {
-  return spares_negative_ ? std::optional(sign_warning("any")) : std::nullopt;
-}
-
-std::optional<std::string> Unpacker::uncounted_note() const {
-  if (!std::isfinite(least_) && !std::isfinite(greatest_)) return std::nullopt;
-  return fmt::format("any values of {} outside {} to {} are masked; --mask none keeps them", name_,
-                     least_, greatest_);
 }
 
 class Unpacker::Tiles : public TileReader {

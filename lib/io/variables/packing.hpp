@@ -16,7 +16,7 @@ class Unpacker {
   enum class Range {
     ignored,
     heeded,
-    /// Of a vector's component, which a range from 0 cannot be meant for.
+    /// For a vector's component, where a range that begins at 0 can only be meant of its size.
     heeded_with_either_sign
   };
 
@@ -25,15 +25,14 @@ class Unpacker {
   /// Passes the values on to `sink`, with NaN for those that are missing. Both must outlive it.
   NumberSink before(const NumberSink& sink);
 
-  /// About the values that `before` has passed on.
-  std::vector<std::string> warnings() const;
+  /// What the valid range did to the values that `before` has passed on.
+  std::vector<Message> counted_messages() const;
 
-  /// The same for tiles, whose values are not counted.
+  /// Unpacks tiles as `before` unpacks runs, but counts no values.
   std::unique_ptr<TileReader> after(std::unique_ptr<TileReader> stored) const;
   bool has_range() const;
-  /// These stand in for the warnings.
-  std::optional<std::string> uncounted_warning() const;
-  std::optional<std::string> uncounted_note() const;
+  /// What the valid range may do to tiles.
+  std::vector<Message> uncounted_messages() const;
 
  private:
   class Tiles;
@@ -45,7 +44,7 @@ class Unpacker {
   };
 
   bool changes_nothing() const;
-  std::string sign_warning(std::string_view how_many) const;
+  Message sign_warning(std::string_view how_many) const;
   template <class Number>
   Tally unpack(std::span<const Number> stored, std::span<double> values) const;
   void read_range(const Variable& variable);
@@ -53,7 +52,7 @@ class Unpacker {
 
   std::string name_;
   std::vector<double> fills_;
-  /// Not 0 for unsigned numbers in a signed type.
+  /// Is added to negative numbers where a signed type holds unsigned ones.
   double wrap_ = 0;
   double scale_ = 1;
   double offset_ = 0;

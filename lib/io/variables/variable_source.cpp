@@ -23,10 +23,6 @@ std::string unit_of(const Variable* variable) {
   return unit.empty() ? variable->attributes.text("unit") : unit;
 }
 
-void say_once(std::vector<std::string>& messages, const std::string& message) {
-  if (std::ranges::count(messages, message) == 0) messages.push_back(message);
-}
-
 class VariableSource : public FieldSource {
  public:
   VariableSource(std::unique_ptr<VariableFile> file, const ReadOptions& options)
@@ -49,19 +45,18 @@ class VariableSource : public FieldSource {
     const GridSlab& stored = stored_.at(array);
     Unpacker unpacker = unpacker_of(array);
     file_->read(*stored.variable, stored.slab, stored.components, unpacker.before(sink));
-    for (const std::string& warning : unpacker.warnings()) say_once(warnings, warning);
+    for (const Message& message : unpacker.counted_messages()) say(message);
   }
 
   AxisSequence order(std::size_t array) const override { return stored_.at(array).order; }
 
   std::unique_ptr<TileReader> tiles(std::size_t array, std::size_t cache) override {
     const Unpacker unpacker = unpacker_of(array);
-    if (const auto note = unpacker.uncounted_note()) say_once(notes, *note);
-    if (const auto warning = unpacker.uncounted_warning()) say_once(warnings, *warning);
+    for (const Message& message : unpacker.uncounted_messages()) say(message);
     return unpacker.after(variable_tiles(*file_, stored_.at(array), grid.shape, cache));
   }
 
-  /// Only `read` counts the values that are out of range.
+  /// Tiles do not count the values that are out of range, so a variable with a range is read whole.
   bool prefers_tiles(std::size_t array) override {
     return !unpacker_of(array).has_range() && file_->plain(*stored_.at(array).variable);
   }
@@ -110,7 +105,7 @@ class VariableSource : public FieldSource {
     }
   }
 
-  /// From an attribute of the vectors or of a group above them, or from a small dataset.
+  /// The numbers of this name: an attribute of the vectors or of a group above them, or a dataset.
   std::vector<double> numbers_named(const std::string& key, std::size_t rank) {
     const Variable& first = *vectors_.variables.front();
     std::vector<double> numbers = first.attributes.numbers(key);
@@ -128,15 +123,15 @@ class VariableSource : public FieldSource {
     return numbers.size() == rank || numbers.size() == 3 ? numbers : std::vector<double>{};
   }
 
-  /// Says whether the file has a spacing.
+  /// Returns whether the file has a spacing.
   bool take_origin_and_spacing(std::size_t rank) {
     const std::vector<double> spacing = numbers_named("spacing", rank);
     if (spacing.empty()) return false;
     std::ranges::copy(spacing, grid.spacing.begin());
     std::ranges::copy(numbers_named("origin", rank), grid.origin.begin());
-    notes.emplace_back(
-        "the file's spacing and origin are taken in the order x, y, z; --spacing and --origin "
-        "replace them");
+    say(note("spacing_order_guessed",
+             "the file's spacing and origin are taken in the order x, y, z; {} and {} replace them",
+             Option{"spacing"}, Option{"origin"}));
     return true;
   }
 
@@ -157,7 +152,7 @@ class VariableSource : public FieldSource {
         if (d.coordinates.size() != d.size) check_coordinates(d.coordinates, axis, d.size);
         set_axis(grid, axis, d.index ? std::vector{d.coordinates[*d.index]} : d.coordinates);
       } catch (const InputError& error) {
-        throw InputError(fmt::format("in {}, {}", quote(d.position->name), error.what()));
+        throw InputError(phrase("in {}, {}", quote(d.position->name), error.message()));
       }
     }
     if (rank < 2 && component_count() > 1) {
@@ -166,15 +161,16 @@ class VariableSource : public FieldSource {
     }
     if (bare.size() == rank && take_origin_and_spacing(rank)) bare.clear();
     if (!bare.empty() && !options.spacing) {
-      notes.push_back(fmt::format(
-          "the file has no coordinates for {}, so the spacing is 1; --spacing and --origin set it",
-          fmt::join(bare, ", ")));
+      say(note("no_coordinates",
+               "the file has no coordinates for {}, so the spacing is 1; {} and {} set it",
+               fmt::to_string(fmt::join(bare, ", ")), Option{"spacing"}, Option{"origin"}));
     }
     unit = unit_of(position(grid.shape[0] > 1 ? Role::x : Role::y));
-    if (is_on_the_globe()) notes.emplace_back(flat_globe_note);
+    if (is_on_the_globe()) say(flat_globe());
   }
 
-  /// Null unless it has each dimension that is traced, and no other with a choice of values.
+  /// The part of a variable that lies on the grid. Null if the variable lacks a traced dimension,
+  /// or has a longer one than 1 that the vectors lack.
   std::optional<GridSlab> on_grid(const Variable& variable,
                                   std::optional<std::size_t> components) const {
     GridSlab stored{&variable, all_of(variable), components, {}};
@@ -235,8 +231,9 @@ class VariableSource : public FieldSource {
     if (const auto d = vectors_.component_dimension;
         d && first.dimensions[*d].name.empty() &&
         (*d + 1 < first.dimensions.size() || first.dimensions.front().size <= 3)) {
-      notes.push_back(fmt::format("the components of {} ({}) are taken to lie along dim{}",
-                                  quote(first.name), fmt::join(first.shape(), " x "), *d));
+      say(note("component_dimension_guessed",
+               "the components of {} ({}) are taken to lie along dim{}", quote(first.name),
+               fmt::to_string(fmt::join(first.shape(), " x ")), *d));
     }
     const bool is_3d = component_count() == 3 && grid.shape[2] > 1;
     for (const Role role : {Role::x, Role::y}) {
@@ -245,16 +242,16 @@ class VariableSource : public FieldSource {
           d == nullptr || !(d->index || (d->size == 1 && !d->name.empty()))) {
         continue;
       }
-      throw InputError(fmt::format(
-          "the vectors have only x and y components, which do not lie in a slice at one {}; "
-          "select along {} instead, or name the two that do with --vectors",
-          printable(d->label), printable(along(Role::z)->label)));
+      throw InputError(
+          phrase("the vectors have only x and y components, which do not lie in a slice at one {}; "
+                 "select along {} instead, or name the two that do with {}",
+                 printable(d->label), printable(along(Role::z)->label), Option{"vectors"}));
     }
     if (component_count() == 2 && std::ranges::count(grid.shape, 1) == 0) {
-      notes.push_back(fmt::format(
-          "the vectors have no third component, so each line keeps its {0}; --select {0}=INDEX "
-          "reads one plane",
-          printable(along(Role::z)->label)));
+      const std::string level = printable(along(Role::z)->label);
+      say(note("no_third_component",
+               "the vectors have no third component, so each line keeps its {}; {} reads one plane",
+               level, Option{"select", "INDEX", level}));
     }
     for (const Role role : {Role::y, Role::z}) {
       const std::string other = unit_of(position(role));
@@ -262,10 +259,12 @@ class VariableSource : public FieldSource {
           (role == Role::z && !is_3d && grid.shape[0] > 1 && grid.shape[1] > 1))
         continue;
       if (!lengths_differ(unit, other) && !(role == Role::z && is_on_the_globe())) continue;
-      warnings.push_back(fmt::format(
+      say(warning(
+          "units_disagree",
           "the units of the axes disagree ({} against {} for {}), so the lines' slopes are wrong; "
-          "give --spacing in one unit, or --select one plane",
-          quote(unit), quote(other), printable(along(role)->label)));
+          "give {} in one unit, or {} one plane",
+          quote(unit), quote(other), printable(along(role)->label), Option{"spacing"},
+          Option{"select"}));
     }
     if (is_3d) check_vertical_sense();
   }
@@ -278,12 +277,13 @@ class VariableSource : public FieldSource {
     const std::string sense = lower_case(w.text("standard_name") + w.text("long_name"));
     reverses_z = contains(sense, "upward") || lower_case(w.text("positive")) == "up";
     if (reverses_z) {
-      notes.push_back(quote(z->name) + " grows downward, so the upward component is reversed");
+      say(note("vertical_reversed", "{} grows downward, so the upward component is reversed",
+               quote(z->name)));
     } else if (metres_in(unit_of(z)) && !contains(sense, "downward")) {
-      warnings.push_back(
-          quote(z->name) +
-          " grows downward, and the third component is taken to "
-          "point down too; if it points up, give it the attribute positive = \"up\"");
+      say(warning("vertical_sense_guessed",
+                  "{} grows downward, and the third component is taken to "
+                  "point down too; if it points up, give it the attribute positive = \"up\"",
+                  quote(z->name)));
     }
   }
 

@@ -15,7 +15,7 @@ namespace clabi {
 bool Layout::operator==(const Layout& other) const {
   const auto parts = [](const Layout& each) {
     return std::tie(each.kind, each.size, each.alignment, each.scalar, each.is_enum, each.length,
-                    each.name, each.qualified_name, each.members);
+                    each.name, each.qualified_name, each.members, each.enumerators);
   };
   return parts(*this) == parts(other);
 }

@@ -18,7 +18,7 @@ struct SamplerState;
 /// The untyped core of an image.
 class ImageCore {
  public:
-  /// A 2D image has one depth.
+  /// The depth of a 2D image is 1.
   ImageCore(const Device& device, const Layout& pixel, std::size_t dimensions,
             const std::array<std::size_t, 3>& shape);
   void read(void* to) const;

@@ -33,7 +33,8 @@ class Range {
   explicit Range(std::integral auto first, Size... rest) : items_(first, rest...) {}
 
   /// Without it, the kernel's `reqd_work_group_size` holds, or else the driver chooses. Where they
-  /// do not divide the range, the last groups are smaller.
+  /// do not divide the range, the last groups are smaller. A kernel whose `reqd_work_group_size`
+  /// shows that it relies on full groups is then refused.
   template <std::integral... Size>
   Range in_groups_of(std::integral auto first, Size... rest) const {
     Range grouped = *this;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,14 @@ namespace clabi {
 enum class Scalar { i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64 };
 
 struct Member;
+
+/// One named value of an enum.
+struct Enumerator {
+  std::string name;
+  std::int64_t value = 0;
+
+  bool operator==(const Enumerator&) const = default;
+};
 
 /// Where the bytes of a type lie. `layout_of<T>()` gives the host's.
 struct Layout {
@@ -24,11 +33,13 @@ struct Layout {
   bool is_enum = false;
   /// The number of elements in a vector or array.
   std::size_t length = 1;
-  /// A struct's name in OpenCL C, and in C++ with its namespaces.
+  /// The name of a struct or enum in OpenCL C, and in C++ with its namespaces.
   std::string name{};
   std::string qualified_name{};
   /// A struct's members by ascending offset. An array has one unnamed member: its first element.
   std::vector<Member> members;
+  /// An enum's names by ascending value: one for each value from -128 to 1023 or power of two.
+  std::vector<Enumerator> enumerators{};
 
   bool operator==(const Layout& other) const;
 };
@@ -41,8 +52,8 @@ struct Member {
   bool operator==(const Member&) const = default;
 };
 
-/// OpenCL C typedefs for the structs in `layouts` and all that they contain, with every padding
-/// byte and the alignment spelled out.
+/// OpenCL C typedefs for the structs in `layouts` and all that they contain. Each has the host's
+/// offsets, size and alignment.
 std::string opencl_declarations(const std::vector<Layout>& layouts);
 
 }  // namespace clabi

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "clabi/layout/detail/enumerators.hpp"
 #include "clabi/layout/detail/shapes.hpp"
 #include "clabi/layout/layout.hpp"
 #include "clabi/layout/traits.hpp"
@@ -124,8 +125,10 @@ Layout describe() {
                 "place of containers, and no virtual functions");
   if constexpr (is_pointer || !std::is_trivially_copyable_v<T>) {
     return {};
-  } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, half>) {
-    return scalar_layout(scalar_of<T>(), std::is_enum_v<T>);
+  } else if constexpr (std::is_enum_v<T>) {
+    return describe_enum<T>(scalar_of<T>());
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, half>) {
+    return scalar_layout(scalar_of<T>());
   } else if constexpr (AdaptedVector<T>) {
     return describe_vector<T, AsVector<T>>();
   } else if constexpr (KhronosVector<T>) {

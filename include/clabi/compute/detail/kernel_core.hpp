@@ -1,8 +1,11 @@
 #pragma once
 
+#include <concepts>
 #include <memory>
 #include <span>
 #include <string>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "clabi/compute/buffer.hpp"
@@ -27,7 +30,7 @@ struct Parameter {
     log
   };
   Kind kind;
-  /// Of the value, or of one element or pixel.
+  /// The layout of the value, or of one element or pixel.
   const Layout* layout;
   bool per_item = false;
   bool reads_image = false;
@@ -47,6 +50,37 @@ struct Passing {
   using Given = T;
   static Parameter parameter() { return {Parameter::Kind::value, &layout_of<T>()}; }
   static Argument argument(const T& value) { return {.value = &value}; }
+};
+
+/// An object of a class that converts to T, such as std::atomic<T>.
+template <class Object, class T>
+concept ConvertingObject = std::is_convertible_v<Object, T> &&
+    (std::is_class_v<std::remove_cvref_t<Object>> || std::is_union_v<std::remove_cvref_t<Object>>);
+
+/// What a launch takes for an integer parameter: all that converts to T. A floating-point number
+/// draws a warning at the call, whatever the compiler's flags.
+template <class T>
+struct IntegerArgument {
+  IntegerArgument(T integer = 0) : value(integer) {}
+
+  template <ConvertingObject<T> Object>
+  IntegerArgument(Object&& object)  // NOLINT(bugprone-forwarding-reference-overload)
+      : value(static_cast<T>(std::forward<Object>(object))) {}
+
+  template <std::floating_point Number>
+  [[deprecated(
+      "clabi: a floating-point number is given for a kernel's integer parameter, and loses its "
+      "fraction; check the order of the arguments, or cast it")]] IntegerArgument(Number number)
+      : value(static_cast<T>(number)) {}
+
+  T value;
+};
+
+template <std::integral T>
+struct Passing<T> {
+  using Given = IntegerArgument<std::remove_cv_t<T>>;
+  static Parameter parameter() { return {Parameter::Kind::value, &layout_of<T>()}; }
+  static Argument argument(const Given& integer) { return {.value = &integer.value}; }
 };
 
 template <class T>

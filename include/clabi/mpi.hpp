@@ -21,8 +21,8 @@ class Communicator;
 /// The ranks of a communicator, which trace one set of seeds between them.
 ///
 /// Every rank makes the same calls in the same order, and MPI is used on the calling thread alone.
-/// If a call fails on any rank, it throws the same Error on all, which names the rank and the
-/// cause, and the ranks can go on to other calls.
+/// If a call fails on any rank, it throws the same Error on all, which names the rank and keeps
+/// the cause's code and options. The ranks can then go on to other calls.
 class Ranks {
  public:
   /// Works on a duplicate of `communicator`.
@@ -46,7 +46,8 @@ class Ranks {
 
   /// Every rank passes all the seeds, and its sink gets the lines of those that it traced. The sink
   /// is called on another thread, where it must not use MPI, and it is not finished.
-  /// `is_cancelled` on any rank stops all, and `on_progress` tells of the whole job.
+  /// `is_cancelled` on any rank stops all, and `on_progress` tells of the whole job. So do the
+  /// warnings, which each rank that has a hook for them gets once.
   void trace_into(PieceSink& sink, Tracer& tracer, std::span<const Point> seeds,
                   const TraceOptions& options = {}) const;
 

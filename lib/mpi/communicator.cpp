@@ -101,7 +101,7 @@ void Communicator::agree(const std::exception_ptr& failure) const {
   const std::string own = failure ? pack_failure(failure) : "";
   const std::string first = broadcast(own, culprit);
   // What fails everywhere alike, such as a bad option, has nothing to do with a rank.
-  if (least(own == first ? 1 : 0) == 1) throw_failure(first, "");
+  if (!any(own != first)) throw_failure(first, "");
   throw_failure(first, fmt::format("rank {} on {}: ", culprit, broadcast(host_name(), culprit)));
 }
 

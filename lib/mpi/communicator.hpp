@@ -38,6 +38,8 @@ class Communicator {
   void together(const std::function<void()>& work) const;
   /// What `work` returned on each rank, if it threw on none.
   std::vector<std::string> gather(const std::function<std::string()>& work) const;
+  /// Whether `holds` is true on any rank.
+  bool any(bool holds) const { return least(holds ? 0 : 1) == 0; }
   /// The `text` of the rank `root`.
   std::string broadcast(std::string text, int root) const;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Exceptions as text, in which they travel between ranks.
+// Packs exceptions into bytes, so that they can travel between ranks with their code and options.
 
 #include <exception>
 #include <functional>

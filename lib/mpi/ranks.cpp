@@ -1,22 +1,42 @@
-#include <fmt/format.h>
-
 #include <cstdlib>
+#include <cstring>
 #include <optional>
 
-#include "clabi/error.hpp"
 #include "clabi/io/detail/pieces.hpp"
 #include "clabi/mpi.hpp"
 #include "mpi/device_turns.hpp"
-#include "mpi/seed_order.hpp"
 #include "mpi/sharing.hpp"
+#include "trace/diagnosis/diagnosis.hpp"
+#include "trace/tracer_access.hpp"
 
 namespace clabi::mpi {
 namespace {
 
-/// With fewer seeds than this in a run, part of the device has nothing to do.
-std::uint64_t seeds_to_keep_busy(const DeviceInfo& device) {
-  return std::max<std::uint64_t>(device.compute_units, 1) *
-         (device.type == DeviceType::gpu ? 512 : 64);
+using clabi::detail::LineCounter;
+using clabi::detail::Tally;
+
+/// Counts a rank's lines on their way to the caller's sink.
+struct CountingPieceSink : PieceSink {
+  CountingPieceSink(PieceSink& to, const LineCounter& by) : sink(to), counter(by) {}
+
+  void write(const Streamlines& lines, std::span<const std::uint64_t> seeds) override {
+    counter.add(lines, seeds);
+    sink.write(lines, seeds);
+  }
+
+  PieceSink& sink;
+  LineCounter counter;
+};
+
+Tally sum_over_ranks(const detail::Communicator& ranks, const Tally& own) {
+  Tally total;
+  for (const std::string& bytes :
+       ranks.gather([&] { return std::string(reinterpret_cast<const char*>(&own), sizeof own); })) {
+    Tally share;
+    std::memcpy(&share, bytes.data(), sizeof share);
+    total.add(share);
+  }
+  return total;
 }
 
 }  // namespace
@@ -59,27 +79,19 @@ void Ranks::prepare(Tracer& tracer, const TraceOptions& options) const {
 
 void Ranks::trace_into(PieceSink& sink, Tracer& tracer, std::span<const Point> seeds,
                        const TraceOptions& options) const {
-  std::optional<detail::RunTracer> runs;
-  const std::vector<std::string> told = communicator_->gather([&] {
-    runs.emplace(sink, tracer, seeds, options);
-    return fmt::format("{:016x}{}", detail::digest_of(seeds),
-                       seeds_to_keep_busy(tracer.device().info()));
-  });
-  constexpr std::size_t digest_size = 16;
-  std::vector<std::uint64_t> busy;
-  for (const std::string& text : told) {
-    if (text.compare(0, digest_size, told.front(), 0, digest_size) != 0) {
-      throw InputError(fmt::format(
-          "rank {} has other seeds than rank 0; give every rank all the seeds, in the same order",
-          busy.size()));
-    }
-    busy.push_back(std::stoull(text.substr(digest_size)));
-  }
-  detail::share_runs(*communicator_, *runs, seeds.size(), busy);
-  communicator_->agree(runs->failure());
+  // Every rank must count its lines if any rank has a hook for the warnings.
+  if (!communicator_->any(!seeds.empty() && clabi::detail::hears_warnings(options)))
+    return detail::share_seeds(*communicator_, sink, tracer, seeds, options);
+  const auto leader = [&]() -> const clabi::detail::DeviceTracer& {
+    return clabi::detail::TracerAccess::team(tracer).leader();
+  };
+  std::optional<CountingPieceSink> counting;
   together([&] {
-    if (options.on_progress) options.on_progress(1);
+    counting.emplace(sink, LineCounter(leader().field().grid(), options.ends_only, seeds.size()));
   });
+  detail::share_seeds(*communicator_, *counting, tracer, seeds, options);
+  const Tally total = sum_over_ranks(*communicator_, counting->counter.tally());
+  together([&] { clabi::detail::diagnose(total, leader(), seeds, options); });
 }
 
 std::unique_ptr<PieceSink> Ranks::open_line_file(const std::filesystem::path& path,

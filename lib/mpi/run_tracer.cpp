@@ -5,6 +5,7 @@
 #include "clabi/error.hpp"
 #include "mpi/failure.hpp"
 #include "mpi/seed_order.hpp"
+#include "trace/tracer_access.hpp"
 
 namespace clabi::mpi::detail {
 namespace {
@@ -40,13 +41,11 @@ void RunTracer::trace(Run run) {
   std::vector<Point> seeds;
   seeds.reserve(numbers.size());
   for (const std::uint64_t number : numbers) seeds.push_back(seeds_[number]);
-  TraceOptions options = options_;
-  options.on_progress = nullptr;
+  TraceOptions options = clabi::detail::without_hooks(options_);
   options.is_cancelled = [this] { return is_stopping_.load(); };
-  if (options.on_note)
-    options.on_note = [this](const std::string& note) { new_notes_.push_back(note); };
+  options.on_message = [this](const Message& message) { new_messages_.push_back(message); };
   Numberer numberer(sink_, numbers);
-  tracer_.trace_into(numberer, seeds, options);
+  clabi::detail::TracerAccess::team(tracer_).trace(numberer, seeds, options);
 }
 
 void RunTracer::start(Run run) {
@@ -60,16 +59,14 @@ void RunTracer::attend(std::chrono::microseconds moment, double part) {
   failure_ = failure_of([&] {
     if (is_busy() && running_.wait_for(moment) == std::future_status::ready) {
       running_.get();
-      for (const std::string& note : std::exchange(new_notes_, {})) {
-        if (told_notes_.insert(note).second) options_.on_note(note);
-      }
+      for (const Message& message : std::exchange(new_messages_, {})) messages_.pass_on(message);
     }
     call_hooks(part);
   });
 }
 
 void RunTracer::call_hooks(double part) {
-  if (options_.is_cancelled && options_.is_cancelled()) throw Cancelled("tracing was cancelled");
+  clabi::detail::heed_cancel(options_.is_cancelled);
   if (options_.on_progress && part > told_part_) options_.on_progress(told_part_ = part);
 }
 

@@ -3,15 +3,15 @@
 #include <atomic>
 #include <chrono>
 #include <future>
-#include <set>
 
 #include "clabi/field/piece_sink.hpp"
 #include "clabi/trace/tracer.hpp"
 #include "mpi/dealer.hpp"
+#include "trace/told_once.hpp"
 
 namespace clabi::mpi::detail {
 
-/// Traces one run at a time on another thread, which leaves the calling one free for messages and
+/// Traces one run at a time on another thread, which leaves the calling one free for MPI and
 /// for the caller's hooks.
 class RunTracer {
  public:
@@ -39,8 +39,9 @@ class RunTracer {
   std::span<const Point> seeds_;
   std::vector<std::uint64_t> order_;
   const TraceOptions& options_;
-  std::vector<std::string> new_notes_;
-  std::set<std::string> told_notes_;
+  /// What the run has said. The calling thread passes it on when the run has ended.
+  std::vector<Message> new_messages_;
+  clabi::detail::ToldOnce messages_{options_};
   double told_part_ = 0;
   std::atomic<bool> is_stopping_ = false;
   std::exception_ptr failure_;

@@ -3,16 +3,24 @@
 
 #include "mpi/sharing.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <optional>
 #include <thread>
 #include <utility>
+
+#include "clabi/error.hpp"
+#include "mpi/run_tracer.hpp"
+#include "mpi/seed_order.hpp"
+#include "support/message.hpp"
 
 namespace clabi::mpi::detail {
 namespace {
 
 using std::chrono::microseconds;
 
-struct Message {
+struct Packet {
   /// A rank says `traced` after each run and gets another `run`, if there is one. Rank 0's last
   /// word to each is `end`, and each one's last is `ended`.
   enum Kind : std::uint64_t { traced, failed, ended, run, end };
@@ -35,22 +43,22 @@ class Mailbox {
     MPI_Wait(&request_, MPI_STATUS_IGNORE);
   }
 
-  void send(int rank, const Message& message) const {
-    check(MPI_Send(&message, words, MPI_UINT64_T, rank, 0, ranks_.handle()));
+  void send(int rank, const Packet& packet) const {
+    check(MPI_Send(&packet, words, MPI_UINT64_T, rank, 0, ranks_.handle()));
   }
 
-  /// Calls take(sender, message) for each that has come.
+  /// Calls take(sender, packet) for each that has come.
   template <class Take>
   void empty(const Take& take) {
     for (MPI_Status status; has_ended(request_, &status);) {
-      const Message message = incoming_;
+      const Packet packet = incoming_;
       post();
-      take(status.MPI_SOURCE, message);
+      take(status.MPI_SOURCE, packet);
     }
   }
 
  private:
-  static constexpr int words = sizeof(Message) / sizeof(std::uint64_t);
+  static constexpr int words = sizeof(Packet) / sizeof(std::uint64_t);
 
   void post() {
     check(
@@ -58,7 +66,7 @@ class Mailbox {
   }
 
   const Communicator& ranks_;
-  Message incoming_;
+  Packet incoming_;
   MPI_Request request_ = MPI_REQUEST_NULL;
 };
 
@@ -89,13 +97,13 @@ void deal(const Communicator& ranks, RunTracer& tracer, std::uint64_t seeds, Dea
     } else if (rank == 0) {
       tracer.start(run);
     } else {
-      mailbox.send(rank, {Message::run, run, done});
+      mailbox.send(rank, {Packet::run, run, done});
     }
   };
-  const auto take = [&](int rank, const Message& message) {
-    if (message.kind == Message::traced && !is_over) follow_up(rank);
-    if (message.kind == Message::failed) is_over = true;
-    if (message.kind == Message::ended) --listening;
+  const auto take = [&](int rank, const Packet& packet) {
+    if (packet.kind == Packet::traced && !is_over) follow_up(rank);
+    if (packet.kind == Packet::failed) is_over = true;
+    if (packet.kind == Packet::ended) --listening;
   };
 
   while (!is_over) {
@@ -109,7 +117,7 @@ void deal(const Communicator& ranks, RunTracer& tracer, std::uint64_t seeds, Dea
     }
     mailbox.empty(take);
   }
-  for (int rank = 1; rank < ranks.size(); ++rank) mailbox.send(rank, {Message::end});
+  for (int rank = 1; rank < ranks.size(); ++rank) mailbox.send(rank, {Packet::end});
   tracer.stop();
   for (mailbox.empty(take); listening > 0; mailbox.empty(take))
     std::this_thread::sleep_for(dealers_pause);
@@ -128,23 +136,23 @@ void follow(const Communicator& ranks, RunTracer& tracer, std::uint64_t seeds) {
     pause = was_busy ? idle_pause : std::min(pause + pause / 8, 2 * dealers_pause);
     tracer.attend(busy_pause, part_of(done, seeds));
     if (tracer.failure()) {
-      if (!std::exchange(has_told_failure, true)) mailbox.send(0, {Message::failed});
+      if (!std::exchange(has_told_failure, true)) mailbox.send(0, {Packet::failed});
     } else if (was_busy && !tracer.is_busy()) {
-      mailbox.send(0, {Message::traced});
+      mailbox.send(0, {Packet::traced});
     }
-    mailbox.empty([&](int /*sender*/, const Message& message) {
-      is_over = message.kind == Message::end;
+    mailbox.empty([&](int /*sender*/, const Packet& packet) {
+      is_over = packet.kind == Packet::end;
       if (is_over) return;
-      done = message.seeds_done;
-      tracer.start(message.seeds);
+      done = packet.seeds_done;
+      tracer.start(packet.seeds);
     });
   }
-  mailbox.send(0, {Message::ended});
+  mailbox.send(0, {Packet::ended});
   tracer.stop();
 }
 
-}  // namespace
-
+/// Returns when every seed is traced or any rank's `tracer` has failed, with no packet in flight.
+/// `busy` is as for Dealer.
 void share_runs(const Communicator& ranks, RunTracer& tracer, std::uint64_t seeds,
                 std::span<const std::uint64_t> busy) {
   // Each rank works out the first deal for itself. An empty run still has its options checked.
@@ -153,6 +161,39 @@ void share_runs(const Communicator& ranks, RunTracer& tracer, std::uint64_t seed
   for (std::size_t rank = 0; rank < busy.size(); ++rank) runs.push_back(dealer.next(rank));
   tracer.start(runs[static_cast<std::size_t>(ranks.rank())]);
   ranks.rank() == 0 ? deal(ranks, tracer, seeds, dealer, runs) : follow(ranks, tracer, seeds);
+}
+
+/// With fewer seeds than this in a run, part of the device has nothing to do.
+std::uint64_t seeds_to_keep_busy(const DeviceInfo& device) {
+  return std::max<std::uint64_t>(device.compute_units, 1) *
+         (device.type == DeviceType::gpu ? 512 : 64);
+}
+
+}  // namespace
+
+void share_seeds(const Communicator& ranks, PieceSink& sink, Tracer& tracer,
+                 std::span<const Point> seeds, const TraceOptions& options) {
+  std::optional<RunTracer> runs;
+  const std::vector<std::string> told = ranks.gather([&] {
+    runs.emplace(sink, tracer, seeds, options);
+    return fmt::format("{:016x}{}", digest_of(seeds), seeds_to_keep_busy(tracer.device().info()));
+  });
+  constexpr std::size_t digest_size = 16;
+  std::vector<std::uint64_t> busy;
+  for (const std::string& text : told) {
+    if (text.compare(0, digest_size, told.front(), 0, digest_size) != 0) {
+      throw InputError(clabi::detail::failure(
+          "ranks_differ",
+          "rank {} has other seeds than rank 0; give every rank all the seeds, in the same order",
+          busy.size()));
+    }
+    busy.push_back(std::stoull(text.substr(digest_size)));
+  }
+  share_runs(ranks, *runs, seeds.size(), busy);
+  ranks.agree(runs->failure());
+  ranks.together([&] {
+    if (options.on_progress) options.on_progress(1);
+  });
 }
 
 }  // namespace clabi::mpi::detail

@@ -1,17 +1,17 @@
 #pragma once
 
-// The messages by which the ranks share the seeds. Rank 0 deals them while it traces too.
+// Shares the seeds among the ranks. Rank 0 deals them while it traces too.
 
 #include <span>
 
+#include "clabi/field/piece_sink.hpp"
+#include "clabi/trace/tracer.hpp"
 #include "mpi/communicator.hpp"
-#include "mpi/run_tracer.hpp"
 
 namespace clabi::mpi::detail {
 
-/// Returns when every seed is traced or any rank's `tracer` has failed, with no message in flight.
-/// `busy` is as for Dealer.
-void share_runs(const Communicator& ranks, RunTracer& tracer, std::uint64_t seeds,
-                std::span<const std::uint64_t> busy);
+/// As Ranks::trace_into, but with no diagnosis, since the seeds may be just a part of a job.
+void share_seeds(const Communicator& ranks, PieceSink& sink, Tracer& tracer,
+                 std::span<const Point> seeds, const TraceOptions& options);
 
 }  // namespace clabi::mpi::detail

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
+#include "support/message.hpp"
 #include "trace/lattice/periods.hpp"
 #include "trace/parameters.hpp"
 #include "trace/validate.hpp"
@@ -62,18 +63,18 @@ FieldInfo field_info(const Job& job, const LocalFrame& frame) {
           .blocks = {}};
 }
 
-void tell_choices(const Job& job, const LocalFrame& frame,
-                  const std::function<void(const std::string&)>& note) {
+void tell_choices(const Job& job, const LocalFrame& frame, const TraceOptions& options) {
   // Turning a plane grid's vectors leaves a rounding error across it.
   const double dropped = frame.vectors->dropped_part();
   if (dropped > 1e-3 || (dropped > 0 && frame.field.grid().direction == identity_matrix)) {
-    note(
-        fmt::format("the grid is flat, so the third component of the vectors, across it, is "
-                    "ignored; it reaches {:.2g} of the largest component",
-                    dropped));
+    tell(options, note("flat_grid",
+                       "the grid is flat, so the third component of the vectors, across it, is "
+                       "ignored; it reaches {:.2g} of the largest component",
+                       dropped));
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (job.periods[axis].cells > 0) note(describe_period(frame, axis, job.periods[axis]));
+    if (job.periods[axis].cells > 0)
+      tell(options, note("periodic_axis", "{}", describe_period(frame, axis, job.periods[axis])));
   }
 }
 
@@ -101,11 +102,9 @@ Job make_job(const TraceOptions& options, DeviceField& field) {
   const double longest_step =
       std::max({options.step, options.min_step, options.max_step}).value_or(1);
   if ((options.time_step || longest_step > 1) && !frame.vectors->is_surveyed()) {
-    if (options.on_note) {
-      options.on_note(
-          "the whole field is read through once, since a time step or steps of more than a cell "
-          "must know of any invalid value");
-    }
+    tell(options, note("field_surveyed",
+                       "the whole field is read through once, since a time step or steps of more "
+                       "than a cell must know of any invalid value"));
     field.survey([&] { heed_cancel(job.is_cancelled); });
   }
   job.min_speed = options.min_speed;
@@ -118,7 +117,7 @@ Job make_job(const TraceOptions& options, DeviceField& field) {
   job.variant.measured = std::ranges::any_of(job.attributes, &WantedAttribute::is_measure);
   job.variant.ends_only = options.ends_only;
   job.info = field_info(job, frame);
-  if (options.on_note) tell_choices(job, frame, options.on_note);
+  tell_choices(job, frame, options);
   return job;
 }
 

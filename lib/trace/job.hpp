@@ -34,7 +34,7 @@ void heed_cancel(const std::function<bool()>& is_cancelled);
 TraceOptions without_hooks(TraceOptions options);
 
 /// These survey a field in a file if the lines depend on all its values. The first tells
-/// options.on_note of the choices that it makes.
+/// the options' hooks of the choices that it makes.
 Job make_job(const TraceOptions& options, DeviceField& field);
 Job make_job(const GenerationParameters& parameters, Direction direction, DeviceField& field);
 

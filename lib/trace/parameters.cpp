@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "clabi/error.hpp"
+#include "support/message.hpp"
 
 namespace clabi {
 
@@ -48,9 +49,10 @@ float local_time_step(double time_step, const LocalFrame& frame) {
   if (largest == 0) return 1;
   const double cells = local * largest / frame.unit_length;
   if (!(cells > 1e-7 && cells < 1e6)) {
-    throw InputError(fmt::format(
-        "in a time step of {:g} the fastest flow crosses {:.3g} cells; choose one near {:.3g}",
-        time_step, cells, time_step / cells / 4));
+    throw InputError(
+        failure("invalid_option",
+                "in a {} of {:g} the fastest flow crosses {:.3g} cells; choose one near {:.3g}",
+                Option{"time_step"}, time_step, cells, time_step / cells / 4));
   }
   return narrow(local);
 }

@@ -1,5 +1,6 @@
 #include "clabi/trace/tracer.hpp"
 
+#include "trace/diagnosis/diagnosis.hpp"
 #include "trace/tracer_access.hpp"
 
 namespace clabi {
@@ -8,6 +9,30 @@ namespace {
 const Device& first_of(const std::vector<Device>& devices) {
   if (devices.empty()) throw InputError("a Tracer was given no device; Device::all() lists them");
   return devices.front();
+}
+
+/// Counts the lines on their way to the caller's sink.
+struct CountingSink : LineSink {
+  CountingSink(LineSink& to, detail::LineCounter& by) : sink(to), counter(by) {}
+
+  void write(const Streamlines& lines) override {
+    counter.add(lines);
+    sink.write(lines);
+  }
+
+  LineSink& sink;
+  detail::LineCounter& counter;
+};
+
+/// Runs `trace`, and diagnoses the lines that it adds to the counter. The counter is null if nobody
+/// would hear the warnings.
+void with_diagnosis(const detail::DeviceTracer& leader, std::span<const Point> seeds,
+                    const TraceOptions& options,
+                    const std::function<void(detail::LineCounter*)>& trace) {
+  if (seeds.empty() || !detail::hears_warnings(options)) return trace(nullptr);
+  detail::LineCounter counter(leader.field().grid(), options.ends_only, seeds.size());
+  trace(&counter);
+  detail::diagnose(counter.tally(), leader, seeds, options);
 }
 
 }  // namespace
@@ -64,17 +89,27 @@ std::vector<std::string> Tracer::explain(const Point& seed, const TraceOptions& 
 
 void Tracer::trace_into(Streamlines& lines, std::span<const Point> seeds,
                         const TraceOptions& options) {
-  team_->trace(lines, seeds, options);
+  with_diagnosis(team_->leader(), seeds, options, [&](detail::LineCounter* counter) {
+    team_->trace(lines, seeds, options);
+    if (counter != nullptr) counter->add(lines);
+  });
 }
 
 void Tracer::trace_into(DeviceStreamlines& lines, std::span<const Point> seeds,
                         const TraceOptions& options) {
   detail::DeviceTracer& leader = team_->leader();
-  leader.trace(lines, seeds, leader.job_for(options));
+  with_diagnosis(leader, seeds, options, [&](detail::LineCounter* counter) {
+    leader.trace(lines, seeds, leader.job_for(options));
+    if (counter != nullptr) counter->add(leader.read_summaries(lines));
+  });
 }
 
 void Tracer::trace_into(LineSink& sink, std::span<const Point> seeds, const TraceOptions& options) {
-  team_->trace(sink, seeds, options);
+  with_diagnosis(team_->leader(), seeds, options, [&](detail::LineCounter* counter) {
+    if (counter == nullptr) return team_->trace(sink, seeds, options);
+    CountingSink counting(sink, *counter);
+    team_->trace(counting, seeds, options);
+  });
 }
 
 }  // namespace clabi

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "clabi/error.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -16,30 +17,32 @@ constexpr float least_step = 1e-6F;
 constexpr float greatest_step = 1e6F;
 constexpr std::size_t longest_axis = std::size_t{1} << 23U;
 
-template <class Number>
-void require(bool holds, std::string_view name, Number value, std::string_view rule) {
-  if (!holds) throw InputError(fmt::format("{} is {}; it must be {}", name, value, rule));
+/// `name` is an Option or a Message, or the name of a member of the kernel's own structs.
+template <class Name, class Number, class Rule>
+void require(bool holds, const Name& name, Number value, const Rule& rule) {
+  if (!holds)
+    throw InputError(failure("invalid_option", "{} is {}; it must be {}", name, value, rule));
 }
 
-template <class Number>
-void require_step(std::string_view name, Number step) {
+template <class Name, class Number>
+void require_step(const Name& name, Number step) {
   const auto rounded = static_cast<float>(step);
   require(rounded >= least_step && rounded <= greatest_step, name, step, "from 1e-6 to 1e6 cells");
 }
 
-template <class Number>
-void require_positive(std::string_view name, Number value) {
+template <class Name, class Number>
+void require_positive(const Name& name, Number value) {
   require(value > 0 && std::isfinite(value), name, value, "a finite number above 0");
 }
 
-template <class Number>
-void require_not_negative(std::string_view name, Number value) {
+template <class Name, class Number>
+void require_not_negative(const Name& name, Number value) {
   require(value >= 0, name, value, "0 or more");
 }
 
-template <class Number>
-void require_order(std::string_view low_name, Number low, std::string_view high_name, Number high) {
-  require(low <= high, low_name, low, fmt::format("at most {}, which is {}", high_name, high));
+template <class LowName, class HighName, class Number>
+void require_order(const LowName& low_name, Number low, const HighName& high_name, Number high) {
+  require(low <= high, low_name, low, phrase("at most {}, which is {}", high_name, high));
 }
 
 void validate_axis(char axis, float origin, std::uint32_t first, std::uint32_t last, float spacing,
@@ -58,22 +61,25 @@ void validate_axis(char axis, float origin, std::uint32_t first, std::uint32_t l
 void validate(const TraceOptions& options) {
   const bool adaptive = options.tolerance || options.min_step || options.max_step;
   if ((options.step && options.time_step) || (adaptive && (options.step || options.time_step))) {
-    throw InputError(
-        "choose one way of stepping: adaptive (tolerance, min_step, max_step), step or time_step");
+    throw InputError(failure("invalid_option",
+                             "choose one way of stepping: adaptive ({}, {}, {}), {} or {}",
+                             Option{"tolerance"}, Option{"min_step"}, Option{"max_step"},
+                             Option{"step"}, Option{"time_step"}));
   }
-  if (options.tolerance) require_positive("tolerance", *options.tolerance);
-  if (options.min_step) require_step("min_step", *options.min_step);
-  if (options.max_step) require_step("max_step", *options.max_step);
+  if (options.tolerance) require_positive(Option{"tolerance"}, *options.tolerance);
+  if (options.min_step) require_step(Option{"min_step"}, *options.min_step);
+  if (options.max_step) require_step(Option{"max_step"}, *options.max_step);
   if (options.min_step && options.max_step) {
-    require_order("min_step", *options.min_step, "max_step", *options.max_step);
+    require_order(Option{"min_step"}, *options.min_step, Option{"max_step"}, *options.max_step);
   }
-  if (options.step) require_step("step", *options.step);
-  if (options.time_step) require_positive("time_step", *options.time_step);
-  if (options.max_length) require_not_negative("max_length", *options.max_length);
-  require_not_negative("min_speed", options.min_speed);
+  if (options.step) require_step(Option{"step"}, *options.step);
+  if (options.time_step) require_positive(Option{"time_step"}, *options.time_step);
+  if (options.max_length) require_not_negative(Option{"max_length"}, *options.max_length);
+  require_not_negative(Option{"min_speed"}, options.min_speed);
   for (std::size_t axis = 0; axis < 3 && options.bounds; ++axis) {
-    require_order(fmt::format("the least {} of the bounds", "xyz"[axis]), options.bounds->min[axis],
-                  "the greatest", options.bounds->max[axis]);
+    require_order(phrase(
+                      "the least {} of {}", "xyz" [axis], Option { "bounds" }),
+                  options.bounds->min[axis], "the greatest", options.bounds->max[axis]);
   }
 }
 

@@ -160,6 +160,41 @@ TEST_CASE("one rank's failure is thrown on all, and they can go on") {
   check_lines(job, got);
 }
 
+TEST_CASE("an error keeps its code, options and cause across the ranks") {
+  const Ranks ranks(world());
+  const Message sent{.code = "odd",
+                     .words = "give \"1 \\ 2\"\n or ",
+                     .mentions = {{5, {"select", "3", "a \"b\""}}, {17, {"mask"}}},
+                     .cause = std::make_error_code(std::errc::permission_denied)};
+  Message got;
+  try {
+    ranks.together([&] {
+      if (ranks.rank() == ranks.size() - 1) throw InputError(sent);
+    });
+  } catch (const InputError& error) {
+    got = error.message();
+  }
+  CHECK(got.code == "odd");
+  CHECK(got.cause == std::errc::permission_denied);
+  CHECK(got.text().ends_with(sent.text()));
+  CHECK(got.mentions.size() == 2);
+}
+
+TEST_CASE("a rank with a hook is warned once, of the seeds of all ranks") {
+  Job job;
+  job.seeds[19'000] = {-100, 0, 0};
+  std::vector<std::string> warnings;
+  if (job.is_last())
+    job.options.on_warning = [&](const std::string& text) { warnings.push_back(text); };
+  Collector got;
+  job.ranks.trace_into(got, job.tracer, job.seeds, job.options);
+  CHECK(warnings.size() == (job.is_last() ? 1 : 0));
+  for (const std::string& text : warnings) {
+    CHECK(text.starts_with("2 of 20000 seeds gave no line"));
+    CHECK(text.ends_with("seed 7 is at 100, 0, 0"));
+  }
+}
+
 TEST_CASE("one rank cancels a job that would go on for hours") {
   Job job;
   job.seeds.assign(job.seeds.size(), {2, 0, 0});

@@ -1,5 +1,6 @@
 """A run explains poor lines, shows its progress and can be cancelled."""
 
+import json
 import os
 import pty
 import re
@@ -49,6 +50,26 @@ def test_seeds_that_do_not_move_are_counted(streamlines, tmp_path):
     masked, still = streamlines("f.vtk", *seeds, "--quiet").stderr.splitlines()
     assert re.match("warning: 2 of 4 seeds .* masked", masked)
     assert re.match("warning: 1 of 4 seeds .* stagnant", still)
+
+
+def test_json_has_the_notes_and_warnings_as_data(streamlines):
+    result = streamlines("--example", "rotation", "--ends-only", "--json", "--quiet")
+    messages = {message["code"]: message for message in json.loads(result.stdout)["messages"]}
+    assert messages["default_seeds"]["severity"] == "note"
+    cut = messages["default_max_length"]
+    assert cut["severity"] == "warning"
+    assert cut["options"] == [{"name": "max_length", "key": "", "value": ""}]
+    assert "--max-length" in cut["text"]
+    assert result.stderr == f"warning: {cut['text']}\n"
+
+
+def test_every_option_that_a_message_names_is_a_flag(streamlines):
+    sources = (Path(__file__).parents[2] / "lib").rglob("*.[ch]pp")
+    names = {name for path in sources for name in re.findall(r'Option\{"(\w+)"', path.read_text())}
+    assert {"max_length", "axis_order"} <= names
+    flags = {flag.replace("-", "_") for flag in re.findall(r"--([\w-]+)", streamlines("-h").stdout)}
+    renamed = {"arrays", "memory"}
+    assert names - renamed - flags == set()
 
 
 def test_a_long_run_shows_a_bar_and_ctrl_c_leaves_the_old_file(tmp_path):

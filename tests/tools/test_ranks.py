@@ -83,6 +83,10 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+def warnings_in(report):
+    return [message for message in report["messages"] if message["severity"] == "warning"]
+
+
 def our_messages(result):
     return [line for line in result.stderr.splitlines() if line.startswith("clabi-streamlines")]
 
@@ -102,6 +106,7 @@ def test_3_2_and_1_ranks_give_the_plain_run(streamlines, on_ranks, lines_in, tmp
         report = json.loads(result.stdout)
         for key in ["seeds", "lines", "points", "steps", "reasons"]:
             assert report[key] == json.loads(plain.stdout)[key]
+        assert warnings_in(report) == warnings_in(json.loads(plain.stdout)) != []
         shares = [rank["seeds"] for rank in report["ranks"]]
         assert (len(shares), sum(shares)) == (count, 3002)
         assert min(shares) > 0

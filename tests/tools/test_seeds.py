@@ -66,6 +66,25 @@ def test_the_default_seeds_find_the_flow_in_a_mostly_still_field(streamlines, tm
     np.testing.assert_allclose([seeds[:, 1].min(), seeds[:, 1].max()], [8.5, 10.5], atol=0.05)
 
 
+@pytest.mark.parametrize(
+    ("centering", "speed", "flags"),
+    [("POINT", 1, []), ("POINT", 0, []), ("CELL", 1, []), ("CELL", 1, ["--periodic", "x:distinct"])],
+)
+def test_no_default_seed_is_masked(streamlines, tmp_path, centering, speed, flags):
+    vectors = np.tile([float(speed), 0, 0], (8**3, 1))
+    vectors[np.random.default_rng(1).random(8**3) < 0.1] = np.nan
+    path = write_legacy(tmp_path / "f.vtk", (8, 8, 8), {"v": vectors}, spacing=(1, -2, 3))
+    if centering == "CELL":
+        text = path.read_text().replace("DIMENSIONS 8 8 8", "DIMENSIONS 9 9 9")
+        path.write_text(text.replace("POINT_DATA", "CELL_DATA"))
+    streamlines(path, *flags, "--max-steps", "1", "-o", "l.npz")
+    lines = np.load(tmp_path / "l.npz")
+    assert len(lines["offsets"]) == 1001
+    stuck = np.diff(lines["offsets"]) == 1
+    invalid_value = 3
+    assert not np.any(stuck & (lines["reason_forward"] == invalid_value))
+
+
 def test_evenly_spaced_circles_start_from_the_given_seed(streamlines, tmp_path):
     flags = ["--example", "rotation", "--bounds", "-9,9,-9,9,0,0.5", "--seed", "5,0,0.25"]
     streamlines(*flags, "--evenly-spaced", "2", "-o", "l.npz")

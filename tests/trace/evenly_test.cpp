@@ -336,5 +336,5 @@ TEST_CASE("a spacing that cannot be is refused") {
   for (const double spacing : {0.0, -1.0, std::nan(""), HUGE_VAL, 1e300, 1e-300, 0.01})
     check_refusal([&] { trace_evenly(tracer, spacing); }, {"spacing", "cells"});
 
-  check_refusal([&] { trace_evenly(tracer, 2, {}, {.step = -1}); }, {"step is -1"});
+  check_refusal([&] { trace_evenly(tracer, 2, {}, {.step = -1}); }, {"`step` is -1"});
 }

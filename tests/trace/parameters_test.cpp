@@ -165,7 +165,7 @@ TEST_CASE("parameters that cannot hold are refused by name") {
   check_refusal([&] { trace_one(tracer, centre, {.tolerance = 1e-3, .step = 1}); },
                 {"one way of stepping"});
   check_refusal([&] { trace_one(tracer, centre, {.min_step = 2, .max_step = 1}); },
-                {"min_step is 2"});
+                {"`min_step` is 2"});
   check_refusal([&] { trace_one(tracer, centre, {.time_step = 1e-20}); }, {"choose one near"});
   check_refusal(
       [&] {

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdio>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "clabi/compute/device.hpp"
@@ -13,10 +15,29 @@
 namespace clabi::tools {
 
 std::string as_flag(const Option& option) {
-  std::string flag = "--" + option.name;
+  // A flag has its option's name with dashes, unless it is listed here.
+  static const std::map<std::string, std::string> renamed{{"arrays", "attributes"},
+                                                          {"memory", "memory_limit"}};
+  const auto other = renamed.find(option.name);
+  std::string flag = "--" + (other != renamed.end() ? other->second : option.name);
   std::ranges::replace(flag, '_', '-');
   if (!option.key.empty()) return fmt::format("{} {}={}", flag, option.key, option.value);
   return option.value.empty() ? flag : flag + ' ' + option.value;
+}
+
+nlohmann::ordered_json as_json(std::span<const Message> messages) {
+  constexpr std::array severities{"note", "warning", "error"};
+  auto list = nlohmann::ordered_json::array();
+  for (const Message& message : messages) {
+    auto options = nlohmann::ordered_json::array();
+    for (const auto& [place, option] : message.mentions)
+      options.push_back({{"name", option.name}, {"key", option.key}, {"value", option.value}});
+    list.push_back({{"severity", severities.at(static_cast<std::size_t>(message.severity))},
+                    {"code", message.code},
+                    {"options", options},
+                    {"text", message.text(as_flag)}});
+  }
+  return list;
 }
 
 int run_tool(std::string_view name, const std::function<int()>& body) {
@@ -40,7 +61,7 @@ int run_tool(std::string_view name, const std::function<int()>& body) {
   }
 }
 
-void list_devices(bool as_json) {
+void list_devices(bool wants_json) {
   cl_device_id best = Device::matching("all").front().id();
   auto listing = nlohmann::ordered_json::array();
   for (const Device& device : Device::all()) {
@@ -48,7 +69,7 @@ void list_devices(bool as_json) {
     const char* type = info.type == DeviceType::gpu   ? "gpu"
                        : info.type == DeviceType::cpu ? "cpu"
                                                       : "other";
-    if (!as_json) {
+    if (!wants_json) {
       fmt::print("{}: {}, {}, {} MB{}\n", listing.size(), device.description(), type,
                  info.memory >> 20U, device.id() == best ? ", the best" : "");
     }
@@ -59,7 +80,7 @@ void list_devices(bool as_json) {
                        {"type", type},
                        {"memory", info.memory}});
   }
-  if (as_json) print_json(listing);
+  if (wants_json) print_json(listing);
 }
 
 void print_json(const nlohmann::ordered_json& json) {

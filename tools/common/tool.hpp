@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,11 +23,14 @@ struct CommonArguments {
 /// Spells an option as the tools' users type it, such as --axis-order xyz.
 std::string as_flag(const Option& option);
 
+/// A list with each message's severity, code, options and text.
+nlohmann::ordered_json as_json(std::span<const Message> messages);
+
 /// Runs a tool's body, and turns what it throws into a message and an exit status.
 int run_tool(std::string_view name, const std::function<int()>& body);
 
 /// Prints every device with its index. Throws, saying how to get one, if there is none.
-void list_devices(bool as_json);
+void list_devices(bool wants_json);
 
 void print_json(const nlohmann::ordered_json& json);
 

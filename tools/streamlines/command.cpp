@@ -2,13 +2,11 @@
 
 #include <cstdlib>
 
-#include "clabi/error.hpp"
 #include "common/examples.hpp"
-#include "streamlines/diagnosis.hpp"
+#include "field/speeds.hpp"
 #include "streamlines/info.hpp"
 #include "streamlines/interruption.hpp"
 #include "streamlines/trace_field.hpp"
-#include "streamlines/trace_flags.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -16,7 +14,8 @@ namespace {
 FileSummary summarize(const Arguments& a) {
   if (a.example.empty()) return summarize_file(a.field, a.reading);
   const VectorField field = example_field(a.example);
-  return {field.grid(), {summarize_vectors(field)}};
+  const detail::Speeds speeds = detail::speeds_in(field);
+  return {field.grid(), {{{"velocity", 3}, speeds.least, speeds.greatest}}};
 }
 
 }  // namespace
@@ -29,26 +28,21 @@ void set_up_process() {
 
 int run_command(const std::function<void()>& body) {
   return run_tool("clabi-streamlines", [&] {
-    try {
-      body();
-    } catch (const InputError& error) {
-      throw InputError(in_terms_of_flags(error.message().text(as_flag)));
-    }
+    body();
     return done;
   });
 }
 
 void report_to(Console& console, Arguments& a) {
-  a.reading.on_message = [&](const Message& message) {
-    const std::string text = message.text(as_flag);
-    message.severity == Severity::note ? console.note(text) : console.warn(text);
-  };
-  a.tracing.on_note = [&](const std::string& text) { console.note(text); };
+  a.reading.on_message = [&](const Message& message) { console.tell(message); };
+  a.tracing.on_message = a.reading.on_message;
 }
 
 void run_alone(const Arguments& a, Console& console) {
   if (a.list_devices) return list_devices(a.json);
-  a.info ? print_summary(summarize(a), a.json) : trace_field(a, console);
+  if (!a.info) return trace_field(a, console);
+  const FileSummary summary = summarize(a);
+  a.json ? print_summary_as_json(summary, console.messages()) : print_summary(summary);
 }
 
 }  // namespace clabi::tools

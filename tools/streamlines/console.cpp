@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "common/tool.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {
@@ -48,11 +49,24 @@ Console::~Console() {
   drawer_.join();
 }
 
-void Console::note(const std::string& message) {
-  if (!is_quiet_) print(message);
+void Console::tell(const Message& message) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (std::ranges::count(messages_, message) > 0) return;
+    messages_.push_back(message);
+  }
+  const std::string text = message.text(as_flag);
+  message.severity == Severity::note ? report(text) : print("warning: " + text);
 }
 
-void Console::warn(const std::string& message) { print("warning: " + message); }
+std::vector<Message> Console::messages() const {
+  const std::lock_guard lock(mutex_);
+  return messages_;
+}
+
+void Console::report(const std::string& line) {
+  if (!is_quiet_) print(line);
+}
 
 void Console::begin(const std::string& stage) {
   const std::lock_guard lock(mutex_);
@@ -72,7 +86,6 @@ void Console::advance(double part) {
 
 void Console::print(const std::string& line) {
   const std::lock_guard lock(mutex_);
-  if (!said_.insert(line).second) return;
   erase_bar();
   show(detail::printable(line) + '\n');
 }

@@ -4,9 +4,11 @@
 #include <condition_variable>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <thread>
+#include <vector>
+
+#include "clabi/message.hpp"
 
 namespace clabi::tools {
 
@@ -16,9 +18,12 @@ class Console {
   explicit Console(bool is_quiet);
   ~Console();
 
-  void note(const std::string& message);
-  /// Even when quiet.
-  void warn(const std::string& message);
+  /// Prints a note or a warning with its options spelled as flags, and keeps it for --json. A quiet
+  /// console prints only the warnings.
+  void tell(const Message& message);
+  std::vector<Message> messages() const;
+  /// Prints what the run has found or done, unless the console is quiet.
+  void report(const std::string& line);
 
   /// Starts a stage, such as "tracing". An empty name ends the last one.
   void begin(const std::string& stage);
@@ -35,8 +40,8 @@ class Console {
   void erase_bar();
 
   bool is_quiet_;
-  std::mutex mutex_;
-  std::set<std::string> said_;
+  mutable std::mutex mutex_;
+  std::vector<Message> messages_;
   std::string stage_;
   Clock::time_point stage_start_;
   std::optional<double> part_;

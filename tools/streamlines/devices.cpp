@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {
@@ -18,9 +19,11 @@ void tell_of_devices(const std::vector<Device>& chosen, const std::vector<Device
                      Console& console) {
   for (const Device& device : chosen) {
     if (std::ranges::count(used, device.id(), &Device::id) == 0)
-      console.note(device.description() + " is left out: it would add no speed");
+      console.tell(detail::note("device_left_out", "{} is left out: it would add no speed",
+                                device.description()));
   }
-  console.note((used.size() == 1 ? "the device is " : "the devices are ") + describe_devices(used));
+  console.report((used.size() == 1 ? "the device is " : "the devices are ") +
+                 describe_devices(used));
 }
 
 std::string describe_devices(const std::vector<Device>& devices) {

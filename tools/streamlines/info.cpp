@@ -46,7 +46,9 @@ std::string describe_array(const ArraySummary& array) {
                                name_of(info.centering), range));
 }
 
-void print_summary_as_json(const FileSummary& summary) {
+}  // namespace
+
+void print_summary_as_json(const FileSummary& summary, std::span<const Message> messages) {
   const Grid& grid = summary.grid;
   const Box box = grid.bounds();
   auto arrays = nlohmann::ordered_json::array();
@@ -65,13 +67,11 @@ void print_summary_as_json(const FileSummary& summary) {
               {"bounds", {box.min[0], box.max[0], box.min[1], box.max[1], box.min[2], box.max[2]}},
               {"unit", summary.unit},
               {"dimensions", summary.dimensions},
-              {"arrays", arrays}});
+              {"arrays", arrays},
+              {"messages", as_json(messages)}});
 }
 
-}  // namespace
-
-void print_summary(const FileSummary& summary, bool as_json) {
-  if (as_json) return print_summary_as_json(summary);
+void print_summary(const FileSummary& summary) {
   const Grid& grid = summary.grid;
   fmt::print("grid:    {} points, {}\n", fmt::join(grid.shape, " x "), kind_of(grid));
   fmt::print("origin:  {:.9g}\n", fmt::join(grid.origin, ", "));

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "common/tool.hpp"
@@ -24,24 +22,6 @@ std::vector<std::pair<std::string, std::size_t>> named_reasons(const Tally& tall
 
 }  // namespace
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string describe_bounds(const Box& box) {
-  std::vector<std::string> ranges;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double low = box.min[axis];
-    const double high = box.max[axis];
-    // Enough digits to tell the ends apart, but not the noise of a float.
-    const double ratio = std::max(std::abs(low), std::abs(high)) / (high - low);
-    const double digits = std::isfinite(ratio) ? 6 + std::log10(std::max(ratio, 1.0)) : 9;
-    ranges.push_back(fmt::format("{0} {1:.{3}g} to {2:.{3}g}", "xyz"[axis], low, high,
-                                 std::min(static_cast<int>(digits), 17)));
-  }
-  return fmt::format("{}", fmt::join(ranges, ", "));
-}
-
 std::string describe_grid(const Grid& grid) {
   return fmt::format("the grid has {} points and spans {}", fmt::join(grid.shape, " x "),
                      describe_bounds(grid.bounds()));
@@ -53,18 +33,17 @@ std::string describe_lines(const Tally& tally) {
   for (const auto& [reason, count] : named_reasons(tally)) {
     reasons.push_back(fmt::format("{} {}", count, reason));
   }
-  return fmt::format("{} with {}; ends: {}", counted(tally.lines, "line"),
+  return fmt::format("{} with {}; ends: {}", counted(tally.lines(), "line"),
                      counted(tally.points, "point"), fmt::join(reasons, ", "));
 }
 
-void print_run_as_json(const std::string& device, const Tally& tally, const Seconds& seconds,
-                       const std::vector<std::string>& explanation,
-                       const std::vector<RankReport>& ranks) {
+void print_run_as_json(const RunReport& report) {
+  const auto& [device, tally, seconds, ranks, explanation, messages] = report;
   auto reasons = nlohmann::ordered_json::object();
   for (const auto& [reason, count] : named_reasons(tally)) reasons[reason] = count;
   nlohmann::ordered_json run({{"device", device},
                               {"seeds", tally.seeds},
-                              {"lines", tally.lines},
+                              {"lines", tally.lines()},
                               {"points", tally.points},
                               {"steps", tally.steps},
                               {"reasons", reasons},
@@ -78,11 +57,12 @@ void print_run_as_json(const std::string& device, const Tally& tally, const Seco
     run["ranks"].push_back({{"host", rank.host},
                             {"device", rank.device},
                             {"seeds", rank.tally.seeds},
-                            {"lines", rank.tally.lines},
+                            {"lines", rank.tally.lines()},
                             {"points", rank.tally.points},
                             {"steps", rank.tally.steps}});
   }
   if (!explanation.empty()) run["explanation"] = explanation;
+  run["messages"] = as_json(messages);
   print_json(run);
 }
 

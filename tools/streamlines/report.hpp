@@ -3,9 +3,15 @@
 #include <string>
 #include <vector>
 
-#include "streamlines/tally.hpp"
+#include "clabi/message.hpp"
+#include "trace/diagnosis/tally.hpp"
+#include "trace/diagnosis/wording.hpp"
 
 namespace clabi::tools {
+
+using detail::counted;
+using detail::describe_bounds;
+using detail::Tally;
 
 struct Seconds {
   double read = 0;
@@ -22,19 +28,21 @@ struct RankReport {
   Tally tally;
 };
 
-/// Such as "1 line" or "2 lines".
-std::string counted(std::size_t count, std::string_view noun);
-
-/// Such as "x 0 to 32, y 0 to 32, z 0 to 0".
-std::string describe_bounds(const Box& box);
+/// What --json prints of a run.
+struct RunReport {
+  std::string device;
+  Tally tally;
+  Seconds seconds;
+  std::vector<RankReport> ranks{};
+  std::vector<std::string> explanation{};
+  std::vector<Message> messages{};
+};
 
 std::string describe_grid(const Grid& grid);
 
 /// The counts of lines, points and reasons in one sentence.
 std::string describe_lines(const Tally& tally);
 
-void print_run_as_json(const std::string& device, const Tally& tally, const Seconds& seconds,
-                       const std::vector<std::string>& explanation,
-                       const std::vector<RankReport>& ranks);
+void print_run_as_json(const RunReport& report);
 
 }  // namespace clabi::tools

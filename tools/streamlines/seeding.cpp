@@ -8,12 +8,14 @@
 #include "clabi/error.hpp"
 #include "clabi/field/seeds.hpp"
 #include "field/axes.hpp"
+#include "field/speeds.hpp"
 #include "streamlines/report.hpp"
+#include "support/message.hpp"
 
 namespace clabi::tools {
 namespace {
 
-/// In cells, for about 45 lines across a square picture.
+/// The spacing in cells that gives about 45 lines across a square picture.
 double spacing_for_picture(const Grid& grid, const Box& region) {
   const Box whole = grid.bounds();
   double cells = 1;
@@ -27,24 +29,57 @@ double spacing_for_picture(const Grid& grid, const Box& region) {
   return std::round(spacing / last_digit) * last_digit;
 }
 
-double nearest_speed(const VectorField& field, const Point& p) {
+/// Where `p` lies among the field's vectors, as an index that need not be whole.
+Point sample_index(const VectorField& field, const Point& p) {
   const Grid& grid = field.grid();
-  const double shift = field.centering() == Centering::points ? 0.5 : 0;
-  std::array<std::size_t, 3> nearest{};
+  Point index{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     double distance = 0;
     for (std::size_t c = 0; c < 3; ++c)
       distance += grid.direction[c][axis] * (p[c] - grid.origin[c]);
-    const double index = std::max(detail::index_at(grid, axis, distance) + shift, 0.0);
-    nearest[axis] = std::min(static_cast<std::size_t>(index), field.shape()[axis] - 1);
+    index[axis] = detail::index_at(grid, axis, distance);
+    if (field.centering() == Centering::cells) index[axis] -= 0.5;
   }
-  const auto [u, v, w] = field.at(nearest[0], nearest[1], nearest[2]);
+  return index;
+}
+
+std::size_t floored_within(double index, std::size_t last) {
+  return std::min(static_cast<std::size_t>(std::max(index, 0.0)), last);
+}
+
+double nearest_speed(const VectorField& field, const Point& index) {
+  const auto shape = field.shape();
+  const auto nearest = [&](std::size_t axis) {
+    return floored_within(index[axis] + 0.5, shape[axis] - 1);
+  };
+  const auto [u, v, w] = field.at(nearest(0), nearest(1), nearest(2));
   return std::hypot(u, v, w);
 }
 
-/// Up to `count` of them. Many fields are mostly still or masked.
+/// Whether any of the vectors that the tracer interpolates at this index is invalid.
+bool is_masked(const VectorField& field, const Point& index,
+               const std::array<Periodic, 3>& periodic) {
+  const auto shape = field.shape();
+  detail::Region corners;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    corners.count[axis] = std::min<std::size_t>(shape[axis], 2);
+    corners.first[axis] = floored_within(index[axis], shape[axis] - corners.count[axis]);
+    // Past the outer centres of cell data, a periodic axis takes vectors from its far end too.
+    const auto last = static_cast<double>(shape[axis] - 1);
+    if (periodic[axis] == Periodic::no || (index[axis] >= 0 && index[axis] <= last)) continue;
+    auto others = periodic;
+    others[axis] = Periodic::no;
+    Point across = index;
+    across[axis] = index[axis] < 0 ? last : 0;
+    if (is_masked(field, across, others)) return true;
+  }
+  return detail::speeds_in(field, corners).has_invalid;
+}
+
+/// Draws up to `count` random seeds that are not masked and are faster than `min_speed`. Many
+/// fields are mostly still or masked.
 std::vector<Point> seeds_in_flow(const VectorField& field, const Grid& room, std::size_t count,
-                                 double min_speed) {
+                                 double min_speed, const std::array<Periodic, 3>& periodic) {
   // A large field may be in its file, where each look is a read. The seeds must not depend on
   // whether it is, so its size decides.
   const auto [nx, ny, nz] = field.shape();
@@ -52,8 +87,9 @@ std::vector<Point> seeds_in_flow(const VectorField& field, const Grid& room, std
   std::vector<Point> seeds;
   for (std::uint64_t key = 0; key < most_draws; ++key) {
     for (const Point& seed : random_seeds(room, count, key)) {
-      const double speed = nearest_speed(field, seed);
-      if (std::isfinite(speed) && speed > min_speed) seeds.push_back(seed);
+      const Point index = sample_index(field, seed);
+      if (nearest_speed(field, index) > min_speed && !is_masked(field, index, periodic))
+        seeds.push_back(seed);
       if (seeds.size() == count) return seeds;
     }
   }
@@ -68,20 +104,23 @@ Seeding default_seeding(const Arguments& a, const VectorField& field, Console& c
   const bool is_plane = std::ranges::count_if(grid.shape, [](std::size_t n) { return n > 2; }) == 2;
   if (shows_lines && is_plane && !a.explain) {
     const double spacing = spacing_for_picture(grid, region);
-    console.note(fmt::format(
-        "the lines are evenly spaced, {:g} cells apart; --evenly-spaced or --seed chooses others",
-        spacing));
+    console.tell(detail::note(
+        "default_seeds", "the lines are evenly spaced, {:g} cells apart; {} or {} chooses others",
+        spacing, Option{"evenly_spaced"}, Option{"seed"}));
     return {{}, spacing};
   }
   // More lines would hide each other.
   const std::size_t count = shows_lines ? 100 : 1000;
   const Grid room = a.tracing.bounds ? one_cell(region) : grid;
-  std::vector<Point> seeds = seeds_in_flow(field, room, count, a.tracing.min_speed);
+  std::vector<Point> seeds =
+      seeds_in_flow(field, room, count, a.tracing.min_speed, a.tracing.periodic);
   const bool has_flow = !seeds.empty();
-  if (!has_flow) seeds = random_seeds(room, count);
-  console.note(fmt::format("the seeds are {}{}; --seed and --seed-grid choose others",
-                           counted(seeds.size(), "random point"),
-                           has_flow ? " where there is flow" : ""));
+  if (seeds.empty()) seeds = seeds_in_flow(field, room, count, -1, a.tracing.periodic);
+  if (seeds.empty()) seeds = random_seeds(room, count);
+  console.tell(detail::note("default_seeds", "the seeds are {}{}; {} and {} choose others",
+                            counted(seeds.size(), "random point"),
+                            has_flow ? " where there is flow" : "", Option{"seed"},
+                            Option{"seed_grid"}));
   return {seeds, {}};
 }
 

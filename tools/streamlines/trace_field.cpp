@@ -9,9 +9,12 @@
 #include "common/stopwatch.hpp"
 #include "streamlines/devices.hpp"
 #include "streamlines/field_loading.hpp"
+#include "streamlines/seeding.hpp"
 
 namespace clabi::tools {
 namespace {
+
+using detail::LineCounter;
 
 /// Hands each batch to the counter and the files, and keeps their time apart from the tracer's.
 class Outputs : public LineSink {
@@ -61,26 +64,24 @@ void finish_files(const Arguments& a, LineSink* line_file, LineSink* picture, Co
   if (line_file != nullptr) {
     console.begin("writing");
     line_file->finish();
-    console.note("wrote " + a.output.string());
+    console.report("wrote " + a.output.string());
   }
   if (picture != nullptr) {
     console.begin("drawing");
     picture->finish();
-    console.note("drew " + a.picture.string());
+    console.report("drew " + a.picture.string());
   }
   console.begin("");
 }
 
-void conclude(const Arguments& a, const Run& run, Tracer& tracer, Console& console,
-              const std::string& device, const Seconds& seconds,
-              const std::vector<RankReport>& ranks) {
-  for (const std::string& warning : warnings_about(run)) console.warn(warning);
-  const auto story = a.explain ? tracer.explain(run.seeding.seeds[*a.explain], a.tracing)
-                               : std::vector<std::string>{};
+void conclude(const Arguments& a, RunReport report, Tracer& tracer, std::span<const Point> seeds,
+              const Console& console) {
+  if (a.explain) report.explanation = tracer.explain(seeds[*a.explain], a.tracing);
   if (a.json) {
-    print_run_as_json(device, run.tally, seconds, story, ranks);
+    report.messages = console.messages();
+    print_run_as_json(report);
   } else if (a.explain) {
-    fmt::print("{}\n", fmt::join(story, "\n"));
+    fmt::print("{}\n", fmt::join(report.explanation, "\n"));
   }
 }
 
@@ -97,7 +98,7 @@ void trace_field(const Arguments& a, Console& console) {
   const VectorField field = load_field(a);
   seconds.read = watch.lap();
   const Grid& grid = field.grid();
-  console.note(describe_grid(grid));
+  console.report(describe_grid(grid));
   const Seeding seeding = choose_seeding(a, field, console);
   const auto picture = a.picture.empty()
                            ? nullptr
@@ -118,14 +119,13 @@ void trace_field(const Arguments& a, Console& console) {
   Outputs outputs(counter, {line_file.get(), picture.get()}, seconds);
   trace_lines(tracer, seeding, a.tracing, outputs, console);
   const Tally& tally = counter.tally();
-  console.note(fmt::format("traced in {:.3f} s: {}", seconds.trace, describe_lines(tally)));
+  console.report(fmt::format("traced in {:.3f} s: {}", seconds.trace, describe_lines(tally)));
 
   watch.lap();
   finish_files(a, line_file.get(), picture.get(), console);
   seconds.write += watch.lap();
 
-  conclude(a, {field, seeding, a.tracing, tally}, tracer, console,
-           describe_devices(tracer.devices()), seconds);
+  conclude(a, {describe_devices(tracer.devices()), tally, seconds}, tracer, seeding.seeds, console);
 }
 
 }  // namespace clabi::tools

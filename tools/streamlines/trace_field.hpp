@@ -3,7 +3,7 @@
 #include "clabi/trace/tracer.hpp"
 #include "streamlines/arguments.hpp"
 #include "streamlines/console.hpp"
-#include "streamlines/diagnosis.hpp"
+#include "streamlines/report.hpp"
 
 namespace clabi::tools {
 
@@ -13,9 +13,8 @@ void trace_field(const Arguments& a, Console& console);
 /// Either may be null.
 void finish_files(const Arguments& a, LineSink* line_file, LineSink* picture, Console& console);
 
-/// Prints the warnings, and what --explain and --json ask for.
-void conclude(const Arguments& a, const Run& run, Tracer& tracer, Console& console,
-              const std::string& device, const Seconds& seconds,
-              const std::vector<RankReport>& ranks = {});
+/// Prints what --explain and --json ask for.
+void conclude(const Arguments& a, RunReport report, Tracer& tracer, std::span<const Point> seeds,
+              const Console& console);
 
 }  // namespace clabi::tools

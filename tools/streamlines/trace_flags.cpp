@@ -101,30 +101,4 @@ void complete_trace_options(const CommandLine& line, TraceOptions& options) {
   add_attribute(options, "time");
 }
 
-std::string in_terms_of_flags(std::string message) {
-  // The library says "NAME is VALUE" of what it refuses.
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> phrases{{
-      {"tolerance is", "--tolerance is"},
-      {"min_step is", "--min-step is"},
-      {"max_step is", "--max-step is"},
-      {"time_step is", "--time-step is"},
-      {"step is", "--step is"},
-      {"max_length is", "--max-length is"},
-      {"min_speed is", "--min-speed is"},
-      {"vector_scale is", "--vector-scale is"},
-      {"view is", "--view is"},
-      {"at most max_step", "at most --max-step"},
-      {"of the bounds is", "of --bounds is"},
-      {"in a time step of", "in a --time-step of"},
-  }};
-  for (const auto& [ours, theirs] : phrases) {
-    const bool is_subject = theirs.starts_with("--");
-    const std::size_t place = message.find(ours);
-    if (place == 0 || (place != std::string::npos && !is_subject)) {
-      message.replace(place, ours.size(), theirs);
-    }
-  }
-  return message;
-}
-
 }  // namespace clabi::tools

@@ -14,7 +14,4 @@ void add_attribute(TraceOptions& options, std::string_view name);
 /// Refuses what tracing would, and adds the attributes that --ends-only implies.
 void complete_trace_options(const CommandLine& line, TraceOptions& options);
 
-/// A message of the library's, with the flags' names in place of those of its options.
-std::string in_terms_of_flags(std::string message);
-
 }  // namespace clabi::tools

@@ -54,8 +54,8 @@ class Tracer {
   /// Builds the kernels for these options now, which the first trace would do otherwise.
   void prepare(const TraceOptions& options);
 
-  /// Seeds are world positions. After each trace to the host or a sink, the options' hooks are
-  /// warned of seeds that are outside or do not move, and of lines that the defaults cut short.
+  /// Seeds are world positions. After each trace, `on_warning` and `on_message` are told of seeds
+  /// that are outside or do not move, and of lines that were cut short.
   Streamlines trace(std::span<const Point> seeds, const TraceOptions& options = {});
   Streamlines trace(std::span<const Point> seeds, const GenerationParameters& parameters,
                     Direction direction);

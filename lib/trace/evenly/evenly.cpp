@@ -3,16 +3,14 @@
 
 #include "trace/evenly/evenly.hpp"
 
-#include <fmt/format.h>
-
-#include <set>
-
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
+#include "trace/diagnosis/diagnosis.hpp"
 #include "trace/evenly/cut.hpp"
 #include "trace/evenly/seeds.hpp"
 #include "trace/lattice/periods.hpp"
 #include "trace/progress.hpp"
+#include "trace/told_once.hpp"
 #include "trace/tracer_access.hpp"
 #include "trace/validate.hpp"
 
@@ -50,20 +48,20 @@ TraceOptions first_try(TraceOptions options, double spacing) {
       std::min(static_cast<std::uint32_t>(steps), options.max_steps.value_or(most_steps));
   options.stop_at_loops = true;
   options.ends_only = false;
-  options.on_progress = nullptr;
   return options;
 }
 
 class Filler {
  public:
-  Filler(Tracer& tracer, const Space& space, double spacing, const TraceOptions& options,
+  Filler(Team& team, const Space& space, double spacing, const TraceOptions& options,
          std::size_t batch_size)
-      : tracer_(tracer),
+      : team_(team),
         space_(space),
         options_(options),
-        tracing_(first_try(options, spacing)),
+        tracing_(first_try(without_hooks(options), spacing)),
         batch_size_(batch_size) {
-    if (options.on_note) tracing_.on_note = [this](const std::string& text) { note(text); };
+    tracing_.is_cancelled = options.is_cancelled;
+    tracing_.on_message = [this](const Message& message) { messages_.pass_on(message); };
   }
 
   Streamlines fill(std::span<const Point> first_seeds) {
@@ -71,9 +69,9 @@ class Filler {
     spread();
     fill_islands();
     if (result_.size() == 0) {
-      note(
-          "no line of more than two points was found; the field may be zero or masked within the "
-          "bounds, or the limits too short");
+      tell(options_, note("no_even_lines",
+                          "no line of more than two points was found; the field may be zero or "
+                          "masked within the bounds, or the limits too short"));
     }
     progress_.end();
     return result_;
@@ -98,10 +96,11 @@ class Filler {
     }
     consider_all(seeds);
     if (result_.size() == first_seeds.size()) return;
-    note(fmt::format(
-        "{} of the {} first seeds gave no line, being outside, within the spacing of an earlier "
-        "line, or where nothing flows",
-        first_seeds.size() - result_.size(), first_seeds.size()));
+    tell(options_, note("first_seeds_unused",
+                        "{} of the {} first seeds gave no line, being outside, within the spacing "
+                        "of an earlier "
+                        "line, or where nothing flows",
+                        first_seeds.size() - result_.size(), first_seeds.size()));
   }
 
   void spread() {
@@ -148,7 +147,7 @@ class Filler {
       TraceOptions longer = tracing_;
       longer.max_steps = steps < limit / 4 ? 4 * steps : limit;
       const Point world = space_.to_world(seed);
-      return accept(tracer_.trace(std::span(&world, 1), longer), 0, seed, *longer.max_steps);
+      return accept(trace_world(std::span(&world, 1), longer), 0, seed, *longer.max_steps);
     }
     if (cut->point_count() <= 2 || capsules_.size() == first_capsule) {
       capsules_.truncate(first_capsule);
@@ -164,7 +163,13 @@ class Filler {
     if (seeds.empty()) return {};
     std::vector<Point> world;
     for (const Point& seed : seeds) world.push_back(space_.to_world(seed));
-    return tracer_.trace(world, tracing_);
+    return trace_world(world, tracing_);
+  }
+
+  Streamlines trace_world(std::span<const Point> seeds, const TraceOptions& options) {
+    Streamlines lines;
+    team_.trace(lines, seeds, options);
+    return lines;
   }
 
   double part_done() const {
@@ -172,17 +177,13 @@ class Filler {
     return 0.9 * std::min(1.0, length / (1.2 * space_.volume())) + 0.09 * sweep_.part_done();
   }
 
-  void note(const std::string& text) {
-    if (options_.on_note && notes_.insert(text).second) options_.on_note(text);
-  }
-
-  Tracer& tracer_;
+  Team& team_;
   const Space& space_;
   const TraceOptions& options_;
   TraceOptions tracing_;
   std::size_t batch_size_;
   Progress progress_{options_};
-  std::set<std::string> notes_;
+  ToldOnce messages_{options_};
   Capsules capsules_{space_};
   Flanks flanks_{space_, capsules_};
   Sweep sweep_{space_, capsules_};
@@ -195,8 +196,15 @@ class Filler {
 Streamlines trace_in_batches(Tracer& tracer, double spacing, std::span<const Point> first_seeds,
                              const TraceOptions& options, std::size_t batch_size) {
   validate(options);
-  const Space space = space_for(TracerAccess::batches(tracer).frame(), spacing, options);
-  return Filler(tracer, space, spacing, options, batch_size).fill(first_seeds);
+  Team& team = TracerAccess::team(tracer);
+  const Space space = space_for(team.leader().batches().frame(), spacing, options);
+  Streamlines lines = Filler(team, space, spacing, options, batch_size).fill(first_seeds);
+  if (hears_warnings(options)) {
+    LineCounter counter(team.leader().field().grid(), options.ends_only, lines.size());
+    counter.add(lines);
+    diagnose(counter.tally(), team.leader(), {}, options);
+  }
+  return lines;
 }
 
 }  // namespace detail::evenly

@@ -26,6 +26,7 @@ class Team {
 
   void set_field(const VectorField& field);
   void prepare(const TraceOptions& options);
+  /// These give no diagnosis, since their seeds may be just a part of the caller's job.
   void trace(LineSink& sink, std::span<const Point> seeds, const TraceOptions& options);
   void trace(Streamlines& lines, std::span<const Point> seeds, const TraceOptions& options);
 

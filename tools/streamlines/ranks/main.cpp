@@ -13,6 +13,7 @@
 #include "streamlines/interruption.hpp"
 #include "streamlines/launcher.hpp"
 #include "streamlines/ranks/trace_on_ranks.hpp"
+#include "support/message.hpp"
 #include "support/parallel.hpp"
 
 namespace clabi::tools {
@@ -45,7 +46,9 @@ void run_rank(const World& world, int argc, char** argv) {
   if (input && !input->seeding.spacing) return trace_on_ranks(*a, *input, world, console);
 
   if (input && world.size() > 1)
-    console.note("each evenly spaced line depends on those before it, so rank 0 traces them all");
+    console.tell(detail::note(
+        "one_rank_traces",
+        "each evenly spaced line depends on those before it, so rank 0 traces them all"));
   input.reset();
   set_driver_threads(detail::usable_cores());
   world.together([&] {

@@ -10,18 +10,21 @@
 
 #include "clabi/mpi.hpp"
 #include "common/stopwatch.hpp"
-#include "streamlines/diagnosis.hpp"
+#include "mpi/sharing.hpp"
 #include "streamlines/field_loading.hpp"
 #include "streamlines/ranks/line_gatherer.hpp"
 #include "streamlines/trace_field.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
+#include "trace/diagnosis/diagnosis.hpp"
+#include "trace/tracer_access.hpp"
 
 namespace clabi::tools {
 namespace {
 
 /// Where one rank's lines go.
 struct RankOutputs : PieceSink {
-  explicit RankOutputs(const LineCounter& line_counter) : counter(line_counter) {}
+  explicit RankOutputs(const detail::LineCounter& line_counter) : counter(line_counter) {}
 
   void write(const Streamlines& lines, std::span<const std::uint64_t> seeds) override {
     std::vector<std::uint64_t> numbers(seeds.begin(), seeds.end());
@@ -33,7 +36,7 @@ struct RankOutputs : PieceSink {
     seconds_writing += watch.lap();
   }
 
-  LineCounter counter;
+  detail::LineCounter counter;
   std::unique_ptr<PieceSink> piece;
   std::optional<LineGatherer> gatherer;
   /// Rank 0 writes these from the gathered lines.
@@ -63,12 +66,16 @@ class SharedJob {
     const std::vector<RankReport> reports = gather_reports();
     Tally total;
     for (const RankReport& report : reports) total.add(report.tally);
-    console_.note(describe_ranks(reports));
-    console_.note(fmt::format("traced in {:.3f} s: {}", seconds_.trace, describe_lines(total)));
+    on_rank_0([&] {
+      const detail::DeviceTracer& leader = detail::TracerAccess::team(*tracer_).leader();
+      detail::diagnose(total, leader, seeding_.seeds, a_.tracing);
+    });
+    console_.report(describe_ranks(reports));
+    console_.report(fmt::format("traced in {:.3f} s: {}", seconds_.trace, describe_lines(total)));
     finish_outputs();
     on_rank_0([&] {
-      conclude(a_, {field_, seeding_, a_.tracing, total}, *tracer_, console_,
-               reports.front().device, seconds_, reports);
+      conclude(a_, {reports.front().device, total, seconds_, reports}, *tracer_, seeding_.seeds,
+               console_);
     });
   }
 
@@ -95,7 +102,8 @@ class SharedJob {
     const std::size_t cores = share_cores(world_);
     const Device device = ranks_.device(a_.device);
     if (device.info().type == DeviceType::cpu && cores < std::thread::hardware_concurrency() / 2) {
-      console_.note(fmt::format(
+      console_.tell(detail::note(
+          "ranks_bound",
           "the ranks are bound to {} of this node's {} processors; more ranks, or mpirun "
           "--bind-to none, would use the rest",
           cores, std::thread::hardware_concurrency()));
@@ -127,7 +135,7 @@ class SharedJob {
     };
     for (Stopwatch watch; first < seeds.size();) {
       count = std::min(count, seeds.size() - first);
-      ranks_.trace_into(outputs_, *tracer_, seeds.subspan(first, count), options);
+      mpi::detail::share_seeds(world_, outputs_, *tracer_, seeds.subspan(first, count), options);
       seconds_.trace += watch.lap();
       if (!outputs_.gatherer) return;
       const Streamlines lines = outputs_.gatherer->gather(world_, first, count);
@@ -182,8 +190,8 @@ class SharedJob {
     if (outputs_.piece) {
       console_.begin("writing");
       outputs_.piece->finish();
-      console_.note(fmt::format("wrote {} and its {}", a_.output.string(),
-                                counted(static_cast<std::size_t>(world_.size()), "piece")));
+      console_.report(fmt::format("wrote {} and its {}", a_.output.string(),
+                                  counted(static_cast<std::size_t>(world_.size()), "piece")));
     }
     on_rank_0(
         [&] { finish_files(a_, outputs_.line_file.get(), outputs_.picture.get(), console_); });
@@ -214,7 +222,7 @@ RankInput read_input(Arguments a, const World& world, Console& console) {
   console.begin("reading");
   VectorField field = load_field(a);
   const double seconds = watch.lap();
-  console.note(describe_grid(field.grid()));
+  console.report(describe_grid(field.grid()));
   Seeding seeding = choose_seeding(a, field, console);
   return {std::move(field), std::move(seeding), seconds};
 }

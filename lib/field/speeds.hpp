@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cmath>
+
+#include "clabi/field/vector_field.hpp"
+#include "field/region_reader.hpp"
+
+namespace clabi::detail {
+
+struct Speeds {
+  /// The range of the finite speeds, or NaN if there is none.
+  double least = NAN;
+  double greatest = NAN;
+  /// Whether any vector is masked, NaN or infinite.
+  bool has_invalid = false;
+};
+
+/// These read every vector of the region, or of the field.
+Speeds speeds_in(const VectorField& field, const Region& region);
+Speeds speeds_in(const VectorField& field);
+
+}  // namespace clabi::detail

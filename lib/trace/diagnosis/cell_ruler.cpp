@@ -1,0 +1,32 @@
+#include "trace/diagnosis/cell_ruler.hpp"
+
+#include <cmath>
+
+#include "field/axes.hpp"
+
+namespace clabi::detail {
+
+CellRuler::CellRuler(const Grid& grid) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto cells = static_cast<double>(grid.shape[axis] - 1);
+    if (cells == 0) continue;
+    const double size =
+        std::abs(distance_at(grid, axis, cells) - distance_at(grid, axis, 0)) / cells;
+    for (std::size_t c = 0; c < 3; ++c) to_cells_.linear[axis][c] = grid.direction[c][axis] / size;
+    longest_side_ = std::max(longest_side_, size);
+    diagonal_ = std::hypot(diagonal_, cells);
+  }
+}
+
+bool CellRuler::is_short(std::span<const LocalPoint> line, const Transform& to_world) const {
+  double length = 0;
+  for (std::size_t i = 1; i < line.size() && length < short_length(); ++i) {
+    const Point from = to_world(line[i - 1]);
+    const Point to = to_world(line[i]);
+    const auto [x, y, z] = to_cells_(Point{to[0] - from[0], to[1] - from[1], to[2] - from[2]});
+    length += std::hypot(x, y, z);
+  }
+  return length < short_length();
+}
+
+}  // namespace clabi::detail

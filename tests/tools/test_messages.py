@@ -66,7 +66,7 @@ def test_json_has_the_notes_and_warnings_as_data(streamlines):
 def test_every_option_that_a_message_names_is_a_flag(streamlines):
     sources = (Path(__file__).parents[2] / "lib").rglob("*.[ch]pp")
     names = {name for path in sources for name in re.findall(r'Option\{"(\w+)"', path.read_text())}
-    assert {"max_length", "axis_order"} <= names
+    assert {"max_length", "vectors"} <= names
     flags = {flag.replace("-", "_") for flag in re.findall(r"--([\w-]+)", streamlines("-h").stdout)}
     renamed = {"arrays", "memory"}
     assert names - renamed - flags == set()

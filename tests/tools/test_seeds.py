@@ -68,7 +68,12 @@ def test_the_default_seeds_find_the_flow_in_a_mostly_still_field(streamlines, tm
 
 @pytest.mark.parametrize(
     ("centering", "speed", "flags"),
-    [("POINT", 1, []), ("POINT", 0, []), ("CELL", 1, []), ("CELL", 1, ["--periodic", "x:distinct"])],
+    [
+        ("POINT", 1, []),
+        ("POINT", 0, []),
+        ("CELL", 1, []),
+        ("CELL", 1, ["--periodic", "x:distinct"]),
+    ],
 )
 def test_no_default_seed_is_masked(streamlines, tmp_path, centering, speed, flags):
     vectors = np.tile([float(speed), 0, 0], (8**3, 1))

@@ -18,7 +18,8 @@ except ImportError as error:
 from ._devices import Device, devices
 from ._errors import Cancelled, ClabiWarning, DeviceError, Error, FileError, InputError
 from ._field import VectorField, read_field
-from ._lines import Reason, Streamlines
+from ._line_arrays import Reason
+from ._lines import Streamlines
 from ._seeds import lattice_seeds, line_seeds, plane_seeds, random_seeds, read_seeds, sphere_seeds
 from ._tracer import Tracer, trace
 

@@ -1,122 +1,28 @@
 """The result of a trace."""
 
-import enum
 import operator
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import _arguments as check
-from . import _core
 from ._arguments import Path
-from ._field import DERIVED
-from ._space import Space
+from ._line_arrays import Line, LineArrays, Reason
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.collections import LineCollection
 
-Line = NDArray[np.float64]
 
-
-class Reason(enum.IntEnum):
-    """Why a line ends, numbered as in VTK."""
-
-    not_traced = 0
-    left_domain = 1
-    seed_outside = 2
-    invalid_value = 3
-    max_length = 4
-    max_steps = 5
-    stagnant = 6
-    closed_loop = 7
-    too_close = 8
-
-
-class Streamlines(Sequence[Line]):
+class Streamlines(LineArrays, Sequence[Line]):
     """Lines, where `lines[i]` holds the world points of the line from seed i.
 
     A line traced one way starts at its seed, and one traced both ways runs with the flow. On a grid
     that is flat in x, y or z, points have two coordinates. All arrays are read-only, and stay valid
     for as long as you hold them.
     """
-
-    def __init__(self, native: _core.Lines, space: Space, attributes: Sequence[str]) -> None:
-        """Lines come from `trace` and `Tracer.trace`."""
-        self._native = native
-        self._space = space
-        self._names = list(attributes)
-
-    @cached_property
-    def _world_points(self) -> Line:
-        points = self._native.world_points()
-        points.flags.writeable = False
-        return points
-
-    @cached_property
-    def _offsets(self) -> NDArray[np.int64]:
-        return self._native.offsets()[:, 0]
-
-    @property
-    def points(self) -> Line:
-        """The world points of all lines, a row for each. They are computed on first use."""
-        return self._space.narrowed(self._world_points)
-
-    @property
-    def offsets(self) -> NDArray[np.int64]:
-        """Line i is `points[offsets[i]:offsets[i + 1]]`."""
-        return self._offsets
-
-    @property
-    def local_points(self) -> NDArray[np.float32]:
-        """The points as they were traced, not copied: three columns in the grid's own frame."""
-        return self._native.local_points()
-
-    @property
-    def to_world(self) -> NDArray[np.float64]:
-        """The 4 x 4 matrix that takes `local_points`, as columns with a 1 below, to the world."""
-        matrix = np.identity(4)
-        matrix[:3, :3], matrix[:3, 3] = self._native.to_world()
-        return matrix
-
-    @property
-    def reason_forward(self) -> NDArray[np.uint8]:
-        """For each line, the `Reason` that it ends downstream."""
-        return self._native.forward()
-
-    @property
-    def reason_backward(self) -> NDArray[np.uint8]:
-        """For each line, the `Reason` that it ends upstream."""
-        return self._native.backward()
-
-    @property
-    def seed_place(self) -> NDArray[np.uint32]:
-        """For each line, how many of its points come before the seed."""
-        return self._native.seed_place()
-
-    @property
-    def steps(self) -> NDArray[np.uint32]:
-        """For each line, its steps in both directions together."""
-        return self._native.steps()
-
-    @property
-    def attributes(self) -> dict[str, NDArray[np.float32]]:
-        """The values at `points`, by the names that asked for them.
-
-        On a plane, velocity has two components, and vorticity is the one across it.
-        """
-        return {name: self._attribute(name) for name in self._names}
-
-    def _attribute(self, name: str) -> NDArray[np.float32]:
-        values = self._native.attribute(name)
-        if name == "velocity":
-            return self._space.narrowed(values)
-        if DERIVED.get(name, name) == "Vorticity" and self._space.across is not None:
-            return values[:, self._space.across]
-        return values[:, 0] if values.shape[1] == 1 else values
 
     def __len__(self) -> int:
         return len(self._offsets) - 1

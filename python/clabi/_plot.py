@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments as check
 from ._errors import InputError
-from ._lines import Reason, Streamlines
+from ._line_arrays import LineArrays, Reason
 
 try:
     from matplotlib.collections import LineCollection
@@ -24,7 +24,7 @@ def _current_axes(dimensions: int) -> Any:
     return figure.add_subplot(projection="3d")
 
 
-def _values(lines: Streamlines, color_by: str | ArrayLike) -> NDArray[Any]:
+def _values(lines: LineArrays, color_by: str | ArrayLike) -> NDArray[Any]:
     if isinstance(color_by, str):
         if color_by not in lines.attributes:
             wanted = f"one of the attributes that were traced: {lines._names}"
@@ -39,7 +39,7 @@ def _values(lines: Streamlines, color_by: str | ArrayLike) -> NDArray[Any]:
     return values if values.ndim == 1 else np.linalg.norm(values, axis=1)
 
 
-def _middle_segments(lines: Streamlines) -> NDArray[np.intp]:
+def _middle_segments(lines: LineArrays) -> NDArray[np.intp]:
     """The first point of the segment half way along each line that has a length."""
     lengths = np.linalg.norm(np.diff(lines.points, axis=0), axis=1)
     distance = np.concatenate([[0], np.cumsum(lengths)])
@@ -48,7 +48,7 @@ def _middle_segments(lines: Streamlines) -> NDArray[np.intp]:
     return np.asarray(np.searchsorted(distance, ((start + end) / 2)[end > start]) - 1)
 
 
-def _add_arrows(ax: Any, lines: Streamlines, drawn: LineCollection, values: Any) -> None:
+def _add_arrows(ax: Any, lines: LineArrays, drawn: LineCollection, values: Any) -> None:
     places = _middle_segments(lines)
     if len(places) == 0:
         return
@@ -69,7 +69,7 @@ def _add_arrows(ax: Any, lines: Streamlines, drawn: LineCollection, values: Any)
 
 
 def plot(
-    lines: Streamlines,
+    lines: LineArrays,
     ax: Any,
     color_by: str | ArrayLike | None,
     arrows: bool,
@@ -86,7 +86,7 @@ def plot(
         raise InputError(f"the lines have {dimensions} coordinates; give axes with {wanted}")
 
     if values is None:
-        pieces: Any = [line for line in lines if len(line) > 1]
+        pieces: Any = [line for line in np.split(points, lines.offsets[1:-1]) if len(line) > 1]
     else:
         is_last = np.zeros(len(points), bool)
         is_last[lines.offsets[1:][np.diff(lines.offsets) > 0] - 1] = True

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._field import DERIVED, OWN
-from ._lines import Reason, Streamlines
+from ._line_arrays import LineArrays, Reason
 
 try:
     from vtkmodules.util.numpy_support import numpy_to_vtk
@@ -32,7 +32,7 @@ def _cells(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> Any:
 
 
 def to_poly_data(
-    lines: Streamlines, active_vectors: str | None = None, active_scalars: str | None = None
+    lines: LineArrays, active_vectors: str | None = None, active_scalars: str | None = None
 ) -> Any:
     poly_data = vtkPolyData()
     points = vtkPoints()

@@ -16,7 +16,8 @@ from ._dataset import Dataset, DatasetArrays, is_dataset
 from ._devices import Device, choose, core_devices
 from ._errors import InputError, tell, warn
 from ._field import DERIVED_NAMES, OWN, FieldLike, VectorField, as_field
-from ._lines import Reason, Streamlines
+from ._line_arrays import Reason
+from ._lines import Streamlines
 from ._options import AllOptions, FieldOptions, TraceOptions, for_tracing, given, is_path
 from ._seeds import Seeds, SeedsLike, world_seeds
 

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "clabi/error.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -66,21 +67,23 @@ void check_coordinates(std::span<const double> coordinates, std::size_t axis, st
   const char name = "xyz"[axis];
   if (coordinates.size() != count) {
     throw InputError(
-        fmt::format("the grid has {} points along {} but {} coordinates; give one for each", count,
-                    name, coordinates.size()));
+        failure("invalid_coordinates",
+                "the grid has {} points along {} but {} coordinates; give one for each", count,
+                name, coordinates.size()));
   }
   const bool rises = count < 2 || coordinates[0] < coordinates[1];
   for (std::size_t i = 0; i < count; ++i) {
     if (!std::isfinite(coordinates[i] - coordinates[0])) {
-      throw InputError(fmt::format("{} coordinate {} is {}; it must be a finite number", name, i,
-                                   coordinates[i]));
+      throw InputError(failure("invalid_coordinates",
+                               "{} coordinate {} is {}; it must be a finite number", name, i,
+                               coordinates[i]));
     }
     if (i > 0 &&
         !(rises ? coordinates[i - 1] < coordinates[i] : coordinates[i - 1] > coordinates[i])) {
-      throw InputError(
-          fmt::format("{} coordinates {} and {} are {} and {}; an axis must rise or fall "
-                      "throughout, so sort it and drop repeats",
-                      name, i - 1, i, coordinates[i - 1], coordinates[i]));
+      throw InputError(failure("invalid_coordinates",
+                               "{} coordinates {} and {} are {} and {}; an axis must rise or fall "
+                               "throughout, so sort it and drop repeats",
+                               name, i - 1, i, coordinates[i - 1], coordinates[i]));
     }
   }
 }

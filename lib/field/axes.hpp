@@ -22,7 +22,12 @@ bool is_evenly_spaced(std::span<const double> coordinates);
 /// Throws InputError as check_coordinates does.
 void set_axis(Grid& grid, std::size_t axis, std::vector<double> coordinates);
 
-/// Throws InputError unless there are `count`, finite and all rising or all falling.
+/// These throw InputError for a value that cannot place a grid. With `is_option`, the message
+/// blames the option of that name.
+void check_origin(const Grid& grid, bool is_option);
+void check_spacing(const Grid& grid, bool is_option);
+
+/// Throws InputError unless there are `count` coordinates, finite and all rising or all falling.
 void check_coordinates(std::span<const double> coordinates, std::size_t axis, std::size_t count);
 
 }  // namespace clabi::detail

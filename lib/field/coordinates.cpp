@@ -9,6 +9,7 @@
 
 #include "clabi/error.hpp"
 #include "field/axes.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -129,7 +130,8 @@ std::string first_stray_point(const CoordinateArray& array, std::span<const Edge
     if (std::abs(number - expected) <= slack || !evidence.empty()) return;
     const std::string found = fmt::format("point ({}) has {} = {:g}", fmt::join(at, ", "),
                                           array.names[component], number);
-    if (!std::isfinite(number)) throw InputError(found + "; it must be a finite number");
+    if (!std::isfinite(number))
+      throw InputError(failure("invalid_coordinates", "{}; it must be a finite number", found));
     evidence = fmt::format("{}, where a grid along the axes would have {:g}", found, expected);
   });
   return evidence;

@@ -71,10 +71,8 @@ class FieldSource {
   /// The sizes of the dimensions that can be selected from.
   std::map<std::string, std::size_t> dimensions;
 
-  /// For the caller's hooks. `read` may add more.
+  /// The notes and warnings for the caller's hooks. `read` may add more.
   std::vector<Message> messages;
-  std::vector<std::string> notes;
-  std::vector<std::string> warnings;
 
   /// The ReadOptions that this source has heeded. The caller is refused any other that it gave.
   struct {

@@ -9,6 +9,7 @@
 #include "clabi/error.hpp"
 #include "field/axes.hpp"
 #include "field/storage.hpp"
+#include "support/message.hpp"
 
 namespace clabi {
 
@@ -45,42 +46,64 @@ void check_direction(const Matrix& m) {
       const double dot = m[0][a] * m[0][b] + m[1][a] * m[1][b] + m[2][a] * m[2][b];
       // Loose enough for a matrix that was printed with four digits.
       if (!(std::abs(dot - (a == b ? 1 : 0)) < 1e-3)) {
-        throw InputError(
+        throw InputError(failure(
+            "invalid_grid",
             "the grid's direction matrix shears or scales; its columns must be unit vectors at "
-            "right angles, so resample the field onto such a grid");
+            "right angles, so resample the field onto such a grid"));
       }
     }
   }
 }
 
+/// An option is to blame for a value that it gave, and otherwise the grid is.
+[[noreturn]] void refuse_placement(const char* member, bool is_option, const Message& fault) {
+  const Message subject =
+      is_option ? phrase("{}", Option{member}) : phrase("the grid's {}", member);
+  throw InputError(failure(std::string("invalid_") + member, "{} {}", subject, fault));
+}
+
 }  // namespace
+
+void check_origin(const Grid& grid, bool is_option) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (std::isfinite(grid.origin[axis])) continue;
+    refuse_placement(
+        "origin", is_option,
+        phrase("is {} in {}; it must be a finite number", grid.origin[axis], "xyz"[axis]));
+  }
+}
+
+void check_spacing(const Grid& grid, bool is_option) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double spacing = grid.spacing[axis];
+    const double extent = spacing * static_cast<double>(grid.shape[axis]);
+    if (grid.shape[axis] <= 1 || !grid.coordinates[axis].empty()) continue;
+    if (std::isnormal(spacing) && std::isfinite(extent)) continue;
+    refuse_placement("spacing", is_option,
+                     phrase("is {} in {}; it must be finite and not 0", spacing, "xyz"[axis]));
+  }
+}
 
 std::array<std::size_t, 3> sample_shape(const Grid& grid, Centering centering) {
   constexpr double most_points = 0x1p48;
+  check_origin(grid, false);
+  check_spacing(grid, false);
   std::array<std::size_t, 3> shape = grid.shape;
   double points = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const char name = "xyz"[axis];
     if (shape[axis] == 0) {
-      throw InputError(fmt::format("the grid has no points along {}; a plane has 1", name));
+      throw InputError(
+          failure("invalid_grid", "the grid has no points along {}; a plane has 1", "xyz"[axis]));
     }
-    if (!std::isfinite(grid.origin[axis])) {
-      throw InputError(fmt::format("the grid's origin is {} in {}; it must be a finite number",
-                                   grid.origin[axis], name));
-    }
-    const double extent = grid.spacing[axis] * static_cast<double>(shape[axis]);
-    if (!grid.coordinates[axis].empty()) {
+    if (!grid.coordinates[axis].empty())
       check_coordinates(grid.coordinates[axis], axis, shape[axis]);
-    } else if (shape[axis] > 1 && !(std::isnormal(grid.spacing[axis]) && std::isfinite(extent))) {
-      throw InputError(fmt::format("the grid's spacing is {} in {}; it must be finite and not 0",
-                                   grid.spacing[axis], name));
-    }
     points *= static_cast<double>(shape[axis]);
     if (centering == Centering::cells && shape[axis] > 1) --shape[axis];
   }
   if (points > most_points) {
-    throw InputError(fmt::format("a grid of {} points fits no memory; check its dimensions",
-                                 fmt::join(grid.shape, " x ")));
+    throw InputError(failure("invalid_grid",
+                             "a grid of {} points fits no memory; check its dimensions",
+                             fmt::to_string(fmt::join(grid.shape, " x "))));
   }
   check_direction(grid.direction);
   return shape;

@@ -9,6 +9,7 @@
 
 #include "clabi/error.hpp"
 #include "field/axes.hpp"
+#include "support/message.hpp"
 
 namespace clabi {
 namespace {
@@ -26,8 +27,8 @@ Point within(const Grid& grid, Point fractions) {
 std::vector<Point> room_for(double count) {
   constexpr double most_seeds = 0x1p32;
   if (count > most_seeds) {
-    throw InputError(
-        fmt::format("{:.0f} seeds are too many; the limit is {:.0f}", count, most_seeds));
+    throw InputError(detail::failure(
+        "too_many_seeds", "{:.0f} seeds are too many; the limit is {:.0f}", count, most_seeds));
   }
   std::vector<Point> seeds;
   seeds.reserve(static_cast<std::size_t>(count));
@@ -47,8 +48,9 @@ Point between(const Point& from, const Point& to, std::size_t index, std::size_t
 void require_finite(const char* shape, std::initializer_list<Point> points) {
   for (const Point& p : points) {
     if (std::ranges::all_of(p, [](double x) { return std::isfinite(x); })) continue;
-    throw InputError(fmt::format("the seeds' {} has the point {}; it must be finite", shape,
-                                 fmt::join(p, ", ")));
+    throw InputError(detail::failure("invalid_seeds",
+                                     "the seeds' {} has the point {}; it must be finite", shape,
+                                     fmt::to_string(fmt::join(p, ", "))));
   }
 }
 
@@ -76,7 +78,8 @@ Point point_in_plane(const Grid& grid, double first, double second) {
   if (box.min[2] == box.max[2]) return {first, second, box.min[2]};
   if (box.min[1] == box.max[1]) return {first, box.min[1], second};
   if (box.min[0] == box.max[0]) return {box.min[0], first, second};
-  throw InputError(fmt::format(
+  throw InputError(detail::failure(
+      "invalid_seeds",
       "the point {}, {} has two coordinates, but the grid is not flat in x, y or z; give all three",
       first, second));
 }
@@ -116,7 +119,8 @@ std::vector<Point> sphere_seeds(const Grid& grid, const Point& center, double ra
                                 std::size_t count, std::uint64_t random_seed) {
   require_finite("sphere", {center});
   if (!(radius >= 0 && std::isfinite(radius))) {
-    throw InputError(fmt::format("radius is {}; it must be finite, and 0 or more", radius));
+    throw InputError(
+        detail::failure("invalid_seeds", "radius is {}; it must be finite, and 0 or more", radius));
   }
   std::mt19937_64 engine(random_seed);
   const Transform place{grid.direction, center};

@@ -8,6 +8,7 @@
 #include "clabi/error.hpp"
 #include "field/quantities.hpp"
 #include "field/storage.hpp"
+#include "support/message.hpp"
 
 namespace clabi {
 namespace {
@@ -68,14 +69,15 @@ Attribute Streamlines::attribute(std::string_view name) const {
     if (held.name == (derived != nullptr ? derived->array_name : name)) return held;
     names.push_back(held.name);
   }
-  throw InputError(
-      fmt::format("the lines have no attribute '{}', only [{}]; ask for it when tracing", name,
-                  fmt::join(names, ", ")));
+  throw InputError(detail::failure(
+      "no_such_attribute", "the lines have no attribute '{}', only [{}]; ask for it when tracing",
+      name, fmt::to_string(fmt::join(names, ", "))));
 }
 
 std::span<const LocalPoint> Streamlines::line(std::size_t index) const {
   if (index >= size()) {
-    throw InputError(fmt::format("there is no line {} among {} lines", index, size()));
+    throw InputError(
+        detail::failure("out_of_range", "there is no line {} among {} lines", index, size()));
   }
   return points().subspan(offsets()[index], offsets()[index + 1] - offsets()[index]);
 }

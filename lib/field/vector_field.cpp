@@ -9,6 +9,7 @@
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
 #include "field/view_reader.hpp"
+#include "support/message.hpp"
 
 namespace clabi {
 namespace {
@@ -47,10 +48,10 @@ detail::ScaledFloats evaluate(const Grid& grid, Centering centering,
 void require_vectors(const Grid& grid, Centering centering, std::size_t given) {
   const std::size_t count = detail::sample_count(grid, centering);
   if (given == 3 * count) return;
-  throw InputError(
-      fmt::format("a grid of {} {} needs {} numbers, three for each vector, but {} were given",
-                  fmt::join(detail::sample_shape(grid, centering), " x "),
-                  centering == Centering::cells ? "cells" : "points", 3 * count, given));
+  throw InputError(detail::failure(
+      "size_mismatch", "a grid of {} {} needs {} numbers, three for each vector, but {} were given",
+      fmt::to_string(fmt::join(detail::sample_shape(grid, centering), " x ")),
+      centering == Centering::cells ? "cells" : "points", 3 * count, given));
 }
 
 template <class Number>
@@ -83,10 +84,10 @@ VectorField detail::FieldAccess::with_array(VectorField field, FieldArray array)
   const std::size_t count = sample_count(field.grid(), array.centering);
   const std::size_t size = array.reader ? count * array.components : array.values.size();
   if (array.components == 0 || size / array.components != count || size % array.components != 0) {
-    throw InputError(fmt::format("the array '{}' has {} numbers; it needs {} for each of {} {}",
-                                 array.name, array.values.size(),
-                                 std::max<std::size_t>(array.components, 1), count,
-                                 array.centering == Centering::cells ? "cells" : "points"));
+    throw InputError(detail::failure(
+        "size_mismatch", "the array '{}' has {} numbers; it needs {} for each of {} {}", array.name,
+        array.values.size(), std::max<std::size_t>(array.components, 1), count,
+        array.centering == Centering::cells ? "cells" : "points"));
   }
   std::erase_if(field.arrays_, [&](const auto& held) { return held->name == array.name; });
   field.arrays_.push_back(std::make_shared<FieldArray>(std::move(array)));
@@ -148,8 +149,9 @@ std::array<std::size_t, 3> VectorField::shape() const {
 Point VectorField::at(std::size_t i, std::size_t j, std::size_t k) const {
   const auto [nx, ny, nz] = shape();
   if (i >= nx || j >= ny || k >= nz) {
-    throw InputError(fmt::format("there is no vector ({}, {}, {}) in a field of {} x {} x {}", i, j,
-                                 k, nx, ny, nz));
+    throw InputError(detail::failure("out_of_range",
+                                     "there is no vector ({}, {}, {}) in a field of {} x {} x {}",
+                                     i, j, k, nx, ny, nz));
   }
   if (data_->reader) {
     const detail::Region one{{i, j, k}, {1, 1, 1}};

@@ -8,6 +8,7 @@
 
 #include "clabi/error.hpp"
 #include "field/floats.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -39,7 +40,9 @@ ViewReader::ViewReader(std::span<const ArrayView> components,
   for (ArrayView& view : components_) {
     if (view.number_size_ == 0) view = {&zero, 0};
     if (view.first_ == nullptr)
-      throw InputError("an ArrayView was made from a null pointer; ArrayView{} stands for zeros");
+      throw InputError(
+          failure("null_array",
+                  "an ArrayView was made from a null pointer; ArrayView{{}} stands for zeros"));
     for (std::size_t axis = 1; axis < 3 && view.is_one_run_; ++axis)
       view.strides_[axis] = view.strides_[axis - 1] * with_sign(shape[axis - 1]);
   }

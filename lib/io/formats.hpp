@@ -1,19 +1,68 @@
 #pragma once
 
-// One function for each file format.
+// The one table of file formats. Every list of formats in a message or in the help comes from it.
 
+#include <cstddef>
+#include <filesystem>
 #include <memory>
+#include <string>
+#include <string_view>
 
 #include "clabi/io/read.hpp"
+#include "clabi/io/write.hpp"
 #include "field/field_source.hpp"
-#include "io/bytes/input_file.hpp"
+#include "io/bytes/file_head.hpp"
+#include "io/bytes/libraries.hpp"
 
 namespace clabi::detail {
 
+class OutputFile;
+namespace picture {
+class Drawing;
+}
+
+struct Format {
+  std::string_view name;
+  /// With spaces between them. They choose a writer, but only the content chooses a reader.
+  std::string_view extensions{};
+  const OptionalLibrary* needs = nullptr;
+
+  /// Set for each format that may be met as input. The first in the table that says yes is taken.
+  bool (*recognizes)(const FileHead& head, const ReadOptions& options) = nullptr;
+  std::unique_ptr<FieldSource> (*open_field)(const FileHead& head,
+                                             const ReadOptions& options) = nullptr;
+  /// Its uncompressed binary data can be read block by block.
+  bool has_blocks = false;
+  /// For a foreign format, which clabi knows but does not read: how to convert the file.
+  std::string_view conversion{};
+
+  /// `memory` is how many bytes of lines may wait there.
+  std::unique_ptr<LineSink> (*open_lines)(const std::filesystem::path& path,
+                                          const WriteOptions& options,
+                                          std::size_t memory) = nullptr;
+  void (*paint)(OutputFile& file, const picture::Drawing& drawing) = nullptr;
+};
+
+enum class FormatUse { field, field_by_blocks, lines, picture };
+
+/// The format that a file's content shows. Throws InputError for one that is foreign or unknown, or
+/// whose library the build lacks.
+const Format& input_format(const FileHead& head, FormatUse use, const ReadOptions& options);
+
+/// The format that a path's extension names. Throws InputError if there is none, or if the build
+/// lacks its library.
+const Format& output_format(const std::filesystem::path& path, FormatUse use);
+
+/// Such as "NetCDF, HDF5 or NumPy".
+std::string format_names(FormatUse use);
+/// Such as ".png or .svg".
+std::string format_extensions(FormatUse use);
+
+/// Throws InputError unless the file is a table of text. `otherwise` ends the message.
+void refuse_unless_table(const FileHead& head, const Message& otherwise);
+
 class VariableFile;
 
-std::unique_ptr<FieldSource> open_legacy_vtk(InputFile file);
-std::unique_ptr<FieldSource> open_vtk_xml(InputFile file);
 /// NetCDF 3.
 std::unique_ptr<FieldSource> open_netcdf(InputFile file, const ReadOptions& options);
 /// NetCDF 4, VTKHDF or plain HDF5.

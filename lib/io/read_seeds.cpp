@@ -9,6 +9,7 @@
 #include "io/arrays/numpy_file.hpp"
 #include "io/bytes/about_file.hpp"
 #include "io/bytes/file_head.hpp"
+#include "io/formats.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/tables/column_roles.hpp"
 #include "support/text.hpp"

@@ -153,3 +153,20 @@ REFUSALS = {
 def test_refusals(refused, tmp_path, fault):
     (tmp_path / "a.nrrd").write_bytes(REFUSALS[fault][0])
     refused("a.nrrd", *REFUSALS[fault][1:])
+
+
+@pytest.mark.parametrize(
+    ("fields", "doubt"),
+    [
+        ({"axis_mins": "nan 0 0 0", "axis_maxs": "nan 6 5 4"}, "'centers'"),
+        ({"axis_mins": "nan 0 0 0", "spacings": "nan 1 1 1"}, "'centers'"),
+        ({"axis_maxs": "nan 6 5 4", "spacings": "nan 1 1 1", "centers": "??? node ??? node"}, "Teem"),
+        ({"axis_mins": "nan 0 0 0", "axis_maxs": "nan 6 5 4", "centers": "??? cell cell cell"}, ""),
+        ({"spacings": "nan 1 1 1"}, ""),
+        ({"spacings": "nan 1 nan 1"}, "no coordinates for y"),
+        (SPACE, ""),
+    ],
+)
+def test_a_guess_at_where_samples_lie_is_a_warning(read_nrrd, fields, doubt):
+    warnings = read_nrrd(nrrd(**fields)).warnings
+    assert doubt in warnings and bool(warnings) == bool(doubt)

@@ -286,3 +286,40 @@ def test_real_files_of_other_grids_are_refused(streamlines, real_field, name, ki
     said = streamlines(real_field(name), status=2).stderr
     assert kind in said
     assert "Resample To Image" in said
+
+
+@pytest.mark.parametrize("suffix", KINDS)
+@pytest.mark.parametrize("spelling", ["append", "binary"])
+def test_an_offset_makes_an_array_appended(read_field, tmp_path, suffix, spelling):
+    data = random_grid(suffix)
+    path = write_xml(data, tmp_path / f"a.{suffix}")
+    path.write_text(path.read_text().replace('"appended"', f'"{spelling}"'))
+    check_same(read_field(path), data, ["velocity"])
+
+
+@pytest.mark.parametrize("suffix", KINDS)
+def test_time_steps_in_one_file(read_field, refused, tmp_path, suffix):
+    path = tmp_path / f"a.{suffix}"
+    data = random_grid(suffix)
+    velocity = data.GetPointData().GetArray("velocity")
+    writer = getattr(vtk, f"vtkXML{KINDS[suffix]}Writer")()
+    writer.SetInputData(data)
+    writer.SetFileName(str(path))
+    writer.SetNumberOfTimeSteps(3)
+    writer.Start()
+    steps = []
+    for time in range(3):
+        to_numpy(velocity)[:] += 1
+        velocity.Modified()
+        steps.append(to_numpy(velocity).copy())
+        writer.WriteNextTime(time / 2)
+    writer.Stop()
+
+    for index, expected in enumerate(steps):
+        field = read_field(path, "--select", f"time={index}")
+        np.testing.assert_array_equal(field.vectors.reshape(-1, 3), expected)
+        assert not field.warnings
+    first = read_field(path)
+    np.testing.assert_array_equal(first.vectors.reshape(-1, 3), steps[0])
+    assert "first of its 3" in first.warnings
+    refused(path, "0 to 2", flags=["--select", "time=3"])

@@ -5,6 +5,8 @@
 #include "clabi/error.hpp"
 #include "common/examples.hpp"
 #include "field/quantities.hpp"
+#include "io/formats.hpp"
+#include "io/lines/replaced_files.hpp"
 #include "streamlines/byte_count.hpp"
 #include "streamlines/launcher.hpp"
 #include "streamlines/read_flags.hpp"
@@ -32,7 +34,7 @@ Exit status: 0 done, 2 bad usage or input, 3 no device, or a device or system fa
 
 void add_field_flags(CommandLine& line, Arguments& a) {
   Flags flags = line.group("Field");
-  flags.text("FIELD", "", "A VTK, NetCDF, HDF5, NumPy, NRRD or raw file, or a table",
+  flags.text("FIELD", "", "The field, as " + detail::format_names(detail::FormatUse::field),
              [&](const std::string& path) { a.field = path; });
   flags.text("--example", "NAME", "A built-in field: " + example_names(),
              [&](const std::string& name) { a.example = name; });
@@ -47,14 +49,17 @@ void add_field_flags(CommandLine& line, Arguments& a) {
 }
 
 void add_output_flags(Flags flags, Arguments& a) {
-  const auto path_flag = [&](const char* flag, const char* form, const char* help, fs::path& path) {
-    flags.text(flag, form, help, [=, &path](const std::string& name) {
-      if (name.empty()) throw InputError(fmt::format("{} needs the name of a file", flag));
-      path = name;
-    });
+  const auto path_flag = [&](const char* flag, const char* form, detail::FormatUse use,
+                             fs::path& path) {
+    flags.text(flag, form, "A " + detail::format_extensions(use),
+               [=, &path](const std::string& name) {
+                 if (name.empty())
+                   throw InputError(fmt::format("{} needs the name of a file", flag));
+                 path = name;
+               });
   };
-  path_flag("-o,--output", "LINES", "A .pvtp, .vtp, .vtk, .csv or .npz", a.output);
-  path_flag("--picture", "PICTURE", "A .png or .svg", a.picture);
+  path_flag("-o,--output", "LINES", detail::FormatUse::lines, a.output);
+  path_flag("--picture", "PICTURE", detail::FormatUse::picture, a.picture);
   flags.text("--color-by", "NAME", "Any name that --attributes takes; default speed",
              [&](const std::string& name) { a.drawing.color_by = name; });
   flags.list("--view", "AZIMUTH,ELEVATION",
@@ -84,17 +89,17 @@ void refuse_contradictions(const CommandLine& line, const Arguments& a) {
   }
 }
 
-void refuse_overwriting_input(const Arguments& a) {
-  std::vector<fs::path> inputs = a.seeds.files;
-  inputs.push_back(a.field);
-  for (const fs::path& input : inputs) {
-    for (const fs::path& output : {a.output, a.picture}) {
-      std::error_code either_is_missing;
-      if (!fs::equivalent(input, output, either_is_missing)) continue;
-      throw InputError(fmt::format("writing {} would replace the input {}; choose another name",
-                                   output.string(), input.string()));
-    }
+/// The files that a field's header names are known only once it is read, so the reader checks them.
+void refuse_overwriting_input(Arguments& a) {
+  detail::ReplacedFiles replaced;
+  for (const fs::path& output : {a.output, a.picture}) {
+    if (!output.empty()) replaced.add_output(output);
   }
+  // A shell may have been told to append the JSON or the log to an input.
+  if (a.json || a.info || a.explain) replaced.add_output("/dev/stdout");
+  for (const fs::path& seeds : a.seeds.files)
+    replaced.refuse_input(seeds == "-" ? "/dev/stdin" : seeds);
+  a.reading.on_file = [replaced](const fs::path& input) { replaced.refuse_input(input); };
 }
 
 /// What colours the picture is traced, but written only if it was asked for too.

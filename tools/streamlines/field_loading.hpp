@@ -4,7 +4,7 @@
 
 namespace clabi::tools {
 
-/// The file or the example. An error names the flag, where that and not the file is at fault.
+/// Reads the file, or makes the example.
 VectorField load_field(const Arguments& a);
 
 }  // namespace clabi::tools

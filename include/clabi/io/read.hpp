@@ -54,6 +54,9 @@ struct ReadOptions {
   /// A number that stands for no data, such as 1e30 or -9999. It is read as NaN, so vectors that
   /// have it are masked. The first six digits must match.
   std::optional<double> fill_value{};
+  /// Told of each file before it is read: the one that you name, and those that it names in turn,
+  /// such as the pieces of a .pvti.
+  std::function<void(const std::filesystem::path&)> on_file{};
 };
 
 VectorField read_field(const std::filesystem::path& path, const ReadOptions& options = {});

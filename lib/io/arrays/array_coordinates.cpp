@@ -6,6 +6,7 @@
 
 #include "io/fields/aligned_points.hpp"
 #include "io/tables/column_roles.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -39,8 +40,9 @@ std::optional<std::size_t> axis_of(const StoredArray& array) {
 
 CoordinateArray as_coordinates(const StoredArray& array) {
   if (const std::size_t longest = std::ranges::max(array.shape); longest > longest_axis) {
-    throw InputError(fmt::format("{} has {} points along an axis, and the limit is {}",
-                                 quote(array.name), longest, longest_axis));
+    throw InputError(failure("invalid_coordinates",
+                             "{} has {} points along an axis, and the limit is {}",
+                             quote(array.name), longest, longest_axis));
   }
   return {{quote(array.name)}, array.shape, array.by_speed(), [&array](const NumberSink& sink) {
             NumberCursor cursor(array);

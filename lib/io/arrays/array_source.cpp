@@ -1,9 +1,12 @@
 #include "io/arrays/array_source.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "field/storage.hpp"
 #include "io/regions/stored_tiles.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -32,6 +35,13 @@ void ArraySource::add(StoredArray array, std::string roles, Centering centering,
   arrays.push_back(
       {array.name, component == std::string::npos ? 1 : array.shape[component], centering});
   laid_.push_back({std::move(array), std::move(roles)});
+}
+
+void ArraySource::warn_of_unit_spacing(const std::vector<char>& axes) {
+  say(warning(
+      "no_coordinates",
+      "the file has no coordinates for {}, so the spacing is 1; {} and {} can place the grid",
+      fmt::to_string(fmt::join(axes, ", ")), Option{"spacing"}, Option{"origin"}));
 }
 
 void ArraySource::read(std::size_t array, const NumberSink& sink) {

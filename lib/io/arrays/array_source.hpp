@@ -15,6 +15,9 @@ class ArraySource : public FieldSource {
   /// at `time`.
   void add(StoredArray array, std::string roles, Centering centering, std::size_t time = 0);
 
+  /// Warns that nothing in the file places the `axes`, whose letters are given.
+  void warn_of_unit_spacing(const std::vector<char>& axes);
+
   void read(std::size_t array, const NumberSink& sink) override;
   AxisSequence order(std::size_t array) const override;
   std::unique_ptr<TileReader> tiles(std::size_t array, std::size_t cache) override;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/tables/column_names.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -30,8 +31,9 @@ class ArrayTable : public Table {
     // Each is read through an open file of its own.
     constexpr std::size_t most_arrays = 128;
     if (columns.size() == most_arrays) {
-      throw InputError(
-          fmt::format("its arrays make a table of more columns than the limit of {}", most_arrays));
+      throw InputError(failure("too_many_arrays",
+                               "its arrays make a table of more columns than the limit of {}",
+                               most_arrays));
     }
     columns.push_back(column_of(label));
     arrays_.push_back(array);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -52,7 +53,7 @@ std::size_t size_at(const StoredArray& array, const std::string& letters, char l
   return contains(letters, {&letter, 1}) ? array.shape[letters.find(letter)] : 0;
 }
 
-/// A star stands for the grid's axes.
+/// Every meaning that fits the array's shape. In a pattern, a star stands for the grid's axes.
 std::vector<IndexRoles> fitting_roles(const StoredArray& array, const RoleEvidence& evidence) {
   const auto patterns =
       evidence.has_components
@@ -91,8 +92,9 @@ std::string spelled(const std::string& letters) {
   return fmt::format("[{}]", fmt::join(words, ", "));
 }
 
-std::string note_on(const StoredArray& array, const IndexRoles& best,
-                    const std::vector<IndexRoles>& fitting, const RoleEvidence& evidence) {
+std::optional<Message> doubt_about(const StoredArray& array, const IndexRoles& best,
+                                   const std::vector<IndexRoles>& fitting,
+                                   const RoleEvidence& evidence) {
   const std::string spatial = without(best.letters, "ct");
   bool could_turn = false;
   bool could_be_time = false;
@@ -109,27 +111,29 @@ std::string note_on(const StoredArray& array, const IndexRoles& best,
       could_turn = true;
     }
   }
-  std::string ways;
-  if (could_turn) ways += "; if x comes first, add --axis-order xyz";
-  if (could_be_time) ways += "; if an index is time, add --select time=0";
-  if (could_move_components) ways += "; if another is the component, save the components apart";
-  if (ways.empty()) return {};
-  return fmt::format("the indices of {} are assumed to be {}{}", described(array),
-                     spelled(best.letters), ways);
+  if (!could_turn && !could_be_time && !could_move_components) return std::nullopt;
+  return warning(
+      "axis_order_guessed", "the indices of {} are assumed to be {}{}{}{}", described(array),
+      spelled(best.letters),
+      could_turn ? phrase("; if x comes first, add {}", Option{"axis_order", "xyz"}) : Message{},
+      could_be_time ? phrase("; if an index is time, add {}", Option{"select", "0", "time"})
+                    : Message{},
+      could_move_components ? "; if another is the component, save the components apart" : "");
 }
 
 [[noreturn]] void refuse_misfit(const StoredArray& array, const RoleEvidence& evidence) {
-  std::vector<std::string> asked;
+  std::vector<Message> asked;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::size_t count = evidence.axes[axis].values.size();
-    if (count > 0) asked.push_back(fmt::format("{} coordinates along {}", count, "xyz"[axis]));
+    if (count > 0) asked.push_back(phrase("{} coordinates along {}", count, "xyz"[axis]));
   }
-  if (!asked.empty() && evidence.order) asked.emplace_back("--axis-order");
-  if (evidence.is_time_selected) asked.emplace_back("--select");
-  throw InputError(fmt::format(
+  if (!asked.empty() && evidence.order) asked.push_back(phrase("{}", Option{"axis_order"}));
+  if (evidence.is_time_selected) asked.push_back(phrase("{}", Option{"select"}));
+  throw InputError(failure(
+      "shape_mismatch",
       "{} is not a grid of vectors{}{}; give it a shape such as (nz, ny, nx, 3) or (2, ny, nx), or "
       "save u, v and w apart",
-      described(array), asked.empty() ? "" : " that fits ", fmt::join(asked, ", ")));
+      described(array), asked.empty() ? "" : " that fits ", joined(asked, ", ")));
 }
 
 }  // namespace
@@ -139,7 +143,7 @@ IndexRoles find_roles(const StoredArray& array, const RoleEvidence& evidence) {
   if (fitting.empty()) refuse_misfit(array, evidence);
   IndexRoles best = *std::ranges::max_element(
       fitting, {}, [&](const IndexRoles& roles) { return merit_of(array, roles, evidence); });
-  best.note = note_on(array, best, fitting, evidence);
+  best.doubt = doubt_about(array, best, fitting, evidence);
   return best;
 }
 

@@ -25,8 +25,8 @@ struct RoleEvidence {
 struct IndexRoles {
   std::string letters;
   Centering centering = Centering::points;
-  /// What was assumed, and how to change it. Empty if the evidence leaves no doubt.
-  std::string note{};
+  /// A warning of what was assumed and how to change it, unless the evidence leaves no doubt.
+  std::optional<Message> doubt{};
 };
 
 /// Throws InputError if no meaning fits.

@@ -54,11 +54,12 @@ class NrrdField : public ArraySource {
  public:
   NrrdField(const NrrdHeader& header, const ReadOptions& options)
       : space_(space_dimension(header)) {
-    StoredArray array = nrrd_array(header, warnings);
+    StoredArray array = nrrd_array(header, options, *this);
     shape_ = array.shape;
     directions_ = header.vectors("space directions", array.rank(), space_);
     find_roles(header);
     const Centering centering = place_grid(header);
+    if (!header.has("space directions") && !options.spacing) warn_of_placement(header);
     std::size_t time = 0;
     if (const std::size_t at = roles_.find('t'); at != std::string::npos) {
       time = select_along("time", shape_[at], options, *this);
@@ -134,7 +135,8 @@ class NrrdField : public ArraySource {
         if (i == std::string::npos || shape_[i] < 2 || shape_[i] > 3) continue;
         roles_[i] = 'c';
         if (open == 'l') return;
-        notes.push_back(fmt::format(
+        say(warning(
+            "component_dimension_guessed",
             "axis {} is assumed to hold the components; 'kinds' in the header can say otherwise",
             i));
         return;
@@ -171,6 +173,27 @@ class NrrdField : public ArraySource {
     }
     grid.origin = grid.position(corner);
     return Centering::cells;
+  }
+
+  /// Without 'space directions', a header may leave open where its samples lie.
+  void warn_of_placement(const NrrdHeader& header) {
+    const std::vector<std::string> centers = header.items("centers", shape_.size());
+    std::vector<char> unplaced;
+    for (const char letter : {'x', 'y', 'z'}) {
+      const std::size_t i = roles_.find(letter);
+      if (i == std::string::npos || shape_[i] == 1) continue;
+      const auto has = [&](const char* field) {
+        return !std::isnan(header.numbers(field, shape_.size())[i]);
+      };
+      if (!has("spacings") && !(has("axis mins") && has("axis maxs"))) unplaced.push_back(letter);
+      if (is_one_of(lower_case(centers[i]), {"cell", "node"})) continue;
+      if (!has("axis mins") && !has("axis maxs")) continue;
+      say(warning("centering_guessed",
+                  "the header has no 'centers' for its 'axis mins' or 'axis maxs', so the samples "
+                  "are taken for nodes, with the first and last on those limits. Teem takes them "
+                  "for cells; give each axis 'cell' or 'node' in 'centers'"));
+    }
+    if (!unplaced.empty()) warn_of_unit_spacing(unplaced);
   }
 
   void refuse_curved(const NrrdHeader& header) const {
@@ -233,9 +256,8 @@ class NrrdField : public ArraySource {
 
 }  // namespace
 
-std::unique_ptr<FieldSource> open_nrrd(const std::filesystem::path& path,
-                                       const ReadOptions& options) {
-  return std::make_unique<NrrdField>(NrrdHeader(path), options);
+std::unique_ptr<FieldSource> open_nrrd(const FileHead& head, const ReadOptions& options) {
+  return std::make_unique<NrrdField>(NrrdHeader(head.path), options);
 }
 
 }  // namespace clabi::detail

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "io/fields/named_files.hpp"
 #include "io/tables/column_names.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
@@ -115,29 +116,30 @@ std::vector<std::size_t> sizes_of(const NrrdHeader& header) {
   return sizes;
 }
 
-std::filesystem::path data_path(const NrrdHeader& header) {
-  if (!header.has("data file")) return header.path;
+NamedFile data_file(const NrrdHeader& header, const ReadOptions& options) {
+  if (!header.has("data file")) return {header.path};
   const std::string& name = header.text("data file");
   const std::vector<std::string_view> words = words_of(name);
   if (name.starts_with("LIST") || (contains(name, "%") && words.size() >= 4)) {
     header.fail("data file", "names several files; join them, as 'unu save -f nrrd' does");
   }
-  std::filesystem::path path = header.path.parent_path() / name;
+  const std::filesystem::path path = header.path.parent_path() / name;
   std::error_code error;
-  if (std::filesystem::is_regular_file(path, error)) return path;
+  if (std::filesystem::is_regular_file(path, error))
+    return NamedFiles(header.path, options).add(path);
   header.fail("data file",
               fmt::format("is {}, but there is no such file beside the header", quote(name)));
 }
 
-InputFile text_file_at(const std::filesystem::path& path, std::uint64_t start) {
-  InputFile file(path);
+InputFile text_file_at(const NamedFile& data, std::uint64_t start) {
+  InputFile file = data.open();
   file.seek(start);
   return file;
 }
 
 }  // namespace
 
-StoredArray nrrd_array(const NrrdHeader& header, std::vector<std::string>& warnings) {
+StoredArray nrrd_array(const NrrdHeader& header, const ReadOptions& options, FieldSource& source) {
   StoredArray array;
   array.name = "array";
   array.type = type_of(header);
@@ -155,8 +157,9 @@ StoredArray nrrd_array(const NrrdHeader& header, std::vector<std::string>& warni
   if (!is_text && array.type.number.size > 1) array.type.order = byte_order_of(header);
   const std::uint64_t bytes = array.pack(array.type.number.size, true);
 
-  const std::filesystem::path path = data_path(header);
-  InputFile file = binary_file_at(path, header.has("data file") ? 0 : header.end);
+  const NamedFile data = data_file(header, options);
+  InputFile file = text_file_at(data, header.has("data file") ? 0 : header.end);
+  file.set_binary();
   for (std::int64_t lines = header.integer("line skip", 0); lines > 0 && file.remaining() > 0;
        --lines) {
     file.line();
@@ -175,17 +178,17 @@ StoredArray nrrd_array(const NrrdHeader& header, std::vector<std::string>& warni
 
   const std::uint64_t start = file.position();
   if (is_gzip) {
-    array.open = [=] { return inflated_bytes(binary_file_at(path, start), Deflated::gzip); };
+    array.open = [=] { return inflated_bytes(binary_file_at(data.path, start), Deflated::gzip); };
   } else if (is_text) {
-    array.open = [=] { return std::make_unique<NumeralBytes>(text_file_at(path, start), least); };
+    array.open = [=] { return std::make_unique<NumeralBytes>(text_file_at(data, start), least); };
   } else if (encoding == "hex") {
-    array.open = [=] { return std::make_unique<HexBytes>(text_file_at(path, start)); };
+    array.open = [=] { return std::make_unique<HexBytes>(text_file_at(data, start)); };
   } else {
-    array.lie_in(path, start);
+    array.lie_in(data.path, start);
     if (file.remaining() > bytes) {
-      warnings.push_back(
-          fmt::format("{} bytes follow the data; check 'type', 'sizes' and the header's end",
-                      file.remaining() - bytes));
+      source.say(warning("extra_bytes",
+                         "{} bytes follow the data; check 'type', 'sizes' and the header's end",
+                         file.remaining() - bytes));
     }
   }
   return array;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "clabi/io/read.hpp"
+#include "field/field_source.hpp"
 #include "io/arrays/nrrd_header.hpp"
 #include "io/arrays/stored_array.hpp"
 
@@ -7,6 +9,6 @@ namespace clabi::detail {
 
 /// The array that a header describes, attached or in a file of its own. Throws InputError unless
 /// there is data enough for it.
-StoredArray nrrd_array(const NrrdHeader& header, std::vector<std::string>& warnings);
+StoredArray nrrd_array(const NrrdHeader& header, const ReadOptions& options, FieldSource& source);
 
 }  // namespace clabi::detail

@@ -20,6 +20,7 @@
 #include "io/fields/vector_candidates.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/tables/table_field.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -99,7 +100,9 @@ std::vector<std::size_t> leading_arrays(const Arrays& arrays, const ReadOptions&
     const auto is_near = [](std::size_t a, std::size_t b) { return a <= b + 1 && b <= a + 1; };
     throw InputError(std::ranges::equal(first.shape, arrays[i].shape, is_near)
                          ? staggered_components("it has " + evidence)
-                         : evidence + " cannot be components of one vector; give them one shape");
+                         : failure("shape_mismatch",
+                                   "{} cannot be components of one vector; give them one shape",
+                                   evidence));
   }
   return chosen;
 }
@@ -156,7 +159,7 @@ class NumpyField : public ArraySource {
     heeds.axis_order = true;
 
     const IndexRoles roles = find_roles(lead, evidence);
-    if (!roles.note.empty()) notes.push_back(roles.note);
+    if (roles.doubt) say(*roles.doubt);
     set_grid(lead, roles, evidence.axes, has_spacing || options.spacing);
     set_unit(coordinates);
     const std::size_t at = roles.letters.find('t');
@@ -174,9 +177,9 @@ class NumpyField : public ArraySource {
   [[noreturn]] static void refuse_gridless(const Arrays& all) {
     std::string listing;
     for (const StoredArray& array : all) listing += "\n  " + described(array);
-    throw InputError(
-        fmt::format("it holds no grid of vectors, which has a shape such as (nz, ny, nx, 3){}{}",
-                    all.empty() ? "" : ". It holds:", listing));
+    throw InputError(failure(
+        "no_vectors", "it holds no grid of vectors, which has a shape such as (nz, ny, nx, 3){}{}",
+        all.empty() ? "" : ". It holds:", listing));
   }
 
   void set_grid(const StoredArray& lead, const IndexRoles& roles,
@@ -192,13 +195,10 @@ class NumpyField : public ArraySource {
       }
     }
     if (roles.centering == Centering::cells) {
-      notes.emplace_back("there is one more coordinate than values, so the values are on cells");
+      say(note("cell_edges",
+               "there is one more coordinate than values, so the values are on cells"));
     }
-    if (bare.empty() || has_spacing) return;
-    notes.push_back(
-        fmt::format("the file has no coordinates for {}, so the spacing is 1; --spacing and "
-                    "--origin can place the grid",
-                    fmt::join(bare, ", ")));
+    if (!bare.empty() && !has_spacing) warn_of_unit_spacing(bare);
   }
 
   void set_unit(const CoordinateArrays& coordinates) {
@@ -209,17 +209,26 @@ class NumpyField : public ArraySource {
   }
 };
 
+std::unique_ptr<FieldSource> field_of_arrays(const FileHead& head, Arrays arrays,
+                                             const ReadOptions& options) {
+  const CoordinateArrays coordinates = take_coordinates(arrays);
+  const Arrays columns = as_columns(arrays, coordinates);
+  if (columns.empty()) return std::make_unique<NumpyField>(arrays, coordinates, options);
+  return field_of_table(table_of_arrays(head.path.string(), columns), options);
+}
+
 }  // namespace
 
-std::unique_ptr<FieldSource> open_numpy(const std::filesystem::path& path,
-                                        const ReadOptions& options) {
-  NumpyFile file = open_numpy_file(path);
-  const CoordinateArrays coordinates = take_coordinates(file.arrays);
-  const Arrays columns = as_columns(file.arrays, coordinates);
-  std::unique_ptr<FieldSource> source =
-      columns.empty() ? std::make_unique<NumpyField>(file.arrays, coordinates, options)
-                      : field_of_table(table_of_arrays(path.string(), columns), options);
-  for (const std::string& reason : file.left_out) source->notes.push_back("left out: " + reason);
+std::unique_ptr<FieldSource> open_numpy(const FileHead& head, const ReadOptions& options) {
+  NumpyFile file = open_numpy_file(head.path);
+  std::unique_ptr<FieldSource> source;
+  try {
+    source = field_of_arrays(head, std::move(file.arrays), options);
+  } catch (const InputError& error) {
+    // The arrays that were left out may well be the vectors.
+    throw InputError(with_left_out(error.message(), file.left_out));
+  }
+  for (const Message& reason : file.left_out) source->say(reason);
   return source;
 }
 

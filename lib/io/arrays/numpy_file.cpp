@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "io/bytes/zip.hpp"
+#include "support/message.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
 
@@ -46,11 +47,13 @@ class HeaderParser {
         header.is_fortran = take("True");
         if (!*header.is_fortran) expect("False");
       } else {
-        throw InputError("the header is damaged: it has the unknown key " + quote(key));
+        throw InputError(failure("malformed_file",
+                                 "the header is damaged: it has the unknown key {}", quote(key)));
       }
     }
     if (header.shape && header.is_fortran && !header.fields.empty()) return header;
-    throw InputError("the header is damaged: it needs descr, fortran_order and shape");
+    throw InputError(failure("malformed_file",
+                             "the header is damaged: it needs descr, fortran_order and shape"));
   }
 
  private:
@@ -66,8 +69,9 @@ class HeaderParser {
   }
 
   [[noreturn]] void refuse(std::string_view expected) const {
-    throw InputError(fmt::format("the header is damaged, or nests records: expected {} at {}",
-                                 expected, quote(trimmed(text_))));
+    throw InputError(failure("malformed_file",
+                             "the header is damaged, or nests records: expected {} at {}", expected,
+                             quote(trimmed(text_))));
   }
 
   std::string text() {
@@ -122,11 +126,14 @@ std::uint64_t item_size(std::string_view type) {
          (type[sort] == 'U' ? 4 : 1);
 }
 
-std::string not_real(const std::string& name, std::string_view type) {
+/// Complex or pickled arrays may be the vectors or a component, so leaving one out is a warning.
+Message not_real(const std::string& name, std::string_view type) {
   const char* kind = contains(type, "c")   ? "complex numbers; save their real part"
                      : contains(type, "O") ? "pickled Python objects; save arrays of numbers"
-                                           : "no numbers";
-  return fmt::format("{} has the type {}, and so {}", quote(name), quote(type), kind);
+                                           : nullptr;
+  return with_code(kind != nullptr ? Severity::warning : Severity::note, "array_left_out",
+                   phrase("{} is left out: it has the type {}, and so {}", quote(name), quote(type),
+                          kind != nullptr ? kind : "no numbers"));
 }
 
 class NpyReader {
@@ -213,7 +220,8 @@ void add_archive(const std::filesystem::path& path, NumpyFile& file) {
   constexpr std::size_t most_arrays = 4096;
   for (const ZipMember& member : zip_members(path)) {
     if (member.name == "[Content_Types].xml" || member.name == "mimetype") {
-      throw InputError("it is a spreadsheet or a document; save the table as CSV");
+      throw InputError(
+          failure("foreign_format", "it is a spreadsheet or a document; save the table as CSV"));
     }
     if (!member.name.ends_with(suffix) || member.name.starts_with("__MACOSX/")) continue;
     StoredArray whole;
@@ -224,7 +232,8 @@ void add_archive(const std::filesystem::path& path, NumpyFile& file) {
     whole.plain_start = member.start;
     NpyReader(path, member.start, member.size, std::move(whole)).add_to(file);
     if (file.arrays.size() + file.left_out.size() > most_arrays) {
-      throw InputError(fmt::format("it has more arrays than the limit of {}", most_arrays));
+      throw InputError(
+          failure("too_many_arrays", "it has more arrays than the limit of {}", most_arrays));
     }
   }
 }
@@ -247,8 +256,8 @@ NumpyFile open_numpy_file(const std::filesystem::path& path) {
     NpyReader(path, 0, input.remaining(), std::move(whole)).add_to(file);
   }
   if (!file.arrays.empty()) return file;
-  throw InputError(file.left_out.empty() ? "it holds no NumPy array with a number in it"
-                                         : file.left_out.front());
+  if (!file.left_out.empty()) throw InputError(file.left_out.front());
+  throw InputError(failure("no_vectors", "it holds no NumPy array with a number in it"));
 }
 
 }  // namespace clabi::detail

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "clabi/message.hpp"
 #include "io/arrays/stored_array.hpp"
 
 namespace clabi::detail {
@@ -12,8 +13,8 @@ namespace clabi::detail {
 struct NumpyFile {
   /// At least one, and none is empty. Each field of a structured array is an array.
   std::vector<StoredArray> arrays;
-  /// A sentence on each array that is not of real numbers.
-  std::vector<std::string> left_out;
+  /// A message for each array that is not of real numbers.
+  std::vector<Message> left_out;
 };
 
 /// Whether a file that begins so is .npy, or an archive as .npz is.

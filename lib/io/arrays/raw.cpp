@@ -1,11 +1,10 @@
 // Vectors with no header. The file's size tells how many components they have.
 
-#include <fmt/format.h>
-
 #include "field/storage.hpp"
 #include "io/arrays/array_formats.hpp"
 #include "io/arrays/array_source.hpp"
 #include "support/arithmetic.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -25,17 +24,16 @@ std::uint64_t record_marker_size(InputFile& file, std::endian order) {
 
 StoredType type_named(const std::string& name) {
   if (const std::optional<StoredType> type = stored_type(name)) return *type;
-  throw InputError(
-      fmt::format("--dtype is {}; it takes a type of real numbers as NumPy spells it, such as "
-                  "float32, int16 or "
-                  ">f8",
-                  quote(name)));
+  throw InputError(failure(
+      "invalid_option",
+      "{} is {}; it takes a type of real numbers as NumPy spells it, such as float32, int16 or >f8",
+      Option{"dtype"}, quote(name)));
 }
 
 }  // namespace
 
-std::unique_ptr<FieldSource> open_raw(const std::filesystem::path& path,
-                                      const ReadOptions& options) {
+std::unique_ptr<FieldSource> open_raw(const FileHead& head, const ReadOptions& options) {
+  const std::filesystem::path& path = head.path;
   auto source = std::make_unique<ArraySource>();
   source->heeds.shape = source->heeds.dtype = source->heeds.axis_order = true;
   const auto [nx, ny, nz] = source->grid.shape = *options.shape;
@@ -52,23 +50,29 @@ std::unique_ptr<FieldSource> open_raw(const std::filesystem::path& path,
   if (options.dtype.empty() && bytes / points >= 2 * sizeof(double)) width = sizeof(double);
   const std::size_t components = bytes / points / width;
   if (components * points * width != bytes || components < 1 || components > 3) {
-    throw InputError(fmt::format(
+    throw InputError(failure(
+        "size_mismatch",
         "it has {} bytes, but {} x {} x {} vectors of {}-byte numbers take {}, or {} with two "
-        "components; check --shape and --dtype, and that the file is whole and has no header",
-        size, nx, ny, nz, width, 3 * points * width, 2 * points * width));
+        "components; check {} and {}, and that the file is whole and has no header",
+        size, nx, ny, nz, width, 3 * points * width, 2 * points * width, Option{"shape"},
+        Option{"dtype"}));
   }
   array.lie_in(path, marker);
   const bool is_xyz = options.axis_order == AxisOrder::xyz;
   array.shape = {is_xyz ? nx : nz, ny, is_xyz ? nz : nx, components};
   array.pack(width, false);
 
-  source->notes.push_back(fmt::format(
+  source->say(warning(
+      "component_dimension_guessed",
       "the file is assumed to hold the {} components of each vector together{}", components,
-      options.axis_order ? "" : ", with x running fastest; if z does, add --axis-order xyz"));
+      options.axis_order
+          ? Message{}
+          : phrase(", with x running fastest; if z does, add {}", Option{"axis_order", "xyz"})));
   if (options.dtype.empty()) {
-    source->notes.push_back(fmt::format(
-        "going by its size, its numbers are little-endian float{}; --dtype can say otherwise",
-        8 * width));
+    source->say(
+        warning("dtype_guessed",
+                "going by its size, its numbers are little-endian float{}; {} can say otherwise",
+                8 * width, Option{"dtype"}));
   }
   source->add(std::move(array), is_xyz ? "xyzc" : "zyxc", Centering::points);
   return source;

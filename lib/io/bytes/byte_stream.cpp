@@ -7,6 +7,8 @@
 #include <cstring>
 #include <vector>
 
+#include "io/bytes/libraries.hpp"
+
 #ifdef CLABI_HAS_ZLIB
 #include <zlib.h>
 #endif
@@ -119,7 +121,7 @@ std::unique_ptr<ByteStream> inflated_bytes(InputFile file, [[maybe_unused]] Defl
 #ifdef CLABI_HAS_ZLIB
   return std::make_unique<InflatedBytes>(std::move(file), form);
 #else
-  file.fail("the data is compressed, and this build has no zlib; install it and build again");
+  file.fail(optional_zlib.missing_for("compressed data"));
 #endif
 }
 

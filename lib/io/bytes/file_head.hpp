@@ -24,8 +24,4 @@ struct FileHead {
   std::string text;
 };
 
-/// Throws InputError if the file is binary or of a known other kind. `otherwise` ends the message
-/// for an unknown one.
-void refuse_unless_table(const FileHead& head, const Message& otherwise);
-
 }  // namespace clabi::detail

@@ -47,8 +47,8 @@ bool InputFile::refill() {
 
 void InputFile::seek(std::uint64_t position) {
   if (position > size_) {
-    fail(fmt::format("data should start at byte {}, but the file has only {}; it is cut short",
-                     position, size_));
+    fail_in_full(phrase("data should start at byte {}, but the file has only {}; it is cut short",
+                        position, size_));
   }
   if (position < buffer_start_ || position > buffer_start_ + filled_) {
     buffer_start_ = position;
@@ -69,10 +69,10 @@ void InputFile::read(std::span<std::byte> to) {
 
 void InputFile::require(std::uint64_t count, std::uint64_t size, std::string_view what) {
   if (count <= remaining() / size) return;
-  fail(
-      fmt::format("{} {} should follow, but only {} bytes do; the file is cut short or its header "
-                  "is wrong",
-                  count, what, remaining()));
+  fail_in_full(
+      phrase("{} {} should follow, but only {} bytes do; the file is cut short or its header "
+             "is wrong",
+             count, withholds_text_ ? "numbers or bytes" : what, remaining()));
 }
 
 void InputFile::skip_space() {
@@ -106,6 +106,14 @@ std::string InputFile::line() {
 }
 
 void InputFile::fail(const Message& cause) {
+  if (!withholds_text_ || cause.code == "library_missing") fail_in_full(cause);
+  fail_in_full(plain(
+      "it does not hold what the file that names it declares. It lies outside that file's folder, "
+      "so its text is not quoted; move it there to see the cause"));
+}
+
+void InputFile::fail_in_full(Message cause) {
+  if (cause.code.empty()) cause.code = "malformed_file";
   const std::uint64_t place = position();
   if (binary_) throw InputError(phrase("{}, byte {}: {}", name_, place, cause));
   // The line of the last byte that was read.

@@ -52,6 +52,9 @@ class InputFile {
   [[noreturn]] void fail(std::string_view cause) { fail(plain(cause)); }
   [[noreturn]] void fail(const Message& cause);
   void set_binary() { binary_ = true; }
+  /// From now on, errors give the place but quote nothing of the file.
+  void withhold_text() { withholds_text_ = true; }
+  bool withholds_text() const { return withholds_text_; }
   /// Gives the present place to an InputError from `work`, which must not know the file.
   template <class Work>
   auto locate(const Work& work) {
@@ -64,6 +67,7 @@ class InputFile {
 
  private:
   bool refill();
+  [[noreturn]] void fail_in_full(Message cause);
 
   std::string name_;
   std::ifstream stream_;
@@ -74,6 +78,7 @@ class InputFile {
   std::size_t filled_ = 0;
   std::string word_;
   bool binary_ = false;
+  bool withholds_text_ = false;
 };
 
 /// Text from a file, made short and safe for a terminal, in quotes.

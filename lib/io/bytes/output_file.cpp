@@ -42,14 +42,15 @@ OutputFile::OutputFile(const fs::path& path)
     if (cause)
       throw InputError(phrase("{}{}", system_failure("cannot write " + name_, cause), advice));
   };
-  // A link is followed, so that it stays a link.
+
   std::error_code error;
-  target_ = fs::weakly_canonical(fs::absolute(path, error), error);
+  target_ = target_of(path, error);
   refuse_if(error, "");
   const fs::file_status old = fs::status(target_, error);
   const bool replaces = fs::exists(old);
   if (replaces && !fs::is_regular_file(old)) {
-    throw InputError(fmt::format("cannot write {}: it is a folder, pipe or device", name_));
+    throw InputError(
+        failure("not_a_file", "cannot write {}: it is a folder, pipe or device", name_));
   }
   if (replaces) refuse_if(write_refusal(target_), "; choose another name");
   temporary_ = target_.parent_path() / fmt::format(".clabi-{:08x}.part", std::random_device{}());
@@ -63,6 +64,10 @@ OutputFile::OutputFile(const fs::path& path)
   if (is_out_of_space(error)) check(error);
   refuse_if(error, "; choose a folder that exists and is writable");
   if (replaces) file_.set_permissions(old.permissions() & fs::perms::all);
+}
+
+fs::path OutputFile::target_of(const fs::path& path, std::error_code& error) {
+  return fs::weakly_canonical(fs::absolute(path, error), error);
 }
 
 OutputFile::~OutputFile() {

@@ -20,6 +20,10 @@ class OutputFile {
   /// Discards what was not committed.
   ~OutputFile();
 
+  /// The file that writing to `path` makes or replaces. A link is followed, so that it stays a
+  /// link.
+  static std::filesystem::path target_of(const std::filesystem::path& path, std::error_code& error);
+
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
   /// Replaces bytes that were written before.

@@ -11,6 +11,7 @@
 #include "io/bytes/input_file.hpp"
 #include "io/fields/refusals.hpp"
 #include "io/fields/vector_candidates.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -25,16 +26,20 @@ std::string list_arrays(const FieldSource& source) {
                            array.components == 1 ? "" : "s",
                            array.centering == Centering::cells ? "cells" : "points");
   }
-  if (source.arrays.size() <= most) return listing;
-  return fmt::format("{}\n  and {} more", listing, source.arrays.size() - most);
+  if (source.arrays.size() > most)
+    listing += fmt::format("\n  and {} more", source.arrays.size() - most);
+  return with_left_out(plain(listing), source.messages).words;
 }
 
 [[noreturn]] void refuse(const FieldSource& source, std::string_view cause) {
-  if (source.arrays.empty()) throw InputError("it holds no arrays of numbers on a grid");
-  throw InputError(fmt::format(
-      "{}. Name one array of vectors, or an array for each component, as in --vectors U,V,W. It "
-      "holds:{}",
-      cause, list_arrays(source)));
+  if (source.arrays.empty()) {
+    throw InputError(with_left_out(failure("no_vectors", "it holds no arrays of numbers on a grid"),
+                                   source.messages));
+  }
+  throw InputError(failure(
+      "no_vectors",
+      "{}. Name one array of vectors, or an array for each component, as in {}. It holds:{}", cause,
+      Option{"vectors", "U,V,W"}, list_arrays(source)));
 }
 
 /// Each step forgives more: spaces at commas and a path's first slash, case, a unit, and a group.
@@ -47,7 +52,7 @@ std::string loosened(std::string_view name, int step) {
   return step > 1 ? lower_case(joined) : joined;
 }
 
-/// Of two with one name, the one on points.
+/// Finds an array by its name. Of two with one name, it takes the one on points.
 std::optional<std::size_t> find_array(const FieldSource& source, const std::string& name) {
   for (int step = 0; step < 5; ++step) {
     const std::string wanted = loosened(name, std::min(step, 2));
@@ -56,8 +61,9 @@ std::optional<std::size_t> find_array(const FieldSource& source, const std::stri
       const ArrayInfo& array = source.arrays[i];
       if (loosened(array.name, step) != wanted) continue;
       if (found && source.arrays[*found].name != array.name) {
-        throw InputError(fmt::format("{} could be {} or {}; spell it in full", quote(name),
-                                     quote(source.arrays[*found].name), quote(array.name)));
+        throw InputError(failure("ambiguous_name", "{} could be {} or {}; spell it in full",
+                                 quote(name), quote(source.arrays[*found].name),
+                                 quote(array.name)));
       }
       if (!found || source.arrays[*found].centering > array.centering) found = i;
     }
@@ -144,20 +150,32 @@ std::vector<std::size_t> likeliest_vectors(const FieldSource& source) {
 
 std::size_t array_named(const FieldSource& source, const std::string& name) {
   if (const std::optional<std::size_t> index = find_array(source, name)) return *index;
-  throw InputError(
-      fmt::format("it has no array {}. It holds:{}", quote(name), list_arrays(source)));
+  throw InputError(failure("no_such_array", "it has no array {}. It holds:{}", quote(name),
+                           list_arrays(source)));
 }
 
-std::string describe_choice(const FieldSource& source, const std::vector<std::size_t>& chosen) {
+Message with_left_out(Message error, const std::vector<Message>& messages) {
+  for (const Message& message : messages) {
+    if (message.code == "array_left_out") error.words += "\n  " + message.words;
+  }
+  return error;
+}
+
+Message describe_choice(const FieldSource& source, const std::vector<std::size_t>& chosen) {
   constexpr std::size_t most = 6;
   std::vector<std::string> others;
   for (const auto& candidate : vector_candidates(source)) {
     if (others.size() == most || candidate.front() == chosen.front()) continue;
     others.push_back(names_of(source, candidate));
   }
-  std::string text = "the vectors are " + names_of(source, chosen);
-  if (others.empty()) return text;
-  return fmt::format("{}; --vectors can choose {} instead", text, fmt::join(others, " or "));
+  Message choice = phrase("the vectors are {}", names_of(source, chosen));
+  if (!others.empty()) {
+    choice = phrase("{}; {} can choose {} instead", choice, Option{"vectors"},
+                    fmt::to_string(fmt::join(others, " or ")));
+  }
+  return is_doubtful_choice(source, chosen)
+             ? with_code(Severity::warning, "vectors_guessed", choice)
+             : with_code(Severity::note, "vectors_chosen", choice);
 }
 
 }  // namespace clabi::detail

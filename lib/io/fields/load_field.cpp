@@ -9,16 +9,15 @@
 #include "io/fields/choose_vectors.hpp"
 #include "io/fields/gather.hpp"
 #include "io/fields/mask.hpp"
+#include "io/formats.hpp"
 #include "io/regions/file_regions.hpp"
+#include "support/message.hpp"
 #include "support/platform/free_memory.hpp"
 
 namespace clabi::detail {
 namespace {
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20U;
-
-constexpr const char* formats_with_regions =
-    "raw binary, .npy, uncompressed binary VTK, NetCDF and HDF5 can be read block by block";
 
 std::string in_bytes(double bytes) {
   if (bytes >= 1e9) return fmt::format("{:.1f} GB", bytes / 1e9);
@@ -102,23 +101,26 @@ VectorField load_field(const std::filesystem::path& path, FieldSource& source,
   std::string obstacle;
   try {
     VectorField field = loader.in_file(std::clamp(limit / 8, 16 * mebibyte, 512 * mebibyte));
-    source.notes.push_back(fmt::format(
-        "the field takes {} and stays in its file; only the blocks that lines reach are read",
-        in_bytes(bytes)));
+    source.say(
+        note("field_in_file",
+             "the field takes {} and stays in its file; only the blocks that lines reach are read",
+             in_bytes(bytes)));
     return field;
   } catch (const ReadOnlyWhole& reason) {
-    obstacle = fmt::format("must be read whole, since {}; {}", reason.what(), formats_with_regions);
+    obstacle = fmt::format(
+        "must be read whole, since {}; uncompressed binary data in {} can be read block by block",
+        reason.what(), format_names(FormatUse::field_by_blocks));
   }
   if (bytes > static_cast<double>(spare)) {
     // The source first refuses a size that only a damaged header declares.
     source.read(chosen.front(), [&](std::size_t, std::span<const double>) {
-      throw SystemError(fmt::format("{}: the field takes {} and the host has {} free, but it {}",
-                                    path.string(), in_bytes(bytes),
-                                    in_bytes(static_cast<double>(spare)), obstacle));
+      throw SystemError(
+          failure("out_of_memory", "{}: the field takes {} and the host has {} free, but it {}",
+                  path.string(), in_bytes(bytes), in_bytes(static_cast<double>(spare)), obstacle));
     });
   }
-  source.notes.push_back(fmt::format("the field takes {} and cannot stay in its file: it {}",
-                                     in_bytes(bytes), obstacle));
+  source.say(note("field_read_whole", "the field takes {} and cannot stay in its file: it {}",
+                  in_bytes(bytes), obstacle));
   return loader.in_memory();
 }
 

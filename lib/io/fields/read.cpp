@@ -1,7 +1,5 @@
 #include "clabi/io/read.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -14,7 +12,8 @@
 #include "io/fields/load_field.hpp"
 #include "io/fields/units.hpp"
 #include "io/formats.hpp"
-#include "io/open_plain.hpp"
+
+#include "field/axes.hpp"
 #include "support/message.hpp"
 #include "support/text.hpp"
 
@@ -23,92 +22,61 @@ namespace detail {
 
 namespace {
 
-/// Its signature may follow a block of the user's, as in MATLAB's files.
-bool is_hdf5(InputFile& file) {
-  constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
-  const std::uint64_t size = file.position() + file.remaining();
-  std::string found(signature.size(), '\0');
-  for (const std::uint64_t at : {0U, 512U, 1024U, 2048U, 4096U, 8192U}) {
-    if (at + found.size() > size) break;
-    file.seek(at);
-    file.read(std::as_writable_bytes(std::span(found)));
-    if (found == signature) return true;
-  }
-  return false;
-}
-
-/// The content decides, since extensions are often wrong.
-std::unique_ptr<FieldSource> open_by_content(const std::filesystem::path& path,
-                                             const ReadOptions& options) {
-  InputFile file(path);
-  const FileHead head(path);
-  const std::string& bytes = head.bytes;
-  if (bytes.starts_with("CDF") && bytes.size() > 3 && bytes[3] >= 0 && bytes[3] < '\t') {
-    return open_netcdf(std::move(file), options);
-  }
-  if (is_hdf5(file)) return open_hdf5(path.string(), options);
-  const std::string_view text = head.text;
-  const std::string opening =
-      lower_case(text.substr(0, std::min<std::size_t>(text.find('\n'), 32)));
-  const bool is_legacy = opening.starts_with('#') && contains(opening, "vtk") &&
-                         (contains(opening, "datafile") || contains(opening, "version"));
-  const bool is_xml =
-      opening.starts_with("<?xml") || opening.starts_with("<vtk") || opening.starts_with("<!");
-  if (!is_legacy && !is_xml) return open_plain(path, options);
-  file = head.open_text();
-  file.skip_space();
-  return is_legacy ? open_legacy_vtk(std::move(file)) : open_vtk_xml(std::move(file));
-}
-
 void refuse_unheeded(const FieldSource& source, const ReadOptions& options) {
-  const auto check = [](bool given, bool heeded, const char* flag, const char* why) {
+  const auto check = [](bool given, bool heeded, const char* option, const char* why) {
     if (!given || heeded) return;
-    throw InputError(fmt::format("{} does not apply, since the file {}; leave it out", flag, why));
-  };
-  check(!options.select.empty(), source.heeds.select, "--select", "has only the grid's dimensions");
-  check(options.axis_order.has_value(), source.heeds.axis_order, "--axis-order", "names its axes");
-  check(options.shape.has_value(), source.heeds.shape, "--shape", "gives its own shape");
-  check(!options.dtype.empty(), source.heeds.dtype, "--dtype", "gives its own types");
-  if (!options.columns.empty() && !source.heeds.columns) {
     throw InputError(failure("option_unheeded",
-                             "{} does not apply, since the file is not a table; leave it out",
-                             Option{"columns"}));
-  }
+                             "{} does not apply, since the file {}; leave it out", Option{option},
+                             why));
+  };
+  check(!options.select.empty(), source.heeds.select, "select", "has only the grid's dimensions");
+  check(options.axis_order.has_value(), source.heeds.axis_order, "axis_order", "names its axes");
+  check(options.shape.has_value(), source.heeds.shape, "shape", "gives its own shape");
+  check(!options.dtype.empty(), source.heeds.dtype, "dtype", "gives its own types");
+  check(!options.columns.empty(), source.heeds.columns, "columns", "is not a table");
 }
 
 std::unique_ptr<FieldSource> open_source(const std::filesystem::path& path,
                                          const ReadOptions& options) {
-  auto source = open_by_content(path, options);
-  refuse_unheeded(*source, options);
+  if (options.on_file) options.on_file(path);
+  auto source = about_file(path, [&] {
+    const FileHead head(path);
+    auto opened = input_format(head, FormatUse::field, options).open_field(head, options);
+    refuse_unheeded(*opened, options);
+    return opened;
+  });
   Grid& grid = source->grid;
-  grid.origin = options.origin.value_or(grid.origin);
+  if (options.origin) {
+    grid.origin = *options.origin;
+    check_origin(grid, true);
+  }
   if (options.spacing) {
     if (std::ranges::any_of(grid.coordinates, [](const auto& axis) { return !axis.empty(); })) {
-      source->warnings.emplace_back("--spacing replaces the file's uneven coordinates");
+      source->say(warning("coordinates_replaced", "{} replaces the file's uneven coordinates",
+                          Option{"spacing"}));
     }
     grid.spacing = *options.spacing;
     grid.coordinates = {};
     source->unit.clear();
+    check_spacing(grid, true);
   }
-  sample_shape(grid, Centering::points);
+  about_file(path, [&] { sample_shape(grid, Centering::points); });
   return source;
 }
 
-void note_missing_component(FieldSource& source, const std::vector<std::size_t>& chosen) {
-  const std::string_view start = "the vectors have no third component";
+void warn_of_missing_component(FieldSource& source, const std::vector<std::size_t>& chosen) {
   const auto says_so = [](const Message& said) { return said.code == "no_third_component"; };
   if (chosen.size() * source.arrays[chosen.front()].components == 3 ||
       std::ranges::count(source.grid.shape, 1) > 0 ||
       std::ranges::any_of(source.messages, says_so)) {
     return;
   }
-  source.notes.push_back(
-      fmt::format("{}, so each line keeps its z; --vectors U,V,W names one", start));
+  source.say(warning("no_third_component",
+                     "the vectors have no third component, so each line keeps its z; {} names one",
+                     Option{"vectors", "U,V,W"}));
 }
 
 void pass_on_messages(const FieldSource& source, const ReadOptions& options) {
-  for (const std::string& text : source.notes) tell(options, note("note", "{}", text));
-  for (const std::string& text : source.warnings) tell(options, warning("warning", "{}", text));
   for (const Message& message : source.messages) tell(options, message);
 }
 
@@ -143,15 +111,15 @@ ArraySummary summarize_array(FieldSource& source, std::size_t array) {
 VectorField read_field(const std::filesystem::path& path, const ReadOptions& options) {
   using namespace detail;
   if (!std::isnormal(options.vector_scale)) {
-    throw InputError(
-        fmt::format("vector_scale is {}; it must be finite and not 0", options.vector_scale));
+    throw InputError(failure("invalid_option", "{} is {}; it must be finite and not 0",
+                             Option{"vector_scale"}, options.vector_scale));
   }
+  const auto source = open_source(path, options);
   return about_file(path, [&] {
-    const auto source = open_source(path, options);
     const std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
-    if (options.vectors.empty()) source->notes.push_back(describe_choice(*source, chosen));
+    if (options.vectors.empty()) source->say(describe_choice(*source, chosen));
     warn_of_units(*source, chosen, options.vector_scale);
-    note_missing_component(*source, chosen);
+    warn_of_missing_component(*source, chosen);
     VectorField field = load_field(path, *source, chosen, options);
     pass_on_messages(*source, options);
     return field;
@@ -159,12 +127,12 @@ VectorField read_field(const std::filesystem::path& path, const ReadOptions& opt
 }
 
 FileSummary summarize_file(const std::filesystem::path& path, const ReadOptions& options) {
+  const auto source = detail::open_source(path, options);
   return detail::about_file(path, [&] {
-    const auto source = detail::open_source(path, options);
     FileSummary summary{source->grid, {}, source->unit, source->dimensions};
     if (const auto likeliest = detail::likeliest_vectors(*source);
         options.vectors.empty() && !likeliest.empty()) {
-      source->notes.push_back(detail::describe_choice(*source, likeliest));
+      source->say(detail::describe_choice(*source, likeliest));
     }
     for (std::size_t i = 0; i < source->arrays.size(); ++i) {
       summary.arrays.push_back(detail::summarize_array(*source, i));

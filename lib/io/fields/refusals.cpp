@@ -18,39 +18,42 @@ constexpr std::string_view how_to_resample =
 
 }  // namespace
 
-std::string unsupported_dataset(std::string_view kind) {
+Message unsupported_dataset(std::string_view kind) {
   const std::string name = lower_case(kind);
   if (contains(name, "unstructured") || contains(name, "polydata")) {
-    return fmt::format("the dataset is {}, an unstructured {}; {}", quote(kind),
-                       contains(name, "polydata") ? "surface or set of points" : "grid",
-                       how_to_resample);
+    return failure("unstructured_grid", "the dataset is {}, an unstructured {}; {}", quote(kind),
+                   contains(name, "polydata") ? "surface or set of points" : "grid",
+                   how_to_resample);
   }
   if (contains(name, "multi") || contains(name, "collection") || contains(name, "partitioned")) {
-    return fmt::format(
+    return failure(
+        "multiblock_dataset",
         "the dataset is {}, a set of several; name the file of one of them, or join them with "
         "ParaView's Resample To Image",
         quote(kind));
   }
-  return fmt::format("the dataset is {}; {}", quote(kind), how_to_resample);
+  return failure("unsupported_dataset", "the dataset is {}; {}", quote(kind), how_to_resample);
 }
 
-std::string curvilinear_grid(std::string_view evidence) {
-  return fmt::format("the grid is curvilinear: {}; {}", evidence, how_to_resample);
+Message curvilinear_grid(std::string_view evidence) {
+  return failure("curvilinear_grid", "the grid is curvilinear: {}; {}", evidence, how_to_resample);
 }
 
-std::string unstructured_grid(std::string_view evidence) {
-  return fmt::format("the grid is unstructured: {}; {}", evidence, how_to_resample);
+Message unstructured_grid(std::string_view evidence) {
+  return failure("unstructured_grid", "the grid is unstructured: {}; {}", evidence,
+                 how_to_resample);
 }
 
-std::string staggered_components(std::string_view evidence) {
-  return fmt::format(
-      "the components are staggered: {}; average each onto the cells' centres, as "
-      "(u[..., 1:] + u[..., :-1]) / 2 does for u, and save them on that one grid",
-      evidence);
+Message staggered_components(std::string_view evidence) {
+  return failure("staggered_components",
+                 "the components are staggered: {}; average each onto the cells' centres, as "
+                 "(u[..., 1:] + u[..., :-1]) / 2 does for u, and save them on that one grid",
+                 evidence);
 }
 
-std::string curved_coordinates(std::string_view system, std::string_view evidence) {
-  return fmt::format(
+Message curved_coordinates(std::string_view system, std::string_view evidence) {
+  return failure(
+      "curved_coordinates",
       "the grid has {} coordinates: {}; clabi traces Cartesian ones, so convert the positions and "
       "the vectors to x, y and z, and resample them with ParaView's Resample To Image or SciPy's "
       "RegularGridInterpolator",

@@ -1,29 +1,31 @@
 #pragma once
 
-// Grids that cannot be traced: why, and how to convert them.
+// The errors for grids that cannot be traced. Each says why, and how to convert the grid.
 
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "clabi/message.hpp"
+
 namespace clabi::detail {
 
 /// For a kind of VTK dataset, as the file spells it.
-std::string unsupported_dataset(std::string_view kind);
+Message unsupported_dataset(std::string_view kind);
 
 /// In each of these, `evidence` says how the file shows it.
-std::string curvilinear_grid(std::string_view evidence);
-std::string unstructured_grid(std::string_view evidence);
-std::string staggered_components(std::string_view evidence);
+Message curvilinear_grid(std::string_view evidence);
+Message unstructured_grid(std::string_view evidence);
+Message staggered_components(std::string_view evidence);
 /// `system` is such as "spherical".
-std::string curved_coordinates(std::string_view system, std::string_view evidence);
+Message curved_coordinates(std::string_view system, std::string_view evidence);
 
 /// "spherical", "cylindrical" or "polar" if `declaration` names such a system, or else nothing.
 std::string_view curved_system_in(std::string_view declaration);
 
 /// The same for axes with these names, such as r, theta and phi.
 std::string_view curved_system_of(const std::vector<std::string>& axes);
-/// Throws InputError if there is one.
+/// Throws InputError if axes with these names are curved.
 void refuse_curved_axes(const std::vector<std::string>& axes);
 
 /// Whether an attribute of this name says what the coordinates are.

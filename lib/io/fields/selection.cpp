@@ -7,6 +7,7 @@
 
 #include "clabi/error.hpp"
 #include "io/bytes/input_file.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -16,8 +17,9 @@ std::optional<std::size_t> selected_index(const ReadOptions& options, std::strin
   for (const auto& [name, index] : options.select) {
     if (lower_case(name) != lower_case(dimension)) continue;
     if (index < size) return index;
-    throw InputError(fmt::format("--select has {}={}, but the indices of {} are 0 to {}", name,
-                                 index, quote(dimension), size - 1));
+    throw InputError(failure("index_out_of_range",
+                             "{} has {}={}, but the indices of {} are 0 to {}", Option{"select"},
+                             name, index, quote(dimension), size - 1));
   }
   return std::nullopt;
 }
@@ -29,14 +31,14 @@ void check_selection(const ReadOptions& options, FieldSource& source) {
   for (const auto& dimension : source.dimensions) known.push_back(quote(dimension.first));
   for (const auto& asked : options.select) {
     if (std::ranges::count(known, lower_case(quote(asked.first)), lower_case) > 0) continue;
-    throw InputError(fmt::format("it has no dimension {} to select from, only {}",
-                                 quote(asked.first), fmt::join(known, " and ")));
+    throw InputError(failure("no_such_dimension", "it has no dimension {} to select from, only {}",
+                             quote(asked.first), fmt::to_string(fmt::join(known, " and "))));
   }
 }
 
-std::string first_of_several(std::string_view dimension, std::size_t size) {
-  return fmt::format("{0} is at the first of its {1} values; --select {0}=INDEX chooses another",
-                     printable(dimension), size);
+Message first_of_several(std::string_view dimension, std::size_t size) {
+  return warning("first_of_several", "{} is at the first of its {} values; {} chooses another",
+                 printable(dimension), size, Option{"select", "INDEX", printable(dimension)});
 }
 
 std::size_t select_along(const std::string& dimension, std::size_t size, const ReadOptions& options,
@@ -44,7 +46,7 @@ std::size_t select_along(const std::string& dimension, std::size_t size, const R
   source.dimensions[dimension] = size;
   check_selection(options, source);
   const std::optional<std::size_t> index = selected_index(options, dimension, size);
-  if (!index && size > 1) source.notes.push_back(first_of_several(dimension, size));
+  if (!index && size > 1) source.say(first_of_several(dimension, size));
   return index.value_or(0);
 }
 

@@ -19,8 +19,8 @@ std::optional<std::size_t> selected_index(const ReadOptions& options, std::strin
 /// Throws InputError for a selection from none of the source's dimensions.
 void check_selection(const ReadOptions& options, FieldSource& source);
 
-/// The note for a dimension from which nothing was selected.
-std::string first_of_several(std::string_view dimension, std::size_t size);
+/// The warning for a dimension from which nothing was selected.
+Message first_of_several(std::string_view dimension, std::size_t size);
 
 /// All of the above, for a source's only dimension. Returns the index to read.
 std::size_t select_along(const std::string& dimension, std::size_t size, const ReadOptions& options,

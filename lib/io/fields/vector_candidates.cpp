@@ -158,6 +158,16 @@ class ComponentSets {
   std::set<std::size_t> taken_;
 };
 
+std::vector<VectorCandidate> unranked_candidates(const FieldSource& source) {
+  std::vector<VectorCandidate> candidates;
+  for (std::size_t i = 0; i < source.arrays.size(); ++i) {
+    if (holds_vectors(source.arrays[i]))
+      candidates.push_back({{i}, stem_of(source.arrays[i].name)});
+  }
+  ComponentSets(source).add_to(candidates);
+  return candidates;
+}
+
 }  // namespace
 
 bool groups_components(std::string_view group) {
@@ -167,12 +177,7 @@ bool groups_components(std::string_view group) {
 }
 
 std::vector<std::vector<std::size_t>> vector_candidates(const FieldSource& source) {
-  std::vector<VectorCandidate> candidates;
-  for (std::size_t i = 0; i < source.arrays.size(); ++i) {
-    if (holds_vectors(source.arrays[i]))
-      candidates.push_back({{i}, stem_of(source.arrays[i].name)});
-  }
-  ComponentSets(source).add_to(candidates);
+  std::vector<VectorCandidate> candidates = unranked_candidates(source);
   std::multimap<std::tuple<bool, bool, int, std::size_t, bool>, std::size_t, std::greater<>> ranks;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     const VectorCandidate& candidate = candidates[i];
@@ -186,6 +191,22 @@ std::vector<std::vector<std::size_t>> vector_candidates(const FieldSource& sourc
   std::vector<std::vector<std::size_t>> ranked;
   for (const auto& rank : ranks) ranked.push_back(std::move(candidates[rank.second].arrays));
   return ranked;
+}
+
+bool is_doubtful_choice(const FieldSource& source, const std::vector<std::size_t>& chosen) {
+  const std::vector<VectorCandidate> candidates = unranked_candidates(source);
+  const auto own = std::ranges::find(candidates, chosen, &VectorCandidate::arrays);
+  // The format's reader chose by more than names, and has said itself what it guessed.
+  if (own == candidates.end()) return false;
+  const ArrayInfo& first = source.arrays[chosen.front()];
+  const auto is_rival = [&](const VectorCandidate& other) {
+    const ArrayInfo& its_first = source.arrays[other.arrays.front()];
+    if (its_first.name == first.name || is_seldom_traced(other.stem)) return false;
+    if (first.is_active && !its_first.is_active) return false;
+    return likeness_to_velocity(*own) < 2 ||
+           likeness_to_velocity(other) >= likeness_to_velocity(*own);
+  };
+  return is_seldom_traced(own->stem) || std::ranges::any_of(candidates, is_rival);
 }
 
 }  // namespace clabi::detail

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "clabi/error.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 
@@ -17,7 +18,8 @@ BatchForm::BatchForm(const Transform& to_world, Attributes chosen)
 
 void BatchForm::require_same(const BatchForm& other, const std::string& file) const {
   if (*this == other) return;
-  throw InputError(fmt::format(
+  throw InputError(failure(
+      "batches_differ",
       "these lines have another grid or other attributes than the first in {}; write them to a "
       "file of their own",
       file));
@@ -25,7 +27,7 @@ void BatchForm::require_same(const BatchForm& other, const std::string& file) co
 
 void refuse_closed_file(const std::string& file) {
   throw InputError(
-      fmt::format("{} is finished already, or writing it failed; open it again", file));
+      failure("file_closed", "{} is finished already, or writing it failed; open it again", file));
 }
 
 namespace {

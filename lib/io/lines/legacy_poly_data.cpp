@@ -7,6 +7,7 @@
 #include "clabi/error.hpp"
 #include "io/lines/poly_data.hpp"
 #include "io/lines/writers.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -75,8 +76,8 @@ class LegacyWriter : public LineWriter {
   void write(const Streamlines& lines, Attributes attributes) override {
     const std::uint64_t points = data_.point_count() + lines.points().size();
     if (points + data_.seed_count() + lines.size() > INT32_MAX) {
-      throw InputError(
-          fmt::format("{} points are more than legacy .vtk holds; write .vtp", points));
+      throw InputError(failure("too_many_points",
+                               "{} points are more than legacy .vtk holds; write .vtp", points));
     }
     data_.add(lines, attributes);
   }

@@ -5,6 +5,8 @@
 
 #include <bit>
 
+#include "clabi/error.hpp"
+#include "io/bytes/libraries.hpp"
 #include "io/bytes/plain_names.hpp"
 #include "io/lines/backlog.hpp"
 #include "io/lines/writers.hpp"
@@ -188,6 +190,17 @@ class NpzWriter : public LineWriter {
 
 std::unique_ptr<LineWriter> start_npz(OutputFile& file, Attributes attributes, std::size_t memory) {
   return std::make_unique<NpzWriter>(file, attributes, memory);
+}
+
+}  // namespace clabi::detail
+
+#else
+
+namespace clabi::detail {
+
+std::unique_ptr<LineWriter> start_npz(OutputFile& /*file*/, Attributes /*attributes*/,
+                                      std::size_t /*memory*/) {
+  throw InputError(optional_zlib.missing_for(".npz"));
 }
 
 }  // namespace clabi::detail

@@ -9,6 +9,7 @@
 
 #include "clabi/error.hpp"
 #include "io/lines/vtp.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -33,7 +34,9 @@ std::string piece_element(const fs::path& piece) {
   return fmt::format("{}{}\"/>", piece_start, piece.filename().string());
 }
 
-/// Only those that we wrote for an index of this name. A copy of another index names that one's.
+}  // namespace
+
+// A copy of another index names that one's pieces, which have another stem and so are left alone.
 std::vector<fs::path> pieces_named_in(const fs::path& index) {
   const std::size_t tag_place = piece_start.size() + piece_stem(index).size();
   std::vector<fs::path> pieces;
@@ -46,8 +49,6 @@ std::vector<fs::path> pieces_named_in(const fs::path& index) {
   }
   return pieces;
 }
-
-}  // namespace
 
 std::string new_piece_tag() { return fmt::format("{:0{}x}", std::random_device{}(), tag_digits); }
 
@@ -62,7 +63,8 @@ void commit_piece_index(OutputFile& file, const fs::path& path, std::string_view
   for (std::size_t i = 0; i < pieces; ++i) {
     const fs::path piece = piece_path(path, tag, i);
     if (!fs::exists(piece, error)) {
-      throw InputError(fmt::format(
+      throw InputError(failure(
+          "folder_not_shared",
           "{} was written where the first process cannot see it; choose a folder that all share",
           piece.string()));
     }

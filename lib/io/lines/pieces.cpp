@@ -11,6 +11,7 @@
 #include "io/lines/piece_index.hpp"
 #include "io/lines/vtp.hpp"
 #include "io/lines/writers.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -61,8 +62,8 @@ class PieceFile : public PieceSink {
   void write(const Streamlines& lines, std::span<const std::uint64_t> seeds) override {
     std::unique_ptr<Work> work = take_work();
     if (seeds.size() != lines.size()) {
-      throw InputError(fmt::format("{} lines need as many numbers of seeds, not {}", lines.size(),
-                                   seeds.size()));
+      throw InputError(failure("size_mismatch", "{} lines need as many numbers of seeds, not {}",
+                               lines.size(), seeds.size()));
     }
     if (lines.size() > 0) {
       const std::vector<Attribute> attributes = chosen_attributes(lines, options_);
@@ -107,8 +108,9 @@ class PieceFile : public PieceSink {
   /// Returns the tag and the whole path.
   static std::string open_index(Work& work, const std::filesystem::path& path) {
     if (lower_case(path.extension().string()) != ".pvtp") {
-      throw InputError(
-          fmt::format("cannot write {} in pieces: the name must end in .pvtp", path.string()));
+      throw InputError(failure("unknown_format",
+                               "cannot write {} in pieces: the name must end in .pvtp",
+                               path.string()));
     }
     work.index.emplace(path);
     return new_piece_tag() + ' ' + std::filesystem::absolute(path).string();
@@ -176,7 +178,7 @@ class OnlyPiece : public LineSink {
 }  // namespace
 
 std::unique_ptr<LineSink> open_only_piece(const std::filesystem::path& path,
-                                          const WriteOptions& options) {
+                                          const WriteOptions& options, std::size_t /*memory*/) {
   return std::make_unique<OnlyPiece>(path, options);
 }
 

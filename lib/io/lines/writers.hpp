@@ -15,11 +15,22 @@ std::unique_ptr<LineWriter> start_npz(OutputFile& file, Attributes attributes, s
 
 /// A .pvtp from one process.
 std::unique_ptr<LineSink> open_only_piece(const std::filesystem::path& path,
-                                          const WriteOptions& options);
+                                          const WriteOptions& options, std::size_t memory);
 
 std::vector<Attribute> chosen_attributes(const Streamlines& lines, const WriteOptions& options);
 
-/// What open_line_file allows.
+/// Opens a format that is one file, whose writer `Start` makes.
+template <auto Start>
+std::unique_ptr<LineSink> open_one_file(const std::filesystem::path& path,
+                                        const WriteOptions& options, std::size_t memory) {
+  return open_file_sink(
+      path, [options](const Streamlines& lines) { return chosen_attributes(lines, options); },
+      [memory](OutputFile& file, Attributes attributes) {
+        return Start(file, attributes, memory);
+      });
+}
+
+/// The `memory` that the public open_line_file allows.
 inline constexpr std::size_t waiting_line_bytes = std::size_t{128} << 20U;
 
 std::unique_ptr<LineSink> open_line_file(const std::filesystem::path& path,

@@ -98,7 +98,7 @@ class Drawing {
 };
 
 void write_svg(OutputFile& file, const Drawing& drawing);
-/// Only in a build with Cairo.
+/// Throws InputError in a build without Cairo.
 void write_png(OutputFile& file, const Drawing& drawing);
 
 }  // namespace clabi::detail::picture

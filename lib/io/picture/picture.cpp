@@ -11,40 +11,28 @@
 #include "io/picture/frame.hpp"
 #include "io/picture/line_sample.hpp"
 #include "io/picture/strokes.hpp"
-#include "support/text.hpp"
+
+#include "io/formats.hpp"
+#include "support/message.hpp"
 
 namespace clabi {
 namespace detail::picture {
 namespace {
 
-using Painter = void (*)(OutputFile&, const Drawing&);
-
-Painter painter_for(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  if (extension == ".svg") return write_svg;
-  if (extension == ".png") {
-#ifdef CLABI_HAS_CAIRO
-    return write_png;
-#else
-    throw InputError(
-        ".png needs Cairo, and clabi was built without it; draw an .svg, or install libcairo2-dev "
-        "and build it again");
-#endif
-  }
-  throw InputError(fmt::format("cannot draw {}: the name must end in .png or .svg", path.string()));
-}
+using Painter = decltype(Format::paint);
 
 void check_request(const Box& domain, const View& view) {
   if (!std::isfinite(view.azimuth) || !(std::abs(view.elevation) <= 90)) {
-    throw InputError(
-        fmt::format("view is {},{}; it takes a finite azimuth and an elevation from -90 to 90",
-                    view.azimuth, view.elevation));
+    throw InputError(failure(
+        "invalid_option", "{} is {},{}; it takes a finite azimuth and an elevation from -90 to 90",
+        Option{"view"}, view.azimuth, view.elevation));
   }
   if (!std::ranges::all_of(extent_of(domain),
                            [](double x) { return x >= 0 && std::isfinite(x); })) {
-    throw InputError(fmt::format(
+    throw InputError(failure(
+        "invalid_domain",
         "the picture's domain runs from {} to {}; it must be finite, with its least corner first",
-        fmt::join(domain.min, ", "), fmt::join(domain.max, ", ")));
+        fmt::to_string(fmt::join(domain.min, ", ")), fmt::to_string(fmt::join(domain.max, ", "))));
   }
 }
 
@@ -117,7 +105,7 @@ class PictureWriter : public LineWriter {
 std::unique_ptr<LineSink> open_picture_file(const std::filesystem::path& path, const Box& domain,
                                             const PictureOptions& options) {
   namespace picture = detail::picture;
-  const picture::Painter painter = picture::painter_for(path);
+  const picture::Painter painter = detail::output_format(path, detail::FormatUse::picture).paint;
   picture::check_request(domain, options.view.value_or(View{}));
   return detail::open_file_sink(
       path,

@@ -1,13 +1,14 @@
 #include "io/picture/drawing.hpp"
 
+#include "io/bytes/libraries.hpp"
+#include "support/message.hpp"
+
 #ifdef CLABI_HAS_CAIRO
 #include <cairo.h>
 #include <fmt/format.h>
 
 #include <memory>
 #include <numbers>
-
-#include "clabi/error.hpp"
 
 namespace clabi::detail::picture {
 namespace {
@@ -20,8 +21,9 @@ using Owned = std::unique_ptr<Object, void (*)(Object*)>;
 
 void check_cairo(cairo_status_t status) {
   if (status == CAIRO_STATUS_SUCCESS) return;
-  throw SystemError(fmt::format("Cairo could not draw the picture: {}; an .svg needs no Cairo",
-                                cairo_status_to_string(status)));
+  throw SystemError(failure("drawing_failed",
+                            "Cairo could not draw the picture: {}; an .svg needs no Cairo",
+                            cairo_status_to_string(status)));
 }
 
 void set_color(cairo_t* cairo, Color color) {
@@ -91,6 +93,16 @@ void write_png(OutputFile& file, const Drawing& drawing) {
   std::string png;
   check_cairo(cairo_surface_write_to_png_stream(surface.get(), append_bytes, &png));
   file.write(png);
+}
+
+}  // namespace clabi::detail::picture
+
+#else
+
+namespace clabi::detail::picture {
+
+void write_png(OutputFile& /*file*/, const Drawing& /*drawing*/) {
+  throw InputError(optional_cairo.missing_for(".png"));
 }
 
 }  // namespace clabi::detail::picture

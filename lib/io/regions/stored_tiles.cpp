@@ -12,6 +12,7 @@
 #include "io/regions/watched_file.hpp"
 #include "support/arithmetic.hpp"
 #include "support/host_array.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -77,8 +78,8 @@ class RunReader {
     decoded_.resize(3 * groups);
     if (const std::size_t good = decode_base64_groups(text_, decoded_.span()); good < groups) {
       file_.require_unchanged();
-      throw InputError(fmt::format("{}, byte {}: the base64 data is damaged", file_.name(),
-                                   text_start + 4 * good));
+      throw InputError(failure("malformed_file", "{}, byte {}: the base64 data is damaged",
+                               file_.name(), text_start + 4 * good));
     }
     std::memcpy(to.data(), &decoded_.span()[start % 3], to.size());
   }
@@ -106,8 +107,9 @@ class StoredTiles : public TileReader {
     if (stored_.base64_start) end = *stored_.base64_start + divide_up(4 * end, 3);
     if (end > file_.size() || stored_.start > file_.size()) {
       throw InputError(
-          fmt::format("{}: data should reach to byte {}, but the file has only {}; it is cut short",
-                      stored_.file.string(), end, file_.size()));
+          failure("malformed_file",
+                  "{}: data should reach to byte {}, but the file has only {}; it is cut short",
+                  stored_.file.string(), end, file_.size()));
     }
     if (kept == KeptOpen::no) file_.close();
     std::size_t stride = 0;

@@ -48,7 +48,8 @@ void WatchedFile::check(std::error_code error) const {
 }
 
 void WatchedFile::fail_as_changed() const {
-  throw SystemError(fmt::format(
+  throw SystemError(failure(
+      "file_changed",
       "{} changed while its field was in use; read it again once nothing writes to it", name_));
 }
 

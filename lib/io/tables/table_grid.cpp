@@ -123,8 +123,7 @@ class GridFinder {
       // T may be a temperature, which has far more values.
       if (times.size() < 2 || static_cast<double>(times.size()) > 2 * rows_per_point) return false;
       select_by(i, times);
-      table_.messages.push_back(
-          note("first_of_several", "{}", first_of_several(column.name, times.size())));
+      table_.messages.push_back(first_of_several(column.name, times.size()));
       return true;
     }
     return false;

@@ -307,9 +307,7 @@ std::unique_ptr<FieldSource> open_hdf5([[maybe_unused]] const std::string& path,
   if (file->groups.contains("VTKHDF")) return open_vtk_hdf(std::move(file), options);
   return std::make_unique<VariableSource>(std::move(file), options);
 #else
-  throw InputError(
-      "it is HDF5 or NetCDF 4, and clabi was built without HDF5; install libhdf5-dev and build it "
-      "again");
+  throw InputError(optional_hdf5.missing_for("its format"));
 #endif
 }
 

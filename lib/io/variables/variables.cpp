@@ -127,7 +127,7 @@ const Variable* VariableFile::find(std::string_view name) const {
 std::size_t index_or_first(const ReadOptions& options, const std::string& dimension,
                            std::size_t size, FieldSource& source) {
   const std::optional<std::size_t> index = selected_index(options, dimension, size);
-  if (!index && size > 1) source.notes.push_back(first_of_several(dimension, size));
+  if (!index && size > 1) source.say(first_of_several(dimension, size));
   return index.value_or(0);
 }
 

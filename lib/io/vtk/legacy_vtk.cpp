@@ -13,10 +13,10 @@
 #include "field/storage.hpp"
 #include "io/fields/aligned_points.hpp"
 #include "io/fields/refusals.hpp"
-#include "io/formats.hpp"
 #include "io/regions/stored_tiles.hpp"
 #include "io/vtk/legacy_file.hpp"
 #include "io/vtk/vtk_conventions.hpp"
+#include "io/vtk/vtk_formats.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -297,8 +297,8 @@ class LegacyVtk : public FieldSource {
 
 }  // namespace
 
-std::unique_ptr<FieldSource> open_legacy_vtk(InputFile file) {
-  return std::make_unique<LegacyVtk>(std::move(file));
+std::unique_ptr<FieldSource> open_legacy_vtk(const FileHead& head, const ReadOptions& /*options*/) {
+  return std::make_unique<LegacyVtk>(head.open_text());
 }
 
 }  // namespace clabi::detail

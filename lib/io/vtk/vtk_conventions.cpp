@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "clabi/error.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -35,7 +36,8 @@ void set_extent(Grid& grid, const Extent& extent) {
   Point first{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (extent[2 * axis] > extent[2 * axis + 1]) {
-      throw InputError(fmt::format("the extent {} is empty", fmt::join(extent, " ")));
+      throw InputError(failure("malformed_file", "the extent {} is empty",
+                               fmt::to_string(fmt::join(extent, " "))));
     }
     grid.shape[axis] = static_cast<std::size_t>(extent[2 * axis + 1] - extent[2 * axis] + 1);
     first[axis] = static_cast<double>(extent[2 * axis]);

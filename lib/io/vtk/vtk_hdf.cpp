@@ -14,6 +14,7 @@
 #include "io/formats.hpp"
 #include "io/variables/variable_tiles.hpp"
 #include "io/vtk/vtk_conventions.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -66,14 +67,16 @@ class VtkHdf : public FieldSource {
   std::vector<double> numbers(const char* key, std::size_t count, std::vector<double> usual) const {
     std::vector<double> found = root_.contains(key) ? root_.numbers(key) : std::move(usual);
     if (found.size() == count) return found;
-    throw InputError(fmt::format("the attribute {} of 'VTKHDF' needs {} numbers", key, count));
+    throw InputError(
+        failure("malformed_file", "the attribute {} of 'VTKHDF' needs {} numbers", key, count));
   }
 
   std::vector<std::int64_t> integers(const char* key, std::size_t count) const {
     std::vector<std::int64_t> found;
     for (const double number : numbers(key, count, {})) {
       if (!(std::abs(number) <= INT32_MAX)) {
-        throw InputError(fmt::format("the attribute {} of 'VTKHDF' has {}", key, number));
+        throw InputError(
+            failure("malformed_file", "the attribute {} of 'VTKHDF' has {}", key, number));
       }
       found.push_back(static_cast<std::int64_t>(number));
     }
@@ -82,14 +85,16 @@ class VtkHdf : public FieldSource {
 
   const Variable& required(const std::string& name) const {
     const Variable* variable = file_->find("VTKHDF/" + name);
-    if (variable == nullptr) throw InputError("it has no dataset " + quote("VTKHDF/" + name));
+    if (variable == nullptr)
+      throw InputError(failure("malformed_file", "it has no dataset {}", quote("VTKHDF/" + name)));
     return *variable;
   }
 
   void choose_step(const ReadOptions& options) {
     if (!file_->groups.contains("VTKHDF/Steps")) return;
     dimensions["time"] = product_of(required("Steps/Values").shape());
-    if (dimensions["time"] == 0) throw InputError("it has no time steps");
+    if (dimensions["time"] == 0)
+      throw InputError(failure("malformed_file", "it has no time steps"));
     check_selection(options, *this);
     step_ = index_or_first(options, "time", dimensions["time"], *this);
   }
@@ -101,7 +106,8 @@ class VtkHdf : public FieldSource {
     std::vector<double> starts;
     file_->read(*offsets, all_of(*offsets), std::nullopt, copy_into(starts));
     if (*step_ >= starts.size() || !(starts[*step_] >= 0 && starts[*step_] < 0x1p53)) {
-      throw InputError(fmt::format("{} has no offset for step {}", quote(offsets->name), *step_));
+      throw InputError(
+          failure("malformed_file", "{} has no offset for step {}", quote(offsets->name), *step_));
     }
     return static_cast<std::size_t>(starts[*step_]);
   }
@@ -134,11 +140,11 @@ class VtkHdf : public FieldSource {
     if (const std::size_t components = components_of(slab.count); components > 0) {
       return {slab, components};
     }
-    throw InputError(fmt::format("{} has {} values, which do not suit {} {}{}",
-                                 quote(variable.name), fmt::join(slab.count, " x "),
-                                 fmt::join(samples.rbegin(), samples.rend(), " x "),
-                                 centering == Centering::cells ? "cells" : "points",
-                                 step_ ? fmt::format(" at step {}", *step_) : ""));
+    throw InputError(failure("malformed_file", "{} has {} values, which do not suit {} {}{}",
+                             quote(variable.name), fmt::to_string(fmt::join(slab.count, " x ")),
+                             fmt::to_string(fmt::join(samples.rbegin(), samples.rend(), " x ")),
+                             centering == Centering::cells ? "cells" : "points",
+                             step_ ? fmt::format(" at step {}", *step_) : ""));
   }
 
   void place_image() {
@@ -157,7 +163,8 @@ class VtkHdf : public FieldSource {
       const Variable& variable = required(name);
       const Slab slab{{offset_in(name + "Offsets", 0)}, {grid.shape[axis]}};
       if (variable.dimensions.size() != 1 || variable.shape()[0] < slab.start[0] + slab.count[0]) {
-        throw InputError(fmt::format("{} needs {} numbers", quote(variable.name), slab.count[0]));
+        throw InputError(
+            failure("malformed_file", "{} needs {} numbers", quote(variable.name), slab.count[0]));
       }
       std::vector<double> coordinates;
       file_->read(variable, slab, std::nullopt, copy_into(coordinates));
@@ -168,7 +175,8 @@ class VtkHdf : public FieldSource {
   void place_points() {
     const Variable& points = required("Points");
     const auto stored = slab_of(points, Centering::points, "PointOffsets");
-    if (stored.second != 3) throw InputError(quote(points.name) + " needs three components");
+    if (stored.second != 3)
+      throw InputError(failure("malformed_file", "{} needs three components", quote(points.name)));
     order_ = align_points(grid, [&](const NumberSink& sink) {
       file_->read(points, stored.first, std::nullopt, sink);
     });

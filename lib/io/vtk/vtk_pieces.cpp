@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "io/vtk/piece_tiles.hpp"
 #include "support/text.hpp"
@@ -105,7 +106,7 @@ std::size_t count_covered(std::vector<Block> blocks) {
 
 }  // namespace
 
-VtkPieces::VtkPieces(const VtkXmlFile& file)
+VtkPieces::VtkPieces(const VtkXmlFile& file, NamedFiles named, const ChooseStep& choose_step)
     : file_(file), whole_(file.extent(file.dataset(), "WholeExtent")) {
   const XmlElement& dataset = file.dataset();
   if (is_empty(whole_)) file.fail(dataset, "WholeExtent is empty");
@@ -113,7 +114,7 @@ VtkPieces::VtkPieces(const VtkXmlFile& file)
   for (const XmlElement& child : dataset.children) {
     if (child.name != "Piece") continue;
     if (file.kind().starts_with('P')) {
-      add_source(child);
+      add_source(child, named);
       continue;
     }
     const Extent extent = file.extent(child, "Extent");
@@ -123,26 +124,34 @@ VtkPieces::VtkPieces(const VtkXmlFile& file)
     add_piece(file, child, whole_);
   }
   if (pieces_.empty()) file.fail(dataset, "there is no Piece within WholeExtent");
+  find_step(choose_step);
+  for (Piece& piece : pieces_) find_arrays(piece);
 }
 
-void VtkPieces::add_source(const XmlElement& listed) {
+void VtkPieces::add_source(const XmlElement& listed, NamedFiles& named) {
   const Extent limits = listed.attributes.contains("Extent")
                             ? overlap(whole_, file_.extent(listed, "Extent"))
                             : whole_;
-  if (is_empty(limits)) return;
   std::string name = listed.attribute("Source");
   std::ranges::replace(name, '\\', '/');
   std::error_code error;
-  const auto path = std::filesystem::path(file_.path()).parent_path() / name;
+  const auto path = file_.path().parent_path() / name;
   const auto real_path = std::filesystem::canonical(path, error);
-  if (error || name.empty()) {
+  const bool exists = !error && !name.empty();
+  if (is_empty(limits)) {
+    // An empty piece is not read, but it is part of the input all the same.
+    if (exists) named.add(path);
+    return;
+  }
+  if (!exists) {
     file_.fail(listed, fmt::format("the Piece's Source {} is missing; it belongs at {}",
                                    quote(name), printable(path.string())));
   }
-  if (!sources_.contains(real_path)) sources_.emplace(real_path, InputFile(path));
+  if (!sources_.contains(real_path)) sources_.emplace(real_path, named.add(path).open());
   const VtkXmlFile& source = sources_.at(real_path);
   if ("P" + source.kind() != file_.kind()) {
-    file_.fail(listed, fmt::format("{} holds {}, not {}", quote(name), quote(source.kind()),
+    file_.fail(listed, fmt::format("{} holds {}, not {}", quote(name),
+                                   source.is_outside() ? "another dataset" : quote(source.kind()),
                                    file_.kind().substr(1)));
   }
   for (const XmlElement& child : source.dataset().children) {
@@ -158,10 +167,32 @@ void VtkPieces::add_piece(const VtkXmlFile& file, const XmlElement& element, con
   Piece piece{&file, &element, stored, overlap(stored, limits), {}};
   if (is_empty(piece.used)) return;
   if (!fits_memory(stored)) file.fail(element, "Extent has more points than fit any memory");
-  for (const XmlElement& section : element.children) {
+  pieces_.push_back(std::move(piece));
+}
+
+void VtkPieces::find_step(const ChooseStep& choose_step) {
+  std::set<std::int64_t> steps;
+  for (const XmlElement& section : first().element->children) {
+    for (const XmlElement& array : section.children) {
+      for (const std::int64_t step : first().file->time_steps(array)) steps.insert(step);
+    }
+  }
+  if (steps.empty()) return;
+  step_ = *std::next(steps.begin(), static_cast<std::ptrdiff_t>(choose_step(steps.size())));
+}
+
+bool VtkPieces::is_at_step(const VtkXmlFile& file, const XmlElement& array) const {
+  const std::vector<std::int64_t> steps = file.time_steps(array);
+  return !step_ || steps.empty() || std::ranges::count(steps, *step_) > 0;
+}
+
+void VtkPieces::find_arrays(Piece& piece) const {
+  const VtkXmlFile& file = *piece.file;
+  for (const XmlElement& section : piece.element->children) {
     std::string_view axes = "xyz";
     for (const XmlElement& array : section.children) {
-      if (array.name != "DataArray" && array.name != "Array") continue;
+      if ((array.name != "DataArray" && array.name != "Array") || !is_at_step(file, array))
+        continue;
       Key key{section.name, section.name == "Points" ? "" : array.attribute("Name")};
       if (section.name == "Coordinates") {
         if (axes.empty()) file.fail(array, "Coordinates has more than three arrays");
@@ -173,11 +204,10 @@ void VtkPieces::add_piece(const VtkXmlFile& file, const XmlElement& element, con
       piece.arrays.emplace(key, &array);
       // The cut may lie in an array that is never read.
       if (file.is_closed() || !xml_number_type(array) || section.name == "FieldData") continue;
-      const std::size_t count = block_of(stored, key).count() * file.components(array);
+      const std::size_t count = block_of(piece.stored, key).count() * file.components(array);
       if (count > 0) file.check(array, count);
     }
   }
-  pieces_.push_back(std::move(piece));
 }
 
 Block VtkPieces::block_of(const Extent& extent, const Key& key) const {

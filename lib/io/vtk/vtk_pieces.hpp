@@ -41,13 +41,19 @@ class VtkPieces {
     std::map<Key, const XmlElement*> arrays;
   };
 
+  /// It is given the count of a file's time steps, and returns the index of the one to read.
+  using ChooseStep = std::function<std::size_t(std::size_t steps)>;
+
   /// Opens the files that a parallel one names. `file` must outlive this.
-  explicit VtkPieces(const VtkXmlFile& file);
+  VtkPieces(const VtkXmlFile& file, NamedFiles named, const ChooseStep& choose_step);
 
   const Extent& whole() const { return whole_; }
   const Piece& first() const { return pieces_.front(); }
 
-  /// Fails if the piece lacks it.
+  /// Whether an array holds at the time step that is read.
+  bool is_at_step(const VtkXmlFile& file, const XmlElement& array) const;
+
+  /// Throws InputError if the piece lacks the array.
   static const XmlElement& array_of(const Piece& piece, const Key& key);
 
   /// Hands over the whole grid's numbers, once it has checked that the pieces have them all.
@@ -65,7 +71,9 @@ class VtkPieces {
     Block used;
   };
 
-  void add_source(const XmlElement& listed);
+  void add_source(const XmlElement& listed, NamedFiles& named);
+  void find_step(const ChooseStep& choose_step);
+  void find_arrays(Piece& piece) const;
   void add_piece(const VtkXmlFile& file, const XmlElement& element, const Extent& limits);
   Block block_of(const Extent& extent, const Key& key) const;
 
@@ -77,6 +85,7 @@ class VtkPieces {
   Extent whole_;
   std::map<std::filesystem::path, VtkXmlFile> sources_;
   std::vector<Piece> pieces_;
+  std::optional<std::int64_t> step_;
 };
 
 }  // namespace clabi::detail

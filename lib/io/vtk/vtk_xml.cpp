@@ -5,7 +5,8 @@
 #include "field/axes.hpp"
 #include "io/fields/aligned_points.hpp"
 #include "io/fields/refusals.hpp"
-#include "io/formats.hpp"
+#include "io/fields/selection.hpp"
+#include "io/vtk/vtk_formats.hpp"
 #include "io/vtk/vtk_pieces.hpp"
 #include "support/text.hpp"
 
@@ -25,7 +26,10 @@ const VtkXmlFile& with_grid(const VtkXmlFile& file) {
 
 class VtkXml : public FieldSource {
  public:
-  explicit VtkXml(InputFile file) : file_(std::move(file)), pieces_(with_grid(file_)) {
+  VtkXml(InputFile file, const ReadOptions& options)
+      : file_(std::move(file)),
+        pieces_(with_grid(file_), NamedFiles(file_.path(), options),
+                [&](std::size_t steps) { return select_along("time", steps, options, *this); }) {
     read_declarations(*pieces_.first().file);
     if (file_.kind().ends_with("ImageData")) place_image();
     set_extent(grid, pieces_.whole());
@@ -57,7 +61,8 @@ class VtkXml : public FieldSource {
     for (const XmlElement& array : section->children) {
       const std::string name = array.attribute("Name");
       if (array.attribute("type") != "String" || !declares_system(name)) continue;
-      refuse_declared_system(name, file.text(array));
+      const std::string declaration = file.text(array);
+      file.locate_at(array, [&] { refuse_declared_system(name, declaration); });
     }
   }
 
@@ -88,11 +93,7 @@ class VtkXml : public FieldSource {
       names.push_back(array.attribute("Name"));
       std::vector<double> coordinates;
       pieces_.read(key, copy_into(coordinates));
-      try {
-        set_axis(grid, axis, std::move(coordinates));
-      } catch (const InputError& error) {
-        pieces_.first().file->fail(array, error.what());
-      }
+      pieces_.first().file->locate_at(array, [&] { set_axis(grid, axis, std::move(coordinates)); });
     }
     refuse_curved_axes(names);
   }
@@ -110,10 +111,10 @@ class VtkXml : public FieldSource {
     for (const XmlElement& array : section->children) {
       const std::string name = array.attribute("Name");
       const auto known = piece.arrays.find({section->name, name});
-      if (known == piece.arrays.end()) continue;
+      if (known == piece.arrays.end() || !pieces_.is_at_step(*piece.file, array)) continue;
       const std::string type = array.attribute("type");
       if (known->second != &array) {
-        warnings.push_back(fmt::format("a further array named {} is passed over", quote(name)));
+        say(warning("array_repeated", "a further array named {} is passed over", quote(name)));
       } else if (xml_number_type(array)) {
         arrays.push_back({name, piece.file->components(array), centering,
                           name == section->attribute("Vectors")});
@@ -131,8 +132,8 @@ class VtkXml : public FieldSource {
 
 }  // namespace
 
-std::unique_ptr<FieldSource> open_vtk_xml(InputFile file) {
-  return std::make_unique<VtkXml>(std::move(file));
+std::unique_ptr<FieldSource> open_vtk_xml(const FileHead& head, const ReadOptions& options) {
+  return std::make_unique<VtkXml>(head.open_text(), options);
 }
 
 }  // namespace clabi::detail

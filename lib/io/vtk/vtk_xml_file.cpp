@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/bytes/libraries.hpp"
 #include "support/arithmetic.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
@@ -12,10 +13,20 @@
 namespace clabi::detail {
 namespace {
 
-bool is_ascii(const XmlElement& array) { return lower_case(array.attribute("format")) == "ascii"; }
-
+/// VTK goes by the offset and not by the format, so some writers spell the format otherwise.
 bool is_appended(const XmlElement& array) {
-  return lower_case(array.attribute("format")) == "appended";
+  return lower_case(array.attribute("format")) == "appended" ||
+         (array.attributes.contains("offset") && !array.text_start);
+}
+
+bool is_ascii(const XmlElement& array) {
+  return lower_case(array.attribute("format")) == "ascii" && !is_appended(array);
+}
+
+XmlElement outline_of(InputFile& file) {
+  // XML allows no space before its declaration, but VTK does.
+  file.skip_space();
+  return read_xml_outline(file, "AppendedData");
 }
 
 /// Points and coordinates need no name.
@@ -28,8 +39,8 @@ std::optional<NumberType> xml_number_type(const XmlElement& array) {
 }
 
 VtkXmlFile::VtkXmlFile(InputFile file)
-    : path_(file.name()),
-      root_(read_xml_outline(file, "AppendedData")),
+    : origin_{file.name(), file.withholds_text()},
+      root_(outline_of(file)),
       size_(file.position() + file.remaining()) {
   if (root_.name != "VTKFile") {
     fail(root_, fmt::format("the root element is {}, not VTKFile{}", quote(root_.name),
@@ -44,8 +55,8 @@ const XmlElement& VtkXmlFile::dataset() const {
   return *element;
 }
 
-void VtkXmlFile::fail(const XmlElement& element, std::string_view cause) const {
-  InputFile file(path_);
+void VtkXmlFile::fail(const XmlElement& element, const Message& cause) const {
+  InputFile file = origin_.open();
   file.seek(element.tag_end);
   file.fail(cause);
 }
@@ -92,6 +103,10 @@ std::size_t VtkXmlFile::components(const XmlElement& array) const {
   return static_cast<std::size_t>(count);
 }
 
+std::vector<std::int64_t> VtkXmlFile::time_steps(const XmlElement& array) const {
+  return integers(array, "TimeStep", words_of(array.attribute("TimeStep")).size(), "", INT32_MAX);
+}
+
 void VtkXmlFile::read_encoding(InputFile& file) {
   const auto is_other = [&](const XmlElement& element, const char* key, const char* usual,
                             const char* other) {
@@ -125,22 +140,19 @@ VtkEncoding VtkXmlFile::encoding_of(const XmlElement& array) const {
   encoding.base64 = encoding.base64 || !is_appended(array);
   const std::string name = root_.attribute("compressor");
   if (name.empty()) return encoding;
-  const std::map<std::string, std::pair<Decompressor, const char*>> known{
-      {"vtkZLibDataCompressor", {zlib_decompressor, "zlib1g-dev"}},
-      {"vtkLZ4DataCompressor", {lz4_decompressor, "liblz4-dev"}},
-      {"vtkLZMADataCompressor", {lzma_decompressor, "liblzma-dev"}}};
+  const std::map<std::string, std::pair<Decompressor, const OptionalLibrary*>> known{
+      {"vtkZLibDataCompressor", {zlib_decompressor, &optional_zlib}},
+      {"vtkLZ4DataCompressor", {lz4_decompressor, &optional_lz4}},
+      {"vtkLZMADataCompressor", {lzma_decompressor, &optional_lzma}}};
   if (!known.contains(name)) fail(root_, "the compressor " + quote(name) + " is none of VTK's");
-  const auto [found, package] = known.at(name);
-  if (found == nullptr) {
-    fail(root_,
-         fmt::format("clabi was built without {}; install {} and build it again", name, package));
-  }
+  const auto [found, library] = known.at(name);
+  if (found == nullptr) fail(root_, library->missing_for(name));
   encoding.decompressor = found;
   return encoding;
 }
 
 InputFile VtkXmlFile::open_at(const XmlElement& array) const {
-  InputFile file(path_);
+  InputFile file = origin_.open();
   if (is_appended(array)) {
     if (!appended_start_) fail(array, "the file has no AppendedData; it is cut short");
     const std::int64_t offset = integers(array, "offset", 1, "", std::int64_t{1} << 53U).front();
@@ -206,7 +218,7 @@ StoredNumbers VtkXmlFile::locate(const XmlElement& array, std::size_t count) con
   if (!is_raw(array)) file.skip_space();
   const std::uint64_t header = file.position();
   open_bytes(file, array, count);
-  StoredNumbers numbers{path_, file.position(), xml_number_type(array).value_or(NumberType{}),
+  StoredNumbers numbers{path(), file.position(), xml_number_type(array).value_or(NumberType{}),
                         encoding_.order};
   if (is_raw(array)) return numbers;
   const bool is_header_apart = file.peek() == '=';

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "io/fields/named_files.hpp"
 #include "io/regions/stored_tiles.hpp"
 #include "io/vtk/vtk_conventions.hpp"
 #include "io/vtk/vtk_xml_data.hpp"
@@ -11,7 +12,7 @@
 
 namespace clabi::detail {
 
-/// Null for text and bits.
+/// The type of an array's numbers. Arrays of text and of bits have none.
 std::optional<NumberType> xml_number_type(const XmlElement& array);
 
 /// One VTK XML file: its elements, and the numbers of its arrays. It is not held open, since a
@@ -20,18 +21,33 @@ class VtkXmlFile {
  public:
   explicit VtkXmlFile(InputFile file);
 
-  const std::string& path() const { return path_; }
+  const std::filesystem::path& path() const { return origin_.path; }
+  bool is_outside() const { return origin_.is_outside; }
   /// Such as "ImageData".
   std::string kind() const { return root_.attribute("type"); }
   /// The element of that name.
   const XmlElement& dataset() const;
 
-  [[noreturn]] void fail(const XmlElement& element, std::string_view cause) const;
+  [[noreturn]] void fail(const XmlElement& element, const Message& cause) const;
+  [[noreturn]] void fail(const XmlElement& element, std::string_view cause) const {
+    fail(element, plain(cause));
+  }
+  /// Gives the element's place to an InputError from `work`.
+  template <class Work>
+  void locate_at(const XmlElement& element, const Work& work) const {
+    try {
+      work();
+    } catch (const InputError& error) {
+      fail(element, error.message());
+    }
+  }
   /// The numbers in an attribute, of which there must be `count`.
   std::vector<double> numbers(const XmlElement& element, const char* key, std::size_t count,
                               const char* fallback = "") const;
   Extent extent(const XmlElement& element, const char* key) const;
   std::size_t components(const XmlElement& array) const;
+  /// The time steps at which an array holds. One that names none holds at all of them.
+  std::vector<std::int64_t> time_steps(const XmlElement& array) const;
 
   /// The most numbers that a file of this size can hold.
   std::uint64_t capacity() const;
@@ -56,7 +72,7 @@ class VtkXmlFile {
   VtkEncoding encoding_of(const XmlElement& array) const;
   ByteReader open_bytes(InputFile& file, const XmlElement& array, std::size_t count) const;
 
-  std::string path_;
+  NamedFile origin_;
   XmlElement root_;
   std::uint64_t size_;
   VtkEncoding encoding_;

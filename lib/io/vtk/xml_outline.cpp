@@ -6,6 +6,8 @@
 #include <memory>
 
 #include "clabi/error.hpp"
+#include "io/bytes/libraries.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 #ifdef CLABI_HAS_EXPAT
@@ -67,8 +69,8 @@ class OutlineReader {
       }
     }
     if (!fault_.empty() || open_.front().children.size() + open_.size() < 2) {
-      throw InputError(fmt::format("{}, line {}: the XML is damaged or cut short: {}", file_.name(),
-                                   XML_GetCurrentLineNumber(parser_.get()), fault_));
+      throw InputError(failure("malformed_file", "{}, line {}: the XML is damaged or cut short: {}",
+                               file_.name(), XML_GetCurrentLineNumber(parser_.get()), fault_));
     }
     while (open_.size() > 1) fold();
     return std::move(open_.front().children.front());
@@ -133,9 +135,7 @@ XmlElement read_xml_outline(InputFile& file, std::string_view last_tag) {
 #else
 
 XmlElement read_xml_outline(InputFile& file, std::string_view /*last_tag*/) {
-  throw InputError(fmt::format(
-      "{} is XML, and clabi was built without expat; install libexpat1-dev and build it again",
-      file.name()));
+  throw InputError(optional_expat.missing_for(file.name()));
 }
 
 #endif

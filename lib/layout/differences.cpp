@@ -18,39 +18,63 @@ namespace clabi::detail {
 namespace {
 
 /// Whether two scalars or vectors read the same bits as the same values.
-bool are_compatible(const Layout& a, const Layout& b) {
+bool are_compatible(const Layout& a, const Layout& b, Signs signs) {
   if (a.scalar == b.scalar) return true;
   if (bits_type(a.scalar) != bits_type(b.scalar)) return false;
   // Most hosts have no half, and hold its bits in a ushort.
   if (a.scalar == Scalar::f16 || b.scalar == Scalar::f16) {
     return a.scalar == Scalar::u16 || b.scalar == Scalar::u16;
   }
-  return (a.is_enum || b.is_enum) && !is_floating(a.scalar) && !is_floating(b.scalar);
+  if (is_floating(a.scalar) || is_floating(b.scalar)) return false;
+  return a.is_enum || b.is_enum || signs == Signs::may_differ;
 }
 
 std::string type_of(const MemberRow& row) { return describe_type(row.layout()); }
 
 bool is_enum(const MemberRow& row) { return innermost_element(row.layout()).is_enum; }
 
-/// Where both sides have one long array, its first element speaks for the rest.
-void shorten_shared_arrays(Layout& host, Layout& device) {
-  constexpr std::size_t long_array = 4096;
-  if (host.kind != device.kind) return;
-  if (host.kind == Layout::Kind::array && host.length > long_array &&
-      host.length == device.length && host.size == device.size) {
-    host.length = device.length = 1;
+/// Whether `member` of `own` overlaps a view of a union that `other` lacks.
+bool has_lone_view(const Member& member, const Layout& own, const Layout& other) {
+  return std::ranges::any_of(own.members, [&](const Member& view) {
+    const bool overlaps = &view != &member && view.offset < member.offset + member.layout.size &&
+                          member.offset < view.offset + view.layout.size;
+    return overlaps && std::ranges::none_of(other.members, [&](const Member& each) {
+             return each.name == view.name && each.layout.size == view.layout.size;
+           });
+  });
+}
+
+/// Finds the long arrays that both sides have. Comparing their first elements is enough.
+void find_shared_arrays(const Layout& host, const Layout& device, std::set<const Layout*>& found) {
+  constexpr std::size_t long_array_bytes = 4096;
+  if (host.kind != device.kind || host.size <= long_array_bytes) return;
+  if (host.kind == Layout::Kind::array && host.length == device.length &&
+      host.size == device.size) {
+    found.insert({&host, &device});
   }
-  for (Member& ours : host.members) {
+  for (const Member& ours : host.members) {
     const auto theirs = std::ranges::find(device.members, ours.name, &Member::name);
-    if (theirs != device.members.end() && theirs->offset == ours.offset) {
-      shorten_shared_arrays(ours.layout, theirs->layout);
+    if (theirs == device.members.end() || theirs->offset != ours.offset) continue;
+    if (!has_lone_view(ours, host, device) && !has_lone_view(*theirs, device, host)) {
+      find_shared_arrays(ours.layout, theirs->layout, found);
     }
   }
 }
 
+/// Whether one side gave the start or the end of a padding array to another member.
+bool is_shortened_padding(const MemberRow& a, const MemberRow& b) {
+  const bool share_an_end =
+      a.offset == b.offset || a.offset + a.layout().size == b.offset + b.layout().size;
+  return share_an_end && a.layout().size != b.layout().size && hints_at_padding(a.member->name) &&
+         (a.layout().kind == Layout::Kind::array || b.layout().kind == Layout::Kind::array) &&
+         innermost_element(a.layout()).size == innermost_element(b.layout()).size;
+}
+
 class Comparison {
  public:
-  Comparison(const Layout& host, const Layout& device) : host_(host), device_(device) {
+  Comparison(const Layout& host, const Layout& device, const std::set<const Layout*>& shared_arrays,
+             Signs signs)
+      : host_(host, shared_arrays), device_(device, shared_arrays), signs_(signs) {
     for (const MemberRow& row : host_.rows()) compare_namesakes(row);
     for (const FlatScalar& scalar : device_.scalars()) compare_scalar(scalar, false);
     for (const FlatScalar& scalar : host_.scalars()) compare_scalar(scalar, true);
@@ -75,6 +99,10 @@ class Comparison {
   void compare_namesakes(const MemberRow& ours) {
     const MemberRow* theirs = namesake_of(ours);
     if (theirs == nullptr || names_padding(ours.member->name)) return;
+    if (is_shortened_padding(ours, *theirs)) {
+      padding_.insert({&ours, theirs});
+      return;
+    }
     const Layout& our_element = innermost_element(ours.layout());
     const Layout& their_element = innermost_element(theirs->layout());
     if (ours.offset != theirs->offset) {
@@ -83,7 +111,7 @@ class Comparison {
       shift_ = 0;
     }
     if (!ours.has_members() && !theirs->has_members()) {
-      if (!are_compatible(our_element, their_element)) report_types(ours, *theirs);
+      if (!are_compatible(our_element, their_element, signs_)) report_types(ours, *theirs);
     } else if (ours.layout().length > 1 && ours.layout().length == theirs->layout().length &&
                ours.has_members() && theirs->has_members() &&
                ours.layout().size != theirs->layout().size) {
@@ -131,12 +159,16 @@ class Comparison {
     errors_.push_back({true, paths(ours, theirs), message, fix_for_type(ours, theirs)});
   }
 
-  static bool agree(const FlatScalar& a, const FlatScalar& b) {
-    return a.offset == b.offset && are_compatible(*a.type, *b.type);
+  bool is_padding(const MemberRow& row) const {
+    return names_padding(row.member->name) || padding_.contains(&row);
+  }
+
+  bool agree(const FlatScalar& a, const FlatScalar& b) const {
+    return a.offset == b.offset && are_compatible(*a.type, *b.type, signs_);
   }
 
   /// In a union the member of the same name is the one meant.
-  static const FlatScalar* partner_of(const FlatScalar& scalar, const FlatStruct& other) {
+  const FlatScalar* partner_of(const FlatScalar& scalar, const FlatStruct& other) const {
     const FlatScalar* partner = nullptr;
     for (const FlatScalar* each : other.overlapping(scalar)) {
       if (agree(scalar, *each) && (partner == nullptr || each->row->path == scalar.row->path)) {
@@ -158,7 +190,7 @@ class Comparison {
 
     if (const FlatScalar* partner = partner_of(scalar, other)) {
       if (!on_host) note_spelling(*partner->row, row);
-    } else if (names_padding(row.member->name)) {
+    } else if (is_padding(row)) {
       note(row, fmt::format("{} on the {} is taken for padding", row.path, side));
     } else if (std::ranges::any_of(own.overlapping(scalar), [&](auto* view) {
                  return partner_of(*view, other) != nullptr;
@@ -166,8 +198,7 @@ class Comparison {
       note(row, fmt::format("{} is a view of a union that only the {} has", row.path, side));
     } else if (facing.empty()) {
       report_unmatched(scalar, on_host);
-    } else if (const MemberRow& opposite = *facing.front()->row;
-               names_padding(opposite.member->name)) {
+    } else if (const MemberRow& opposite = *facing.front()->row; is_padding(opposite)) {
       note(row, fmt::format("{} on the {} meets the padding {}", row.path, side, opposite.path));
     } else {
       report_types(on_host ? row : opposite, on_host ? opposite : row);
@@ -244,21 +275,23 @@ class Comparison {
 
   FlatStruct host_;
   FlatStruct device_;
+  Signs signs_;
   std::vector<Difference> errors_;
   std::vector<Difference> notes_;
   std::set<const MemberRow*> blamed_;
   std::set<const MemberRow*> noted_;
+  /// Members that are padding, though their names alone leave that in doubt.
+  std::set<const MemberRow*> padding_;
   std::ptrdiff_t shift_ = 0;
   std::size_t last_move_ = 0;
 };
 
 }  // namespace
 
-std::vector<Difference> find_differences(const Layout& host, const Layout& device) {
-  Layout ours = host;
-  Layout theirs = device;
-  shorten_shared_arrays(ours, theirs);
-  return Comparison(ours, theirs).differences();
+std::vector<Difference> find_differences(const Layout& host, const Layout& device, Signs signs) {
+  std::set<const Layout*> shared_arrays;
+  find_shared_arrays(host, device, shared_arrays);
+  return Comparison(host, device, shared_arrays, signs).differences();
 }
 
 }  // namespace clabi::detail

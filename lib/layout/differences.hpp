@@ -16,8 +16,12 @@ struct Difference {
   std::string fix;
 };
 
+/// Whether an integer agrees with one of the same width and the other sign.
+enum class Signs { must_match, may_differ };
+
 /// Compares two structs that were written independently, by the offsets and types of their
 /// flattened scalars. Members may overlap, as those of a union do. Errors come first.
-std::vector<Difference> find_differences(const Layout& host, const Layout& device);
+std::vector<Difference> find_differences(const Layout& host, const Layout& device,
+                                         Signs signs = Signs::must_match);
 
 }  // namespace clabi::detail

@@ -7,6 +7,7 @@
 #include "clabi/layout/detail/names.hpp"
 #include "layout/declarations.hpp"
 #include "layout/leaves.hpp"
+#include "layout/scalars.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -17,6 +18,22 @@ std::string declaration(const MemberRow& row, const Layout& type, bool for_host)
   const bool prefixed = for_host && element.kind != Layout::Kind::structure;
   return fmt::format("`{}{} {}{};`", prefixed ? "cl_" : "", describe_type(element),
                      row.member->name, array_suffix(type));
+}
+
+/// The type that would make `row` agree with `other`. Members of different names may cover
+/// different bytes, so a member keeps its shape where another scalar is all that it needs.
+Layout type_to_match(const MemberRow& row, const MemberRow& other) {
+  const Scalar wanted = innermost_element(other.layout()).scalar;
+  if (row.path == other.path || row.has_members() || other.has_members() ||
+      scalar_size(innermost_element(row.layout()).scalar) != scalar_size(wanted) ||
+      innermost_element(row.layout()).scalar == wanted) {
+    return other.layout();
+  }
+  Layout type = row.layout();
+  Layout* element = &type;
+  while (element->kind == Layout::Kind::array) element = &element->members.front().layout;
+  element->scalar = wanted;
+  return type;
 }
 
 std::string padding_fix(std::size_t on_host, std::size_t on_device, const std::string& where) {
@@ -48,8 +65,8 @@ bool is_overtaken(const FlatStruct& side, const MemberRow& row, const FlatStruct
 
 std::string fix_for_type(const MemberRow& on_host, const MemberRow& on_device) {
   return fmt::format("declare {} on the host, or {} on the device",
-                     declaration(on_host, on_device.layout(), true),
-                     declaration(on_device, on_host.layout(), false));
+                     declaration(on_host, type_to_match(on_host, on_device), true),
+                     declaration(on_device, type_to_match(on_device, on_host), false));
 }
 
 std::string fix_for_absence(const MemberRow& row, bool is_on_host) {

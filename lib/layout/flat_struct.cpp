@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "clabi/error.hpp"
 #include "layout/scalars.hpp"
@@ -26,7 +27,8 @@ std::string loose_name(std::string_view name) {
 
 }  // namespace
 
-FlatStruct::FlatStruct(const Layout& layout) : size_(layout.size), rows_(member_rows(layout)) {
+FlatStruct::FlatStruct(const Layout& layout, std::set<const Layout*> sampled)
+    : size_(layout.size), sampled_(std::move(sampled)), rows_(member_rows(layout)) {
   for (const MemberRow& row : rows_) {
     by_path_.emplace(row.path, &row);
     by_member_.emplace(row.member, &row);
@@ -43,7 +45,8 @@ void FlatStruct::flatten(const Layout& layout, std::size_t offset, const MemberR
     }
     return;
   }
-  for (std::size_t i = 0; i < layout.length; ++i) {
+  const std::size_t length = sampled_.contains(&layout) ? 1 : layout.length;
+  for (std::size_t i = 0; i < length; ++i) {
     if (layout.kind == Layout::Kind::array) {
       const Layout& element = layout.members.front().layout;
       flatten(element, offset + i * element.size, row);
@@ -81,6 +84,8 @@ std::vector<const FlatScalar*> FlatStruct::overlapping(const FlatScalar& scalar)
 bool names_padding(std::string_view name) {
   std::string stem = loose_name(name);
   stem.erase(stem.find_last_not_of("0123456789") + 1);
+  // Many styles start a member's name with m, and no word for padding starts with it.
+  if (stem.size() > 1 && stem.front() == 'm') stem.erase(0, 1);
   return stem.empty() || std::ranges::count(padding_words, stem) > 0;
 }
 

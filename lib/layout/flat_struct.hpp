@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,8 +24,9 @@ struct FlatScalar {
 
 class FlatStruct {
  public:
-  /// `layout` must outlive this. Throws InputError if it has too many scalars to list.
-  explicit FlatStruct(const Layout& layout);
+  /// `layout` must outlive this. Of the arrays in `sampled`, only the first element is listed.
+  /// Throws InputError if there are too many scalars to list.
+  FlatStruct(const Layout& layout, std::set<const Layout*> sampled);
   FlatStruct(const FlatStruct&) = delete;
   FlatStruct& operator=(const FlatStruct&) = delete;
 
@@ -43,6 +45,7 @@ class FlatStruct {
   void flatten(const Layout& layout, std::size_t offset, const MemberRow* row);
 
   std::size_t size_;
+  std::set<const Layout*> sampled_;
   std::vector<MemberRow> rows_;
   std::vector<FlatScalar> scalars_;
   std::map<std::string, const MemberRow*> by_path_;
@@ -50,10 +53,11 @@ class FlatStruct {
   std::multimap<std::string, const MemberRow*> by_loose_name_;
 };
 
-/// Whether a name says that its member only fills a gap: "pad0" does, and "pad_width" does not.
+/// Whether a name says that its member only fills a gap: "pad0" and "m_padding" do, and
+/// "pad_width" does not.
 bool names_padding(std::string_view name);
 
-/// The same, where any doubt may go in favour of padding.
+/// Whether a name holds a word for padding anywhere, as "pad_width" does too.
 bool hints_at_padding(std::string_view name);
 
 }  // namespace clabi::detail

@@ -1,6 +1,7 @@
 #include "layout/differences.hpp"
 
 #include <cstdint>
+#include <utility>
 
 #include "clabi/layout/reflect.hpp"
 #include "support/testing.hpp"
@@ -127,4 +128,56 @@ TEST_CASE("a very long array is compared by its element") {
   const Layout floats = record(4 * length, {{"v", 0, detail::array_layout(float_type, length)}});
   CHECK(detail::find_differences(ints, ints).empty());
   CHECK(errors_between(ints, floats).size() == 1);
+}
+
+TEST_CASE("advice on a long array gives its true lengths") {
+  constexpr std::size_t length = 131072;
+  const auto table_of = [](const Layout& type) {
+    return record(8 * length,
+                  {{"v", 0, detail::array_layout(detail::array_layout(type, length), 2)}});
+  };
+  const auto errors = errors_between(table_of(int_type), table_of(uint_type));
+  REQUIRE(errors.size() == 1);
+  CHECK(errors[0].message == "v is int[2][131072] on the host and uint[2][131072] on the device");
+  CHECK(errors[0].fix ==
+        "declare `cl_uint v[2][131072];` on the host, or `int v[2][131072];` on the device");
+}
+
+TEST_CASE("a view that only one side has of a long array is a note") {
+  const Member ints{"v", 0, detail::array_layout(int_type, 5000)};
+  const Member floats{"f", 0, detail::array_layout(float_type, 100)};
+  check_only_notes(record(20000, {ints}), record(20000, {ints, floats}));
+}
+
+TEST_CASE("advice on members of different names keeps the size of each") {
+  const auto errors =
+      errors_between(two_ints, record(8, {{"ab", 0, detail::array_layout(float_type, 2)}}));
+  REQUIRE(!errors.empty());
+  CHECK(errors[0].fix == "declare `cl_float a;` on the host, or `int ab[2];` on the device");
+}
+
+TEST_CASE("one side may give a part of its padding to a member") {
+  const auto pair_named = [](const char* name, const Layout& taker) {
+    return std::pair{record(12, {{name, 0, detail::array_layout(int_type, 3)}}),
+                     record(12, {{"uid", 0, taker}, {name, 4, detail::array_layout(int_type, 2)}})};
+  };
+  for (const char* name : {"m_padding", "mPad0", "m_unused", "tail_padding", "reservedForGpu"}) {
+    for (const Layout& taker : {int_type, float_type}) {
+      const auto [whole, shortened] = pair_named(name, taker);
+      check_only_notes(whole, shortened);
+      check_only_notes(shortened, whole);
+    }
+  }
+  const auto [whole, shortened] = pair_named("m_counts", int_type);
+  CHECK(errors_between(whole, shortened).size() == 1);
+}
+
+TEST_CASE("where signs may differ, widths and floats still may not") {
+  const auto has_error = [](const Layout& type) {
+    const Layout device = record(8, {{"a", 0, int_type}, {"b", 4, type}});
+    return detail::find_differences(two_ints, device, detail::Signs::may_differ).at(0).is_error;
+  };
+  CHECK(!has_error(uint_type));
+  CHECK(has_error(float_type));
+  CHECK(has_error(layout_of<std::uint16_t>()));
 }

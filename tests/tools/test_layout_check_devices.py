@@ -59,6 +59,69 @@ def test_the_text_sets_the_sides_beside_each_other_with_a_fix(checker):
     assert rows[-1].startswith("Failed.")
 
 
+def test_members_may_have_the_names_of_built_ins_and_of_macros(checker):
+    """PoCL renames its built-in functions by macro, and so any member of such a name."""
+    members = "float length, step; struct { int max[2]; } dot; int min, clamp, mix, tag;"
+    device = f"""
+        #undef min
+        #define min(a, b) ((a) < (b) ? (a) : (b))
+        #undef clamp
+        typedef struct {{ {members} }} S;
+        #undef mix
+        #define mix 3
+        #define tag min"""
+    report = checker.pair(f"struct S {{ {members} }};", device)
+    assert offsets(comparisons(report)[0]["device"])["tag"] == 28
+    assert outcomes(report) == ["intact"]
+    assert report["notes"] == []
+
+
+def test_a_difference_of_sign_alone_makes_its_trip_and_can_be_accepted(checker):
+    host = "struct S { int n; unsigned char c[4]; short a, b; int v[131072]; };"
+    device = "typedef struct { uint n; char c[4]; ushort2 ab; uint v[131072]; } S;"
+    report = checker.pair(host, device, takes="global S* s", status=1)
+    assert outcomes(report) == ["intact"]
+    assert all("--ignore-sign" in error["fix"] for error in differences(report, "error"))
+    report = checker.pair(host, device, "--ignore-sign", takes="global S* s")
+    assert outcomes(report) == ["intact"]
+    assert len(differences(report, "note")) == 4
+
+
+def test_a_sign_does_not_excuse_other_differences(checker):
+    host = "struct S { int n; int x; };"
+    for flags in [[], ["--ignore-sign"]]:
+        report = checker.pair(host, "typedef struct { uint n; float x; } S;", *flags, status=1)
+        assert outcomes(report) == ["not_run"]
+        assert all("--ignore-sign" not in error["fix"] for error in differences(report, "error"))
+
+
+def test_shortened_padding_and_a_pointer_in_a_union_are_notes(checker):
+    union = "union { void* body; int index; };"
+    report = checker.pair(
+        f"struct S {{ {union} int m_padding[3]; int last; }};",
+        f"typedef struct {{ {union} int uid; int m_padding[2]; int last; }} S;",
+        takes="global S* s",
+    )
+    noted = {member for note in differences(report, "note") for member in note["members"]}
+    assert {"body", "uid"} <= noted
+    assert outcomes(report) == ["intact"]
+
+
+def test_the_text_has_the_differences_and_one_line_for_each_struct_that_agrees(checker):
+    members = " ".join(f"int m{i};" for i in range(40))
+    shared = "".join(f"typedef struct {{ {members} }} A{i};\n" for i in range(5))
+    odd = members.replace("int m20", "float m20")
+    takes = ", ".join(f"global {name}* {name}_" for name in ["S", "A0", "A1", "A2", "A3", "A4"])
+    checker.write("host.h", f"{shared}typedef struct {{ {members} }} S;")
+    checker.write("kernel.cl", f"{shared}typedef struct {{ {odd} }} S; kernel void k({takes}) {{}}")
+    files = ["--host", "host.h", "--kernel", "kernel.cl"]
+    lines = checker.run(*files, status=1).stdout.splitlines()
+    assert [line for line in lines if "A3" in line] == ["struct A3: agrees (160 bytes)"]
+    assert "  error: m20 is int on the host and float on the device" in lines
+    assert len(lines) < 25
+    assert checker.run(*files, "--verbose", status=1).stdout.count(" m39") == 12
+
+
 def test_the_driver_has_the_last_word(checker):
     """Only a real compiler for this machine defines one of these macros."""
     device = """

@@ -71,6 +71,49 @@ def test_a_layout_that_clang_guessed_is_invalid(checker, host, cause):
     assert cause in reasons(report)
 
 
+DEEP_IN_C = """
+    #include "lib/real.h"
+    typedef struct Early Early;
+    typedef struct { real_t x; } Inner;
+    struct Early { int i; Inner inner; };
+    typedef struct { Early early[2]; } B;
+    typedef B Alias;
+    typedef struct { Alias b; } C;
+    typedef struct { union { struct { C c; } in; }; } S;"""
+DEEP_IN_CPP = """
+    #include "lib/real.h"
+    namespace geo { struct Inner { real_t x; }; struct Base { Inner inner; }; }
+    struct Derived : geo::Base {};
+    template <class T> struct Box { T content; };
+    struct C { Box<Derived> box; };
+    struct S { C c[2]; };"""
+
+
+@pytest.mark.parametrize(
+    ("host", "device"),
+    [(DEEP_IN_C, INT_AND_FLOAT), (DEEP_IN_CPP, INT_AND_FLOAT), (INT_AND_FLOAT, DEEP_IN_C)],
+    ids=["c", "c++", "kernel"],
+)
+def test_an_unknown_type_at_any_depth_is_named_with_its_struct_and_header(checker, host, device):
+    [said] = checker.pair_without_device(host, device, status=2)["structs"][0]["not_checked"]
+    for words in ["S cannot be laid out", "unknown type name 'real_t'", "Inner", "lib/real.h"]:
+        assert words in said
+
+
+def test_a_pointer_to_a_broken_struct_does_no_harm(checker):
+    host = "struct Bad { unknown_t u; }; typedef Bad* Handle; struct S { Handle h; };"
+    report = checker.pair_without_device(host, "typedef struct { ulong h; } S;")
+    assert comparisons(report)[0]["agrees"]
+
+
+def test_a_pointer_in_a_union_may_have_another_size_but_may_not_go_by_value(checker):
+    shared = "typedef struct { union { void* p; int i[2]; } u[2]; } S;"
+    report = checker.pair_without_device(shared, shared, "--target", "i386", takes="global S* s")
+    assert [each["agrees"] for each in comparisons(report)] == [True, True]
+    report = checker.pair_without_device(shared, shared, status=1)
+    assert "in a buffer" in differences(report, "error")[0]["fix"]
+
+
 @pytest.mark.parametrize("member", ["count a;", "int a : 3;"])
 def test_an_invalid_struct_on_the_device_is_status_2(checker, member):
     device = f"typedef struct {{ {member} float b; }} S;"
@@ -86,6 +129,7 @@ def test_an_invalid_struct_on_the_device_is_status_2(checker, member):
         ("float* m;", "global float* m;", "index"),
         ("int local; int m;", "int local; int m;", "keyword"),
         ("double m;", "float m;", "cl_float m;"),
+        ("int v[131072];", "unsigned v[131072];", "`cl_uint v[131072];` on the host"),
         ("int m; int n;", "int n;", "add `int m;` on the device"),
     ],
 )

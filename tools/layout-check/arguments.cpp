@@ -125,6 +125,12 @@ void add_flags(CLI::App& app, Arguments& a, Given& given) {
   with_host("--struct", "HOST[=DEVICE]", given.pairs,
             "Pair two names, or choose among namesakes by scope or as NAME@LINE");
   with_host("--ignore", "NAME", a.ignored, "Leave out a device's struct, or a whole kernel");
+  app.add_flag("--ignore-sign", a.ignore_sign, "Accept signed against unsigned of the same width")
+      ->needs(kernel)
+      ->group(group);
+  app.add_flag("--verbose", a.verbose, "Show every member, note and trip, also where all agrees")
+      ->needs(kernel)
+      ->group(group);
   app.add_flag("--emit", a.emit, "Print OpenCL C declarations that match the host's")
       ->needs(host)
       ->excludes(kernel)

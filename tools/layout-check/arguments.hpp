@@ -32,6 +32,8 @@ struct Arguments : CommonArguments {
   std::vector<std::string> shapes;
   double timeout = 60;
   bool emit = false;
+  bool ignore_sign = false;
+  bool verbose = false;
 };
 
 /// Returns nothing if the command line asked for help or the version, which have then been printed.

@@ -14,9 +14,9 @@
 namespace clabi::tools {
 namespace {
 
-template <class Report>
-int print(const Report& report, bool as_json) {
-  as_json ? print_as_json(report) : print_text(report);
+template <class Report, class... TextOptions>
+int print(const Report& report, bool as_json, TextOptions... options) {
+  as_json ? print_as_json(report) : print_text(report, options...);
   return report.status();
 }
 
@@ -40,7 +40,7 @@ int check(const Arguments& a) {
     return done;
   }
   if (a.host_files.empty()) return print(check_shapes(a), a.json);
-  if (!a.kernel_files.empty()) return print(check_sources(a), a.json);
+  if (!a.kernel_files.empty()) return print(check_sources(a), a.json, a.verbose);
   show_host(a);
   return done;
 }

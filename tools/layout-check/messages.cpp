@@ -23,7 +23,7 @@ static void from_json(const nlohmann::json& json, Member& member) {
 
 namespace tools {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemberFacts, path, spelling, place, special)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemberFacts, path, spelling, place, special, has_macro)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, names, spelling, file, line, layout, members, problems)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelParameter, name, space, record, layout, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSignature, name, parameters)

@@ -21,6 +21,8 @@ struct MemberFacts {
   /// The file and line as a build log would give them: "params.h:12:".
   std::string place;
   SpecialType special = SpecialType::none;
+  /// Whether the kernel files also define a macro with this member's name.
+  bool has_macro = false;
 };
 
 /// A struct or union in the user's source.

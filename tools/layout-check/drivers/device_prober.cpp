@@ -1,5 +1,7 @@
 #include "layout-check/drivers/device_prober.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -56,13 +58,16 @@ bool holds_double(const Layout& layout) {
   return detail::holds(layout, [](const Layout& part) { return part.scalar == Scalar::f64; });
 }
 
-/// A macro that the source defines later may have a member's name.
-std::string undefine_members(const Layout& layout) {
-  std::string text;
-  for (const detail::MemberRow& row : detail::member_rows(layout)) {
-    if (row.member->name != "defined") text += "#undef " + row.member->name + "\n";
+/// Makes the members' names mean after `source` what they meant where the struct was declared.
+/// The source may define a macro of such a name later, which is undone here. A driver's own macro
+/// stays, since it renamed the member too: PoCL turns `length` into `_cl_length`.
+void undo_macros(const Record& record, std::string& source) {
+  for (const MemberFacts& member : record.members) {
+    if (!member.has_macro) continue;
+    const std::string name = member.path.substr(member.path.rfind('.') + 1);
+    source = fmt::format("#pragma push_macro(\"{0}\")\n{1}#undef {0}\n#pragma pop_macro(\"{0}\")\n",
+                         name, source);
   }
-  return text;
 }
 
 /// Whether an error in a build log concerns this struct.
@@ -118,7 +123,7 @@ ProbeRequest DeviceProber::request_for(Job job,
       const Record& record = records_->at(index);
       if (uses_own) {
         probed.type = record.spelling;
-        request.source += undefine_members(record.layout);
+        undo_macros(record, request.source);
       }
       probed.layout =
           readable(job == Job::send ? measurement(index).measured.at(0) : record.layout, record);

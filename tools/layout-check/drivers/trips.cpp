@@ -68,14 +68,15 @@ std::vector<ArgumentList> distinct_lists(const std::vector<KernelSignature>& ker
   return lists;
 }
 
-/// Why a struct makes no trip on a device, or empty. A trip would only repeat a known mismatch.
-/// The first comparison that lists the device is the one for this machine.
+/// Why a struct makes no trip on a device, or empty. A trip would only repeat a known mismatch,
+/// but a difference of sign moves no byte. The first comparison that lists the device is the one
+/// for this machine.
 std::string obstacle_to(const StructReport& report, std::size_t device) {
   const auto here = std::ranges::find_if(report.comparisons, [&](const Comparison& each) {
     return std::ranges::count(each.devices, device) > 0;
   });
   if (here == report.comparisons.end()) return report.device.names.front() + " was not measured";
-  return here->agrees() ? "" : report.device.names.front() + " differs";
+  return here->agrees_but_for_sign ? "" : report.device.names.front() + " differs";
 }
 
 std::string fix_for(Outcome outcome, const ArgumentList& list) {

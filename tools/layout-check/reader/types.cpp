@@ -251,6 +251,7 @@ class Describer {
     const std::string file = position.path();
     MemberFacts facts{path.empty() ? name : path + "." + name, take(clang_getTypeSpelling(type)),
                       fmt::format("{}:{}:", file.substr(file.rfind('/') + 1), position.line)};
+    facts.has_macro = unit_.has_macro(name);
     Member member{name, bit / 8, layout_of(type, facts.path, facts.special)};
     if (member.layout.kind == Kind::array && member.layout.length == 0) return;
     if (is_bit_field) {

@@ -36,7 +36,8 @@ Unit::Unit(const std::string& text, const std::vector<std::string>& flags) {
   CXTranslationUnit unit = nullptr;
   const CXErrorCode status = clang_parseTranslationUnit2(
       index.get(), files.back().path.c_str(), words.data(), static_cast<int>(words.size()),
-      unsaved.data(), static_cast<unsigned>(unsaved.size()), CXTranslationUnit_KeepGoing, &unit);
+      unsaved.data(), static_cast<unsigned>(unsaved.size()),
+      CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord, &unit);
   if (status == CXError_Crashed) throw SystemError("libclang crashed on these files");
   if (status != CXError_Success) {
     throw InputError(fmt::format("clang cannot start with `{}`; correct the target or the flags",
@@ -44,6 +45,11 @@ Unit::Unit(const std::string& text, const std::vector<std::string>& flags) {
   }
   unit_.reset(unit, [index](CXTranslationUnit each) { clang_disposeTranslationUnit(each); });
   collect_errors();
+  for (const CXCursor child : children_of(root())) {
+    if (child.kind == CXCursor_MacroDefinition && clang_Cursor_isMacroFunctionLike(child) == 0) {
+      macros_.insert(name_of(child));
+    }
+  }
 }
 
 void Unit::collect_errors() {

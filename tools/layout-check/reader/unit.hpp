@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,8 @@ class Unit {
 
   const std::vector<CompileError>& errors() const { return errors_; }
   const std::vector<std::string>& missing_includes() const { return missing_includes_; }
+  /// Whether a macro of this name, without parameters, is defined anywhere in the unit.
+  bool has_macro(const std::string& name) const { return macros_.contains(name); }
 
  private:
   void collect_errors();
@@ -37,6 +40,7 @@ class Unit {
   std::shared_ptr<CXTranslationUnitImpl> unit_;
   std::vector<CompileError> errors_;
   std::vector<std::string> missing_includes_;
+  std::set<std::string> macros_;
 };
 
 }  // namespace clabi::tools

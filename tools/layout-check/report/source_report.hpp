@@ -19,6 +19,8 @@ struct Comparison {
   std::vector<std::size_t> devices;
   Layout device_layout;
   std::vector<detail::Difference> differences;
+  /// Whether the sides agree once signed and unsigned integers count as alike.
+  bool agrees_but_for_sign = false;
 
   bool agrees() const;
 };

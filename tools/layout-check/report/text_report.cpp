@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <span>
 
 #include "layout-check/drivers/probes.hpp"
 #include "layout-check/report/table.hpp"
@@ -52,11 +54,36 @@ bool has_ahead(Rows::const_iterator from, const Rows& rows, const std::string& p
   return std::any_of(from, rows.end(), [&](const MemberRow& row) { return row.path == path; });
 }
 
+/// Whether a difference starts at this member. The members that only move with it do not count.
+bool starts_difference(const MemberRow* row, const Comparison& comparison) {
+  return row != nullptr && std::ranges::any_of(comparison.differences, [&](auto& difference) {
+           const std::size_t count = std::min<std::size_t>(difference.members.size(), 2);
+           return std::ranges::count(std::span(difference.members).first(count), row->path) > 0;
+         });
+}
+
+/// Replaces each long run of rows that are not `wanted` by one row of dots.
+std::vector<TableRow> abridged(const std::vector<TableRow>& table,
+                               const std::set<std::size_t>& wanted) {
+  constexpr std::size_t longest_kept_run = 3;
+  std::vector<TableRow> kept;
+  std::size_t next = 0;
+  for (const std::size_t index : wanted) {
+    if (index - next > longest_kept_run) {
+      kept.push_back({"", "   ...", "", "", "", "|", "   ..."});
+      next = index;
+    }
+    while (next <= index) kept.push_back(table.at(next++));
+  }
+  return kept;
+}
+
 /// Members of one name share a line where their order allows. Others are lined up by offset.
-void print_side_by_side(const Comparison& comparison, const Record& device) {
+void print_side_by_side(const Comparison& comparison, const Record& device, bool verbose) {
   const Rows host_rows = detail::member_rows(comparison.host.layout);
   const Rows device_rows = detail::member_rows(comparison.device_layout);
   std::vector<TableRow> table{{"", "offset", "size", "host", "", "|", "offset", "size", "device"}};
+  std::set<std::size_t> wanted{0};
   auto ours = host_rows.begin();
   auto theirs = device_rows.begin();
   while (ours != host_rows.end() || theirs != device_rows.end()) {
@@ -70,6 +97,10 @@ void print_side_by_side(const Comparison& comparison, const Record& device) {
     }
     const MemberRow* left = take_ours ? &*ours++ : nullptr;
     const MemberRow* right = take_theirs ? &*theirs++ : nullptr;
+    if (starts_difference(left, comparison) || starts_difference(right, comparison)) {
+      // The member before a difference is often its cause.
+      wanted.insert({table.size() - 1, table.size()});
+    }
     TableRow& line = table.emplace_back(TableRow{mark_of(left, right, comparison)});
     std::ranges::copy(cells_of(left, comparison.host), std::back_inserter(line));
     line.emplace_back("|");
@@ -79,17 +110,18 @@ void print_side_by_side(const Comparison& comparison, const Record& device) {
   const std::size_t on_device = comparison.device_layout.size;
   table.push_back({on_host == on_device ? " " : "!", "", fmt::format("{:4}", on_host), "in all", "",
                    "|", "", fmt::format("{:4}", on_device), "in all"});
-  print_table(table);
+  wanted.insert(table.size() - 1);
+  print_table(verbose ? table : abridged(table, wanted));
 }
 
-void print_comparison(const Comparison& comparison, const Record& device) {
+void print_comparison(const Comparison& comparison, const Record& device, bool verbose) {
   const std::string devices =
       comparison.devices.empty() ? "as clang expects it; no device measured it"
                                  : fmt::format("on device {}", fmt::join(comparison.devices, ", "));
   fmt::print("  host: {} ({}) for {}\n  device: {} ({}) {}\n", comparison.host.names.front(),
              place_of(comparison.host), comparison.target, device.names.front(), place_of(device),
              devices);
-  print_side_by_side(comparison, device);
+  print_side_by_side(comparison, device, verbose);
   for (const Difference& difference : comparison.differences) {
     fmt::print("  {}: {}\n", difference.is_error ? "error" : "note", difference.message);
     if (!difference.fix.empty()) fmt::print("    fix: {}\n", difference.fix);
@@ -103,9 +135,41 @@ void print_remarks(const std::vector<std::string>& notes, const std::vector<Omis
     fmt::print("{}not checked: {}\n", indent, omission.reason);
 }
 
-void print_trips(const std::vector<Trip>& trips) {
+/// What follows the verdict on the one line of a struct whose layouts agree.
+std::string describe_agreement(const StructReport& report) {
+  constexpr std::size_t most_names = 4;
+  std::vector<std::string> noted;
+  for (const Comparison& comparison : report.comparisons) {
+    for (const Difference& note : comparison.differences) {
+      if (std::ranges::count(noted, note.members.back()) == 0) noted.push_back(note.members.back());
+    }
+  }
+  if (noted.size() > most_names) {
+    noted[most_names - 1] = fmt::format("and {} more", noted.size() - most_names + 1);
+    noted.resize(most_names);
+  }
+  const Comparison& first = report.comparisons.front();
+  return fmt::format(" ({} bytes{}{}{})", first.device_layout.size,
+                     first.devices.empty() ? "; clang expects the sides to agree" : "",
+                     noted.empty() ? "" : "; notes on ", fmt::join(noted, ", "));
+}
+
+void print_struct(const StructReport& report, bool verbose) {
+  const bool is_brief = !verbose && !report.comparisons.empty() &&
+                        std::ranges::all_of(report.comparisons, &Comparison::agrees);
+  fmt::print("struct {}: {}{}\n", report.device.names.front(), report.verdict(),
+             is_brief ? describe_agreement(report) : "");
+  for (const Comparison& comparison : report.comparisons) {
+    if (verbose || !comparison.agrees()) print_comparison(comparison, report.device, verbose);
+  }
+  print_remarks(report.notes, report.omissions, "  ");
+}
+
+/// The summary counts the trips that arrived or did not run, and a struct says why none did.
+void print_trips(const std::vector<Trip>& trips, bool verbose) {
   const Trip* before = nullptr;
   for (const Trip& trip : trips) {
+    if (!verbose && (trip.outcome == Outcome::intact || trip.outcome == Outcome::not_run)) continue;
     if (before == nullptr || before->signature != trip.signature) {
       const std::size_t others = trip.kernels.size() - 1;
       fmt::print("\nkernel {}({}){}\n", trip.kernels.front(), trip.signature,
@@ -172,20 +236,29 @@ void print_text(const ShapeReport& report) {
                            : "With clabi, some shapes did not arrive or could not be checked.");
 }
 
-void print_text(const SourceReport& report) {
+void print_text(const SourceReport& report, bool verbose) {
   for (const DeviceEntry& device : report.devices) {
     fmt::print("device {}: {}\n", device.index, device.description);
   }
   print_remarks(report.notes, report.omissions, "");
+  // The structs that agree come first, one a line, so that the rest ends up next to the summary.
+  const auto takes_one_line = [&](const StructReport& each) {
+    return !verbose && each.verdict() == "agrees";
+  };
+  if (std::ranges::any_of(report.structs, takes_one_line)) fmt::print("\n");
+  bool hides_notes = false;
   for (const StructReport& each : report.structs) {
-    fmt::print("\nstruct {}: {}\n", each.device.names.front(), each.verdict());
-    for (const Comparison& comparison : each.comparisons) {
-      if (&comparison != &each.comparisons.front()) fmt::print("\n");
-      print_comparison(comparison, each.device);
-    }
-    print_remarks(each.notes, each.omissions, "  ");
+    if (!takes_one_line(each)) continue;
+    print_struct(each, verbose);
+    for (const Comparison& one : each.comparisons) hides_notes |= !one.differences.empty();
   }
-  print_trips(report.trips);
+  if (hides_notes) fmt::print("--verbose spells out these notes.\n");
+  for (const StructReport& each : report.structs) {
+    if (takes_one_line(each)) continue;
+    fmt::print("\n");
+    print_struct(each, verbose);
+  }
+  print_trips(report.trips, verbose);
   print_summary(report);
 }
 

@@ -8,7 +8,10 @@
 namespace clabi::tools {
 
 void print_text(const ShapeReport& report);
-void print_text(const SourceReport& report);
+
+/// Prints what differs or failed, and one line for each struct that agrees. `verbose` adds every
+/// member, note and trip.
+void print_text(const SourceReport& report, bool verbose);
 
 /// The host's structs on each platform.
 void print_text(const std::vector<Reading>& platforms);

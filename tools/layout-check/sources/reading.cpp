@@ -118,12 +118,14 @@ ProbeRequest own_source(const Arguments& a) {
   return request;
 }
 
+std::string describe_missing_includes(const Reading& reading) {
+  if (reading.missing_includes.empty()) return "";
+  return fmt::format("\n  not found, so add -I: {}", fmt::join(reading.missing_includes, ", "));
+}
+
 std::string describe_trouble(const Reading& reading) {
   constexpr std::size_t most_errors = 5;
-  std::string text;
-  if (!reading.missing_includes.empty()) {
-    text = fmt::format("\n  not found, so add -I: {}", fmt::join(reading.missing_includes, ", "));
-  }
+  std::string text = describe_missing_includes(reading);
   for (std::size_t i = 0; i < std::min(reading.errors.size(), most_errors); ++i) {
     text += "\n  " + reading.errors[i];
   }

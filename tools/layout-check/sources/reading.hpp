@@ -19,6 +19,9 @@ Reading read_host(const Arguments& a, const std::string& target, std::vector<std
 /// A request with the source and flags that make a driver read the kernel files.
 ProbeRequest own_source(const Arguments& a);
 
+/// Names a reading's missing includes, as a line to append to a message. Empty if there are none.
+std::string describe_missing_includes(const Reading& reading);
+
 /// Lists a reading's missing includes and first errors, as lines to append to a message.
 std::string describe_trouble(const Reading& reading);
 

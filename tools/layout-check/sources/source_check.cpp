@@ -47,7 +47,8 @@ class SourceCheck {
     report_unknown_parameters();
     for (const Record& record : kernels_.records) pair(record);
     if (std::ranges::all_of(sides_, &std::vector<HostSide>::empty)) {
-      report_.omissions.push_back({bad_input, "no struct could be paired, so nothing was checked"});
+      report_.omissions.push_back(
+          {bad_input, "no struct could be compared, so nothing was checked"});
       return std::move(report_);
     }
     measure();
@@ -145,19 +146,22 @@ class SourceCheck {
           {unpaired_status(),
            fmt::format(
                "parameter {} of kernel {}: {}. Add the file or macro that defines its type, "
-               "or use --ignore {}",
-               unknown->name, kernel.name, unknown->problem, kernel.name)});
+               "or use --ignore {}{}",
+               unknown->name, kernel.name, unknown->problem, kernel.name,
+               describe_missing_includes(kernels_))});
     }
   }
 
-  static bool is_sound(const Record& record, std::string_view side, StructReport& report) {
+  static bool is_sound(const Record& record, const Reading& reading, std::string_view side,
+                       StructReport& report) {
     if (record.problems.empty()) return true;
     report.is_invalid = true;
     add_once(
         report.omissions,
-        {bad_input, fmt::format("the {0}'s declaration cannot be laid out:\n    {1}\n  fix: "
-                                "supply what it needs with -I, --{0}-flags or an earlier --{0}",
-                                side, fmt::join(record.problems, "\n    "))});
+        {bad_input, fmt::format("the {0}'s {1} cannot be laid out:\n    {2}{3}\n  fix: supply "
+                                "what it needs with -I, --{0}-flags or an earlier --{0}",
+                                side, record.names.front(), fmt::join(record.problems, "\n    "),
+                                describe_missing_includes(reading))});
     return false;
   }
 
@@ -165,7 +169,7 @@ class SourceCheck {
     StructReport& report = report_.structs.emplace_back();
     std::vector<HostSide>& sides = sides_.emplace_back();
     report.device = device;
-    if (!is_sound(device, "kernel", report)) return;
+    if (!is_sound(device, kernels_, "kernel", report)) return;
     for (const Reading& host : hosts_) {
       const Pairing pairing = find_hosts(device, host, a_.pairs);
       if (pairing.hosts.empty()) {
@@ -177,7 +181,7 @@ class SourceCheck {
         add_once(report.notes, pairing.remark);
       }
       for (const Record* record : pairing.hosts) {
-        if (is_sound(*record, "host", report)) sides.push_back({host.target, record});
+        if (is_sound(*record, host, "host", report)) sides.push_back({host.target, record});
       }
     }
   }
@@ -238,6 +242,20 @@ class SourceCheck {
     return groups;
   }
 
+  void add_differences(Comparison& comparison, const Record& device, Usage usage) const {
+    const auto differences = [&](detail::Signs signs) {
+      return compare_records(comparison.host, device, comparison.device_layout, usage, signs);
+    };
+    comparison.differences = differences(detail::Signs::may_differ);
+    comparison.agrees_but_for_sign = comparison.agrees();
+    if (a_.ignore_sign) return;
+    comparison.differences = differences(detail::Signs::must_match);
+    for (detail::Difference& each : comparison.differences) {
+      if (!each.is_error || !comparison.agrees_but_for_sign) continue;
+      each.fix += "; only the sign differs, which --ignore-sign accepts";
+    }
+  }
+
   void compare(std::size_t index) {
     if (sides_[index].empty()) return;
     StructReport& report = report_.structs[index];
@@ -246,8 +264,7 @@ class SourceCheck {
       for (Comparison comparison : groups) {
         comparison.target = side.target;
         comparison.host = *side.record;
-        comparison.differences =
-            compare_records(*side.record, report.device, comparison.device_layout, usage_of(index));
+        add_differences(comparison, report.device, usage_of(index));
         report.comparisons.push_back(std::move(comparison));
       }
     }

@@ -21,8 +21,44 @@ Difference note(const MemberFacts& member, std::string_view what) {
   return {false, {member.path}, fmt::format("{} {}", member.path, what), ""};
 }
 
-Difference judge_on_device(const MemberFacts& member, SpecialType on_host, Usage usage) {
+/// Whether the member at `path` is a pointer that shares its bytes with a number, in a union.
+bool is_pointer_beside_number(const Record& record, const Layout& layout, const std::string& path) {
+  const std::vector<detail::MemberRow> rows = detail::member_rows(layout);
+  const auto pointer = std::ranges::find(rows, path, &detail::MemberRow::path);
+  if (pointer == rows.end() || special_type_at(record, path) != SpecialType::pointer) return false;
+  return std::ranges::any_of(rows, [&](const detail::MemberRow& row) {
+    return !row.has_members() && special_type_at(record, row.path) != SpecialType::pointer &&
+           row.offset < pointer->offset + pointer->layout().size &&
+           pointer->offset < row.offset + row.layout().size;
+  });
+}
+
+/// Removes the members at these paths, and leaves all sizes and offsets as they are.
+Layout without_members(Layout layout, const std::vector<std::string>& paths,
+                       const std::string& prefix = "") {
+  std::vector<Member> kept;
+  for (Member& member : layout.members) {
+    const std::string path = layout.kind == Layout::Kind::array ? prefix + "[0]"
+                             : prefix.empty()                   ? member.name
+                                                                : prefix + "." + member.name;
+    if (std::ranges::count(paths, path) > 0) continue;
+    member.layout = without_members(std::move(member.layout), paths, path);
+    kept.push_back(std::move(member));
+  }
+  layout.members = std::move(kept);
+  return layout;
+}
+
+Difference judge_on_device(const MemberFacts& member, SpecialType on_host, bool is_spare_view,
+                           Usage usage) {
   if (member.special == SpecialType::pointer) {
+    if (is_spare_view && !usage.by_value) {
+      return note(member, "is a pointer in a union, so the kernel must use the other views");
+    }
+    if (is_spare_view && !usage.may_share_pointers) {
+      return error(member, "is a pointer, which OpenCL C forbids in a struct passed by value",
+                   "pass the struct in a buffer, or declare the pointer as a ulong on the device");
+    }
     const bool host_fills_it = on_host == SpecialType::pointer;
     if (usage.may_share_pointers || (!usage.by_value && !host_fills_it)) {
       return note(member, "is a pointer, which means nothing on the host unless memory is shared");
@@ -87,14 +123,21 @@ SpecialType special_type_at(const Record& record, const std::string& path) {
 }
 
 std::vector<Difference> compare_records(const Record& host, const Record& device,
-                                        const Layout& measured, Usage usage) {
-  std::vector<Difference> differences =
-      detail::find_differences(with_placeholders(host, measured), measured);
+                                        const Layout& measured, Usage usage, detail::Signs signs) {
+  // Where both sides keep a pointer in a union with a number, the number is what they share.
+  std::vector<std::string> spare_views;
   std::vector<Difference> found;
   for (const MemberFacts& member : device.members) {
     if (member.special == SpecialType::none) continue;
-    found.push_back(judge_on_device(member, special_type_at(host, member.path), usage));
+    const bool is_spare = member.special == SpecialType::pointer &&
+                          is_pointer_beside_number(device, measured, member.path) &&
+                          is_pointer_beside_number(host, host.layout, member.path);
+    if (is_spare) spare_views.push_back(member.path);
+    found.push_back(judge_on_device(member, special_type_at(host, member.path), is_spare, usage));
   }
+  std::vector<Difference> differences =
+      detail::find_differences(without_members(with_placeholders(host, measured), spare_views),
+                               without_members(measured, spare_views), signs);
   for (const MemberFacts& member : host.members) {
     if (member.special != SpecialType::none &&
         special_type_at(device, member.path) == SpecialType::none) {

@@ -24,6 +24,7 @@ struct Usage {
 /// Compares the host's layout with `measured`, one device's layout of `device`, and adds what
 /// layouts cannot show. Errors come first.
 std::vector<detail::Difference> compare_records(const Record& host, const Record& device,
-                                                const Layout& measured, Usage usage);
+                                                const Layout& measured, Usage usage,
+                                                detail::Signs signs);
 
 }  // namespace clabi::tools

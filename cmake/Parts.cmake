@@ -52,6 +52,7 @@ function(clabi_leave_out what)
 endfunction()
 
 function(clabi_report_absence feature what)
+  set_property(GLOBAL APPEND PROPERTY clabi_left_out "${feature}")
   if(PROJECT_IS_TOP_LEVEL)
     message(NOTICE "clabi: left out: ${feature}, for want of ${what}")
   else()

@@ -48,14 +48,15 @@ if(NOT EXPAT_FOUND OR NOT ZLIB_FOUND)
   set_tests_properties(io.vtk_xml PROPERTIES DISABLED TRUE)
 endif()
 
-add_subdirectory(mpi)
-add_subdirectory(random)
-add_subdirectory(refused)
-add_subdirectory(vtk)
+# A first run takes the tests in this order. The short ones come last, so that no core idles.
 if(TARGET clabi_python)
   add_subdirectory(python)
 endif()
+add_subdirectory(mpi)
+add_subdirectory(random)
+add_subdirectory(vtk)
 add_subdirectory("${PROJECT_SOURCE_DIR}/docs/examples" examples)
+add_subdirectory(refused)
 
 if(TARGET clabi-streamlines)
   add_executable(clabi-dump-field io/dump/dump_field.cpp ../tools/streamlines/read_flags.cpp)
@@ -71,3 +72,51 @@ if(TARGET clabi-streamlines)
       LABELS tools SKIP_RETURN_CODE 77 ENVIRONMENT "CLABI_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};CLABI_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
   endforeach()
 endif()
+
+# Scripts and other presets compile these. Nothing builds this target: it gives CI their flags.
+file(GLOB sources CONFIGURE_DEPENDS app/*.cpp fuzz/*.cpp fuzz/targets/*.cpp tools/*.cpp)
+add_library(clabi_only_linted OBJECT EXCLUDE_FROM_ALL ${sources})
+target_include_directories(clabi_only_linted PRIVATE fuzz)
+target_link_libraries(clabi_only_linted PRIVATE clabi_testing)
+set_target_properties(clabi_only_linted PROPERTIES UNITY_BUILD OFF)
+
+# Whatever the build left out is a skipped test, so that the results show it.
+get_property(left_out GLOBAL PROPERTY clabi_left_out)
+foreach(feature IN LISTS left_out)
+  string(REGEX REPLACE "[^A-Za-z0-9]+" "_" name "${feature}")
+  add_test(NAME left_out.${name} COMMAND echo "SKIPPED: this build leaves out ${feature}")
+  set_tests_properties(left_out.${name} PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+endforeach()
+
+# Appends `value` to a property of each test of this folder whose whole name matches `pattern`.
+function(clabi_append_to_tests pattern property value)
+  get_property(tests DIRECTORY PROPERTY TESTS)
+  list(FILTER tests INCLUDE REGEX "^(${pattern})$")
+  set_property(TEST ${tests} APPEND PROPERTY ${property} ${value})
+endfunction()
+
+set(without_device "(layout|field|io)\\.[a-z0-9_]+")
+set(on_default_device "(compute|trace)\\.[a-z0-9_]+")
+
+# `tools/quickstart check` runs these. They try each layer, and build few kernels.
+clabi_append_to_tests("${without_device}|compute\\.kernel|trace\\.views" LABELS quick)
+clabi_append_to_tests("tools\\.(docs|tables|numpy|layout_check_reading)" LABELS quick)
+
+# .ci/sanitize builds this target and runs these tests. The scripts among them run no program but
+# clabi-dump-field.
+add_custom_target(clabi-sanitized-tests)
+add_dependencies(clabi-sanitized-tests
+  clabi-test-layout clabi-test-compute clabi-test-field clabi-test-trace clabi-test-io)
+if(TARGET clabi-dump-field)
+  add_dependencies(clabi-sanitized-tests clabi-dump-field)
+endif()
+clabi_append_to_tests("${without_device}|${on_default_device}" LABELS sanitize)
+clabi_append_to_tests("tools\\.(tables|tecplot|numpy|nrrd|vtk_fields|netcdf|hdf5|regions)"
+                      LABELS sanitize)
+# The tracer's kernels do not depend on the host's compiler, so another build's cache saves minutes.
+if(CLABI_TRACE_TEST_CACHE)
+  clabi_append_to_tests("trace\\..+" ENVIRONMENT "CLABI_CACHE_DIR=${CLABI_TRACE_TEST_CACHE}")
+endif()
+# PoCL leaks, and its LLVM replaces the stack that the sanitizer keeps for signals.
+clabi_append_to_tests("${on_default_device}"
+                      ENVIRONMENT ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0:allocator_may_return_null=1)

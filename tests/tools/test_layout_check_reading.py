@@ -60,6 +60,8 @@ def test_host_structs_are_found_wherever_they_are(checker, name, host):
         ("struct I { unknown_t a; };\nstruct S { I a; float b; };", "unknown_t"),
         ("struct S { int a; float b; char c[MISSING]; };", "MISSING"),
         ("enum { N = MISSING };\nstruct S { int a; float b[N + 1]; };", "MISSING"),
+        ("struct S { int a; float b; union { unknown_t u; }; };", "unknown_t"),
+        ("struct S { int a; glm::vec3 b; };", "glm::vec3"),
         ("struct S { int a; float b; } PACKED;", "PACKED"),
         ("struct S { int a; float b; virtual ~S(); };", "virtual"),
         ("struct S : Unknown { int a; float b; };", "host.hpp:1"),

@@ -62,6 +62,13 @@ std::string known_name(CXCursor declaration) {
   return "an unnamed type";
 }
 
+/// For an unknown `lib::Real`, clang names only `lib`. This gives the whole name, in brackets.
+std::string scoped_name_at(const CompileError& error, const Unit& unit) {
+  const std::string_view rest = unit.text_of(error.position.file).substr(error.position.offset);
+  const std::string_view name = rest.substr(0, rest.find_first_of(" \t\r\n<>()[]{},;*&"));
+  return detail::contains(name, "::") ? fmt::format(" ({})", name) : "";
+}
+
 bool is_invalid(CXCursor declaration) { return clang_isInvalidDeclaration(declaration) != 0; }
 
 /// Follows a declaration to the errors behind it, through any depth of types and constants.
@@ -87,6 +94,7 @@ class DamageSearch {
     const std::size_t known = found_.size();
     add_own_errors(declaration);
     follow_constants(declaration);
+    follow_anonymous_members(declaration);
     if (!is_invalid(declaration)) return;
     follow_types(declaration);
     if (found_.size() == known && is_record(declaration)) follow_bases(declaration);
@@ -106,7 +114,8 @@ class DamageSearch {
         continue;
       }
       const bool is_parameter = declaration.kind == CXCursor_ParmDecl;
-      found_.push_back(error.describe() + (is_parameter ? "" : ", in " + known_name(declaration)));
+      found_.push_back(error.describe() + scoped_name_at(error, unit_) +
+                       (is_parameter ? "" : ", in " + known_name(declaration)));
     }
   }
 
@@ -121,6 +130,14 @@ class DamageSearch {
                                                   : clang_isExpression(child.kind) != 0) {
         follow_constants(child);
       }
+    }
+  }
+
+  /// Clang drops an anonymous struct or union that is invalid, and takes the rest for valid.
+  void follow_anonymous_members(CXCursor record) {
+    if (!is_record(record)) return;
+    for (const CXCursor child : children_of(record)) {
+      if (is_record(child) && is_invalid(child) && name_of(child).empty()) follow(child);
     }
   }
 

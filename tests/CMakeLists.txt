@@ -102,8 +102,8 @@ set(on_default_device "(compute|trace)\\.[a-z0-9_]+")
 clabi_append_to_tests("${without_device}|compute\\.kernel|trace\\.views" LABELS quick)
 clabi_append_to_tests("tools\\.(docs|tables|numpy|layout_check_reading)" LABELS quick)
 
-# .ci/sanitize builds this target and runs these tests. The scripts among them run no program but
-# clabi-dump-field.
+# .ci/sanitize builds this target and runs these tests. Of the scripts, it runs the cases that
+# need no program but clabi-dump-field.
 add_custom_target(clabi-sanitized-tests)
 add_dependencies(clabi-sanitized-tests
   clabi-test-layout clabi-test-compute clabi-test-field clabi-test-trace clabi-test-io)

@@ -11,6 +11,16 @@ from vtk_files import read_with
 FIELDS = Path(__file__).resolve().parents[3] / "shared" / "fields"
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "streamlines: runs clabi-streamlines")
+
+
+def pytest_itemcollected(item):
+    """Marks the tests that .ci/sanitize must leave out, since it does not build their program."""
+    if "streamlines" in item.fixturenames:
+        item.add_marker("streamlines")
+
+
 @pytest.fixture
 def tool(tmp_path):
     """Runs one of the built programs in a scratch folder, and checks its exit status."""

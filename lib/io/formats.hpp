@@ -63,6 +63,9 @@ void refuse_unless_table(const FileHead& head, const Message& otherwise);
 
 class VariableFile;
 
+/// Reads any variables by the rules for NetCDF.
+std::unique_ptr<FieldSource> open_variables(std::unique_ptr<VariableFile> file,
+                                            const ReadOptions& options);
 /// NetCDF 3.
 std::unique_ptr<FieldSource> open_netcdf(InputFile file, const ReadOptions& options);
 /// NetCDF 4, VTKHDF or plain HDF5.

@@ -10,6 +10,7 @@
 #include "io/bytes/file_head.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/fields/load_field.hpp"
+#include "io/fields/read_source.hpp"
 #include "io/fields/units.hpp"
 #include "io/formats.hpp"
 
@@ -36,12 +37,17 @@ void refuse_unheeded(const FieldSource& source, const ReadOptions& options) {
   check(!options.columns.empty(), source.heeds.columns, "columns", "is not a table");
 }
 
+std::unique_ptr<FieldSource> open_file(const std::filesystem::path& path,
+                                       const ReadOptions& options) {
+  const FileHead head(path);
+  return input_format(head, FormatUse::field, options).open_field(head, options);
+}
+
 std::unique_ptr<FieldSource> open_source(const std::filesystem::path& path,
-                                         const ReadOptions& options) {
+                                         const ReadOptions& options, const SourceOpener& open) {
   if (options.on_file) options.on_file(path);
   auto source = about_file(path, [&] {
-    const FileHead head(path);
-    auto opened = input_format(head, FormatUse::field, options).open_field(head, options);
+    auto opened = open();
     refuse_unheeded(*opened, options);
     return opened;
   });
@@ -108,13 +114,13 @@ ArraySummary summarize_array(FieldSource& source, std::size_t array) {
 }  // namespace
 }  // namespace detail
 
-VectorField read_field(const std::filesystem::path& path, const ReadOptions& options) {
-  using namespace detail;
+VectorField detail::read_source(const std::filesystem::path& path, const ReadOptions& options,
+                                const SourceOpener& open) {
   if (!std::isnormal(options.vector_scale)) {
     throw InputError(failure("invalid_option", "{} is {}; it must be finite and not 0",
                              Option{"vector_scale"}, options.vector_scale));
   }
-  const auto source = open_source(path, options);
+  const auto source = open_source(path, options, open);
   return about_file(path, [&] {
     const std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
     if (options.vectors.empty()) source->say(describe_choice(*source, chosen));
@@ -126,8 +132,13 @@ VectorField read_field(const std::filesystem::path& path, const ReadOptions& opt
   });
 }
 
+VectorField read_field(const std::filesystem::path& path, const ReadOptions& options) {
+  return detail::read_source(path, options, [&] { return detail::open_file(path, options); });
+}
+
 FileSummary summarize_file(const std::filesystem::path& path, const ReadOptions& options) {
-  const auto source = detail::open_source(path, options);
+  const auto source =
+      detail::open_source(path, options, [&] { return detail::open_file(path, options); });
   return detail::about_file(path, [&] {
     FileSummary summary{source->grid, {}, source->unit, source->dimensions};
     if (const auto likeliest = detail::likeliest_vectors(*source);

@@ -296,6 +296,11 @@ class VariableSource : public FieldSource {
 
 }  // namespace
 
+std::unique_ptr<FieldSource> open_variables(std::unique_ptr<VariableFile> file,
+                                            const ReadOptions& options) {
+  return std::make_unique<VariableSource>(std::move(file), options);
+}
+
 std::unique_ptr<FieldSource> open_netcdf(InputFile file, const ReadOptions& options) {
   return std::make_unique<VariableSource>(open_netcdf_classic(std::move(file)), options);
 }

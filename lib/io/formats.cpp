@@ -168,11 +168,12 @@ constexpr Format format_table[] = {
     {.name = "a CGNS file",
      .recognizes = [](Head head, Reading) { return head.bytes.find("ADF Database Version") == 4; },
      .conversion = through_paraview},
-    {.name = "an OpenFOAM field",
+    // A bare list of vectors, such as a mesh's points, is left to be read as a table of seeds.
+    {.name = "an OpenFOAM file",
      .recognizes =
          [](Head head, Reading) {
            return begins_with_any(head.text, {"/*", "FoamFile"}) &&
-                  contains(head.text, "FoamFile") && contains(head.text, "dimensions");
+                  contains(head.text, "FoamFile") && !contains(head.text, " vectorField;");
          },
      .conversion = "open its case in ParaView, apply Resample To Image, and save it as .vti"},
     {.name = "an EnSight case",

@@ -68,7 +68,7 @@ def test_every_form_with_records(read_field, write, form, dtype):
     assert field.axes == [list(AXES[name]) for name in "xyz"]
     first = read_field(path)
     np.testing.assert_array_equal(first.vectors, theirs(path, "uvw", 0))
-    assert "--select time=INDEX" in first.notes
+    assert "--select time=INDEX" in first.warnings
 
 
 @pytest.mark.parametrize("form", ["NETCDF3_CLASSIC", "NETCDF4"])

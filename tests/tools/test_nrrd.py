@@ -124,7 +124,7 @@ def test_a_plane_through_time(read_nrrd):
         space_directions="none (0.5,0) (0,-2) none",
         space_origin="(1,2)",
     )
-    assert "first of its 4" in read_nrrd(content).notes
+    assert "first of its 4" in read_nrrd(content).warnings
     check(read_nrrd(content, "--select", "time=2"), in_plane(V[2:3]), AXES[:2])
 
 
@@ -160,7 +160,10 @@ def test_refusals(refused, tmp_path, fault):
     [
         ({"axis_mins": "nan 0 0 0", "axis_maxs": "nan 6 5 4"}, "'centers'"),
         ({"axis_mins": "nan 0 0 0", "spacings": "nan 1 1 1"}, "'centers'"),
-        ({"axis_maxs": "nan 6 5 4", "spacings": "nan 1 1 1", "centers": "??? node ??? node"}, "Teem"),
+        (
+            {"axis_maxs": "nan 6 5 4", "spacings": "nan 1 1 1", "centers": "??? node ??? node"},
+            "Teem",
+        ),
         ({"axis_mins": "nan 0 0 0", "axis_maxs": "nan 6 5 4", "centers": "??? cell cell cell"}, ""),
         ({"spacings": "nan 1 1 1"}, ""),
         ({"spacings": "nan 1 nan 1"}, "no coordinates for y"),

@@ -55,10 +55,10 @@ def test_layouts(read_npy, order, component, dtype):
 
     field = read_npy(laid(V))
     check(field, V, [range(6), range(5), range(4)])
-    assert "--axis-order xyz" in field.notes
+    assert "--axis-order xyz" in field.warnings
     turned = read_npy(laid(V.transpose(2, 1, 0, 3)), "--axis-order", "xyz")
     check(turned, V)
-    assert "--axis-order" not in turned.notes
+    assert "--axis-order" not in turned.warnings
 
 
 def test_planes_and_times(read_npy):
@@ -66,7 +66,7 @@ def test_planes_and_times(read_npy):
     check(read_npy(V[0].T, "--axis-order", "xyz"), V[:1])
     check(read_npy(V[..., :2], "--select", "time=3"), in_plane(V[3:]))
     series = np.stack([V * t for t in range(1, 6)])
-    assert "first of its 5" in read_npy(series).notes
+    assert "first of its 5" in read_npy(series).warnings
     check(read_npy(np.asfortranarray(series, "f4"), "--select", "time=2"), 3 * V)
     check(read_npy(np.moveaxis(series, 4, 1).astype("f4", "C"), "--select", "time=4"), 5 * V)
 
@@ -105,7 +105,7 @@ ARCHIVES = {
 def test_archives(read_npz, name, save):
     field = read_npz(ARCHIVES[name], save=save)
     check(field, V, [X, Y, Z])
-    assert "assumed" not in field.notes
+    assert "assumed" not in field.warnings
 
 
 def test_a_square_mesh_shows_its_order_and_lines_do_not(read_npz):
@@ -114,7 +114,7 @@ def test_a_square_mesh_shows_its_order_and_lines_do_not(read_npz):
     expected = in_plane(flow(X[:4], Z))
     check(read_npz({"x": x, "y": y, "u": u, "v": v}), expected, [X[:4], Z])
     lines = {"x": X[:4], "y": Z, "u": u, "v": v}
-    assert "--axis-order xyz" in read_npz(lines).notes
+    assert "--axis-order xyz" in read_npz(lines).warnings
     check(read_npz(lines, "--axis-order", "xyz"), expected)
 
 
@@ -218,7 +218,7 @@ def test_raw(read_field, tmp_path, data, flags, expected):
     (tmp_path / "a.raw").write_bytes(data)
     field = read_field("a.raw", *SHAPE, *flags)
     check(field, expected)
-    assert ("--axis-order" in field.notes) != ("--axis-order" in flags)
+    assert ("--axis-order" in field.warnings) != ("--axis-order" in flags)
 
 
 def test_raw_refusals(refused, tmp_path):

@@ -133,7 +133,7 @@ def test_other_files_are_read_whole_with_a_note(read_field, tmp_path, write, rea
     field = read_field(tmp_path / "field")
     np.testing.assert_array_equal(field.vectors, SMALL)
     assert not field.regions["in_file"]
-    for part in ["must be read whole", reason, ".npy"]:
+    for part in ["must be read whole", reason, "NumPy"]:
         assert part in field.regions["notes"]
 
 

@@ -157,7 +157,7 @@ def test_a_time_is_selected(read_text):
     text = table_text(rows, "x,y,u,v,Time")
     first = read_text(text)
     check(first, in_plane(flow(X, Y)))
-    assert "--select Time=INDEX" in first.notes
+    assert "--select Time=INDEX" in first.warnings
     check(read_text(text, "--select", "time=2"), 4 * in_plane(flow(X, Y)))
 
 
@@ -256,5 +256,5 @@ def test_dates_tell_times_apart(read_text):
 
 
 def test_a_missing_third_component_is_noted(read_text):
-    assert "no third component" in read_text(table_text(ROWS, "x,y,z,u,v,other")).notes
-    assert "no third component" not in read_text(CLEAN).notes
+    assert "no third component" in read_text(table_text(ROWS, "x,y,z,u,v,other")).warnings
+    assert "no third component" not in read_text(CLEAN).warnings

@@ -190,9 +190,16 @@ void VtkPieces::find_arrays(Piece& piece) const {
   const VtkXmlFile& file = *piece.file;
   for (const XmlElement& section : piece.element->children) {
     std::string_view axes = "xyz";
-    for (const XmlElement& array : section.children) {
-      if ((array.name != "DataArray" && array.name != "Array") || !is_at_step(file, array))
-        continue;
+    const XmlElement* latest = nullptr;
+    for (const XmlElement& listed : section.children) {
+      if (listed.name != "DataArray" && listed.name != "Array") continue;
+      // VTK leaves a blank offset for coordinates that are those of the time step before.
+      const bool repeats = latest != nullptr && section.name == "Coordinates" &&
+                           listed.attributes.contains("TimeStep") &&
+                           trimmed(listed.attribute("offset", "0")).empty();
+      if (!repeats) latest = &listed;
+      if (!is_at_step(file, listed)) continue;
+      const XmlElement& array = *latest;
       Key key{section.name, section.name == "Points" ? "" : array.attribute("Name")};
       if (section.name == "Coordinates") {
         if (axes.empty()) file.fail(array, "Coordinates has more than three arrays");

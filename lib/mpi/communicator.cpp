@@ -1,7 +1,5 @@
 #include "mpi/communicator.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -10,6 +8,7 @@
 
 #include "clabi/error.hpp"
 #include "mpi/failure.hpp"
+#include "support/message.hpp"
 
 namespace clabi::mpi::detail {
 namespace {
@@ -36,7 +35,7 @@ void check(int status) {
   std::array<char, MPI_MAX_ERROR_STRING> text{};
   int length = 0;
   MPI_Error_string(status, text.data(), &length);
-  throw SystemError(fmt::format("MPI failed: {}", text.data()));
+  throw SystemError(clabi::detail::failure("mpi_failed", "MPI failed: {}", text.data()));
 }
 
 bool has_ended(MPI_Request& request, MPI_Status* status) {
@@ -57,7 +56,10 @@ void await(MPI_Request& request) {
 }
 
 Communicator::Communicator(MPI_Comm original) {
-  if (!is_running()) throw InputError("MPI is not running; call MPI_Init before clabi::mpi::Ranks");
+  if (!is_running()) {
+    throw InputError(clabi::detail::failure(
+        "mpi_not_running", "MPI is not running; call MPI_Init before clabi::mpi::Ranks"));
+  }
   int joins_two_groups = 0;
   if (original != MPI_COMM_NULL) check(MPI_Comm_test_inter(original, &joins_two_groups));
   if (original == MPI_COMM_NULL || joins_two_groups != 0) {

@@ -14,38 +14,38 @@ Dealer::Dealer(std::uint64_t seeds, std::span<const std::uint64_t> busy) : undea
   for (const std::uint64_t own : busy) {
     so_far += own;
     const std::uint64_t end = seeds / all * so_far + seeds % all * so_far / all;
-    hands_.push_back({{begin, end}, own, std::max(own, (end - begin) / runs_in_a_share)});
+    shares_.push_back({{begin, end}, own, std::max(own, (end - begin) / runs_in_a_share)});
     begin = end;
   }
 }
 
 Run Dealer::next(std::size_t rank) {
-  Hand& hand = hands_[rank];
-  hand.done += hand.running;
-  done_ += hand.running;
-  if (hand.left.size() == 0) take_over(hand);
-  std::uint64_t size = std::min(hand.left.size() / 3, hand.most_run);
-  if (hand.done > 0) {
+  Share& share = shares_[rank];
+  share.done += share.running;
+  done_ += share.running;
+  if (share.left.size() == 0) take_over(share);
+  std::uint64_t size = std::min(share.left.size() / 3, share.most_run);
+  if (share.done > 0) {
     // A slow rank must not be left with a long run when the others are done.
-    const double share = static_cast<double>(hand.done) / static_cast<double>(done_);
-    size = std::min(size, static_cast<std::uint64_t>(share * static_cast<double>(undealt_) / 2));
+    const double part = static_cast<double>(share.done) / static_cast<double>(done_);
+    size = std::min(size, static_cast<std::uint64_t>(part * static_cast<double>(undealt_) / 2));
   }
-  size = hand.running = std::min(hand.left.size(), std::max(size, hand.least_run));
+  size = share.running = std::min(share.left.size(), std::max(size, share.least_run));
   undealt_ -= size;
-  hand.left.begin += size;
-  return {hand.left.begin - size, hand.left.begin};
+  share.left.begin += size;
+  return {share.left.begin - size, share.left.begin};
 }
 
-void Dealer::take_over(Hand& idle) {
-  const auto left = [](const Hand& hand) { return hand.left.size(); };
-  const std::uint64_t most = left(std::ranges::max(hands_, {}, left));
+void Dealer::take_over(Share& idle) {
+  const auto left = [](const Share& share) { return share.left.size(); };
+  const std::uint64_t most = left(std::ranges::max(shares_, {}, left));
   if (most == 0) return;
   // The nearest of those with much to do is the likeliest to need blocks that this rank has read.
-  const auto distance = [&](const Hand& hand) {
-    if (2 * left(hand) < most) return UINT64_MAX;
-    return std::max(hand.left.end, idle.left.end) - std::min(hand.left.end, idle.left.end);
+  const auto distance = [&](const Share& share) {
+    if (2 * left(share) < most) return UINT64_MAX;
+    return std::max(share.left.end, idle.left.end) - std::min(share.left.end, idle.left.end);
   };
-  Run& source = std::ranges::min_element(hands_, {}, distance)->left;
+  Run& source = std::ranges::min_element(shares_, {}, distance)->left;
   const std::uint64_t size = std::min(source.size(), std::max(source.size() / 2, idle.least_run));
   idle.left = {source.end - size, source.end};
   source.end -= size;

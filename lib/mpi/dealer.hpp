@@ -7,7 +7,7 @@
 
 namespace clabi::mpi::detail {
 
-/// A stretch of the seeds, in their neighbourly order.
+/// Consecutive seeds in Morton order.
 struct Run {
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
@@ -23,11 +23,12 @@ class Dealer {
   /// device's speed, until the ranks show better.
   Dealer(std::uint64_t seeds, std::span<const std::uint64_t> busy);
 
-  /// The rank has finished its last run. Empty once every seed is dealt.
+  /// Gives the next run to a rank that has finished its last. It is empty once every seed is dealt.
   Run next(std::size_t rank);
 
  private:
-  struct Hand {
+  struct Share {
+    /// The seeds that are the rank's own and have not been dealt to it yet.
     Run left;
     std::uint64_t least_run;
     std::uint64_t most_run;
@@ -35,9 +36,9 @@ class Dealer {
     std::uint64_t done = 0;
   };
 
-  void take_over(Hand& idle);
+  void take_over(Share& idle);
 
-  std::vector<Hand> hands_;
+  std::vector<Share> shares_;
   std::uint64_t undealt_;
   std::uint64_t done_ = 0;
 };

@@ -30,11 +30,7 @@ class Numberer : public LineSink {
 
 RunTracer::RunTracer(PieceSink& sink, Tracer& tracer, std::span<const Point> seeds,
                      const TraceOptions& options)
-    : sink_(sink),
-      tracer_(tracer),
-      seeds_(seeds),
-      order_(neighbourly_order(seeds)),
-      options_(options) {}
+    : sink_(sink), tracer_(tracer), seeds_(seeds), order_(morton_order(seeds)), options_(options) {}
 
 void RunTracer::trace(Run run) {
   const auto numbers = std::span(std::as_const(order_)).subspan(run.begin, run.size());

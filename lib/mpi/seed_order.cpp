@@ -37,7 +37,7 @@ std::vector<SpreadAxis> spread_of(std::span<const Point> seeds) {
 
 }  // namespace
 
-std::vector<std::uint64_t> neighbourly_order(std::span<const Point> seeds) {
+std::vector<std::uint64_t> morton_order(std::span<const Point> seeds) {
   constexpr std::size_t key_bits = 18;
   const std::vector<SpreadAxis> spread = spread_of(seeds);
   const std::size_t axes = std::max<std::size_t>(spread.size(), 1);

@@ -72,7 +72,7 @@ TEST_CASE("ranks of one speed keep to their own stretch, in few runs") {
 TEST_CASE("a stretch of the order is a compact part of the seeds") {
   std::vector<Point> seeds = random_seeds({.shape = {2, 2, 2}, .spacing = {1000, 1, 1}}, 64'000);
   seeds.insert(seeds.end(), {{NAN, 0, 0}, {1e300, -1e300, 0}, {0, 0, INFINITY}});
-  std::vector<std::uint64_t> order = neighbourly_order(seeds);
+  std::vector<std::uint64_t> order = morton_order(seeds);
   std::set<std::array<int, 3>> boxes;
   for (const std::uint64_t number : std::span(order).subspan(20'000, 1000)) {
     const auto [x, y, z] = seeds[number];
@@ -84,8 +84,8 @@ TEST_CASE("a stretch of the order is a compact part of the seeds") {
   std::vector<std::uint64_t> each(seeds.size());
   std::iota(each.begin(), each.end(), 0);
   CHECK(order == each);
-  CHECK(neighbourly_order({}).empty());
-  CHECK(neighbourly_order(std::vector<Point>(3)) == std::vector<std::uint64_t>{0, 1, 2});
+  CHECK(morton_order({}).empty());
+  CHECK(morton_order(std::vector<Point>(3)) == std::vector<std::uint64_t>{0, 1, 2});
 }
 
 TEST_CASE("a node's ranks take its GPUs in turn, and its CPU only when asked") {

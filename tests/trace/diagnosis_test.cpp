@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "clabi/field/seeds.hpp"
 #include "field/join_lines.hpp"
@@ -107,6 +108,14 @@ TEST_CASE("a field that no line can move in is named as the cause") {
   CHECK(listener.says("`min_speed` is 6 and the fastest flow 5"));
 }
 
+TEST_CASE("a huge value beside which other flow is still is named as a likely fill value") {
+  Tracer tracer(device(), {cube, [](const Point& p) { return Point{p[1] < 8 ? 1e30 : 1, 0, 0}; }});
+  Listener listener;
+  tracer.trace(std::vector<Point>{{5, 3, 5}, centre}, listener.hooked({}));
+  CHECK(listener.codes() == Codes{"seeds_stagnant"});
+  CHECK(listener.says("1e+30; if that is a fill value, make it NaN or give it as `fill_value`"));
+}
+
 TEST_CASE("short lines are judged by a fair sample, whatever the seeds' order") {
   Tracer tracer(device(), {cube, constant({1, 0, 0})});
   Listener listener;
@@ -131,7 +140,7 @@ TEST_CASE("ends that the default length made are a warning, unless the whole lin
   CHECK(listener.warnings[0].mentions.at(0).option == Option{"max_length"});
 
   // After one turn the two ends meet, and yet the line is not short.
-  tracer.trace(seeds, listener.hooked({.max_length = 20 * M_PI, .ends_only = true}));
+  tracer.trace(seeds, listener.hooked({.max_length = 20 * std::numbers::pi, .ends_only = true}));
   CHECK(listener.codes().empty());
   tracer.trace(seeds, listener.hooked({}));
   CHECK(listener.codes().empty());

@@ -26,8 +26,9 @@ class Diagnosis {
     if (tally_.seeds == 0) return tell(options_, about_no_lines());
     if (tally_.count(Reason::seed_outside) > 0) tell(options_, about_seeds_outside(seeds));
     if (const std::optional<Message> message = about_short_lines()) return tell(options_, *message);
-    tell_of_seeds("seeds_masked", tally_.masked_seeds, "in masked, NaN or infinite vectors");
-    tell_of_seeds("seeds_stagnant", tally_.still_seeds, "where the flow is stagnant");
+    tell_of_seeds("seeds_masked", tally_.masked_seeds, plain("in masked, NaN or infinite vectors"));
+    tell_of_seeds("seeds_stagnant", tally_.still_seeds,
+                  doubt_of_fill_value().value_or(plain("where the flow is stagnant")));
     for (std::size_t reason = 0; reason < tally_.reasons.size(); ++reason) {
       const std::size_t ends = tally_.reasons[reason] - tally_.ends_at_seeds[reason];
       if (ends == 0) continue;
@@ -64,7 +65,7 @@ class Diagnosis {
                    tally_.lines_at_max_length, counted(moved, "line"), Option{"max_length"});
   }
 
-  void tell_of_seeds(std::string_view code, std::size_t count, std::string_view where) const {
+  void tell_of_seeds(std::string_view code, std::size_t count, const Message& where) const {
     if (count == 0) return;
     tell(options_, warning(code, "{} of {} did not move, being {}", count,
                            counted(tally_.seeds, "seed"), where));
@@ -140,15 +141,18 @@ class Diagnosis {
     }
   }
 
+  /// Says where seeds that do not move may be, if the field has a huge value.
+  std::optional<Message> doubt_of_fill_value() const {
+    if (largest_component_ <= 1e20) return std::nullopt;
+    return phrase(
+        "in still or masked flow, or in flow that counts as still beside the field's largest "
+        "component, of size {:g}; if that is a fill value, make it NaN or give it as {}",
+        largest_component_, Option{"fill_value"});
+  }
+
   /// What keeps every line from moving, wherever its seed is.
   std::optional<Message> fault_of_field() const {
-    if (largest_component_ > 1e20) {
-      return phrase(
-          "the seeds are in still or masked flow, or in flow that counts as still beside the "
-          "field's largest component, of size {:g}; if that is a fill value, make it NaN or give "
-          "it as {}",
-          largest_component_, Option{"fill_value"});
-    }
+    if (const auto where = doubt_of_fill_value()) return phrase("the seeds are {}", *where);
     // The vectors are read only if the field is nearly sure to be at fault, and never from a file.
     const auto& reader = FieldAccess::data(field_).reader;
     if (largest_component_ > options_.min_speed || (reader && reader->is_in_file()))

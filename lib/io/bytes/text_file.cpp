@@ -20,7 +20,7 @@ void append_chunk(InputFile& file, std::string& to) {
 
 }  // namespace
 
-TextFile::TextFile(const std::filesystem::path& path) : file_(path), size_(file_.remaining()) {
+TextFile::TextFile(InputFile file) : file_(std::move(file)), size_(file_.remaining()) {
   const Encoding encoding = encoding_of_text(file_.buffered());
   file_.seek(encoding.mark.size());
   if (encoding.is_utf8()) {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,13 +20,13 @@ class TextFile {
     std::uint64_t lines_before = 0;
   };
 
-  explicit TextFile(const std::filesystem::path& path);
+  explicit TextFile(InputFile file);
 
   const std::string& name() const { return file_.name(); }
-  /// In bytes.
+  /// The file's size in bytes.
   std::uint64_t size() const { return size_; }
 
-  /// Without its LF, CRLF or CR. Valid until the next call.
+  /// The next line, without its LF, CRLF or CR. Valid until the next call.
   std::optional<std::string_view> line();
   /// How many lines have been read to their end.
   std::uint64_t line_number() const { return line_number_; }
@@ -60,7 +59,7 @@ class TextFile {
 [[noreturn]] void fail_at_line(std::string_view file, std::uint64_t line, const Message& cause);
 [[noreturn]] inline void fail_at_line(std::string_view file, std::uint64_t line,
                                       std::string_view cause) {
-  fail_at_line(file, line, plain(cause));
+  fail_at_line(file, line, failure("bad_text", "{}", cause));
 }
 
 }  // namespace clabi::detail

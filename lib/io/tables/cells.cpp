@@ -13,15 +13,23 @@
 namespace clabi::detail {
 namespace {
 
+/// Whether the text begins with an error such as #DIV/0!, in any language of a spreadsheet.
+bool begins_with_error(std::string_view text) {
+  const std::size_t end = text.find_first_of(",;\t ");
+  const std::string_view cell = text.substr(0, end);
+  const bool is_separated = end != std::string_view::npos && text[end] != ' ';
+  const bool is_shouted = (cell.ends_with('!') || cell.ends_with('?')) &&
+                          std::ranges::none_of(cell, [](char c) { return c >= 'a' && c <= 'z'; });
+  return (is_separated && (is_shouted || cell == "#NV")) ||
+         std::ranges::any_of(
+             std::array{"#N/", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"},
+             [&](const char* error) { return text.starts_with(error); });
+}
+
 bool is_comment_line(std::string_view line) {
-  if (!line.starts_with('#')) {
-    return line.starts_with('%') || line.starts_with('!') || line.starts_with("//") ||
-           line.starts_with("\"#") || line.starts_with("```");
-  }
-  // A row that begins with a spreadsheet's error must not vanish.
-  return std::ranges::none_of(
-      std::array{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"},
-      [&](const char* error) { return line.starts_with(error); });
+  if (line.starts_with('#')) return !begins_with_error(line);
+  return line.starts_with('%') || line.starts_with('!') || line.starts_with("//") ||
+         (line.starts_with("\"#") && !line.starts_with("\"#N/")) || line.starts_with("```");
 }
 
 std::string_view without_brackets(std::string_view line) {
@@ -33,7 +41,7 @@ std::string_view without_brackets(std::string_view line) {
   return line.substr(first, close - first);
 }
 
-/// Of the quote that closes the one at `open`. Two in a row stand for one.
+/// Finds the quote that closes the one at `open`. Two quotes in a row stand for one.
 std::size_t closing_quote(std::string_view text, std::size_t open) {
   std::size_t close = text.find('"', open + 1);
   while (close != std::string_view::npos && text.substr(close).starts_with("\"\"")) {
@@ -70,6 +78,22 @@ std::string_view row_text(std::string_view line) {
   return inside.size() < trimmed(line).size() ? inside : line;
 }
 
+std::size_t touching_number_size(std::string_view word) {
+  const auto next_sign = [&](std::size_t after) {
+    std::size_t at = word.find('-', after + 1);
+    while (at != std::string_view::npos && !is_digit(word[at - 1])) at = word.find('-', at + 1);
+    return at;
+  };
+  const std::size_t size = next_sign(0);
+  if (size == std::string_view::npos) return 0;
+  // The points tell these from a date, and from Fortran's 1.5-100 for 1.5e-100.
+  const auto is_real = [](std::string_view part) {
+    return contains(part, ".") && parse_number(part);
+  };
+  return is_real(word.substr(0, size)) && is_real(word.substr(size, next_sign(size) - size)) ? size
+                                                                                             : 0;
+}
+
 bool split_cells(std::string_view text, char separator, Cells& cells) {
   cells.clear();
   const bool by_space = separator == ' ';
@@ -82,7 +106,11 @@ bool split_cells(std::string_view text, char separator, Cells& cells) {
     const std::size_t close = quoted ? closing_quote(text, at) : at;
     if (close == std::string_view::npos) return false;
     for (at = close; at < text.size() && !ends_cell(text[at]);) ++at;
-    const std::string_view cell = trimmed(text.substr(start, at - start));
+    std::string_view cell = trimmed(text.substr(start, at - start));
+    while (const std::size_t size = by_space && !quoted ? touching_number_size(cell) : 0) {
+      cells.push_back(cell.substr(0, size));
+      cell.remove_prefix(size);
+    }
     const bool all_quoted = quoted && start + cell.size() == close + 1;
     cells.push_back(all_quoted ? trimmed(cell.substr(1, cell.size() - 2)) : cell);
     if (at == text.size()) return true;
@@ -106,8 +134,24 @@ std::optional<double> cell_number(std::string_view cell, char decimal_mark) {
 
 bool is_numeral(std::string_view cell) { return numeral(cell, '.') || numeral(cell, ','); }
 
+bool is_complex(std::string_view cell) {
+  constexpr std::size_t longest = 80;
+  if (cell.size() > longest) return false;
+  std::string text(cell);
+  std::erase_if(text, [](char c) { return c == ' ' || c == '(' || c == ')'; });
+  if (!text.ends_with('i') && !text.ends_with('j')) return false;
+  text.pop_back();
+  for (std::size_t at = 0; at < text.size(); at = text.find_first_of("+-", at + 1)) {
+    if ((at == 0 || is_numeral(text.substr(0, at))) && is_numeral(text.substr(at))) return true;
+  }
+  return false;
+}
+
 std::string not_a_number(std::string_view cell, char decimal_mark) {
   const std::string found = quote(cell);
+  if (is_complex(cell)) {
+    return found + ", a complex number; export the real part, or the field at one phase";
+  }
   if (is_numeral(cell)) {
     return fmt::format(
         "{}, but the table's decimal mark is '{}'; use one mark throughout, and none between "

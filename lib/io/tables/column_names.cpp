@@ -65,7 +65,9 @@ bool is_height(std::string_view key) {
 
 Column column_of(std::string_view label) {
   label = trimmed(label);
-  const std::string plain = with_plain_brackets(std::string(label));
+  // COMSOL adds the solution's parameters, as in "u (m/s) @ t=0".
+  const std::string plain =
+      with_plain_brackets(std::string(trimmed(label.substr(0, label.find(" @ ")))));
   std::string_view name = plain;
   if (name.size() > 2 && name.starts_with('\'') && name.ends_with('\'')) {
     name = name.substr(1, name.size() - 2);
@@ -88,6 +90,19 @@ std::string name_key(std::string_view name) {
 
 bool is_geographic(std::string_view name) {
   return is_one_of(name_key(name), {"lon", "lons", "long", "longitude", "lat", "lats", "latitude"});
+}
+
+bool is_radius(std::string_view name) {
+  const std::string key = name_key(name);
+  return key == "r" || key == "radius" || (key.starts_with('r') && means_position(key.substr(1)));
+}
+
+bool is_unit(std::string_view text) {
+  std::string unit = lower_case(text);
+  if (unit.starts_with('[') || unit.starts_with('(') || unit.starts_with("deg")) return true;
+  if (unit.size() > 2 && unit.ends_with('s') && !contains(unit, "/")) unit.pop_back();
+  return is_length_or_speed(text) || unit.ends_with("meter") || unit.ends_with("metre") ||
+         is_one_of(unit, {"in", "inch", "inche", "feet", "micron", "°", "s", "rad"});
 }
 
 bool is_time(std::string_view name) {
@@ -138,9 +153,9 @@ AxisColumns find_coordinates(std::span<const Column> columns) {
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (!found[axis] || !rivals[axis]) continue;
-    throw InputError(fmt::format("both {} and {} could be the {} coordinate; rename or remove one",
+    throw InputError(failure("header_unclear", "both {} and {} could be the {} coordinate; rename or remove one",
                                  quote(columns[*found[axis]].label),
-                                 quote(columns[*rivals[axis]].label), "xyz"[axis]));
+                                 quote(columns[*rivals[axis]].label), std::string{"xyz"[axis]}));
   }
   const bool on_globe = found[0] && is_geographic(columns[*found[0]].name);
   for (std::size_t i = 0; i < columns.size() && on_globe && !found[2]; ++i) {

@@ -13,17 +13,21 @@
 
 namespace clabi::detail {
 
-/// Parts a label such as "x [mm]" or "U m/s" into name and unit.
+/// Splits a label such as "x [mm]" or "U m/s" into name and unit.
 Column column_of(std::string_view label);
 
-/// In lower case, and without the marks between words.
+/// A name in lower case, without spaces and punctuation, for comparing.
 std::string name_key(std::string_view name);
 
 /// The axis of a name such as x, Y, Points:2, x-coordinate or lon.
 std::optional<std::size_t> coordinate_axis(std::string_view name);
 
 bool is_geographic(std::string_view name);
+bool is_radius(std::string_view name);
 bool is_time(std::string_view name);
+
+/// Whether a cell under a header is a unit: one of a position or a speed, or any in brackets.
+bool is_unit(std::string_view text);
 
 using AxisColumns = std::array<std::optional<std::size_t>, 3>;
 
@@ -32,7 +36,7 @@ AxisColumns find_coordinates(std::span<const Column> columns);
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 
-/// Higher for physical units than for pixels, and for pixels than for none.
+/// Ranks the units of columns that share a name: physical units, then pixels, then none.
 int unit_merit(std::string_view unit);
 
 }  // namespace clabi::detail

@@ -5,16 +5,63 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "io/bytes/input_file.hpp"
 #include "io/fields/refusals.hpp"
 
 namespace clabi::detail {
 
+namespace {
+
+/// Whether two columns hold the same numbers, as far as a float can tell.
+bool are_copies(Table& table, std::size_t one, std::size_t other) {
+  double size = 0;
+  double difference = 0;
+  table.scan(std::array{one, other}, [&](std::span<const double> values, std::uint64_t) {
+    size = std::max(size, std::abs(values[0]));
+    difference = std::max(difference, std::abs(values[0] - values[1]));
+  });
+  return difference <= 1e-6 * size;
+}
+
+/// Fluent writes the coordinates a second time if they are among the chosen variables.
+void pass_over_copied_coordinates(Table& table) {
+  std::map<std::string, std::size_t> firsts;
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    Column& column = table.columns[i];
+    if (!coordinate_axis(column.name) || column.centering != Centering::points) continue;
+    const std::size_t first = firsts.try_emplace(column.label, i).first->second;
+    if (first != i && are_copies(table, first, i)) column = {{}, {}, {}, false};
+  }
+}
+
+/// The columns r and z, as x and z, if no angle is named beside them.
+std::optional<AxisColumns> axisymmetric_plane(std::span<const Column> columns) {
+  AxisColumns found = find_coordinates(columns);
+  if (found[0] || found[1] || !found[2]) return std::nullopt;
+  std::vector<std::string> others;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (!found[0] && is_radius(columns[i].name)) found[0] = i;
+    if (found[2] != i) others.push_back(columns[i].name);
+  }
+  if (!found[0] || !curved_system_of(others).empty()) return std::nullopt;
+  return found;
+}
+
+}  // namespace
+
+AxisColumns table_coordinates(Table& table) {
+  if (table.header_fault) throw InputError(*table.header_fault);
+  pass_over_copied_coordinates(table);
+  if (const auto plane = axisymmetric_plane(table.columns)) return *plane;
+  return named_coordinates(table.columns);
+}
+
 AxisColumns named_coordinates(std::span<const Column> columns) {
   const AxisColumns found = find_coordinates(columns);
   if (present_columns(found).size() > 1) return found;
-  // Only now, since r and theta are often saved beside x and y.
+  // Polar names count only now, since r and theta are often saved beside x and y.
   std::vector<std::string> names;
   for (const Column& column : columns) names.push_back(column.name);
   const std::string_view system = curved_system_of(names);

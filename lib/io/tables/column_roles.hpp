@@ -1,6 +1,6 @@
 #pragma once
 
-// Which of a table's columns are positions, and which are flags.
+// Which of a table's columns are positions.
 
 #include <cstddef>
 #include <cstdint>
@@ -15,7 +15,11 @@ namespace clabi::detail {
 /// are those of polar ones.
 AxisColumns named_coordinates(std::span<const Column> columns);
 
-/// In the order of the axes.
+/// The same for a table, where r and z alone are x and z, and a coordinate may be given twice.
+/// Throws InputError if its header does not fit its rows.
+AxisColumns table_coordinates(Table& table);
+
+/// The columns of the axes that have one, in the order x, y, z.
 std::vector<std::size_t> present_columns(const AxisColumns& axes);
 
 /// The columns of numbers on points, but for those that are named as counting the rows.

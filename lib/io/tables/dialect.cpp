@@ -13,7 +13,7 @@ namespace {
 
 /// The lines that one separator splits into one number of cells.
 struct RowGroup {
-  /// In cells that are numbers. The right separator leaves the fewest digits outside them.
+  /// The count of digits in cells that are numbers. The right separator leaves the fewest digits outside them.
   std::size_t digits = 0;
   /// For each column: cells that are numbers, less those that are text.
   std::vector<int> balance;
@@ -49,15 +49,7 @@ RowGroup commonest_rows(const std::vector<SampleLine>& lines, char separator) {
   return best;
 }
 
-/// As 12,345 could be, and 0,345 or 12,34 could not.
-bool could_be_thousands(std::string_view cell) {
-  if (cell.starts_with('-')) cell.remove_prefix(1);
-  const std::size_t comma = cell.find(',');
-  return comma >= 1 && comma <= 3 && cell.front() != '0' && cell.size() == comma + 4 &&
-         std::ranges::all_of(cell.substr(comma + 1), is_digit);
-}
-
-/// As in "1,5, 2,5".
+/// Whether commas come both with and without a space after them, as in "1,5, 2,5".
 bool has_two_kinds_of_comma(std::string_view text) {
   std::size_t tight = 0;
   std::size_t spaced = 0;
@@ -71,6 +63,13 @@ bool has_two_kinds_of_comma(std::string_view text) {
 
 }  // namespace
 
+bool could_be_thousands(std::string_view cell) {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  const std::size_t mark = cell.find_first_of(".,");
+  return mark >= 1 && mark <= 3 && cell.front() != '0' && cell.size() == mark + 4 &&
+         std::ranges::all_of(cell.substr(mark + 1), is_digit);
+}
+
 std::vector<SampleLine> sample_lines(TextFile& file) {
   constexpr std::size_t most_lines = 2000;
   constexpr std::size_t most_bytes = std::size_t{1} << 19U;
@@ -81,7 +80,7 @@ std::vector<SampleLine> sample_lines(TextFile& file) {
     if (!text) break;
     if (text->size() > most_bytes) {
       fail_at_line(file.name(), file.line_number(),
-                   "the line is longer than a table's limit of 512 KiB; put each point on its own");
+                   failure("over_limit", "the line is longer than a table's limit of 512 KiB; put each point on its own"));
     }
     bytes += text->size();
     if (!trimmed(*text).empty()) lines.push_back({std::string(*text), mark});
@@ -104,39 +103,57 @@ Dialect find_dialect(const std::vector<SampleLine>& lines) {
   return dialect;
 }
 
-char find_decimal_mark(std::string_view file, std::span<const SampleLine> rows, char separator,
-                       bool has_header) {
-  std::size_t points = 0;
-  std::size_t commas = 0;
-  std::size_t like_thousands = 0;
-  std::size_t whole = 0;
-  std::pair<std::uint64_t, std::string> first_comma;
+DecimalMark find_decimal_mark(std::string_view file, std::span<const SampleLine> rows,
+                              char separator, bool has_header) {
+  struct Tally {
+    std::size_t numbers = 0;
+    std::size_t like_thousands = 0;
+  };
+  Tally points;
+  Tally commas;
+  Tally whole;
+  DecimalMark found;
   Cells cells;
   for (const SampleLine& row : rows) {
     split_cells(row_text(row.text), separator, cells);
     for (const std::string_view cell : cells) {
       if (!is_numeral(cell)) continue;
-      ++(contains(cell, ".") ? points : contains(cell, ",") ? commas : whole);
+      Tally& tally = contains(cell, ".") ? points : contains(cell, ",") ? commas : whole;
+      ++tally.numbers;
       if (!could_be_thousands(cell)) continue;
-      if (like_thousands++ == 0) first_comma = {row.mark.lines_before + 1, std::string(cell)};
+      ++tally.like_thousands;
+      if (found.doubtful_cell.empty()) {
+        found.doubtful_cell = cell;
+        found.doubtful_line = row.number();
+      }
     }
   }
-  if (points == 0 && commas > 0 && commas == like_thousands && whole > 0 && separator != ';') {
-    fail_at_line(file, first_comma.first,
-                 fmt::format("the comma in {} could be a decimal comma or mark thousands; write "
-                             "decimal points, and no marks between thousands",
-                             quote(first_comma.second)));
+  if (whole.numbers == 0 ||
+      points.like_thousands + commas.like_thousands < points.numbers + commas.numbers) {
+    found.doubtful_cell.clear();
+  }
+  if (points.numbers == 0 && !found.doubtful_cell.empty() && separator != ';') {
+    fail_at_line(file, found.doubtful_line,
+                 failure("decimal_mark_unclear",
+                         "the comma in {} could be a decimal comma or mark thousands; write "
+                         "decimal points, and no marks between thousands",
+                         quote(found.doubtful_cell)));
   }
   for (const SampleLine& row : rows) {
-    if (separator != ',' || points > 0 || has_header) break;
+    if (separator != ',' || points.numbers > 0 || has_header) break;
     if (!has_two_kinds_of_comma(row_text(row.text))) continue;
-    fail_at_line(file, row.mark.lines_before + 1,
-                 "some commas seem to be decimal commas and others to separate columns; separate "
-                 "the columns with semicolons, or add a header");
+    fail_at_line(file, row.number(),
+                 failure("decimal_mark_unclear",
+                         "some commas seem to be decimal commas and others to separate columns; "
+                         "separate the columns with semicolons, or add a header"));
   }
-  // Where every such comma could mark thousands, one point settles it.
-  if (points > 0) return commas > points && commas > like_thousands ? ',' : '.';
-  return commas > 0 ? ',' : '\0';
+  // Where every comma could mark thousands, one point settles it.
+  if (points.numbers > 0) {
+    found.mark = commas.numbers > std::max(points.numbers, commas.like_thousands) ? ',' : '.';
+  } else if (commas.numbers > 0) {
+    found.mark = ',';
+  }
+  return found;
 }
 
 }  // namespace clabi::detail

@@ -15,6 +15,8 @@ namespace clabi::detail {
 struct SampleLine {
   std::string text;
   TextFile::Mark mark;
+
+  std::uint64_t number() const { return mark.lines_before + 1; }
 };
 
 /// The first lines that are not blank.
@@ -23,20 +25,30 @@ std::vector<SampleLine> sample_lines(TextFile& file);
 struct Dialect {
   /// A space stands for any white space.
   char separator = ',';
-  /// Of the commonest rows: which cells are mostly numbers or missing.
+  /// For each column of the commonest rows, whether its cells are mostly numbers or missing.
   std::vector<bool> numeric;
-  /// Which are not always empty.
+  /// For each column, whether any of its cells is not empty.
   std::vector<bool> used;
-  /// How many of those cells remain without the ones at the end that are always empty.
+  /// The count of columns, less those at the end that are always empty.
   std::size_t filled = 0;
 };
 
 /// `numeric` is empty if no line has two numbers.
 Dialect find_dialect(const std::vector<SampleLine>& lines);
 
-/// '.' or ',', or 0 if all numbers are whole. Throws InputError if a comma could be either
-/// that or something else.
-char find_decimal_mark(std::string_view file, std::span<const SampleLine> rows, char separator,
-                       bool has_header);
+/// Whether a number's point or comma could mark thousands, as in 12,345 but not 0,345 or 12,34.
+bool could_be_thousands(std::string_view cell);
+
+struct DecimalMark {
+  /// '.' or ',', or 0 if all numbers are whole.
+  char mark = 0;
+  /// The first number with a mark, if some numbers are whole and all others could be thousands.
+  std::string doubtful_cell;
+  std::uint64_t doubtful_line = 0;
+};
+
+/// Throws InputError if a comma is as likely to be something else.
+DecimalMark find_decimal_mark(std::string_view file, std::span<const SampleLine> rows,
+                              char separator, bool has_header);
 
 }  // namespace clabi::detail

@@ -52,7 +52,7 @@ Lattice place_rows(const PlacedRows& placed, AllLines lines) {
   return lattice;
 }
 
-/// Those with a row at every corner.
+/// Counts the cells that have a row at every corner.
 std::size_t whole_cells(const Lattice& lattice) {
   const auto [nx, ny, nz] = lattice.shape();
   const std::size_t x = nx > 1 ? 1 : 0;

@@ -17,7 +17,7 @@ namespace clabi::detail {
 struct Survey {
   explicit Survey(const PlacedRows& placed);
 
-  /// Of the lattice through all the values.
+  /// The count of points of the lattice through all the values.
   double points() const;
 
   std::array<std::vector<double>, 3> values;
@@ -27,20 +27,20 @@ struct Survey {
 struct Lattice {
   std::array<std::size_t, 3> shape() const;
   std::size_t points() const;
-  /// With x running fastest.
+  /// The index of the point at a position, with x running fastest.
   std::size_t point_at(const Point& position) const;
 
   std::array<LatticeLines, 3> lines;
   /// By point: whether it has a row, and whether it has several.
   std::vector<bool> is_given;
   std::vector<bool> is_repeated;
-  /// Rows at a point that already had one.
+  /// The count of rows at a point that already had one.
   std::size_t repeats = 0;
-  /// Points with no row.
+  /// The count of points with no row.
   std::size_t holes = 0;
 };
 
-/// Nothing if the rows are scattered.
+/// Finds the lattice, or nothing if the rows are scattered.
 std::optional<Lattice> find_lattice(const PlacedRows& placed, const Survey& survey);
 
 }  // namespace clabi::detail

@@ -24,11 +24,11 @@ class DistinctValues {
 enum class Slack { print, float_rounding, none };
 
 struct LatticeLines {
-  /// Rising.
+  /// The lines' coordinates, in ascending order.
   std::vector<double> positions;
   /// The greatest value of each line.
   std::vector<double> limits;
-  /// Of the line whose values differ most.
+  /// The greatest difference between two values of one line.
   double spread = 0;
 
   std::size_t index_of(double value) const;
@@ -37,10 +37,10 @@ struct LatticeLines {
 /// `values` are sorted, and `extent` is the size of the whole lattice.
 LatticeLines lattice_lines(std::span<const double> values, Slack slack, double extent);
 
-/// The positions at which even lines have a few left out.
+/// The positions of the few lines that are missing from an otherwise evenly spaced axis.
 std::vector<double> skipped_lines(std::span<const double> positions);
 
-/// Evenly spaced, if they differ from that only by the rounding of their digits.
+/// Spaces the positions evenly, if they differ from that only by the rounding of their digits.
 std::vector<double> without_print_rounding(std::vector<double> positions);
 
 }  // namespace clabi::detail

@@ -10,13 +10,15 @@
 #include "io/bytes/input_file.hpp"
 #include "io/tables/cells.hpp"
 #include "io/tables/column_names.hpp"
+#include "io/tecplot/tecplot.hpp"
+#include "io/tecplot/tecplot_outline.hpp"
 
 namespace clabi::detail {
 
 void Table::scan(std::span<const std::size_t> wanted, const RowVisitor& visit) {
   const RowVisitor visit_sound = [&](std::span<const double> values, std::uint64_t line) {
     for (const std::size_t column : wanted) {
-      if (!columns[column].fault.empty()) throw InputError(columns[column].fault);
+      if (const auto& fault = columns[column].fault) throw InputError(*fault);
     }
     visit(values, line);
   };
@@ -55,15 +57,17 @@ void Table::expect_at_most(std::uint64_t numbers) {
 
 double Table::faulty_cell(std::size_t column, std::uint64_t line, std::string_view cell,
                           char decimal_mark) {
-  std::string& fault = columns[column].fault;
-  if (fault.empty()) {
-    fault = fmt::format("{}, {} {}: column {} has {}", file, line_word, line, title_of(column),
-                        not_a_number(cell, decimal_mark));
+  std::optional<Message>& fault = columns[column].fault;
+  if (!fault) {
+    fault = at_line(line, failure(is_complex(cell) ? "complex_numbers" : "not_a_number",
+                                  "column {} has {}", title_of(column),
+                                  not_a_number(cell, decimal_mark)));
   }
   return std::numeric_limits<double>::quiet_NaN();
 }
 
 void Table::name_columns(std::span<const std::string> labels) {
+  if (labels.empty()) return;
   if (labels.size() != columns.size()) {
     throw InputError(failure("column_count",
                              "{} names {} columns, but the table has {}; give each a name, or an "
@@ -74,8 +78,11 @@ void Table::name_columns(std::span<const std::string> labels) {
     Column named = column_of(labels[i]);
     named.is_numeric = columns[i].is_numeric;
     named.centering = columns[i].centering;
+    named.fault = columns[i].fault;
     columns[i] = std::move(named);
   }
+  header_fault.reset();
+  title.reset();
 }
 
 bool Table::has_header() const {
@@ -87,14 +94,20 @@ std::string Table::title_of(std::size_t column) const {
   return label.empty() ? std::to_string(column + 1) : quote(label);
 }
 
-void Table::fail(std::uint64_t line, const Message& cause) const {
-  throw InputError(phrase("{}, {} {}: {}", file, line_word, line, cause));
+Message Table::at_line(std::uint64_t line, const Message& message) const {
+  return phrase("{}, {} {}: {}", file, line_word, line, message);
 }
 
-std::unique_ptr<Table> open_text_table(const std::filesystem::path& path,
-                                       const ReadOptions& options) {
-  auto table = open_tecplot(path, options);
-  return table ? std::move(table) : open_delimited(path);
+void Table::fail(std::uint64_t line, const Message& cause) const {
+  throw InputError(at_line(line, cause));
+}
+
+std::unique_ptr<Table> open_text_table(InputFile file, const ReadOptions& options) {
+  TextFile text(std::move(file));
+  const TextFile::Mark start = text.mark();
+  if (find_tecplot_start(text)) return open_tecplot(std::move(text), options);
+  text.seek(start);
+  return open_delimited(std::move(text), options);
 }
 
 }  // namespace clabi::detail

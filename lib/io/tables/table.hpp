@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "clabi/io/read.hpp"
+#include "io/bytes/text_file.hpp"
 #include "support/message.hpp"
 
 namespace clabi::detail {
@@ -21,18 +22,25 @@ namespace clabi::detail {
 inline constexpr std::size_t most_columns = 4096;
 
 struct Column {
-  /// As the file has it. Empty if it has none.
+  /// The column's heading, as the file has it. Empty if it has none.
   std::string label;
   /// The label without its unit.
   std::string name;
   std::string unit;
   bool is_numeric = true;
   Centering centering = Centering::points;
-  /// The error for its first cell that is not a number. It matters only if the column is used.
-  std::string fault{};
+  /// The error for the column's first cell that is not a number. It matters only if the column is
+  /// used.
+  std::optional<Message> fault{};
 };
 
-/// Takes a row's values, and the number by which the file's reader would find the row.
+/// A line of a table's file that is read neither as a row nor as the header.
+struct UnreadLine {
+  std::uint64_t number = 0;
+  std::string text;
+};
+
+/// Takes a row's values, and the row's line number for messages.
 using RowVisitor = std::function<void(std::span<const double> values, std::uint64_t line)>;
 
 /// Rows of numbers. Those of a large table stay in the file, which is read again for each scan.
@@ -44,29 +52,37 @@ class Table {
   /// NaN. Throws InputError at a cell that is not a number.
   void scan(std::span<const std::size_t> wanted, const RowVisitor& visit);
 
-  /// Replaces the columns' labels. Throws InputError unless there is one for each.
+  /// Replaces the header, if any labels are given. Throws InputError unless each column has one.
   void name_columns(std::span<const std::string> labels);
 
   bool has_header() const;
   /// The column's label, or else its number from 1, for a message.
   std::string title_of(std::size_t column) const;
+  /// Puts the file and the line before a message.
+  Message at_line(std::uint64_t line, const Message& message) const;
   /// Throws InputError.
   [[noreturn]] void fail(std::uint64_t line, const Message& cause) const;
   [[noreturn]] void fail(std::uint64_t line, std::string_view cause) const {
-    fail(line, plain(cause));
+    fail(line, failure("bad_table", "{}", cause));
   }
 
   std::string file;
-  /// What the numbers given to a RowVisitor count.
+  /// What messages call a row's place: a line of text, or a row of an array.
   std::string_view line_word = "line";
   std::vector<Column> columns;
   /// Where the file declares that its rows are a structured grid: the counts, fastest first.
   std::optional<std::array<std::size_t, 3>> ordered_shape;
   /// The file's writer marks missing vectors with zeros.
   bool zero_is_missing = false;
-  /// What the reader has selected from, with the sizes.
+  /// The dimensions that rows or zones were selected from, with their sizes.
   std::map<std::string, std::size_t> dimensions;
-  /// Notes and warnings for the caller.
+  /// The error for a header that names the coordinates, but does not fit the rows.
+  std::optional<Message> header_fault;
+  /// The line above the rows of a table with no header. It may be one that was not understood.
+  std::optional<UnreadLine> title;
+  /// A line before the first sound row that may be a damaged one.
+  std::optional<UnreadLine> doubtful_row;
+  /// Notes and warnings for the caller. A scan may add more.
   std::vector<Message> messages;
 
  protected:
@@ -83,17 +99,14 @@ class Table {
 
   /// Past this many scans most columns are wanted, and a scan for each would take quadratic time.
   std::size_t scans_before_holding_ = 16;
-  /// By column.
+  /// The values of each column, once they are held.
   std::vector<std::vector<double>> held_;
   std::vector<std::uint64_t> held_lines_;
 };
 
 /// Opens Tecplot ASCII or delimited text, as the content shows.
-std::unique_ptr<Table> open_text_table(const std::filesystem::path& path,
-                                       const ReadOptions& options);
+std::unique_ptr<Table> open_text_table(InputFile file, const ReadOptions& options);
 
-std::unique_ptr<Table> open_delimited(const std::filesystem::path& path);
-/// Null if the file is not Tecplot's.
-std::unique_ptr<Table> open_tecplot(const std::filesystem::path& path, const ReadOptions& options);
+std::unique_ptr<Table> open_delimited(TextFile text, const ReadOptions& options);
 
 }  // namespace clabi::detail

@@ -11,6 +11,8 @@
 #include "field/axes.hpp"
 #include "field/storage.hpp"
 #include "io/bytes/input_file.hpp"
+#include "io/fields/choose_vectors.hpp"
+#include "io/fields/mask.hpp"
 #include "io/fields/selection.hpp"
 #include "io/fields/units.hpp"
 #include "io/tables/column_roles.hpp"
@@ -22,7 +24,7 @@ namespace clabi::detail {
 namespace {
 
 /// A column goes by its name without the unit, unless a column in a better unit has that name, or
-/// the caller asks for it by its whole label.
+/// the caller asks for it by its whole label or by its number.
 std::vector<std::string> array_names(const Table& table, const ReadOptions& options) {
   std::set<std::string> asked{lower_case(options.mask)};
   for (const auto* names : {&options.vectors, &options.arrays}) {
@@ -35,9 +37,11 @@ std::vector<std::string> array_names(const Table& table, const ReadOptions& opti
   }
   std::vector<std::string> names;
   for (const Column& column : table.columns) {
+    const std::string number = std::to_string(names.size() + 1);
+    const bool is_numbered = column.label.empty() || (asked.contains(number) && !owners.contains(number));
     const bool is_short =
         owners[column.name] == &column && !asked.contains(lower_case(column.label));
-    names.push_back(column.label.empty() ? std::to_string(names.size() + 1)
+    names.push_back(is_numbered ? number
                     : is_short           ? column.name
                                          : column.label);
   }
@@ -47,25 +51,33 @@ std::vector<std::string> array_names(const Table& table, const ReadOptions& opti
 class TableField : public FieldSource {
  public:
   TableField(std::unique_ptr<Table> table, const ReadOptions& options)
-      : table_(std::move(table)), found_(find_table_grid(*table_, options)) {
+      : table_(std::move(table)), found_(find_table_grid(*table_, options)), fill_value_(options.fill_value) {
     heeds.columns = true;
     messages = table_->messages;
+    if (const auto& row = table_->doubtful_row) {
+      say(warning("line_passed_over",
+                  "line {}, {}, is passed over, since it is neither a row of numbers nor units",
+                  row->number, quote(row->text)));
+    }
     dimensions = table_->dimensions;
     check_selection(options, *this);
     set_grid();
     set_unit();
-    add_arrays(options);
+    const std::vector<std::string> names = array_names(*table_, options);
+    add_arrays(names);
+    if (is_axisymmetric()) choose_radial_and_axial();
+    check_text_columns(names, options.vectors);
     if (options.mask.empty()) point_out_flags();
   }
 
   void read(std::size_t array, const NumberSink& sink) override {
     std::vector<bool> is_read(sample_count(grid, arrays[array].centering));
-    std::optional<double> fill_value;
+    std::optional<double> suspect;
     bool has_value = false;
     const auto put = [&](std::size_t sample, double value) {
       is_read[sample] = true;
       has_value = has_value || !std::isnan(value);
-      if (is_usual_fill_value(value)) fill_value = value;
+      if (is_usual_fill_value(fill_value_ ? unless_fill(value, *fill_value_) : value)) suspect = value;
       sink(sample, {&value, 1});
     };
     if (arrays[array].centering == Centering::cells) {
@@ -79,12 +91,14 @@ class TableField : public FieldSource {
     if (!has_value) {
       say(warning("empty_column", "column {} has no values", table_->title_of(columns_[array])));
     }
-    if (fill_value && masks.empty()) {
+    if (suspect && masks.empty()) {
       say(warning(
           "fill_value",
-          "column {} has {:g}, which is read as a number; if it marks a missing value, write nan",
-          table_->title_of(columns_[array]), *fill_value));
+          "column {} has {:g}, which is read as a number; if it marks a missing value, {} masks it",
+          table_->title_of(columns_[array]), *suspect,
+          Option{"fill_value", fmt::format("{:g}", *suspect)}));
     }
+    for (const Message& message : table_->messages) say(message);
   }
 
  private:
@@ -132,8 +146,7 @@ class TableField : public FieldSource {
     }
   }
 
-  void add_arrays(const ReadOptions& options) {
-    const std::vector<std::string> names = array_names(*table_, options);
+  void add_arrays(const std::vector<std::string>& names) {
     const AxisColumns& axes = found_.rows.coordinates;
     const std::vector<std::size_t>& following = found_.following;
     const std::size_t rank = std::min<std::size_t>(axes[2] ? 3 : 2, following.size());
@@ -156,6 +169,51 @@ class TableField : public FieldSource {
             quote(names[i])));
       }
       if (auto rule = flag_rule(column, names[i])) masks.push_back(std::move(*rule));
+    }
+  }
+
+  bool is_axisymmetric() const {
+    const std::optional<std::size_t> x = found_.rows.coordinates[0];
+    return x && found_.following.empty() && is_radius(table_->columns[*x].name);
+  }
+
+  /// Finds components such as Br and Bz, by asking for the vectors as if r were x.
+  void choose_radial_and_axial() {
+    say(note("axisymmetric",
+             "r is taken for x, and lines stay in the plane of r and z, whatever the swirl"));
+    const std::vector<ArrayInfo> named = arrays;
+    std::set<std::string> known;
+    for (const ArrayInfo& array : named) known.insert(lower_case(array.name));
+    for (ArrayInfo& array : arrays) {
+      const std::string name = lower_case(array.name);
+      for (std::size_t at = name.find('r'); at < name.size(); at = name.find('r', at + 1)) {
+        if (known.contains(std::string(name).replace(at, 1, "z"))) array.name[at] = 'x';
+      }
+    }
+    default_vectors = likeliest_vectors(*this);
+    arrays = named;
+  }
+
+  /// Columns of text are no arrays. That must not go unsaid if they were to be the vectors.
+  void check_text_columns(const std::vector<std::string>& names,
+                          const std::vector<std::string>& asked) {
+    const bool has_others = asked.empty() && !likeliest_vectors(*this).empty();
+    const std::size_t count = arrays.size();
+    std::vector<Message> faults;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const Column& column = table_->columns[i];
+      if (column.is_numeric || !column.fault) continue;
+      arrays.push_back({names[i]});
+      faults.push_back(*column.fault);
+    }
+    if (faults.empty()) return;
+    const std::vector<std::size_t> wanted =
+        asked.empty() ? likeliest_vectors(*this) : choose_vectors(*this, asked);
+    arrays.resize(count);
+    for (const std::size_t array : wanted) {
+      if (array < count) continue;
+      if (!has_others) throw InputError(faults[array - count]);
+      say(warning("left_out", "a column is left out of the vectors: {}", faults[array - count]));
     }
   }
 
@@ -185,7 +243,7 @@ class TableField : public FieldSource {
       const auto [before, its_line] = earlier.try_emplace(point, value, line).first->second;
       if (before == value || (std::isnan(before) && std::isnan(value))) return;
       table_->fail(line,
-                   phrase("the point ({}) is repeated from {} {}, with {} and not {} in column {}; "
+                   failure("point_repeated", "the point ({}) is repeated from {} {}, with {} and not {} in column {}; "
                           "remove one, or if another column tells them apart, call it z or choose "
                           "by it with {}",
                           fmt::to_string(fmt::join(position, ", ")), table_->line_word, its_line,
@@ -203,7 +261,7 @@ class TableField : public FieldSource {
         table_->ordered_shape.value_or(std::array<std::size_t, 3>{points.size(), 1, 1});
     if (points.size() != zone[0] * zone[1] * zone[2] || !found_.rows.filters.empty()) {
       throw InputError(
-          phrase("values on cells cannot be chosen by a column; leave out {}", Option{"select"}));
+          failure("bad_selection", "values on cells cannot be chosen by a column; leave out {}", Option{"select"}));
     }
     const auto cells = sample_shape(grid, Centering::cells);
     std::size_t count = 0;
@@ -235,7 +293,8 @@ class TableField : public FieldSource {
 
   std::unique_ptr<Table> table_;
   TableGrid found_;
-  /// By array.
+  std::optional<double> fill_value_;
+  /// The column of each array.
   std::vector<std::size_t> columns_;
 };
 
@@ -243,8 +302,14 @@ class TableField : public FieldSource {
 
 std::unique_ptr<FieldSource> field_of_table(std::unique_ptr<Table> table,
                                             const ReadOptions& options) {
-  if (!options.columns.empty()) table->name_columns(options.columns);
-  return std::make_unique<TableField>(std::move(table), options);
+  table->name_columns(options.columns);
+  try {
+    return std::make_unique<TableField>(std::move(table), options);
+  } catch (const InputError& error) {
+    if (error.message().code != "header_unclear") throw;
+    throw InputError(
+        phrase("{}, or name all the columns with {}", error.message(), Option{"columns"}));
+  }
 }
 
 }  // namespace clabi::detail

@@ -16,7 +16,7 @@ std::optional<MaskRule> flag_rule(const Column& column, const std::string& array
 /// Whether a column whose meaning is not known has a few whole values, as flags do.
 bool may_be_flags(Table& table, std::size_t column);
 
-/// Such as -9999.
+/// Whether a number is one that programs write for no data, such as -9999.
 bool is_usual_fill_value(double value);
 
 }  // namespace clabi::detail

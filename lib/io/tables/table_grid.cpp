@@ -37,7 +37,7 @@ void refuse_curvilinear_zone(const PlacedRows& rows, const Survey& survey) {
 
 [[noreturn]] void refuse_scattered(const PlacedRows& rows, const Survey& survey, bool is_named) {
   if (survey.rows == 0)
-    throw InputError(phrase("no row has all that {} asks for", Option{"select"}));
+    throw InputError(failure("no_rows", "no row has all that {} asks for", Option{"select"}));
   std::vector<std::size_t> counts;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (rows.coordinates[axis]) counts.push_back(survey.values[axis].size());
@@ -46,11 +46,11 @@ void refuse_curvilinear_zone(const PlacedRows& rows, const Survey& survey) {
       fmt::format("{} rows have {} different values in columns {}", survey.rows,
                   fmt::join(counts, " x "), titles_of(*rows.table, rows.coordinates));
   refuse_curvilinear_zone(rows, survey);
-  throw InputError(fmt::format(
+  throw InputError(failure("scattered_points",
       "the points are scattered, as those of an unstructured or curvilinear grid are, and not on a "
       "lattice along the axes: {}; {}resample them onto one, as with scipy.interpolate.griddata",
       evidence,
-      is_named ? "" : "if those are not the coordinates, name x, y and z in a header, or else "));
+      is_named ? Message{} : phrase("if those are not the coordinates, name x, y and z in a header or with {}, or else ", Option{"columns"})));
 }
 
 class GridFinder {
@@ -66,11 +66,11 @@ class GridFinder {
   }
 
   TableGrid find() {
-    const AxisColumns named = named_coordinates(table_.columns);
+    const AxisColumns named = table_coordinates(table_);
     const std::vector<std::size_t> columns = present_columns(named);
     if (columns.empty()) return find_by_place();
     if (!std::ranges::all_of(columns, [&](std::size_t i) { return is_on_points(i); })) {
-      throw InputError(fmt::format("the coordinates {} must be given at points, and not on cells",
+      throw InputError(failure("bad_table", "the coordinates {} must be given at points, and not on cells",
                                    titles_of(table_, named)));
     }
     PlacedRows rows{&table_, named, filters_};
@@ -135,7 +135,10 @@ class GridFinder {
     std::vector<std::size_t> columns = plain_columns(table_);
     if (columns.size() > 4 && counts_rows(table_, columns.front())) columns.erase(columns.begin());
     if (columns.size() < 4) {
-      throw InputError(fmt::format(
+      for (const Column& column : table_.columns) {
+        if (column.fault) throw InputError(*column.fault);
+      }
+      throw InputError(failure("no_vectors",
           "the table has {} columns of numbers, and so no vectors; a field needs x, y, u and v, or "
           "x, y, z, u, v and w",
           columns.size()));
@@ -149,13 +152,23 @@ class GridFinder {
       lattice = lattice_of(rows, survey);
       if (!lattice) refuse_scattered(rows, survey, false);
     }
-    table_.messages.push_back(
-        note("columns_guessed",
-             "columns {} are taken for {}; a header with x, y, z, u, v and w can say otherwise",
-             titles_of(table_, rows.coordinates), rows.coordinates[2] ? "x, y, z" : "x, y"));
+    warn_of_guess(rows.coordinates);
     return {rows,
             std::move(*lattice),
             {columns.begin() + (rows.coordinates[2] ? 3 : 2), columns.end()}};
+  }
+
+  void warn_of_guess(const AxisColumns& coordinates) {
+    std::string cause = table_.has_header() ? "the header does not name the coordinates"
+                                            : "the table has no header";
+    if (const auto& title = table_.title) {
+      cause = fmt::format("line {}, {}, does not give each column a name", title->number,
+                          quote(title->text));
+    }
+    table_.messages.push_back(warning(
+        "columns_guessed", "{}, so columns {} are taken for {}; {} names them all, as in x,y,p,u,v",
+        cause, titles_of(table_, coordinates), coordinates[2] ? "x, y, z" : "x, y",
+        Option{"columns"}));
   }
 
   bool is_finite_throughout(std::size_t column) {

@@ -3,16 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "io/tables/cells.hpp"
 #include "io/tables/column_names.hpp"
+#include "io/tables/labels.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
 namespace {
-
-using Labels = std::vector<std::string>;
 
 Cells cells_of(const SampleLine& line, char separator) {
   Cells cells;
@@ -20,7 +18,7 @@ Cells cells_of(const SampleLine& line, char separator) {
   return cells;
 }
 
-/// Has a number, or a missing one, wherever most rows do.
+/// Whether a line has a number, or a missing one, wherever most rows do.
 bool is_whole_row(const Cells& cells, const Dialect& dialect) {
   if (cells.size() != dialect.numeric.size()) return false;
   for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -29,7 +27,7 @@ bool is_whole_row(const Cells& cells, const Dialect& dialect) {
   return std::ranges::count_if(cells, is_numeral) >= 2;
 }
 
-/// Too much like a row to be passed over as a title, even if it is a damaged one.
+/// Whether a line is too much like a row, even a damaged one, to be passed over as a title.
 bool may_be_row(const SampleLine& line, const Dialect& dialect) {
   const std::string_view text = row_text(line.text);
   const Cells cells = cells_of(line, dialect.separator);
@@ -43,76 +41,7 @@ bool may_be_row(const SampleLine& line, const Dialect& dialect) {
           text.find_first_not_of("0123456789+-.eE,;|\" \t") == std::string_view::npos);
 }
 
-/// With white space between names, "x [mm]" and "U m/s" are still one name each.
-Labels labels_of(std::string_view text, char separator) {
-  Cells cells;
-  split_cells(text, separator, cells);
-  Labels labels;
-  for (const std::string_view cell : cells) {
-    if (separator == ' ' && !labels.empty() && column_of(labels.back()).unit.empty()) {
-      const std::string joined = fmt::format("{} {}", labels.back(), cell);
-      if (cell.starts_with('[') || cell.starts_with('(') || column_of(joined).unit == cell) {
-        labels.back() = joined;
-        continue;
-      }
-    }
-    labels.emplace_back(cell);
-  }
-  while (!labels.empty() && labels.back().empty()) labels.pop_back();
-  return labels;
-}
-
-bool names_coordinates(const Labels& labels) {
-  std::set<std::size_t> axes;
-  for (const std::string& label : labels) {
-    if (const auto axis = coordinate_axis(column_of(label).name)) axes.insert(*axis);
-  }
-  return axes.size() >= 2;
-}
-
-bool fits(const Labels& labels, const Dialect& dialect) {
-  return labels.size() >= dialect.filled && labels.size() <= dialect.numeric.size();
-}
-
-/// From version 10 the first line has the columns' labels in quotes. Before, it has a quantity and
-/// a unit for each axis, and then for the vectors.
-Labels davis_labels(std::string_view line, std::size_t width) {
-  const std::vector<std::string_view> pieces = split(line, "\"");
-  Labels quoted;
-  for (std::size_t i = 1; i < pieces.size(); i += 2) quoted.emplace_back(pieces[i]);
-  if (names_coordinates(quoted)) return quoted;
-  const std::string_view names = width == 4 ? "xyuv" : width == 5 ? "xyuvw" : "xyzuvw";
-  if (quoted.size() < 4 || width != names.size()) return {};
-  Labels labels;
-  for (const char name : names) {
-    labels.push_back(fmt::format("{} [{}]", name, name >= 'x' ? quoted[1] : quoted.back()));
-  }
-  return labels;
-}
-
-/// The line's labels, if they name coordinates. A comment counts only if it fits the rows.
-Labels coordinate_labels(std::string_view line, const Dialect& dialect) {
-  const bool is_comment = row_text(line).empty();
-  if (is_comment) line.remove_prefix(std::min(line.find_first_not_of(" \t#%!/"), line.size()));
-  if (const std::string lower = lower_case(line); lower.starts_with("columns:")) {
-    line.remove_prefix(8);
-  }
-  Labels misfit;
-  for (const char separator : {dialect.separator, '\t', ';', ',', ' '}) {
-    Labels labels = labels_of(line, separator);
-    if (!names_coordinates(labels)) continue;
-    if (fits(labels, dialect)) return labels;
-    // A title such as "Flow in the x y plane" is not a header that is too long.
-    if (!is_comment && misfit.empty() &&
-        (separator != ' ' || coordinate_axis(column_of(labels.front()).name) ||
-         labels.size() < dialect.filled)) {
-      misfit = std::move(labels);
-    }
-  }
-  return misfit;
-}
-
-/// Takes a line such as "mm, mm, m/s, m/s" below the names.
+/// Gives the columns their units from a line such as "mm, mm, m/s, m/s" below the names.
 void add_units(const SampleLine& line, const Dialect& dialect, std::vector<Column>& columns) {
   const Cells cells = cells_of(line, dialect.separator);
   for (std::size_t i = 0; i < std::min(cells.size(), columns.size()); ++i) {
@@ -124,7 +53,7 @@ void add_units(const SampleLine& line, const Dialect& dialect, std::vector<Colum
   }
 }
 
-/// What pandas writes above a table that has no names: ",0,1,2".
+/// Whether this is what pandas writes above a table that has no names: ",0,1,2".
 bool only_counts_columns(const Cells& cells) {
   for (std::size_t i = 1; i < cells.size(); ++i) {
     if (cells[i] != std::to_string(i - 1)) return false;
@@ -132,7 +61,7 @@ bool only_counts_columns(const Cells& cells) {
   return cells.size() > 2 && cells.front().empty();
 }
 
-/// The same with no index, "0,1,2". Whole numbers among nothing but decimals are no row.
+/// With no index pandas writes "0,1,2", which stands out only above nothing but decimals.
 bool counts_columns_above_decimals(std::span<const SampleLine> rows, char separator) {
   Cells first = cells_of(rows.front(), separator);
   while (!first.empty() && first.back().empty()) first.pop_back();
@@ -147,7 +76,7 @@ bool counts_columns_above_decimals(std::span<const SampleLine> rows, char separa
   return rows.size() > 1 && std::ranges::none_of(rows.subspan(1), has_whole_number);
 }
 
-/// R and pandas number the rows in a first column that the header passes over.
+/// Whether the first column counts the rows. R and pandas leave such a column out of the header.
 bool are_numbered(std::span<const SampleLine> rows, char separator) {
   const auto number = [&](std::size_t row) {
     const Cells cells = cells_of(rows[row], separator);
@@ -160,16 +89,35 @@ bool are_numbered(std::span<const SampleLine> rows, char separator) {
   return rows.size() > 2;
 }
 
-[[noreturn]] void refuse_misfit(std::string_view file, const SampleLine& line, std::size_t names,
-                                const Dialect& dialect) {
+Message misfit(std::string_view file, const SampleLine& line, std::size_t names,
+               const Dialect& dialect) {
   const bool commas = dialect.separator == ',' && dialect.filled > names;
-  fail_at_line(
-      file, line.mark.lines_before + 1,
-      fmt::format("the header names {} columns, but the rows have {}; {}", names, dialect.filled,
-                  commas ? "if numbers have decimal commas, separate the columns with "
-                           "semicolons"
-                         : "name each column, in quotes if the name has spaces"));
+  return failure("header_unclear",
+                 "{}, line {}: the header {} names {} columns, but the rows have {}; {}", file,
+                 line.number(), quote(line.text), names, dialect.filled,
+                 commas ? "if numbers have decimal commas, separate the columns with semicolons"
+                        : "name each column, in quotes if the name has spaces");
 }
+
+/// Whether a line under the header is one of units, or a rule such as "---|---".
+bool belongs_to_header(const SampleLine& line, char separator) {
+  return std::ranges::any_of(cells_of(line, separator), is_unit) ||
+         (line.text.find_first_not_of("-=_+:|,; \t") == std::string::npos &&
+          (contains(line.text, "---") || contains(line.text, "==")));
+}
+
+/// Whether a line has a row's width, and mostly cells that no one would use as names.
+bool is_spoiled_row(const SampleLine& line, const Dialect& dialect) {
+  const Cells cells = cells_of(line, dialect.separator);
+  const auto spoiled = std::ranges::count_if(cells, [](std::string_view cell) {
+    return !cell.empty() && (is_missing(cell) || contains("0123456789+-.#?*", cell.substr(0, 1)));
+  });
+  return cells.size() >= dialect.filled && cells.size() <= dialect.numeric.size() &&
+         2 * static_cast<std::size_t>(spoiled) >= dialect.filled &&
+         !belongs_to_header(line, dialect.separator);
+}
+
+UnreadLine unread(const SampleLine& line) { return {line.number(), line.text}; }
 
 }  // namespace
 
@@ -193,26 +141,34 @@ TableHeader find_header(std::string_view file, const std::vector<SampleLine>& li
     labels.insert(labels.begin(), "");
     header.has_index = true;
   }
-  if (!labels.empty() && !fits(labels, dialect)) {
-    refuse_misfit(file, *named, labels.size(), dialect);
-  }
-  auto first = std::find_if(labels.empty() ? lines.begin() : named + 1, first_whole, is_row);
-  if (labels.empty() && first != lines.end()) {
-    // Names that say nothing of coordinates, such as a,b,c or r,theta.
+  const bool is_named = !labels.empty();
+  const auto below_header = is_named ? named + 1 : lines.begin();
+  auto first = std::find_if(below_header, first_whole, is_row);
+  const auto doubtful = std::find_if(below_header, first, [&](const SampleLine& line) {
+    if (!is_named) return is_spoiled_row(line, dialect);
+    return !row_text(line.text).empty() && !belongs_to_header(line, dialect.separator);
+  });
+  if (doubtful != first) header.doubtful_row = unread(*doubtful);
+  if (is_named) {
+    header.line = named->text;
+    if (!labels_fit(labels, dialect)) header.fault = misfit(file, *named, labels.size(), dialect);
+  } else if (first != lines.end()) {
     header.has_index = only_counts_columns(cells_of(*first, dialect.separator));
-    if (header.has_index ||
-        counts_columns_above_decimals({first, lines.end()}, dialect.separator)) {
+    if (header.has_index) {
       ++first;
-    } else if (first != lines.begin()) {
+    } else if (counts_columns_above_decimals({first, lines.end()}, dialect.separator)) {
+      header.column_numbers = unread(*first++);
+    } else if (first != lines.begin() && doubtful != first - 1) {
+      // The labels may say nothing of coordinates, as a,b,c and r,theta do.
       named = first - 1;
       std::string_view text = trimmed(named->text);
       text.remove_prefix(std::min(text.find_first_not_of("#%"), text.size()));
       labels = labels_of(text, dialect.separator);
+      if (!labels_fit(labels, dialect)) header.title = unread(*named);
     }
-    if (!fits(labels, dialect)) labels.clear();
   }
   header.first_row = static_cast<std::size_t>(first - lines.begin());
-  if (labels.empty()) return header;
+  if (labels.empty() || !labels_fit(labels, dialect)) return header;
   header.line = named->text;
   for (const std::string& label : labels) header.columns.push_back(column_of(label));
   if (named + 1 < first) add_units(named[1], dialect, header.columns);

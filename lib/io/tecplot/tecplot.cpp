@@ -1,4 +1,4 @@
-// One ordered zone of a Tecplot ASCII file, as a table. TSI's Insight writes its .vec files so.
+#include "io/tecplot/tecplot.hpp"
 
 #include <fmt/format.h>
 
@@ -9,14 +9,15 @@
 #include "io/fields/selection.hpp"
 #include "io/tables/cells.hpp"
 #include "io/tables/column_names.hpp"
+#include "io/tables/lattice.hpp"
 #include "io/tecplot/tecplot_zone.hpp"
 
 namespace clabi::detail {
 namespace {
 
-class TecplotTable : public Table {
+class TecplotTable final : public Table {
  public:
-  TecplotTable(TecplotWords words, const ReadOptions& options) : words_(std::move(words)) {
+  TecplotTable(TextFile text, const ReadOptions& options) : words_(std::move(text)) {
     file = words_.text.name();
     const TecplotOutline outline = read_tecplot_outline(words_);
     const std::size_t zone = choose_zone(outline.zones.size(), options);
@@ -30,8 +31,10 @@ class TecplotTable : public Table {
       if (layout_.variables[i].is_on_cells) columns[i].centering = Centering::cells;
     }
     if (layout_.shape[1] * layout_.shape[2] > 1) ordered_shape = layout_.shape;
+    name_columns(options.columns);
+    find_numbers(outline, zone, false);
+    if (has_unknown_packing_) find_packing(outline, zone);
     expect_at_most(layout_.count_of({}) * columns.size());
-    find_numbers(outline, zone);
   }
 
  private:
@@ -58,15 +61,66 @@ class TecplotTable : public Table {
     return chosen.value_or(0);
   }
 
-  /// Goes back through the zones, since a variable may be shared from one to the next.
-  void find_numbers(const TecplotOutline& outline, std::size_t chosen) {
-    homes_.resize(columns.size());
+  /// Writers leave out either packing, since Tecplot's default has changed from POINT to BLOCK.
+  /// The right one puts the points on a lattice. Failing that, the lines' lengths decide.
+  void find_packing(const TecplotOutline& outline, std::size_t zone) {
+    if (fills_lattice()) return;
+    find_numbers(outline, zone, true);
+    if (fills_lattice()) return;
+    const std::uint64_t on_line = numbers_on_first_line(outline.zones[zone]);
+    const bool is_block = on_line != columns.size() && on_line == layout_.count_of({});
+    find_numbers(outline, zone, is_block);
+    if (on_line == columns.size() || layout_.count_of({}) == 1) return;
+    messages.push_back(
+        at_line(outline.zones[zone].line,
+                warning("packing_guessed", "the zone has no DATAPACKING, and is read as {}",
+                        is_block ? "BLOCK" : "POINT")));
+  }
+
+  /// Whether the coordinates give each point of a lattice of two or three dimensions just one row.
+  bool fills_lattice() {
+    if (!ordered_shape) return false;
+    try {
+      PlacedRows rows{this, find_coordinates(columns)};
+      if (std::ranges::count(rows.coordinates, std::optional<std::size_t>()) > 1) {
+        rows.coordinates = {};
+        const std::size_t rank = layout_.shape[2] > 1 ? 3 : 2;
+        for (std::size_t i = 0; i < std::min(rank, columns.size()); ++i) rows.coordinates[i] = i;
+      }
+      const std::optional<Lattice> lattice = find_lattice(rows, Survey(rows));
+      return lattice && lattice->holes == 0 && lattice->repeats == 0;
+    } catch (const InputError&) {
+      // The wrong packing may put a missing value among the coordinates.
+      return false;
+    }
+  }
+
+  std::uint64_t numbers_on_first_line(const TecplotZone& zone) {
+    words_.seek({zone.data});
+    std::uint64_t count = 0;
+    for (const std::uint64_t line = words_.line(); count < zone.numbers; ++count) {
+      words_.number();
+      if (words_.line() != line) break;
+    }
+    return count;
+  }
+
+  /// Finds where each variable's numbers start. It goes back through the zones, since a variable
+  /// may be shared from one to the next.
+  void find_numbers(const TecplotOutline& outline, std::size_t chosen, bool is_block_by_default) {
+    runs_.clear();
+    homes_.assign(columns.size(), std::nullopt);
+    for (Column& column : columns) column.fault.reset();
     std::vector<std::size_t> zone_of(columns.size(), chosen);
     for (std::size_t zone = outline.zones.size(); zone-- > 0;) {
       const bool is_needed = std::ranges::count(zone_of, zone) > 0;
       if (!is_needed && !element_type(outline.zones[zone]).empty()) continue;
-      const ZoneLayout layout = zone_layout(words_, outline, zone);
+      ZoneLayout layout = zone_layout(words_, outline, zone);
       if (!is_needed) continue;
+      if (layout.is_packing_unknown) {
+        layout.is_block = is_block_by_default;
+        has_unknown_packing_ = true;
+      }
       const std::vector<Home> homes = add_runs(outline.zones[zone], layout);
       for (std::size_t i = 0; i < columns.size(); ++i) {
         if (zone_of[i] != zone) continue;
@@ -138,17 +192,16 @@ class TecplotTable : public Table {
 
   TecplotWords words_;
   ZoneLayout layout_;
+  bool has_unknown_packing_ = false;
   std::vector<Run> runs_;
-  /// By column. A passive variable has none.
+  /// Where each column's numbers are. A passive variable has none.
   std::vector<std::optional<Home>> homes_;
 };
 
 }  // namespace
 
-std::unique_ptr<Table> open_tecplot(const std::filesystem::path& path, const ReadOptions& options) {
-  TecplotWords words(path);
-  if (!find_tecplot_start(words)) return nullptr;
-  return std::make_unique<TecplotTable>(std::move(words), options);
+std::unique_ptr<Table> open_tecplot(TextFile text, const ReadOptions& options) {
+  return std::make_unique<TecplotTable>(std::move(text), options);
 }
 
 }  // namespace clabi::detail

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t most_zones = 10000;
 
-bool begins_number(std::string_view word) { return is_numeral(word.substr(0, word.find('*'))); }
+bool begins_number(std::string_view word) { return is_numeral(word.substr(0, word.find('*'))) || touching_number_size(word) > 0; }
 
 class TecplotOutlineReader {
  public:
@@ -114,12 +114,12 @@ class TecplotOutlineReader {
 
 }  // namespace
 
-bool find_tecplot_start(TecplotWords& words) {
+bool find_tecplot_start(TextFile& text) {
   constexpr std::uint64_t most_lines = 2000;
   std::optional<TextFile::Mark> first_record;
-  while (words.line() <= most_lines) {
-    const TextFile::Mark mark = words.text.mark();
-    const auto whole = words.text.line();
+  while (text.line_number() < most_lines) {
+    const TextFile::Mark mark = text.mark();
+    const auto whole = text.line();
     if (!whole) break;
     const std::string line = lower_case(trimmed(*whole).substr(0, 4096));
     if (line.starts_with('#')) continue;
@@ -132,7 +132,7 @@ bool find_tecplot_start(TecplotWords& words) {
     const bool has_count = contains(packed, "i=") || contains(packed, "=point");
     if (contains(packed, "variables=") || (word == "zone" && has_count) ||
         packed.starts_with("i=")) {
-      words.text.seek(*first_record);
+      text.seek(*first_record);
       return true;
     }
   }

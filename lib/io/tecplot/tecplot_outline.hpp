@@ -14,7 +14,7 @@
 namespace clabi::detail {
 
 struct TecplotZone {
-  /// Such as I=63, by their names in lower case.
+  /// The zone's settings, such as I=63, by their names in lower case.
   std::map<std::string, std::string> settings;
   std::uint64_t line = 0;
   TextFile::Mark data;
@@ -27,8 +27,8 @@ struct TecplotOutline {
   std::vector<TecplotZone> zones;
 };
 
-/// Whether the file begins as Tecplot's do. If so, `words` is left at its first record.
-bool find_tecplot_start(TecplotWords& words);
+/// Whether the file begins as Tecplot's do. If so, `text` is left at its first record.
+bool find_tecplot_start(TextFile& text);
 
 /// Reads to the end of the file. There is at least one zone.
 TecplotOutline read_tecplot_outline(TecplotWords& words);

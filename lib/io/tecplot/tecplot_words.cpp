@@ -99,6 +99,16 @@ void TecplotWords::read_word(bool keeps_commas) {
   }
 }
 
+void TecplotWords::read_number() {
+  peek();
+  const TextFile::Mark start = text.mark();
+  read_word(decimal_mark_ == ',');
+  if (const std::size_t size = touching_number_size(word_)) {
+    word_.resize(size);
+    text.seek({start.offset + size, start.lines_before});
+  }
+}
+
 std::string_view TecplotWords::word() {
   read_word(false);
   return word_;
@@ -145,7 +155,7 @@ std::string_view TecplotWords::number() {
 void TecplotWords::skip_numbers(std::uint64_t count) {
   while (count > 0) {
     if (repeats_left_ == 0) {
-      read_word(decimal_mark_ == ',');
+      read_number();
       begin_repeat();
     }
     const std::uint64_t taken = std::min(count, repeats_left_);
@@ -158,7 +168,7 @@ std::uint64_t TecplotWords::count_numbers() {
   std::uint64_t count = 0;
   TextFile::Mark after_last = text.mark();
   while (peek() != TextFile::end) {
-    read_word(decimal_mark_ == ',');
+    read_number();
     if (is_tecplot_record(word_)) break;
     begin_repeat();
     count += repeats_left_;

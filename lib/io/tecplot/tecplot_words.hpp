@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "io/bytes/text_file.hpp"
 
@@ -19,7 +20,7 @@ class TecplotWords {
     std::uint64_t repeats_left = 0;
   };
 
-  explicit TecplotWords(const std::filesystem::path& path) : text(path) {}
+  explicit TecplotWords(TextFile file) : text(std::move(file)) {}
 
   /// Passes white space, separators and comments. Returns the next character or TextFile::end.
   int peek();
@@ -27,7 +28,7 @@ class TecplotWords {
   std::string_view word();
   /// Passes an equals sign, if one comes next.
   bool take_equals();
-  /// Of what comes next, or of the word just read.
+  /// The line of what comes next, or of the word just read.
   std::uint64_t line() const { return text.line_number() + 1; }
 
   /// Looks at the numbers that come next to see what their commas mean.
@@ -43,7 +44,7 @@ class TecplotWords {
   Place place() const { return {text.mark(), repeated_, repeats_left_}; }
   void seek(const Place& place);
 
-  [[noreturn]] void fail(std::string_view cause) const { fail_at_line(text.name(), line(), cause); }
+  [[noreturn]] void fail(std::string_view cause) const { fail_at_line(text.name(), line(), failure("bad_tecplot", "{}", cause)); }
 
   TextFile text;
 
@@ -52,6 +53,8 @@ class TecplotWords {
   void read_quoted();
   void read_list();
   void read_word(bool keeps_commas);
+  /// Reads a word among the data, where a minus sign may begin the next number.
+  void read_number();
   /// Takes the word just read, which stands for one number or for several.
   void begin_repeat();
 

@@ -26,6 +26,8 @@ class LayoutReader {
     layout_.variables.resize(outline.variables.empty() ? unnamed_width()
                                                        : outline.variables.size());
     read_locations();
+    layout_.is_packing_unknown = !layout_.is_block && is_counted() && setting(zone_, "f").empty() &&
+                                 setting(zone_, "datapacking").empty();
     read_sharing();
     check_count();
   }
@@ -36,7 +38,7 @@ class LayoutReader {
   using Variable = ZoneLayout::Variable;
 
   [[noreturn]] void fail(std::string_view cause) const {
-    fail_at_line(words_.text.name(), zone_.line, cause);
+    fail_at_line(words_.text.name(), zone_.line, failure("bad_tecplot", "{}", cause));
   }
 
   bool is_counted() const { return zone_.settings.contains("i") || zone_.settings.contains("j"); }
@@ -139,15 +141,15 @@ class LayoutReader {
     if (!layout_.is_block) refuse_odd_line(stored);
     fail_at_line(
         words_.text.name(), zone_.last_line,
-        fmt::format("the zone of line {} should have {} numbers, for {} variables at {} "
+        failure("bad_tecplot", "the zone of line {} should have {} numbers, for {} variables at {} "
                     "points, but ends here after {}; {}",
-                    zone_.line, expected, stored, fmt::join(layout_.shape, " x "), zone_.numbers,
+                    zone_.line, expected, stored, fmt::to_string(fmt::join(layout_.shape, " x ")), zone_.numbers,
                     zone_.numbers < expected
                         ? "the file is cut short or its header is wrong"
                         : "correct its header, and write numbers with decimal points"));
   }
 
-  /// Where each point has a line, that finds the place of the fault.
+  /// Where each point has a line of its own, fails at the first line with another count of numbers.
   void refuse_odd_line(std::uint64_t width) {
     words_.seek({zone_.data});
     std::uint64_t on_line = 0;
@@ -159,7 +161,7 @@ class LayoutReader {
       if (on_line != width && line == first_line) return;
       if (on_line != width) {
         fail_at_line(words_.text.name(), line,
-                     fmt::format("a point has {} numbers, but this line has {}; complete it, with "
+                     failure("bad_row", "a point has {} numbers, but this line has {}; complete it, with "
                                  "nan for a missing value",
                                  width, on_line));
       }

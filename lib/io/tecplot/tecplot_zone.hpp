@@ -14,7 +14,7 @@ namespace clabi::detail {
 struct ZoneLayout {
   struct Variable {
     bool is_on_cells = false;
-    /// It has no numbers, and is zero throughout.
+    /// The variable has no numbers, and is zero throughout.
     bool is_passive = false;
     /// The earlier zone that has its numbers.
     std::optional<std::size_t> shared_from;
@@ -25,16 +25,18 @@ struct ZoneLayout {
   std::vector<Variable> variables;
   /// I, J and K.
   std::array<std::size_t, 3> shape{1, 1, 1};
-  /// One variable after another, and not one point after another.
+  /// The numbers come one variable after another, and not one point after another.
   bool is_block = false;
+  /// The zone declares its size, but not whether it is packed in blocks or by points.
+  bool is_packing_unknown = false;
 
   std::uint64_t count_of(const Variable& variable) const;
 };
 
-/// Empty for an ordered zone. Otherwise its type, such as fequadrilateral.
+/// The type of a zone's finite elements, such as fequadrilateral. Empty for an ordered zone.
 std::string element_type(const TecplotZone& zone);
 
-/// Of an ordered zone. Throws InputError if its numbers are not as many as it declares.
+/// The layout of an ordered zone. Throws InputError if its numbers are not as many as it declares.
 ZoneLayout zone_layout(TecplotWords& words, const TecplotOutline& outline, std::size_t zone);
 
 }  // namespace clabi::detail

@@ -1,10 +1,11 @@
+#include "io/read_seeds.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "clabi/field/seeds.hpp"
-#include "clabi/io/seeds.hpp"
 #include "io/arrays/array_table.hpp"
 #include "io/arrays/numpy_file.hpp"
 #include "io/bytes/about_file.hpp"
@@ -12,13 +13,14 @@
 #include "io/formats.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/tables/column_roles.hpp"
+#include "io/vtk/vtk_points.hpp"
 #include "support/text.hpp"
 
 namespace clabi {
 namespace detail {
 namespace {
 
-/// With a seed in each row.
+/// Reshapes an array so that each row is a seed.
 StoredArray in_rows(StoredArray array) {
   if (array.rank() == 1) {
     array.shape.insert(array.shape.begin(), 1);
@@ -29,7 +31,7 @@ StoredArray in_rows(StoredArray array) {
   }
   if (array.rank() != 2 || array.shape[1] < 2 || array.shape[1] > 3) {
     throw InputError(
-        fmt::format("{} is not a list of points; give it the shape (n, 3), or (n, 2) for a plane",
+        failure("bad_seeds", "{} is not a list of points; give it the shape (n, 3), or (n, 2) for a plane",
                     described(array)));
   }
   array.name.clear();
@@ -51,16 +53,8 @@ std::vector<StoredArray> seed_arrays(const std::vector<StoredArray>& arrays) {
     return array.rank() == 1 && array.shape == coordinates.front().shape;
   };
   if (coordinates.size() > 1 && std::ranges::all_of(coordinates, is_column)) return coordinates;
-  throw InputError(
-      "it has several arrays; call that of the seeds 'seeds', or give x, y and z of one length");
-}
-
-std::unique_ptr<Table> open_seed_table(const std::filesystem::path& path) {
-  const FileHead head(path);
-  if (is_numpy(head.bytes))
-    return table_of_arrays(path.string(), seed_arrays(open_numpy_file(path).arrays));
-  refuse_unless_table(head, plain("seeds come from a table of text, .npy or .npz"));
-  return open_text_table(path, {});
+  throw InputError(failure("bad_seeds",
+      "it has several arrays; call that of the seeds 'seeds', or give x, y and z of one length"));
 }
 
 /// The axis that a pair of named coordinates leaves out.
@@ -69,21 +63,28 @@ std::size_t flat_axis(const AxisColumns& named, const Grid& grid) {
   const Box box = grid.bounds();
   if (box.min[axis] == box.max[axis]) return axis;
   throw InputError(
-      fmt::format("the seeds have no {0}, but the grid is not flat in {0}; add it", "xyz"[axis]));
+      failure("bad_seeds", "the seeds have no {0}, but the grid is not flat in {0}; add it", "xyz"[axis]));
 }
 
 std::vector<std::size_t> unnamed_seed_columns(Table& table) {
   std::vector<std::size_t> columns = plain_columns(table);
   if (columns.size() == 4 && counts_rows(table, columns.front())) columns.erase(columns.begin());
   if (columns.size() == 2 || columns.size() == 3) return columns;
-  throw InputError(fmt::format(
+  throw InputError(failure("header_unclear",
       "the table has {} columns of numbers, and no header says which are x, y and z; add one, and "
       "if numbers have decimal commas, separate the columns with semicolons",
       columns.size()));
 }
 
-std::vector<Point> seeds_in(Table& table, const Grid& grid) {
-  const AxisColumns named = named_coordinates(table.columns);
+std::vector<Point> seeds_in(Table& table, const Grid& grid, const ReadOptions& options) {
+  table.name_columns(options.columns);
+  if (const auto& row = table.doubtful_row) {
+    table.fail(row->number, failure("bad_row",
+                                    "{} is neither a seed nor a row of units; correct or remove "
+                                    "it, or put '# ' before it",
+                                    quote(row->text)));
+  }
+  const AxisColumns named = table_coordinates(table);
   std::vector<std::size_t> columns = present_columns(named);
   const bool is_named = !columns.empty();
   if (!is_named) columns = unnamed_seed_columns(table);
@@ -99,15 +100,43 @@ std::vector<Point> seeds_in(Table& table, const Grid& grid) {
     Point& seed = seeds.emplace_back(corner);
     for (std::size_t i = 0; i < values.size(); ++i) seed[i < flat ? i : i + 1] = values[i];
   });
+  for (const Message& message : table.messages) tell(options, message);
   return seeds;
 }
 
+std::vector<Point> seeds_in_file(const FileHead& head, const Grid& grid,
+                                 const ReadOptions& options) {
+  if (is_numpy(head.bytes)) {
+    const auto arrays = seed_arrays(open_numpy_file(head.path).arrays);
+    return seeds_in(*table_of_arrays(head.path.string(), arrays), grid, options);
+  }
+  if (auto points = read_vtk_points(head)) return std::move(*points);
+  refuse_unless_table(head, plain("seeds come from a table of text, .npy, .npz, .vtp or .vtk"));
+  return seeds_in(*open_text_table(InputFile(head.path), options), grid, options);
+}
+
 }  // namespace
+
+std::vector<Point> parse_seeds(const std::string& name, const std::string& text, const Grid& grid,
+                               const ReadOptions& options) {
+  return about_file(name, [&] {
+    if (is_numpy(text) || text.starts_with('<') || text.starts_with("# vtk")) {
+      throw InputError(failure("not_a_file", "a pipe can bring only a table; name the file"));
+    }
+    return seeds_in(*open_text_table(InputFile(name, text), options), grid, options);
+  });
+}
+
 }  // namespace detail
 
 std::vector<Point> read_seeds(const std::filesystem::path& path, const Grid& grid) {
-  return detail::about_file(path,
-                            [&] { return detail::seeds_in(*detail::open_seed_table(path), grid); });
+  return read_seeds(path, grid, {});
+}
+
+std::vector<Point> read_seeds(const std::filesystem::path& path, const Grid& grid,
+                              const ReadOptions& options) {
+  return detail::about_file(
+      path, [&] { return detail::seeds_in_file(detail::FileHead(path), grid, options); });
 }
 
 }  // namespace clabi

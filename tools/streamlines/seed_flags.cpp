@@ -4,15 +4,21 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <fstream>
+#include <iostream>
+#include <sstream>
 
 #include "clabi/error.hpp"
 #include "clabi/field/seeds.hpp"
-#include "clabi/io/seeds.hpp"
+#include "io/read_seeds.hpp"
+#include "streamlines/launcher.hpp"
 #include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {
 namespace {
+
+using SeedShape = std::function<std::vector<Point>(const Grid&)>;
 
 /// Point number `index` of a list whose points have `size` coordinates: three, or two in a plane.
 Point point_at(const Grid& grid, const Numbers& n, std::size_t size, std::size_t index = 0) {
@@ -20,11 +26,11 @@ Point point_at(const Grid& grid, const Numbers& n, std::size_t size, std::size_t
   return size == 2 ? point_in_plane(grid, p[0], p[1]) : Point{p[0], p[1], p[2]};
 }
 
-SeedSource point(const Numbers& n) {
+SeedShape point(const Numbers& n) {
   return [=](const Grid& grid) { return std::vector{point_at(grid, n, n.size())}; };
 }
 
-SeedSource lattice(const Numbers& n) {
+SeedShape lattice(const Numbers& n) {
   std::vector<std::size_t> counts;
   for (const double count : n) counts.push_back(whole("--seed-grid", count, 1));
   return [=](const Grid& grid) {
@@ -36,13 +42,13 @@ SeedSource lattice(const Numbers& n) {
   };
 }
 
-SeedSource random(const Numbers& n) {
+SeedShape random(const Numbers& n) {
   const std::size_t count = whole("--seed-random", n[0], 1);
   const std::uint64_t key = n.size() > 1 ? whole("--seed-random", n[1], 0) : 0;
   return [=](const Grid& grid) { return random_seeds(grid, count, key); };
 }
 
-SeedSource line(const Numbers& n) {
+SeedShape line(const Numbers& n) {
   const std::size_t count = whole("--seed-line", n.back(), 1);
   const std::size_t size = n.size() / 2;
   return [=](const Grid& grid) {
@@ -50,7 +56,7 @@ SeedSource line(const Numbers& n) {
   };
 }
 
-SeedSource sphere(const Numbers& n) {
+SeedShape sphere(const Numbers& n) {
   const std::size_t count = whole("--seed-sphere", n.back(), 1);
   const std::size_t size = n.size() - 2;
   return
@@ -58,7 +64,7 @@ SeedSource sphere(const Numbers& n) {
 }
 
 /// Across the grid's bounds if it has a `normal` axis, and otherwise between three corners.
-SeedSource plane(const Numbers& n, std::optional<std::size_t> normal) {
+SeedShape plane(const Numbers& n, std::optional<std::size_t> normal) {
   const std::size_t first = whole("--seed-plane", n[n.size() - 2], 1);
   const std::size_t second = whole("--seed-plane", n.back(), 1);
   return [=](const Grid& grid) {
@@ -73,11 +79,11 @@ SeedSource plane(const Numbers& n, std::optional<std::size_t> normal) {
   };
 }
 
-SeedSource checked(const std::string& flag, const Numbers& n, const SeedSource& source) {
+SeedSource checked(const std::string& flag, const Numbers& n, const SeedShape& source) {
   if (!std::ranges::all_of(n, [](double x) { return std::isfinite(x); })) {
     throw InputError(fmt::format("{} is {}; its numbers must be finite", flag, fmt::join(n, ",")));
   }
-  return [=](const Grid& grid) {
+  return [=](const Grid& grid, const ReadOptions&) {
     try {
       return source(grid);
     } catch (const InputError& error) {
@@ -104,6 +110,29 @@ SeedSource plane_source(const std::string& value) {
   return checked(flag, n, plane(n, normal));
 }
 
+/// A pipe can be read only once, so its text is held.
+SeedSource pipe_source(const std::string& name, std::istream& pipe) {
+  if (find_launch().value_or(Launch{0, 1}).size != 1) {
+    throw InputError(fmt::format("each rank reads the seeds, so --seeds needs a file, not {}", name));
+  }
+  std::ostringstream text;
+  text << pipe.rdbuf();
+  return [name, text = std::move(text).str()](const Grid& grid, const ReadOptions& options) {
+    return detail::parse_seeds(name, text, grid, options);
+  };
+}
+
+SeedSource file_source(const std::string& path) {
+  if (path == "-") return pipe_source("standard input", std::cin);
+  if (std::error_code unknown; std::filesystem::is_fifo(path, unknown)) {
+    std::ifstream pipe(path, std::ios::binary);
+    return pipe_source(path, pipe);
+  }
+  return [path](const Grid& grid, const ReadOptions& options) {
+    return read_seeds(path, grid, options);
+  };
+}
+
 }  // namespace
 
 Grid one_cell(const Box& box) {
@@ -114,7 +143,7 @@ Grid one_cell(const Box& box) {
 
 void add_seed_flags(Flags flags, SeedRequest& request) {
   const auto add = [&](const char* flag, const char* form, const char* help,
-                       SeedSource (*source)(const Numbers&)) {
+                       SeedShape (*source)(const Numbers&)) {
     const auto store = [=, &request](const Numbers& n) {
       request.sources.push_back(checked(flag, n, source(n)));
     };
@@ -122,10 +151,10 @@ void add_seed_flags(Flags flags, SeedRequest& request) {
   };
   add("--seed", "X,Y[,Z]", "One seed. It repeats, as the next six do", point);
   flags.text(
-      "--seeds", "FILE", "A table or NumPy array with a seed a row",
+      "--seeds", "FILE|-", "A table or NumPy array with a seed a row, or a .vtp; - is standard input",
       [&](const std::string& path) {
-        request.files.emplace_back(path);
-        request.sources.emplace_back([path](const Grid& grid) { return read_seeds(path, grid); });
+        request.files.emplace_back(path == "-" ? "/dev/stdin" : path);
+        request.sources.push_back(file_source(path));
       },
       Repeats::yes);
   add("--seed-grid", "NX,NY[,NZ]", "A lattice that fills the grid", lattice);

@@ -6,16 +6,18 @@
 #include <vector>
 
 #include "clabi/field/grid.hpp"
+#include "clabi/io/read.hpp"
 #include "common/flags.hpp"
 
 namespace clabi::tools {
 
-/// The seeds of one flag, which can be placed only once the grid is known.
-using SeedSource = std::function<std::vector<Point>(const Grid&)>;
+/// The seeds of one flag, which can be placed only once the grid is known. The options' hooks get
+/// the warnings about a file of seeds.
+using SeedSource = std::function<std::vector<Point>(const Grid&, const ReadOptions&)>;
 
 struct SeedRequest {
   std::vector<SeedSource> sources;
-  /// Those that the sources read.
+  /// The files that the sources read.
   std::vector<std::filesystem::path> files;
   /// The distance between evenly spaced lines, in cells.
   std::optional<double> spacing;

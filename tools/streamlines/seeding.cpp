@@ -130,7 +130,7 @@ Seeding choose_seeding(const Arguments& a, const VectorField& field, Console& co
   Seeding seeding{{}, a.seeds.spacing};
   if (a.seeds.sources.empty() && !seeding.spacing) seeding = default_seeding(a, field, console);
   for (const SeedSource& source : a.seeds.sources) {
-    std::vector<Point> more = source(field.grid());
+    std::vector<Point> more = source(field.grid(), {.on_message = a.reading.on_message});
     if (seeding.seeds.empty()) {
       seeding.seeds = std::move(more);
     } else {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
+#include <sstream>
 
 #include "clabi/error.hpp"
 #include "io/bytes/plain_names.hpp"
@@ -24,22 +26,30 @@ InputFile::InputFile(const std::filesystem::path& path)
   std::error_code error;
   const auto status = std::filesystem::status(path, error);
   if (!error && !std::filesystem::is_regular_file(status)) {
-    throw InputError(fmt::format("{} is a folder, pipe or device; name a file", name_));
+    throw InputError(failure("not_a_file", "{} is a folder, pipe or device; name a file", name_));
   }
   if (!error) size_ = std::filesystem::file_size(path, error);
-  if (!error) stream_.open(path, std::ios::binary);
-  if (!error && !stream_) error = std::error_code(errno, std::generic_category());
+  if (!error) stream_ = std::make_unique<std::ifstream>(path, std::ios::binary);
+  if (!error && !*stream_) error = std::error_code(errno, std::generic_category());
   if (error) throw InputError(system_failure("cannot read " + name_, error));
-  if (size_ == 0) throw InputError(fmt::format("{} is empty", name_));
+  if (size_ == 0) throw InputError(failure("empty_file", "{} is empty", name_));
+}
+
+InputFile::InputFile(std::string name, const std::string& bytes)
+    : name_(std::move(name)),
+      stream_(std::make_unique<std::istringstream>(bytes)),
+      size_(bytes.size()),
+      buffer_(buffer_size) {
+  if (size_ == 0) throw InputError(failure("empty_file", "{} is empty", name_));
 }
 
 bool InputFile::refill() {
   buffer_start_ = position();
   next_ = 0;
   filled_ = std::min<std::uint64_t>(buffer_.size(), size_ - buffer_start_);
-  stream_.seekg(static_cast<std::streamoff>(buffer_start_));
-  if (!stream_.read(buffer_.data(), static_cast<std::streamsize>(filled_))) {
-    throw SystemError(fmt::format("cannot read {} at byte {}; it changed, or its disk failed",
+  stream_->seekg(static_cast<std::streamoff>(buffer_start_));
+  if (!stream_->read(buffer_.data(), static_cast<std::streamsize>(filled_))) {
+    throw SystemError(failure("file_changed", "cannot read {} at byte {}; it changed, or its disk failed",
                                   name_, buffer_start_));
   }
   return filled_ > 0;
@@ -47,7 +57,7 @@ bool InputFile::refill() {
 
 void InputFile::seek(std::uint64_t position) {
   if (position > size_) {
-    fail_in_full(phrase("data should start at byte {}, but the file has only {}; it is cut short",
+    fail_in_full(failure("file_cut_short", "data should start at byte {}, but the file has only {}; it is cut short",
                         position, size_));
   }
   if (position < buffer_start_ || position > buffer_start_ + filled_) {
@@ -70,7 +80,7 @@ void InputFile::read(std::span<std::byte> to) {
 void InputFile::require(std::uint64_t count, std::uint64_t size, std::string_view what) {
   if (count <= remaining() / size) return;
   fail_in_full(
-      phrase("{} {} should follow, but only {} bytes do; the file is cut short or its header "
+      failure("file_cut_short", "{} {} should follow, but only {} bytes do; the file is cut short or its header "
              "is wrong",
              count, withholds_text_ ? "numbers or bytes" : what, remaining()));
 }

@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
+#include <istream>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,8 @@ class InputFile {
   static constexpr int end = -1;
 
   explicit InputFile(const std::filesystem::path& path);
+  /// Reads bytes that are held in memory, such as those of a pipe.
+  InputFile(std::string name, const std::string& bytes);
 
   const std::string& name() const { return name_; }
   std::uint64_t position() const { return buffer_start_ + next_; }
@@ -43,9 +46,9 @@ class InputFile {
   void require(std::uint64_t count, std::uint64_t size, std::string_view what);
 
   void skip_space();
-  /// Up to the next white space or `stop`. Empty at the end. Valid until the next call.
+  /// The text up to the next white space or `stop`. Empty at the end. Valid until the next call.
   std::string_view word(char stop = ' ');
-  /// Without its LF, CRLF or CR.
+  /// The next line, without its LF, CRLF or CR.
   std::string line();
 
   /// Throws InputError. The place is a line until the file has shown itself to be binary.
@@ -70,7 +73,7 @@ class InputFile {
   [[noreturn]] void fail_in_full(Message cause);
 
   std::string name_;
-  std::ifstream stream_;
+  std::unique_ptr<std::istream> stream_;
   std::uint64_t size_ = 0;
   std::vector<char> buffer_;
   std::uint64_t buffer_start_ = 0;

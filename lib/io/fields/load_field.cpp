@@ -50,10 +50,11 @@ class FieldLoader {
   VectorField in_memory() const {
     ScaledFloats floats = gather_vectors(source_, vectors_);
     apply_masks(source_, options_.mask, vectors_.centering, floats.values.span());
-    return with_arrays(FieldAccess::make(source_.grid, vectors_.centering, std::move(floats)),
-                       [&](const Recipe& recipe, FieldArray& array) {
-                         array.values = gather_array(source_, recipe);
-                       });
+    VectorField field = FieldAccess::make(source_.grid, vectors_.centering, std::move(floats));
+    warn_of_huge_values(source_, FieldAccess::data(field), vectors_.scale);
+    return with_arrays(std::move(field), [&](const Recipe& recipe, FieldArray& array) {
+      array.values = gather_array(source_, recipe);
+    });
   }
 
   /// Throws ReadOnlyWhole.

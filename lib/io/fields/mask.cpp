@@ -98,7 +98,7 @@ std::vector<ArrayMask> array_masks(const FieldSource& source, const std::string&
         continue;
       if (info.components != 1) {
         throw InputError(
-            fmt::format("{} has {} components; a mask has one", quote(info.name), info.components));
+            failure("bad_mask", "{} has {} components; a mask has one", quote(info.name), info.components));
       }
       const bool is_asked_for = rule.array == asked;
       found.push_back(
@@ -167,6 +167,25 @@ std::unique_ptr<TileReader> without_fill(std::unique_ptr<TileReader> tiles,
                                          std::optional<double> fill_value) {
   if (!fill_value) return tiles;
   return std::make_unique<TilesWithoutFill>(std::move(tiles), *fill_value);
+}
+
+void warn_of_huge_values(FieldSource& source, const FieldData& vectors, double scale) {
+  const float largest = vectors.survey.largest;
+  const double to_file = vectors.components.unit / scale;
+  if (largest * std::abs(to_file) < 1e9) return;
+  float huge = 0;
+  float next = 0;
+  for (const float number : vectors.components.values.span()) {
+    if (std::abs(number) == largest) huge = number;
+    if (std::abs(number) < largest) next = std::max(next, std::abs(number));
+  }
+  // With no other number but 0 there is no scale to compare with.
+  if (next == 0 || next > 1e-6F * largest) return;
+  const std::string value = fmt::format("{:g}", huge * to_file);
+  source.say(warning("fill_value",
+                     "the vectors hold {}, and otherwise nothing above {:g}; if it marks missing "
+                     "values, {} masks them",
+                     value, next * std::abs(to_file), Option{"fill_value", value}));
 }
 
 void apply_masks(FieldSource& source, const std::string& mask, Centering centering,

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "field/field_source.hpp"
+#include "field/storage.hpp"
 
 namespace clabi::detail {
 
@@ -24,11 +25,15 @@ inline double unless_fill(double number, double fill_value) {
 std::unique_ptr<TileReader> without_fill(std::unique_ptr<TileReader> tiles,
                                          std::optional<double> fill_value);
 
-/// For all the vectors at once. Adds a note for each mask to the source's.
+/// Warns of vectors whose largest number dwarfs all the others, as a fill value does. `scale` is what
+/// the file's numbers were multiplied by.
+void warn_of_huge_values(FieldSource& source, const FieldData& vectors, double scale);
+
+/// Masks all the vectors at once, and adds a note for each mask to the source's messages.
 void apply_masks(FieldSource& source, const std::string& mask, Centering centering,
                  std::span<float> vectors);
 
-/// The same a region at a time.
+/// Masks the vectors a region at a time.
 class RegionMasks {
  public:
   /// Throws ReadOnlyWhole.

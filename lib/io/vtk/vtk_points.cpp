@@ -1,0 +1,81 @@
+#include "io/vtk/vtk_points.hpp"
+
+#include "io/formats.hpp"
+#include "io/vtk/legacy_file.hpp"
+#include "io/vtk/vtk_formats.hpp"
+#include "io/vtk/vtk_xml_file.hpp"
+
+namespace clabi::detail {
+namespace {
+
+Message no_points() {
+  return failure("no_points", "it lists no points; save the seeds as one .vtp file, or as a table");
+}
+
+void append_points(const std::vector<double>& numbers, std::vector<Point>& points) {
+  for (std::size_t i = 0; i + 2 < numbers.size(); i += 3) {
+    points.push_back({numbers[i], numbers[i + 1], numbers[i + 2]});
+  }
+}
+
+std::vector<Point> xml_points(const VtkXmlFile& file) {
+  std::vector<Point> points;
+  for (const XmlElement& piece : file.dataset().children) {
+    if (piece.name != "Piece") continue;
+    const auto count = parse_integer<std::uint32_t>(trimmed(piece.attribute("NumberOfPoints")));
+    if (count == 0U) continue;
+    const XmlElement* section = piece.child("Points");
+    if (!count || section == nullptr || section->children.empty()) throw InputError(no_points());
+    const XmlElement& array = section->children.front();
+    if (file.components(array) != 3) file.fail(array, "Points must have three components");
+    const std::size_t size = std::size_t{3} * *count;
+    std::vector<double> numbers;
+    file.check(array, size);
+    file.read(array, size, copy_into(numbers));
+    append_points(numbers, points);
+  }
+  return points;
+}
+
+std::vector<Point> legacy_points(LegacyFile file) {
+  // The version and the title come first.
+  file.line();
+  file.line();
+  file.is_binary = file.keyword() == "binary";
+  if (file.keyword() != "dataset") file.fail("expected DATASET after ASCII or BINARY");
+  file.word();
+  std::string word = file.keyword();
+  if (word == "field") {
+    file.word();
+    for (std::size_t left = file.count(); left > 0; --left) {
+      const std::string name(file.word());
+      const std::size_t components = file.count();
+      const std::size_t tuples = file.count();
+      file.pass_over(name, file.keyword(), tuples, components);
+    }
+    word = file.keyword();
+  }
+  if (word != "points") return {};
+  const std::size_t count = file.count();
+  const auto stored = file.pass_over("POINTS", file.keyword(), count, 3);
+  std::vector<double> numbers;
+  if (stored) file.read_stored(*stored, "POINTS", copy_into(numbers));
+  std::vector<Point> points;
+  append_points(numbers, points);
+  return points;
+}
+
+}  // namespace
+
+std::optional<std::vector<Point>> read_vtk_points(const FileHead& head) {
+  const bool is_legacy = is_legacy_vtk(head, {});
+  if (!is_legacy && !is_vtk_xml(head, {})) return std::nullopt;
+  InputFile file = head.open_text();
+  file.skip_space();
+  std::vector<Point> points = is_legacy ? legacy_points(LegacyFile(std::move(file)))
+                                        : xml_points(VtkXmlFile(std::move(file)));
+  if (points.empty()) throw InputError(no_points());
+  return points;
+}
+
+}  // namespace clabi::detail

@@ -88,6 +88,13 @@ std::vector<Point> seeds_in(Table& table, const Grid& grid, const ReadOptions& o
   std::vector<std::size_t> columns = present_columns(named);
   const bool is_named = !columns.empty();
   if (!is_named) columns = unnamed_seed_columns(table);
+  if (!is_named && (table.has_header() || table.title)) {
+    tell(options, warning("columns_guessed",
+                          "{}: the text above the rows does not name the coordinates, so the "
+                          "columns are taken in the order x, y, z; a header such as y,x says "
+                          "otherwise",
+                          table.file));
+  }
   const std::size_t flat = is_named && columns.size() == 2 ? flat_axis(named, grid) : 3;
   const Point corner = grid.bounds().min;
   std::vector<Point> seeds;

@@ -32,6 +32,11 @@ TEST_CASE("seeds are the same however their table was saved") {
            "id,a,b,c\n7,1.5,-2,3\n9,4,5,60\n",
            ",0,1,2\n0,1.5,-2,3\n1,4,5,60\n",
            "1 1.5 -2 3\n2 4 5 60\n",
+           "x,y,z\nmm,mm,mm\n1.5,-2,3\n4,5,60\n",
+           "| x | y | z |\n|---|---|---|\n| 1.5 | -2 | 3 |\n| 4 | 5 | 60 |\n",
+           "VARIABLES = X Y Z\nZONE I=2\n1.5 4\n-2 5\n3 60\n",
+           "# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nFIELD f 1\nTIME 1 1 float\n7\n"
+           "POINTS 2 float\n1.5 -2 3 4 5 60\n",
            "(1.5, -2, 3)\n(4, 5, 60)\n",
            "VARIABLES = X Y Z\nZONE I=2 F=BLOCK\n1.5 4 -2 5 3 60\n",
        }) {
@@ -65,6 +70,30 @@ TEST_CASE("seeds come from NumPy arrays") {
         Seeds{{1, 7, 5}, {2, 7, 6}, {3, 7, 7}, {4, 7, 8}});
   check_refusal([] { seeds_from(npy_of("(4,)", {1, 2, 3, 4})); }, {"(n, 3)"});
   check_refusal([] { seeds_from(npy_of("(2, 3)", {1, 2, 3})); }, {"cut short"});
+}
+
+TEST_CASE("a damaged first row of seeds does not vanish") {
+  for (const std::string row : {"#N/A,#N/A", "#DIV/0!,#DIV/0!", "nan,nan", "?,?", "1m,2m", "-,-"}) {
+    CAPTURE(row);
+    check_refusal([&] { seeds_from("x,z\n" + row + "\n1,2\n", xz_plane); }, {"line 2"});
+    check_refusal([&] { seeds_from(row + "\n1,2\n", xz_plane); }, {"line 1"});
+  }
+  check_refusal([] { seeds_from("x,z\nlost,lost\n1,2\n", xz_plane); }, {"line 2", "'lost,lost'"});
+}
+
+TEST_CASE("a guess about a table of seeds is a warning, and columns settle it") {
+  const auto warned = [](std::string_view content, std::vector<std::string> columns = {}) {
+    std::string codes;
+    read_seeds(ScratchFolder().write("seeds.txt", content), volume,
+               {.on_message = [&](const Message& message) { codes += message.code; },
+                .columns = std::move(columns)});
+    return codes;
+  };
+  CHECK(warned("1.5,2.5,3.5\n").empty());
+  CHECK(warned("0,1,2\n1.5,2.5,3.5\n") == "line_passed_over");
+  CHECK(warned("x;y;z\n1.250;2;3\n") == "decimal_mark_unclear");
+  CHECK(warned("up,north,east\n1,2,3\n") == "columns_guessed");
+  CHECK(warned("up,north,east\n1,2,3\n", {"z", "y", "x"}).empty());
 }
 
 TEST_CASE("a seed is never dropped or guessed") {

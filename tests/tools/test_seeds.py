@@ -116,3 +116,20 @@ def test_evenly_spaced_circles_start_from_the_given_seed(streamlines, tmp_path):
 )
 def test_bad_seeds_are_refused(streamlines, flags, cause):
     assert cause in streamlines("--example", "rotation", *flags.split(), status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+def test_seeds_come_through_a_pipe(streamlines, tmp_path, name):
+    flags = ["--example", "rotation", "--seeds", name, "--max-steps", "0", "-o", "l.npz"]
+    streamlines(*flags, input="y,x,z\n1,2,3\n4,5,6\n")
+    assert np.load(tmp_path / "l.npz")["points"].tolist() == [[2, 1, 3], [5, 4, 6]]
+    assert "line 3" in streamlines(*flags, input="x,y,z\n1,2,3\n4,,6\n", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["s.vtp", "s.vtk"])
+def test_the_points_of_a_vtk_file_are_seeds(streamlines, seeds_of, name):
+    flags = ["--seed", "1,2,3", "--seed", "-4,5,6", "--step", "0.5", "--max-steps", "1"]
+    streamlines("--example", "rotation", *flags, "--direction", "forward", "-o", name)
+    seeds = seeds_of("rotation", f"--seeds {name}")
+    assert len(seeds) == 4
+    np.testing.assert_allclose(seeds[::2], [[1, 2, 3], [-4, 5, 6]], atol=1e-5)

@@ -141,7 +141,8 @@ def test_columns_with_no_names(read_text):
     flags = np.arange(12) % 2
     field = read_text(table_text(np.column_stack([PLANE, flags, np.sin(np.arange(12))]), None))
     check(field, in_plane(flow(X, Y)), [X, Y])
-    assert "columns 1, 2 are taken for x, y" in field.notes
+    assert "columns 1, 2 are taken for x, y" in field.warnings
+    assert "--columns" in field.warnings
     assert "--mask 5" in field.warnings
     counted = table_text(np.column_stack([np.arange(24), ROWS]), None)
     check(read_text(counted, "--vectors", "7,6,5"), flow(X, Y, Z)[..., ::-1], [X, Y, Z])
@@ -179,13 +180,21 @@ def test_what_may_mislead_is_warned_of(read_text):
 RANDOM = np.random.default_rng(3).uniform(0, 1, (200, 4))
 SHEARED = rows_of(range(9), range(9))[:, [0, 1, 3, 4]] @ (np.eye(4) + np.eye(4, k=-1) / 2)
 LINES = CLEAN.splitlines(keepends=True)
+COMPLEX = "".join(f"{x} {y} 1+0.1i 0-2e-3i\n" for x in X for y in Y)
 REFUSALS = {
     "scattered": (table_text(RANDOM, "x,y,u,v"), "scattered", "griddata"),
     "scattered and rounded": (table_text(RANDOM, "x,y,u,v", digits="%.2f"), "scattered"),
-    "sheared": (table_text(SHEARED, None), "scattered", "header"),
+    "sheared": (table_text(SHEARED, None), "scattered", "--columns"),
     "cylindrical": (table_text(ROWS, "r,theta,z,ur,ut,uz"), "cylindrical"),
     "scalars": (table_text(ROWS, "x,y,z,p,T,rho"), "no vectors", "'rho'"),
-    "two of x": (table_text(ROWS, "x,X,y,u,v,w"), "'x' and 'X'"),
+    "two of x": (table_text(ROWS, "x,X,y,u,v,w"), "'x' and 'X'", "--columns"),
+    "two of one name": (table_text(ROWS, "x,y,x,u,v,w"), "'x' and 'x'", "--columns"),
+    "short header": (table_text(ROWS, "x,y,z,u"), "line 1", "names 4 columns", "--columns"),
+    "complex": ("% x y Bx (T) By (T)\n" + COMPLEX, "line 2", "'Bx (T)'", "complex number"),
+    "complex with no header": (COMPLEX, "line 1", "complex number"),
+    "all complex": ("(0+0j) (0+0j) (1+2j) (1+2j)\n", "complex number"),
+    "units in cells": ("x,y,u,v\n0,0,1m/s,1m/s\n1,0,1m/s,1m/s\n", "line 2", "no unit"),
+    "error in German": (CLEAN.replace(LINES[3], "#WERT!,0.25,10,1,1,1\n"), "line 4", "#WERT!"),
     "cut in a row": (CLEAN[:-12], "line 25", "6 columns"),
     "word": (CLEAN.replace(LINES[3], "1,0.25,10,fast,1,1\n"), "line 4", "'u'", "'fast'"),
     "no coordinate": (CLEAN.replace(LINES[3], "1,,10,1,1,1\n"), "line 4", "'y' is missing"),
@@ -256,5 +265,118 @@ def test_dates_tell_times_apart(read_text):
 
 
 def test_a_missing_third_component_is_noted(read_text):
-    assert "no third component" in read_text(table_text(ROWS, "x,y,z,u,v,other")).warnings
-    assert "no third component" not in read_text(CLEAN).warnings
+    assert "no third component" in read_text(table_text(ROWS, "x,y,z,u,v,other")).notes
+    assert "no third component" not in read_text(CLEAN).notes
+
+
+WITH_PRESSURE = np.insert(PLANE, 2, np.sin(np.arange(12)), axis=1)
+
+
+@pytest.mark.parametrize(
+    ("header", "separator"),
+    [
+        ("% x    y    p (Pa) @ t=0    u (m/s) @ t=0    v (m/s) @ t=0", " "),
+        ("% x y p (Pa) @ t=0, Re=9 u (m/s) @ t=0, Re=9 v (m/s) @ t=0, Re=9", " "),
+        ("% x,y,p (Pa) @ t=0, Re=9,u (m/s) @ t=0, Re=9,v (m/s) @ t=0, Re=9", ","),
+        ("# x   y   Total pressure   Velocity x   Velocity y", " "),
+        ("x y p (kg / m s^2) u v", " "),
+        ("x,y,p(x,y),u(x,y),v(x,y)", ","),
+        ("# 1:x 2:y 3:p 4:u.x 5:u.y", " "),
+        ("# [1]=x [2]=y [3]=p [4]=vx [5]=vy", " "),
+        ('Min: [0mm 0mm] Max: [1mm 1mm]\nX, Y, p, Vector data "<Bx,By>"', " "),
+    ],
+)
+def test_labels_that_are_not_one_word_each(read_text, header, separator):
+    field = read_text(table_text(WITH_PRESSURE, header, separator))
+    check(field, in_plane(flow(X, Y)), [X, Y])
+    assert "--columns" not in field.warnings
+
+
+def test_a_header_that_is_not_understood_is_named(read_text):
+    field = read_text(table_text(WITH_PRESSURE, "% x y total pressure u v", " "))
+    assert "line 1, '% x y total pressure u v'" in field.warnings
+    assert "--columns" in field.warnings
+
+
+@pytest.mark.parametrize(
+    "header", [None, "% x y total pressure u v", "x y u v", "y x u v p", "x x a b c", "r phi a b c"]
+)
+def test_columns_settle_any_table(read_text, header):
+    field = read_text(table_text(WITH_PRESSURE, header, " "), "--columns", "x,y,,u,v")
+    check(field, in_plane(flow(X, Y)), [X, Y])
+    assert not field.warnings
+
+
+def test_columns_name_an_array_that_is_a_table(read_field, refused, tmp_path):
+    np.save(tmp_path / "t.npy", WITH_PRESSURE)
+    check(read_field("t.npy", "--columns", "x,y,p,u,v"), in_plane(flow(X, Y)), [X, Y])
+    refused("t.npy", "names 4 columns, but the table has 5", flags=["--columns", "x,y,u,v"])
+    np.save(tmp_path / "t.npy", flow(X, Y, Z))
+    refused("t.npy", "--columns does not apply", flags=["--columns", "x,y,u,v"])
+
+
+def test_a_named_column_also_goes_by_its_number(read_text):
+    field = read_text(table_text(WITH_PRESSURE, "x,y,u,a,b"), "--vectors", "4,5")
+    check(field, in_plane(flow(X, Y)))
+
+
+def test_coordinates_may_be_given_twice(read_text):
+    check(read_text(table_text(PLANE[:, [0, 1, 2, 3, 0, 1]], "x,y,u,v,x,y")), in_plane(flow(X, Y)))
+
+
+@pytest.mark.parametrize("digits", ["%14.7E", "%8.4f"])
+def test_columns_that_touch(read_text, digits):
+    text = table_text(PLANE * [1, 1, 1, -1] - [0, 0, 0, 10], "x y u v", "", digits)
+    assert "0-" in text
+    check(read_text(text), in_plane(flow(X, Y)) * [1, -1, 1] - [0, 10, 0], [X, Y])
+
+
+@pytest.mark.parametrize("names", ["mf.Br (T)  mf.Bz (T)", "u  w", "V_R  V_Z"])
+def test_a_plane_of_r_and_z(read_text, names):
+    r = [0, 1, 3]
+    field = read_text(table_text(rows_of(r, [0], Z)[:, [0, 2, 3, 5]], f"% r  z  {names}", " "))
+    check(field, flow(r, [0], Z) * [1, 0, 1], [r, [0], Z])
+
+
+@pytest.mark.parametrize(("number", "doubted"), [("1.346", 1), ("1,346", 1), ("1.34", 0)])
+def test_a_mark_that_may_stand_between_thousands(read_text, number, doubted):
+    field = read_text(f"x;y;u;v\n0;0;565;1\n1;0;{number};1\n0;1;565;1\n1;1;565;1\n")
+    assert (f"line 3: '{number}'" in field.warnings and "thousands" in field.warnings) == doubted
+
+
+def test_a_damaged_first_row_is_named(read_text):
+    assert "line 2, '?,?,?,?,?,?'" in read_text(CLEAN.replace("\n", "\n?,?,?,?,?,?\n", 1)).warnings
+
+
+@pytest.mark.parametrize("fill", ["1e+30", "-9999", "-1e+300", "9.96921e+36"])
+def test_the_warning_of_a_fill_value_says_how_to_mask_it(read_text, fill):
+    rows = PLANE.copy()
+    rows[5, 2:] = float(fill)
+    text = table_text(rows, "x,y,u,v")
+    assert f"--fill-value {fill}" in read_text(text).warnings
+    expected = in_plane(flow(X, Y))
+    expected[0, 1, 1, :2] = np.nan
+    field = read_text(text, "--fill-value", fill)
+    check(field, expected)
+    assert not field.warnings
+
+
+def test_a_fill_value_is_masked_in_floats_read_whole_or_by_blocks(read_field, tmp_path):
+    vectors = flow(X, Y, Z).astype("f4")
+    vectors[1, 1, 1] = 1e30
+    np.save(tmp_path / "f.npy", vectors)
+    assert "--fill-value 1e+30" in read_field("f.npy").warnings
+    check(read_field("f.npy", "--fill-value", "1e30"), np.where(vectors > 1e9, np.nan, flow(X, Y, Z)))
+
+
+def test_a_name_may_have_a_comma(streamlines, tmp_path):
+    rows = np.column_stack([PLANE, np.full(12, 7), np.full(12, 9)])
+    header = 'x;y;u, mean;v, mean;p, mean;speed, rms'
+    (tmp_path / "t.csv").write_text(table_text(rows, header, ";"))
+    names = ["--vectors", "u, mean,v, mean", "--attributes", "p, mean,time,speed, rms"]
+    streamlines("t.csv", *names, "--seed", "0,0.5", "-o", "l.npz")
+    lines = np.load(tmp_path / "l.npz")
+    np.testing.assert_allclose(lines["p, mean"], 7, rtol=1e-6)
+    np.testing.assert_allclose(lines["speed, rms"], 9, rtol=1e-6)
+    assert "time" in lines
+    assert "speed" not in lines

@@ -17,6 +17,13 @@ BLOCK = HEAD + "ZONE\n I=4 J=3 K=2\n DATAPACKING = BLOCK\n DT=(DOUBLE DOUBLE)\n"
 FORMS = {
     "point": POINT,
     "block": BLOCK,
+    "point by default": POINT.replace(", F=POINT", ""),
+    "point by default, over lines": HEAD + "ZONE I=4 J=3 K=2\n" + words(ROWS),
+    "block by default": BLOCK.replace("DATAPACKING = BLOCK", ""),
+    "block by default, six a line": HEAD
+    + "ZONE I=4 J=3 K=2\n"
+    + table_text(ROWS.T.reshape(-1, 6), None, " "),
+    "numbers that touch": BLOCK.replace(" -", "-"),
     "one line": BLOCK.replace("\n", " "),
     "lower case and bare names": POINT.lower().replace('"x" "y" "z"\n"u" "v" "w"', "x,y,z,u,v,w"),
     "commas": POINT.replace(POINTS, POINTS.replace(" ", ",")),

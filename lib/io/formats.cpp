@@ -88,7 +88,8 @@ constexpr Format format_table[] = {
      .extensions = ".vtk",
      .recognizes = is_legacy_vtk,
      .open_field = open_legacy_vtk,
-     .has_blocks = true},
+     .has_blocks = true,
+     .read_points = legacy_vtk_points},
     {.name = "VTK XML",
      .extensions = ".vti .vtr .vts .pvti .pvtr .pvts",
      .needs = &optional_expat,
@@ -97,7 +98,8 @@ constexpr Format format_table[] = {
            return begins_with_any(opening_of(head), {"<?xml", "<vtk", "<!"});
          },
      .open_field = open_vtk_xml,
-     .has_blocks = true},
+     .has_blocks = true,
+     .read_points = vtk_xml_points},
     {.name = "NumPy",
      .extensions = ".npy .npz",
      .recognizes = [](Head head, Reading) { return is_numpy(head.bytes); },
@@ -194,7 +196,7 @@ constexpr Format format_table[] = {
      .recognizes = is_text_table,
      .open_field =
          [](Head head, Reading options) {
-           return field_of_table(open_text_table(head.path, options), options);
+           return field_of_table(open_text_table(InputFile(head.path), options), options);
          }},
 
     {.name = "parallel VTK PolyData", .extensions = ".pvtp", .open_lines = open_only_piece},
@@ -298,9 +300,12 @@ std::string format_extensions(FormatUse use) {
   return as_alternatives(all);
 }
 
-void refuse_unless_table(const FileHead& head, const Message& otherwise) {
+const Format& seed_format(const FileHead& head, const Message& otherwise) {
   const Format* format = format_by_content(head, {});
-  if (format != nullptr && format->recognizes == is_text_table) return;
+  if (format != nullptr &&
+      (format->recognizes == is_text_table || format->read_points != nullptr)) {
+    return input_format(head, FormatUse::field, {});
+  }
   throw InputError(failure("unknown_format", "it is {}, and not a table; {}",
                            format != nullptr ? format->name : "binary", otherwise));
 }

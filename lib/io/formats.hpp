@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "clabi/io/read.hpp"
 #include "clabi/io/write.hpp"
@@ -33,6 +34,8 @@ struct Format {
                                              const ReadOptions& options) = nullptr;
   /// Its uncompressed binary data can be read block by block.
   bool has_blocks = false;
+  /// Set for a format whose files may list points, which can be seeds.
+  std::vector<Point> (*read_points)(const FileHead& head) = nullptr;
   /// For a foreign format, which clabi knows but does not read: how to convert the file.
   std::string_view conversion{};
 
@@ -58,8 +61,9 @@ std::string format_names(FormatUse use);
 /// Such as ".png or .svg".
 std::string format_extensions(FormatUse use);
 
-/// Throws InputError unless the file is a table of text. `otherwise` ends the message.
-void refuse_unless_table(const FileHead& head, const Message& otherwise);
+/// The format of a file that is a table of text, or has `read_points`. Throws InputError for any
+/// other, and `otherwise` ends the message.
+const Format& seed_format(const FileHead& head, const Message& otherwise);
 
 class VariableFile;
 

@@ -13,7 +13,6 @@
 #include "io/formats.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/tables/column_roles.hpp"
-#include "io/vtk/vtk_points.hpp"
 #include "support/text.hpp"
 
 namespace clabi {
@@ -30,9 +29,9 @@ StoredArray in_rows(StoredArray array) {
     std::ranges::reverse(array.strides);
   }
   if (array.rank() != 2 || array.shape[1] < 2 || array.shape[1] > 3) {
-    throw InputError(
-        failure("bad_seeds", "{} is not a list of points; give it the shape (n, 3), or (n, 2) for a plane",
-                    described(array)));
+    throw InputError(failure(
+        "bad_seeds", "{} is not a list of points; give it the shape (n, 3), or (n, 2) for a plane",
+        described(array)));
   }
   array.name.clear();
   return array;
@@ -53,7 +52,8 @@ std::vector<StoredArray> seed_arrays(const std::vector<StoredArray>& arrays) {
     return array.rank() == 1 && array.shape == coordinates.front().shape;
   };
   if (coordinates.size() > 1 && std::ranges::all_of(coordinates, is_column)) return coordinates;
-  throw InputError(failure("bad_seeds",
+  throw InputError(failure(
+      "bad_seeds",
       "it has several arrays; call that of the seeds 'seeds', or give x, y and z of one length"));
 }
 
@@ -62,15 +62,16 @@ std::size_t flat_axis(const AxisColumns& named, const Grid& grid) {
   const std::size_t axis = !named[0] ? 0 : !named[1] ? 1 : 2;
   const Box box = grid.bounds();
   if (box.min[axis] == box.max[axis]) return axis;
-  throw InputError(
-      failure("bad_seeds", "the seeds have no {0}, but the grid is not flat in {0}; add it", "xyz"[axis]));
+  throw InputError(failure(
+      "bad_seeds", "the seeds have no {0}, but the grid is not flat in {0}; add it", "xyz"[axis]));
 }
 
 std::vector<std::size_t> unnamed_seed_columns(Table& table) {
   std::vector<std::size_t> columns = plain_columns(table);
   if (columns.size() == 4 && counts_rows(table, columns.front())) columns.erase(columns.begin());
   if (columns.size() == 2 || columns.size() == 3) return columns;
-  throw InputError(failure("header_unclear",
+  throw InputError(failure(
+      "header_unclear",
       "the table has {} columns of numbers, and no header says which are x, y and z; add one, and "
       "if numbers have decimal commas, separate the columns with semicolons",
       columns.size()));
@@ -117,8 +118,9 @@ std::vector<Point> seeds_in_file(const FileHead& head, const Grid& grid,
     const auto arrays = seed_arrays(open_numpy_file(head.path).arrays);
     return seeds_in(*table_of_arrays(head.path.string(), arrays), grid, options);
   }
-  if (auto points = read_vtk_points(head)) return std::move(*points);
-  refuse_unless_table(head, plain("seeds come from a table of text, .npy, .npz, .vtp or .vtk"));
+  const Format& format =
+      seed_format(head, plain("seeds come from a table of text, .npy, .npz, .vtp or .vtk"));
+  if (format.read_points != nullptr) return format.read_points(head);
   return seeds_in(*open_text_table(InputFile(head.path), options), grid, options);
 }
 

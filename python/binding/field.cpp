@@ -104,7 +104,8 @@ void bind_field(nb::module_& module) {
   bind_seeds(module, "line_seeds", line_seeds);
   bind_seeds(module, "plane_seeds", plane_seeds);
   bind_seeds(module, "sphere_seeds", sphere_seeds);
-  bind_seeds(module, "read_seeds", read_seeds);
+  bind_seeds(module, "read_seeds",
+             nb::overload_cast<const std::filesystem::path&, const Grid&>(&read_seeds));
 }
 
 }  // namespace clabi::python

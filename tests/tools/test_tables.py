@@ -366,12 +366,14 @@ def test_a_fill_value_is_masked_in_floats_read_whole_or_by_blocks(read_field, tm
     vectors[1, 1, 1] = 1e30
     np.save(tmp_path / "f.npy", vectors)
     assert "--fill-value 1e+30" in read_field("f.npy").warnings
-    check(read_field("f.npy", "--fill-value", "1e30"), np.where(vectors > 1e9, np.nan, flow(X, Y, Z)))
+    check(
+        read_field("f.npy", "--fill-value", "1e30"), np.where(vectors > 1e9, np.nan, flow(X, Y, Z))
+    )
 
 
 def test_a_name_may_have_a_comma(streamlines, tmp_path):
     rows = np.column_stack([PLANE, np.full(12, 7), np.full(12, 9)])
-    header = 'x;y;u, mean;v, mean;p, mean;speed, rms'
+    header = "x;y;u, mean;v, mean;p, mean;speed, rms"
     (tmp_path / "t.csv").write_text(table_text(rows, header, ";"))
     names = ["--vectors", "u, mean,v, mean", "--attributes", "p, mean,time,speed, rms"]
     streamlines("t.csv", *names, "--seed", "0,0.5", "-o", "l.npz")

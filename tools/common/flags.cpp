@@ -92,6 +92,10 @@ bool CommandLine::parse(int argc, const char* const* argv) {
 
 bool CommandLine::has(const std::string& flag) const { return app_->count(flag) > 0; }
 
+std::vector<std::string> CommandLine::values_of(const std::string& flag) const {
+  return app_->get_option(flag)->results();
+}
+
 void CommandLine::refuse_together(const std::string& one, const std::string& other,
                                   const std::string& advice) const {
   if (!has(one) || !has(other)) return;

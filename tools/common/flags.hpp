@@ -58,6 +58,8 @@ class CommandLine {
   /// False once it has answered --help or --version. Throws InputError.
   bool parse(int argc, const char* const* argv);
   bool has(const std::string& flag) const;
+  /// What a flag was given, each time.
+  std::vector<std::string> values_of(const std::string& flag) const;
   /// Throws InputError, which ends with `advice`, if both flags were given.
   void refuse_together(const std::string& one, const std::string& other,
                        const std::string& advice) const;

@@ -102,8 +102,15 @@ void refuse_overwriting_input(Arguments& a) {
   a.reading.on_file = [replaced](const fs::path& input) { replaced.refuse_input(input); };
 }
 
-/// What colours the picture is traced, but written only if it was asked for too.
+}  // namespace
+
 void settle_attributes(Arguments& a) {
+  if (a.tracing.ends_only) {
+    add_attribute(a.tracing, "arc_length");
+    add_attribute(a.tracing, "time");
+  }
+  a.reading.arrays.clear();
+  // What colours the picture is traced, but written only if it was asked for too.
   a.writing.attributes = a.tracing.attributes;
   if (!a.picture.empty()) {
     add_attribute(a.tracing, a.drawing.color_by.empty() ? "speed" : a.drawing.color_by);
@@ -112,8 +119,6 @@ void settle_attributes(Arguments& a) {
     if (detail::find_quantity(name) == nullptr) a.reading.arrays.push_back(name);
   }
 }
-
-}  // namespace
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments a;
@@ -131,6 +136,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
 
   refuse_contradictions(line, a);
   complete_trace_options(line, a.tracing);
+  a.attribute_lists = line.values_of("--attributes");
   settle_attributes(a);
   if (a.output.empty() && a.picture.empty()) {
     a.output = (a.example.empty() ? a.field.stem().string() : a.example) +

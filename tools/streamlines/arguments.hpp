@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "clabi/io/picture.hpp"
 #include "clabi/io/read.hpp"
@@ -28,7 +29,12 @@ struct Arguments : CommonArguments {
   std::optional<std::size_t> explain;
   bool info = false;
   bool quiet = false;
+  /// The values of --attributes, before they were split at their commas.
+  std::vector<std::string> attribute_lists;
 };
+
+/// Works out what is read, traced and written, from the attributes that `a.tracing` asks for.
+void settle_attributes(Arguments& a);
 
 /// Returns nothing once it has answered --help or --version. Throws InputError.
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv);

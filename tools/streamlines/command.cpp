@@ -4,6 +4,7 @@
 
 #include "common/examples.hpp"
 #include "field/speeds.hpp"
+#include "streamlines/field_loading.hpp"
 #include "streamlines/info.hpp"
 #include "streamlines/interruption.hpp"
 #include "streamlines/trace_field.hpp"
@@ -40,7 +41,10 @@ void report_to(Console& console, Arguments& a) {
 
 void run_alone(const Arguments& a, Console& console) {
   if (a.list_devices) return list_devices(a.json);
-  if (!a.info) return trace_field(a, console);
+  if (!a.info) {
+    Arguments mended = a;
+    return with_whole_names(mended, [&] { trace_field(mended, console); });
+  }
   const FileSummary summary = summarize(a);
   a.json ? print_summary_as_json(summary, console.messages()) : print_summary(summary);
 }

@@ -2,7 +2,11 @@
 
 #include "clabi/error.hpp"
 #include "common/examples.hpp"
+#include "io/fields/choose_vectors.hpp"
+#include "io/formats.hpp"
+#include "streamlines/trace_flags.hpp"
 #include "support/message.hpp"
+#include "support/text.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -15,7 +19,41 @@ Message with_attribute_names(const Message& error, const ReadOptions& options) {
       error, Option{"attributes"}, Option{"color_by"});
 }
 
+/// Splits the lists of attributes again, keeping together the pieces that name an array of the
+/// file. Returns whether there were any such.
+bool rejoin_attributes(Arguments& a) {
+  const detail::FileHead head(a.field);
+  const auto source =
+      detail::input_format(head, detail::FormatUse::field, a.reading).open_field(head, a.reading);
+  bool has_joined = false;
+  a.tracing.attributes.clear();
+  for (const std::string& list : a.attribute_lists) {
+    const std::vector<std::string_view> pieces = detail::split(list, ",");
+    for (std::size_t first = 0, end = 0; first < pieces.size(); first = end) {
+      const auto name = [&] {
+        return std::string(pieces[first].data(), pieces[end - 1].data() + pieces[end - 1].size());
+      };
+      end = pieces.size();
+      while (end > first + 1 && !detail::has_array(*source, name())) --end;
+      has_joined = has_joined || end > first + 1;
+      add_attribute(a.tracing, name());
+    }
+  }
+  settle_attributes(a);
+  return has_joined;
+}
+
 }  // namespace
+
+void with_whole_names(Arguments& a, const std::function<void()>& work) {
+  try {
+    work();
+    return;
+  } catch (const InputError& error) {
+    if (error.message().code != "no_such_array" || a.field.empty() || !rejoin_attributes(a)) throw;
+  }
+  work();
+}
 
 VectorField load_field(const Arguments& a) {
   try {

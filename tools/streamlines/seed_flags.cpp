@@ -113,7 +113,8 @@ SeedSource plane_source(const std::string& value) {
 /// A pipe can be read only once, so its text is held.
 SeedSource pipe_source(const std::string& name, std::istream& pipe) {
   if (find_launch().value_or(Launch{0, 1}).size != 1) {
-    throw InputError(fmt::format("each rank reads the seeds, so --seeds needs a file, not {}", name));
+    throw InputError(
+        fmt::format("each rank reads the seeds, so --seeds needs a file, not {}", name));
   }
   std::ostringstream text;
   text << pipe.rdbuf();
@@ -151,7 +152,8 @@ void add_seed_flags(Flags flags, SeedRequest& request) {
   };
   add("--seed", "X,Y[,Z]", "One seed. It repeats, as the next six do", point);
   flags.text(
-      "--seeds", "FILE|-", "A table or NumPy array with a seed a row, or a .vtp; - is standard input",
+      "--seeds", "FILE|-",
+      "A table or NumPy array with a seed a row, or a .vtp; - is standard input",
       [&](const std::string& path) {
         request.files.emplace_back(path == "-" ? "/dev/stdin" : path);
         request.sources.push_back(file_source(path));

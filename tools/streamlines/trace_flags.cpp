@@ -96,9 +96,6 @@ void complete_trace_options(const CommandLine& line, TraceOptions& options) {
   }
   line.refuse_together("--step", "--time-step", "choose steps of one length or of one time");
   detail::validate(options);
-  if (!options.ends_only) return;
-  add_attribute(options, "arc_length");
-  add_attribute(options, "time");
 }
 
 }  // namespace clabi::tools

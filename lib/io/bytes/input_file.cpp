@@ -49,16 +49,18 @@ bool InputFile::refill() {
   filled_ = std::min<std::uint64_t>(buffer_.size(), size_ - buffer_start_);
   stream_->seekg(static_cast<std::streamoff>(buffer_start_));
   if (!stream_->read(buffer_.data(), static_cast<std::streamsize>(filled_))) {
-    throw SystemError(failure("file_changed", "cannot read {} at byte {}; it changed, or its disk failed",
-                                  name_, buffer_start_));
+    throw SystemError(failure("file_changed",
+                              "cannot read {} at byte {}; it changed, or its disk failed", name_,
+                              buffer_start_));
   }
   return filled_ > 0;
 }
 
 void InputFile::seek(std::uint64_t position) {
   if (position > size_) {
-    fail_in_full(failure("file_cut_short", "data should start at byte {}, but the file has only {}; it is cut short",
-                        position, size_));
+    fail_in_full(failure("file_cut_short",
+                         "data should start at byte {}, but the file has only {}; it is cut short",
+                         position, size_));
   }
   if (position < buffer_start_ || position > buffer_start_ + filled_) {
     buffer_start_ = position;
@@ -80,9 +82,10 @@ void InputFile::read(std::span<std::byte> to) {
 void InputFile::require(std::uint64_t count, std::uint64_t size, std::string_view what) {
   if (count <= remaining() / size) return;
   fail_in_full(
-      failure("file_cut_short", "{} {} should follow, but only {} bytes do; the file is cut short or its header "
-             "is wrong",
-             count, withholds_text_ ? "numbers or bytes" : what, remaining()));
+      failure("file_cut_short",
+              "{} {} should follow, but only {} bytes do; the file is cut short or its header "
+              "is wrong",
+              count, withholds_text_ ? "numbers or bytes" : what, remaining()));
 }
 
 void InputFile::skip_space() {

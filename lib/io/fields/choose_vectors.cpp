@@ -148,6 +148,10 @@ std::vector<std::size_t> likeliest_vectors(const FieldSource& source) {
   return candidates.empty() ? std::vector<std::size_t>{} : candidates.front();
 }
 
+bool has_array(const FieldSource& source, const std::string& name) {
+  return find_array(source, name).has_value();
+}
+
 std::size_t array_named(const FieldSource& source, const std::string& name) {
   if (const std::optional<std::size_t> index = find_array(source, name)) return *index;
   throw InputError(failure("no_such_array", "it has no array {}. It holds:{}", quote(name),

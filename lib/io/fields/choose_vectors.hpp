@@ -18,6 +18,7 @@ std::vector<std::size_t> likeliest_vectors(const FieldSource& source);
 
 /// The array of this name, in any letter case. Throws InputError with a list of what there is.
 std::size_t array_named(const FieldSource& source, const std::string& name);
+bool has_array(const FieldSource& source, const std::string& name);
 
 /// Ends an error with a line for each of the `messages` that has the code "array_left_out".
 Message with_left_out(Message error, const std::vector<Message>& messages);

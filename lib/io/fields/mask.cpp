@@ -97,8 +97,8 @@ std::vector<ArrayMask> array_masks(const FieldSource& source, const std::string&
       if (info.name != rule.array || rule.only_on.value_or(info.centering) != info.centering)
         continue;
       if (info.components != 1) {
-        throw InputError(
-            failure("bad_mask", "{} has {} components; a mask has one", quote(info.name), info.components));
+        throw InputError(failure("bad_mask", "{} has {} components; a mask has one",
+                                 quote(info.name), info.components));
       }
       const bool is_asked_for = rule.array == asked;
       found.push_back(

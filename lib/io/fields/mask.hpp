@@ -25,8 +25,8 @@ inline double unless_fill(double number, double fill_value) {
 std::unique_ptr<TileReader> without_fill(std::unique_ptr<TileReader> tiles,
                                          std::optional<double> fill_value);
 
-/// Warns of vectors whose largest number dwarfs all the others, as a fill value does. `scale` is what
-/// the file's numbers were multiplied by.
+/// Warns of vectors whose largest number dwarfs all the others, as a fill value does. `scale` is
+/// what the file's numbers were multiplied by.
 void warn_of_huge_values(FieldSource& source, const FieldData& vectors, double scale);
 
 /// Masks all the vectors at once, and adds a note for each mask to the source's messages.

@@ -21,14 +21,15 @@ std::string_view row_text(std::string_view line);
 /// length of the first number of such a word, and 0 for any other word.
 std::size_t touching_number_size(std::string_view word);
 
-/// Splits a row. The cells lose their quotes and outer spaces. A space as `separator` stands for any run of white
-/// space. Returns false if a quote is left open.
+/// Splits a row. The cells lose their quotes and outer spaces. A space as `separator` stands for
+/// any run of white space. Returns false if a quote is left open.
 bool split_cells(std::string_view text, char separator, Cells& cells);
 
 /// Whether a cell is empty, or says that there is no value, as NA does.
 bool is_missing(std::string_view cell);
 
-/// Parses a cell. `decimal_mark` is '.' or ','. A missing value is NaN, and true and false are 1 and 0.
+/// Parses a cell. `decimal_mark` is '.' or ','. A missing value is NaN, and true and false are 1
+/// and 0.
 std::optional<double> cell_number(std::string_view cell, char decimal_mark);
 
 /// Whether a cell is written as a number, with either decimal mark.

@@ -153,9 +153,10 @@ AxisColumns find_coordinates(std::span<const Column> columns) {
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (!found[axis] || !rivals[axis]) continue;
-    throw InputError(failure("header_unclear", "both {} and {} could be the {} coordinate; rename or remove one",
-                                 quote(columns[*found[axis]].label),
-                                 quote(columns[*rivals[axis]].label), std::string{"xyz"[axis]}));
+    throw InputError(failure("header_unclear",
+                             "both {} and {} could be the {} coordinate; rename or remove one",
+                             quote(columns[*found[axis]].label),
+                             quote(columns[*rivals[axis]].label), std::string{"xyz"[axis]}));
   }
   const bool on_globe = found[0] && is_geographic(columns[*found[0]].name);
   for (std::size_t i = 0; i < columns.size() && on_globe && !found[2]; ++i) {

@@ -13,7 +13,8 @@ namespace {
 
 /// The lines that one separator splits into one number of cells.
 struct RowGroup {
-  /// The count of digits in cells that are numbers. The right separator leaves the fewest digits outside them.
+  /// The count of digits in cells that are numbers. The right separator leaves the fewest digits
+  /// outside them.
   std::size_t digits = 0;
   /// For each column: cells that are numbers, less those that are text.
   std::vector<int> balance;
@@ -79,8 +80,10 @@ std::vector<SampleLine> sample_lines(TextFile& file) {
     const auto text = file.line();
     if (!text) break;
     if (text->size() > most_bytes) {
-      fail_at_line(file.name(), file.line_number(),
-                   failure("over_limit", "the line is longer than a table's limit of 512 KiB; put each point on its own"));
+      fail_at_line(
+          file.name(), file.line_number(),
+          failure("over_limit",
+                  "the line is longer than a table's limit of 512 KiB; put each point on its own"));
     }
     bytes += text->size();
     if (!trimmed(*text).empty()) lines.push_back({std::string(*text), mark});

@@ -59,9 +59,9 @@ double Table::faulty_cell(std::size_t column, std::uint64_t line, std::string_vi
                           char decimal_mark) {
   std::optional<Message>& fault = columns[column].fault;
   if (!fault) {
-    fault = at_line(line, failure(is_complex(cell) ? "complex_numbers" : "not_a_number",
-                                  "column {} has {}", title_of(column),
-                                  not_a_number(cell, decimal_mark)));
+    fault = at_line(
+        line, failure(is_complex(cell) ? "complex_numbers" : "not_a_number", "column {} has {}",
+                      title_of(column), not_a_number(cell, decimal_mark)));
   }
   return std::numeric_limits<double>::quiet_NaN();
 }

@@ -38,12 +38,11 @@ std::vector<std::string> array_names(const Table& table, const ReadOptions& opti
   std::vector<std::string> names;
   for (const Column& column : table.columns) {
     const std::string number = std::to_string(names.size() + 1);
-    const bool is_numbered = column.label.empty() || (asked.contains(number) && !owners.contains(number));
+    const bool is_numbered =
+        column.label.empty() || (asked.contains(number) && !owners.contains(number));
     const bool is_short =
         owners[column.name] == &column && !asked.contains(lower_case(column.label));
-    names.push_back(is_numbered ? number
-                    : is_short           ? column.name
-                                         : column.label);
+    names.push_back(is_numbered ? number : is_short ? column.name : column.label);
   }
   return names;
 }
@@ -51,7 +50,9 @@ std::vector<std::string> array_names(const Table& table, const ReadOptions& opti
 class TableField : public FieldSource {
  public:
   TableField(std::unique_ptr<Table> table, const ReadOptions& options)
-      : table_(std::move(table)), found_(find_table_grid(*table_, options)), fill_value_(options.fill_value) {
+      : table_(std::move(table)),
+        found_(find_table_grid(*table_, options)),
+        fill_value_(options.fill_value) {
     heeds.columns = true;
     messages = table_->messages;
     if (const auto& row = table_->doubtful_row) {
@@ -77,7 +78,8 @@ class TableField : public FieldSource {
     const auto put = [&](std::size_t sample, double value) {
       is_read[sample] = true;
       has_value = has_value || !std::isnan(value);
-      if (is_usual_fill_value(fill_value_ ? unless_fill(value, *fill_value_) : value)) suspect = value;
+      if (is_usual_fill_value(fill_value_ ? unless_fill(value, *fill_value_) : value))
+        suspect = value;
       sink(sample, {&value, 1});
     };
     if (arrays[array].centering == Centering::cells) {
@@ -242,12 +244,13 @@ class TableField : public FieldSource {
       if (!found_.lattice.is_repeated[point]) return;
       const auto [before, its_line] = earlier.try_emplace(point, value, line).first->second;
       if (before == value || (std::isnan(before) && std::isnan(value))) return;
-      table_->fail(line,
-                   failure("point_repeated", "the point ({}) is repeated from {} {}, with {} and not {} in column {}; "
-                          "remove one, or if another column tells them apart, call it z or choose "
-                          "by it with {}",
-                          fmt::to_string(fmt::join(position, ", ")), table_->line_word, its_line,
-                          value, before, table_->title_of(column), Option{"select", "0", "NAME"}));
+      table_->fail(
+          line, failure("point_repeated",
+                        "the point ({}) is repeated from {} {}, with {} and not {} in column {}; "
+                        "remove one, or if another column tells them apart, call it z or choose "
+                        "by it with {}",
+                        fmt::to_string(fmt::join(position, ", ")), table_->line_word, its_line,
+                        value, before, table_->title_of(column), Option{"select", "0", "NAME"}));
     });
   }
 
@@ -260,8 +263,9 @@ class TableField : public FieldSource {
     const auto zone =
         table_->ordered_shape.value_or(std::array<std::size_t, 3>{points.size(), 1, 1});
     if (points.size() != zone[0] * zone[1] * zone[2] || !found_.rows.filters.empty()) {
-      throw InputError(
-          failure("bad_selection", "values on cells cannot be chosen by a column; leave out {}", Option{"select"}));
+      throw InputError(failure("bad_selection",
+                               "values on cells cannot be chosen by a column; leave out {}",
+                               Option{"select"}));
     }
     const auto cells = sample_shape(grid, Centering::cells);
     std::size_t count = 0;

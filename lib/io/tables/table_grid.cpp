@@ -46,11 +46,15 @@ void refuse_curvilinear_zone(const PlacedRows& rows, const Survey& survey) {
       fmt::format("{} rows have {} different values in columns {}", survey.rows,
                   fmt::join(counts, " x "), titles_of(*rows.table, rows.coordinates));
   refuse_curvilinear_zone(rows, survey);
-  throw InputError(failure("scattered_points",
+  throw InputError(failure(
+      "scattered_points",
       "the points are scattered, as those of an unstructured or curvilinear grid are, and not on a "
       "lattice along the axes: {}; {}resample them onto one, as with scipy.interpolate.griddata",
       evidence,
-      is_named ? Message{} : phrase("if those are not the coordinates, name x, y and z in a header or with {}, or else ", Option{"columns"})));
+      is_named ? Message{}
+               : phrase("if those are not the coordinates, name x, y and z in a header or with {}, "
+                        "or else ",
+                        Option{"columns"})));
 }
 
 class GridFinder {
@@ -70,8 +74,9 @@ class GridFinder {
     const std::vector<std::size_t> columns = present_columns(named);
     if (columns.empty()) return find_by_place();
     if (!std::ranges::all_of(columns, [&](std::size_t i) { return is_on_points(i); })) {
-      throw InputError(failure("bad_table", "the coordinates {} must be given at points, and not on cells",
-                                   titles_of(table_, named)));
+      throw InputError(failure("bad_table",
+                               "the coordinates {} must be given at points, and not on cells",
+                               titles_of(table_, named)));
     }
     PlacedRows rows{&table_, named, filters_};
     Survey survey(rows);
@@ -138,7 +143,8 @@ class GridFinder {
       for (const Column& column : table_.columns) {
         if (column.fault) throw InputError(*column.fault);
       }
-      throw InputError(failure("no_vectors",
+      throw InputError(failure(
+          "no_vectors",
           "the table has {} columns of numbers, and so no vectors; a field needs x, y, u and v, or "
           "x, y, z, u, v and w",
           columns.size()));

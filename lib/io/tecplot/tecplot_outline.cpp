@@ -14,7 +14,9 @@ namespace {
 
 constexpr std::size_t most_zones = 10000;
 
-bool begins_number(std::string_view word) { return is_numeral(word.substr(0, word.find('*'))) || touching_number_size(word) > 0; }
+bool begins_number(std::string_view word) {
+  return is_numeral(word.substr(0, word.find('*'))) || touching_number_size(word) > 0;
+}
 
 class TecplotOutlineReader {
  public:

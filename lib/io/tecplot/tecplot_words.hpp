@@ -44,7 +44,9 @@ class TecplotWords {
   Place place() const { return {text.mark(), repeated_, repeats_left_}; }
   void seek(const Place& place);
 
-  [[noreturn]] void fail(std::string_view cause) const { fail_at_line(text.name(), line(), failure("bad_tecplot", "{}", cause)); }
+  [[noreturn]] void fail(std::string_view cause) const {
+    fail_at_line(text.name(), line(), failure("bad_tecplot", "{}", cause));
+  }
 
   TextFile text;
 

@@ -139,14 +139,15 @@ class LayoutReader {
     }
     if (zone_.numbers == expected) return;
     if (!layout_.is_block) refuse_odd_line(stored);
-    fail_at_line(
-        words_.text.name(), zone_.last_line,
-        failure("bad_tecplot", "the zone of line {} should have {} numbers, for {} variables at {} "
-                    "points, but ends here after {}; {}",
-                    zone_.line, expected, stored, fmt::to_string(fmt::join(layout_.shape, " x ")), zone_.numbers,
-                    zone_.numbers < expected
-                        ? "the file is cut short or its header is wrong"
-                        : "correct its header, and write numbers with decimal points"));
+    fail_at_line(words_.text.name(), zone_.last_line,
+                 failure("bad_tecplot",
+                         "the zone of line {} should have {} numbers, for {} variables at {} "
+                         "points, but ends here after {}; {}",
+                         zone_.line, expected, stored,
+                         fmt::to_string(fmt::join(layout_.shape, " x ")), zone_.numbers,
+                         zone_.numbers < expected
+                             ? "the file is cut short or its header is wrong"
+                             : "correct its header, and write numbers with decimal points"));
   }
 
   /// Where each point has a line of its own, fails at the first line with another count of numbers.
@@ -161,9 +162,10 @@ class LayoutReader {
       if (on_line != width && line == first_line) return;
       if (on_line != width) {
         fail_at_line(words_.text.name(), line,
-                     failure("bad_row", "a point has {} numbers, but this line has {}; complete it, with "
-                                 "nan for a missing value",
-                                 width, on_line));
+                     failure("bad_row",
+                             "a point has {} numbers, but this line has {}; complete it, with "
+                             "nan for a missing value",
+                             width, on_line));
       }
       line = words_.line();
       on_line = 0;

@@ -1,6 +1,5 @@
-#include "io/vtk/vtk_points.hpp"
+// The points of a VTK file, for seeds.
 
-#include "io/formats.hpp"
 #include "io/vtk/legacy_file.hpp"
 #include "io/vtk/vtk_formats.hpp"
 #include "io/vtk/vtk_xml_file.hpp"
@@ -18,7 +17,16 @@ void append_points(const std::vector<double>& numbers, std::vector<Point>& point
   }
 }
 
-std::vector<Point> xml_points(const VtkXmlFile& file) {
+InputFile at_first_word(const FileHead& head) {
+  InputFile file = head.open_text();
+  file.skip_space();
+  return file;
+}
+
+}  // namespace
+
+std::vector<Point> vtk_xml_points(const FileHead& head) {
+  const VtkXmlFile file(at_first_word(head));
   std::vector<Point> points;
   for (const XmlElement& piece : file.dataset().children) {
     if (piece.name != "Piece") continue;
@@ -34,10 +42,12 @@ std::vector<Point> xml_points(const VtkXmlFile& file) {
     file.read(array, size, copy_into(numbers));
     append_points(numbers, points);
   }
+  if (points.empty()) throw InputError(no_points());
   return points;
 }
 
-std::vector<Point> legacy_points(LegacyFile file) {
+std::vector<Point> legacy_vtk_points(const FileHead& head) {
+  LegacyFile file(at_first_word(head));
   // The version and the title come first.
   file.line();
   file.line();
@@ -55,25 +65,13 @@ std::vector<Point> legacy_points(LegacyFile file) {
     }
     word = file.keyword();
   }
-  if (word != "points") return {};
+  if (word != "points") throw InputError(no_points());
   const std::size_t count = file.count();
   const auto stored = file.pass_over("POINTS", file.keyword(), count, 3);
   std::vector<double> numbers;
   if (stored) file.read_stored(*stored, "POINTS", copy_into(numbers));
   std::vector<Point> points;
   append_points(numbers, points);
-  return points;
-}
-
-}  // namespace
-
-std::optional<std::vector<Point>> read_vtk_points(const FileHead& head) {
-  const bool is_legacy = is_legacy_vtk(head, {});
-  if (!is_legacy && !is_vtk_xml(head, {})) return std::nullopt;
-  InputFile file = head.open_text();
-  file.skip_space();
-  std::vector<Point> points = is_legacy ? legacy_points(LegacyFile(std::move(file)))
-                                        : xml_points(VtkXmlFile(std::move(file)));
   if (points.empty()) throw InputError(no_points());
   return points;
 }

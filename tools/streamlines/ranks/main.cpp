@@ -10,6 +10,7 @@
 #include "clabi/error.hpp"
 #include "mpi/failure.hpp"
 #include "streamlines/command.hpp"
+#include "streamlines/field_loading.hpp"
 #include "streamlines/interruption.hpp"
 #include "streamlines/launcher.hpp"
 #include "streamlines/ranks/trace_on_ranks.hpp"
@@ -40,7 +41,7 @@ void run_rank(const World& world, int argc, char** argv) {
   // A rank that cannot read its file has more to tell than that its command differs.
   std::optional<RankInput> input;
   world.together([&] {
-    if (traces) input = read_input(*a, world, console);
+    if (traces) with_whole_names(*a, [&] { input = read_input(*a, world, console); });
   });
   require_same_command(world, {argv + 1, argv + argc});
   if (input && !input->seeding.spacing) return trace_on_ranks(*a, *input, world, console);

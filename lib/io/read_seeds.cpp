@@ -77,19 +77,34 @@ std::vector<std::size_t> unnamed_seed_columns(Table& table) {
       columns.size()));
 }
 
+/// A row that vanished would renumber the seeds. Dashes under a header more often mean no units.
+void check_doubtful_row(Table& table) {
+  if (!table.doubtful_row) return;
+  const auto [line, text] = *table.doubtful_row;
+  if (!table.has_header() || text.find_first_not_of("-,;| \t") != std::string::npos) {
+    table.fail(line, failure("bad_row",
+                             "{} is neither a seed nor a row of units; correct or remove it, or "
+                             "put '# ' before it",
+                             quote(text)));
+  }
+  table.messages.push_back(table.at_line(
+      line, warning("line_passed_over", "{} is taken for units, and not for a seed", quote(text))));
+}
+
+bool mentions_axis(std::string_view title) {
+  return std::ranges::any_of(split(title, " \t,;|#%[]()\""), [](std::string_view word) {
+    return coordinate_axis(word).has_value();
+  });
+}
+
 std::vector<Point> seeds_in(Table& table, const Grid& grid, const ReadOptions& options) {
   table.name_columns(options.columns);
-  if (const auto& row = table.doubtful_row) {
-    table.fail(row->number, failure("bad_row",
-                                    "{} is neither a seed nor a row of units; correct or remove "
-                                    "it, or put '# ' before it",
-                                    quote(row->text)));
-  }
+  check_doubtful_row(table);
   const AxisColumns named = table_coordinates(table);
   std::vector<std::size_t> columns = present_columns(named);
   const bool is_named = !columns.empty();
   if (!is_named) columns = unnamed_seed_columns(table);
-  if (!is_named && (table.has_header() || table.title)) {
+  if (!is_named && (table.has_header() || (table.title && mentions_axis(table.title->text)))) {
     tell(options, warning("columns_guessed",
                           "{}: the text above the rows does not name the coordinates, so the "
                           "columns are taken in the order x, y, z; a header such as y,x says "

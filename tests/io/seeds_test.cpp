@@ -73,7 +73,7 @@ TEST_CASE("seeds come from NumPy arrays") {
 }
 
 TEST_CASE("a damaged first row of seeds does not vanish") {
-  for (const std::string row : {"#N/A,#N/A", "#DIV/0!,#DIV/0!", "nan,nan", "?,?", "1m,2m", "-,-"}) {
+  for (const std::string row : {"#N/A,#N/A", "#DIV/0!,#DIV/0!", "nan,nan", "?,?", "1m,2m"}) {
     CAPTURE(row);
     check_refusal([&] { seeds_from("x,z\n" + row + "\n1,2\n", xz_plane); }, {"line 2"});
     check_refusal([&] { seeds_from(row + "\n1,2\n", xz_plane); }, {"line 1"});
@@ -91,6 +91,9 @@ TEST_CASE("a guess about a table of seeds is a warning, and columns settle it") 
   };
   CHECK(warned("1.5,2.5,3.5\n").empty());
   CHECK(warned("0,1,2\n1.5,2.5,3.5\n") == "line_passed_over");
+  CHECK(warned("x,y,z\n-,-,-\n1,2,3\n") == "line_passed_over");
+  CHECK(warned("Inlet seeds of run A\n1,2,3\n").empty());
+  CHECK(warned("# z, then y and x\n1 2 3\n") == "columns_guessed");
   CHECK(warned("x;y;z\n1.250;2;3\n") == "decimal_mark_unclear");
   CHECK(warned("up,north,east\n1,2,3\n") == "columns_guessed");
   CHECK(warned("up,north,east\n1,2,3\n", {"z", "y", "x"}).empty());

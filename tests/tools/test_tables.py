@@ -265,8 +265,8 @@ def test_dates_tell_times_apart(read_text):
 
 
 def test_a_missing_third_component_is_noted(read_text):
-    assert "no third component" in read_text(table_text(ROWS, "x,y,z,u,v,other")).notes
-    assert "no third component" not in read_text(CLEAN).notes
+    assert "no third component" in read_text(table_text(ROWS, "x,y,z,u,v,other")).warnings
+    assert "no third component" not in read_text(CLEAN).warnings
 
 
 WITH_PRESSURE = np.insert(PLANE, 2, np.sin(np.arange(12)), axis=1)

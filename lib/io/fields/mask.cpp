@@ -179,13 +179,14 @@ void warn_of_huge_values(FieldSource& source, const FieldData& vectors, double s
     if (std::abs(number) == largest) huge = number;
     if (std::abs(number) < largest) next = std::max(next, std::abs(number));
   }
-  // With no other number but 0 there is no scale to compare with.
-  if (next == 0 || next > 1e-6F * largest) return;
+  // With no other number but 0 there is no scale to compare with, unless the others were lost below
+  // a float's range.
+  if (next > 1e-6F * largest || (next == 0 && largest * std::abs(to_file) < 1e45)) return;
   const std::string value = fmt::format("{:g}", huge * to_file);
   source.say(warning("fill_value",
-                     "the vectors hold {}, and otherwise nothing above {:g}; if it marks missing "
-                     "values, {} masks them",
-                     value, next * std::abs(to_file), Option{"fill_value", value}));
+                     "the vectors hold {}, which dwarfs all their other numbers; if it marks "
+                     "missing values, {} masks them",
+                     value, Option{"fill_value", value}));
 }
 
 void apply_masks(FieldSource& source, const std::string& mask, Centering centering,

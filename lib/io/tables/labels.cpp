@@ -104,7 +104,8 @@ Labels labels_of(std::string_view line, char separator) {
   for (const std::string_view cell : cells) {
     if (separator == ' ' && !labels.empty() && column_of(labels.back()).unit.empty()) {
       const std::string joined = fmt::format("{} {}", labels.back(), cell);
-      if (cell.starts_with('[') || cell.starts_with('(') || column_of(joined).unit == cell) {
+      const bool is_bracketed = cell.starts_with('[') || cell.starts_with('(');
+      if ((is_bracketed && !contains(cell, "]=")) || column_of(joined).unit == cell) {
         labels.back() = joined;
         continue;
       }
@@ -123,7 +124,6 @@ Labels coordinate_labels(std::string_view line, const Dialect& dialect) {
   const bool is_comment = row_text(line).empty();
   if (is_comment) line.remove_prefix(std::min(line.find_first_not_of(" \t#%!/"), line.size()));
   if (lower_case(line).starts_with("columns:")) line.remove_prefix(8);
-  Labels spread;
   Labels misfit;
   for (const char separator : {dialect.separator, '\t', ';', ',', ' '}) {
     const Labels pieces = labels_of(line, separator);
@@ -132,7 +132,7 @@ Labels coordinate_labels(std::string_view line, const Dialect& dialect) {
       Labels labels = without_numbers(way);
       if (!names_coordinates(labels)) continue;
       if (labels_fit(labels, dialect)) return labels;
-      if (spread.empty()) spread = with_components(labels, dialect.filled);
+      if (Labels all = with_components(labels, dialect.filled); !all.empty()) return all;
       // A title such as "Flow in the x y plane" is not a header that is too long.
       if (!is_comment && misfit.empty() &&
           (separator != ' ' || is_coordinate_label(labels.front()) ||
@@ -141,7 +141,7 @@ Labels coordinate_labels(std::string_view line, const Dialect& dialect) {
       }
     }
   }
-  return spread.empty() ? misfit : spread;
+  return misfit;
 }
 
 // From version 10 the first line has the columns' labels in quotes. Before, it has a quantity and

@@ -380,5 +380,5 @@ def test_a_name_may_have_a_comma(streamlines, tmp_path):
     lines = np.load(tmp_path / "l.npz")
     np.testing.assert_allclose(lines["p, mean"], 7, rtol=1e-6)
     np.testing.assert_allclose(lines["speed, rms"], 9, rtol=1e-6)
-    assert "time" in lines
+    assert "IntegrationTime" in lines
     assert "speed" not in lines

@@ -336,6 +336,7 @@ def test_a_plane_of_r_and_z(read_text, names):
     r = [0, 1, 3]
     field = read_text(table_text(rows_of(r, [0], Z)[:, [0, 2, 3, 5]], f"% r  z  {names}", " "))
     check(field, flow(r, [0], Z) * [1, 0, 1], [r, [0], Z])
+    assert ("is taken to be along r" in field.warnings) == (names == "u  w")
 
 
 @pytest.mark.parametrize(("number", "doubted"), [("1.346", 1), ("1,346", 1), ("1.34", 0)])

@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <array>
 
+#include "support/platform/encoding.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail::picture {
 namespace {
 
-/// In ems, for DejaVu Sans. The other usual fonts are narrower.
-double width_of(char byte) {
-  const auto code = static_cast<unsigned char>(byte);
-  if (code >= 0x80) return code < 0xc0 ? 0 : code < 0xe3 ? 0.8 : 1;
+/// A character's width in ems, for DejaVu Sans. The other usual fonts are narrower.
+double width_of(char32_t code) {
+  // East Asian scripts begin at U+3000.
+  if (code >= 0x80) return code < 0x3000 ? 0.8 : 1;
+  const auto byte = static_cast<char>(code);
   const std::string_view character(&byte, 1);
   if (contains(" .,:;'|/()[]fijlrtI", character)) return 0.35;
   if (contains("mwMW@%", character)) return 0.95;
@@ -40,7 +42,7 @@ Color mixed(Color from, Color to, double part) {
 
 Spot Label::size() const {
   double width = 0;
-  for (const char byte : text) width += width_of(byte) * font_size;
+  for (const char32_t code : characters_of(text)) width += width_of(code) * font_size;
   return is_turned ? Spot{font_size, width} : Spot{width, font_size};
 }
 

@@ -66,7 +66,7 @@ class TableField : public FieldSource {
     set_unit();
     const std::vector<std::string> names = array_names(*table_, options);
     add_arrays(names);
-    if (is_axisymmetric()) choose_radial_and_axial();
+    if (is_axisymmetric()) choose_radial_and_axial(options.vectors.empty());
     check_text_columns(names, options.vectors);
     if (options.mask.empty()) point_out_flags();
   }
@@ -180,7 +180,7 @@ class TableField : public FieldSource {
   }
 
   /// Finds components such as Br and Bz, by asking for the vectors as if r were x.
-  void choose_radial_and_axial() {
+  void choose_radial_and_axial(bool is_guess) {
     say(note("axisymmetric",
              "r is taken for x, and lines stay in the plane of r and z, whatever the swirl"));
     const std::vector<ArrayInfo> named = arrays;
@@ -193,6 +193,13 @@ class TableField : public FieldSource {
       }
     }
     default_vectors = likeliest_vectors(*this);
+    if (is_guess && !default_vectors.empty() &&
+        arrays[default_vectors.front()].name == named[default_vectors.front()].name) {
+      say(warning("vectors_guessed",
+                  "{} is taken to be along r, and {} along z; {} names the two in that order",
+                  quote(named[default_vectors.front()].name),
+                  quote(named[default_vectors.back()].name), Option{"vectors"}));
+    }
     arrays = named;
   }
 

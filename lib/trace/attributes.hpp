@@ -1,18 +1,21 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "clabi/compute/buffer.hpp"
+#include "clabi/field/vector_field.hpp"
+#include "clabi/layout/vectors.hpp"
 #include "field/quantities.hpp"
-#include "trace/kernels/kernels.hpp"
-#include "trace/lattice/device_field.hpp"
 
 namespace clabi::detail {
 
+struct FieldArray;
+struct GeometryFacts;
+
 struct WantedAttribute {
-  /// Only the tracing kernel knows a point's length and time.
+  /// Only the tracing kernel knows a point's length and time. The rest is sampled at its mark.
   bool is_measure() const { return quantity == Quantity::time || quantity == Quantity::arc_length; }
 
   std::string name;
@@ -22,37 +25,21 @@ struct WantedAttribute {
   const FieldArray* array = nullptr;
 };
 
-/// Each one once, in the order asked for. Throws InputError for a name that means nothing.
+/// Gives each attribute once, in the order asked for. Throws InputError for a name that means
+/// nothing.
 std::vector<WantedAttribute> find_attributes(const std::vector<std::string>& names,
-                                             const LocalFrame& frame);
+                                             const VectorField& field);
 
-/// A batch's points as they lie packed on the device, with their lengths and times if those were
-/// noted.
-struct PackedPoints {
+/// Gives the factor from the kernels' value of a quantity to the world's. It comes as two, since
+/// their product alone may not fit a float.
+float2 factors_to_world(Quantity quantity, const GeometryFacts& facts);
+
+/// One attribute of `count` packed points, which is to go to `out`.
+struct AttributeLaunch {
+  const WantedAttribute& wanted;
   std::size_t count;
-  In<float> points;
-  In<float> measures;
-};
-
-/// Computes attributes from packed points, so that the tracing kernel pays nothing for them.
-class AttributeSampler {
- public:
-  AttributeSampler(Queue queue, const Schedule& schedule);
-
-  /// Queues the filling of `out`. `between` is called before blocks are fetched, and may throw.
-  void fill(const WantedAttribute& wanted, DeviceField& field, const Periods& periods,
-            const PackedPoints& lines, const Buffer<float>& out,
-            const std::function<void()>& between);
-
- private:
-  /// Fetches blocks that the last pass asked for. False if it asked for none.
-  bool serve(BlockCache& blocks);
-
-  Queue queue_;
-  const Schedule& schedule_;
-  AttributeKernels kernels_;
-  Buffer<float2> axes_;
-  Buffer<std::int32_t> states_;
+  Buffer<const float> marks;
+  Buffer<float> out;
 };
 
 }  // namespace clabi::detail

@@ -84,7 +84,7 @@ void DeviceTracer::trace(DeviceStreamlines& lines, std::span<const Point> seeds,
   const Queue& queue = batches_.queue();
   MadeBuffers& made = lines.made_;
   empty_for(job, lines, made);
-  lines.to_world = batches_.frame().to_world;
+  lines.to_world = batches_.geometry().to_world();
   Progress progress(job, seeds.size());
   const std::size_t point_count = trace_as_one_batch(seeds, job, progress, made);
   const auto for_each = [&](const auto& visit) {

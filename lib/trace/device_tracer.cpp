@@ -71,7 +71,7 @@ std::size_t DeviceTracer::batch_size(double bytes_per_seed, const Job& job) cons
   const std::size_t room = batches_.most_point_bytes(job);
   // Where points can spill, only one round need fit.
   const std::size_t round_bytes =
-      job.halves_per_seed() * Schedule::tile * sizeof(LocalPoint) * (job.variant.measured ? 2 : 1);
+      job.halves_per_seed() * Schedule::tile * sizeof(LocalPoint) * job.variant.parts();
   const std::size_t spilling = std::min(seeds_in(spill_bytes(schedule, job), bytes_per_seed),
                                         room / round_bytes / Schedule::tile * Schedule::tile);
   const std::size_t most = std::min({std::max(seeds_in(room / 4 * 3, bytes_per_seed), spilling),
@@ -163,7 +163,7 @@ void DeviceTracer::for_each_batch(std::span<const Point> seeds, const Job& job,
 
 LineData& DeviceTracer::ready(Streamlines& lines, const Job& job) const {
   LineData& data = reuse(lines, device());
-  data.to_world = batches_.frame().to_world;
+  data.to_world = batches_.geometry().to_world();
   name_attributes(data, job);
   return data;
 }
@@ -183,7 +183,7 @@ void DeviceTracer::warm_up(Job job) {
   job.parameters.maxStepNum = 0;
   job.parameters.minX = job.parameters.minY = job.parameters.minZ = -INFINITY;
   job.parameters.maxX = job.parameters.maxY = job.parameters.maxZ = INFINITY;
-  const Point inside = field().grid().position({});
+  const Point inside = batches_.geometry().facts().inner_point;
   Streamlines lines;
   trace(lines, std::span(&inside, 1), job);
 }
@@ -220,7 +220,7 @@ std::vector<std::string> DeviceTracer::explain(const Point& seed, const TraceOpt
   Job job = job_for(without_hooks(options));
   job.is_cancelled = options.is_cancelled;
   job.attributes.clear();
-  job.variant.measured = job.variant.ends_only = false;
+  job.variant.measured = job.variant.marked = job.variant.ends_only = false;
   std::vector<std::string> story;
   for (const Direction direction : {Direction::forward, Direction::backward}) {
     if (options.direction != direction && options.direction != Direction::both) continue;

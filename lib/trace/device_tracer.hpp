@@ -12,31 +12,33 @@ class Progress;
 /// Traces on one device. It cuts a job into batches, and brings their lines together.
 class DeviceTracer {
  public:
-  DeviceTracer(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+  DeviceTracer(const Queue& queue, const GeometryMaker& make, const Schedule& schedule,
                const DeviceLimits& limits)
-      : batches_(queue, std::move(frame), schedule, limits) {}
+      : batches_(queue, make, schedule, limits) {}
   /// Uses the device's best schedule.
   DeviceTracer(const Queue& queue, const VectorField& field, const DeviceLimits& limits)
-      : DeviceTracer(queue, LocalFrame(field), Schedule::best_for(queue.device().info()), limits) {}
+      : DeviceTracer(queue, geometry_of(field), Schedule::best_for(queue.device().info()), limits) {
+  }
 
   const Device& device() const { return batches_.queue().device(); }
   const BatchTracer& batches() const { return batches_; }
-  const VectorField& field() const { return batches_.frame().field; }
+  const VectorField& field() const { return batches_.geometry().field(); }
   /// The largest finite component that has been met in the field's vectors, in the world's units.
   double largest_component() const {
-    return batches_.frame().vectors->largest() * batches_.frame().vectors->unit();
+    const GeometryFacts facts = batches_.geometry().facts();
+    return facts.largest_component * facts.speed_unit;
   }
 
-  void set_field(const VectorField& field) { batches_.set_field(LocalFrame(field)); }
+  void set_field(const VectorField& field) { batches_.set_field(geometry_of(field)); }
   /// The caller can queue work behind ours, so a trace into device memory need not wait for its
   /// end.
   void share_queue_with_caller() { is_on_callers_queue_ = true; }
   /// Waits for the last trace into device memory, which may have returned before its end.
   void await_packing() { std::exchange(packing_, {}).wait(); }
 
-  Job job_for(const TraceOptions& options) const { return make_job(options, batches_.field()); }
+  Job job_for(const TraceOptions& options) const { return make_job(options, batches_.geometry()); }
   Job job_for(const GenerationParameters& parameters, Direction direction) const {
-    return make_job(parameters, direction, batches_.field());
+    return make_job(parameters, direction, batches_.geometry());
   }
   /// The bytes of points that a batch aims at.
   std::size_t batch_bytes(const Job& job) const;

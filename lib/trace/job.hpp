@@ -4,9 +4,7 @@
 #include <vector>
 
 #include "clabi/trace/options.hpp"
-#include "trace/attributes.hpp"
-#include "trace/kernels/kernels.hpp"
-#include "trace/lattice/device_field.hpp"
+#include "trace/geometry.hpp"
 
 namespace clabi::detail {
 
@@ -14,14 +12,15 @@ namespace clabi::detail {
 struct Job {
   std::size_t halves_per_seed() const { return direction == Direction::both ? 2 : 1; }
 
-  /// Its termination speed, and the scale in `info`, are set at each launch: blocks that are read
-  /// meanwhile can change the vectors' unit.
+  /// The termination speed is set at each launch, from `min_speed`: blocks that are read meanwhile
+  /// can change the vectors' unit.
   GenerationParameters parameters{};
   double min_speed = 0;
   Direction direction = Direction::both;
   Variant variant;
   Periods periods{};
-  FieldInfo info{};
+  /// As Units::leastSubstep.
+  float least_substep = 0;
   std::vector<WantedAttribute> attributes;
   std::function<void(double)> on_progress;
   std::function<bool()> is_cancelled;
@@ -30,12 +29,12 @@ struct Job {
 /// Throws Cancelled if the caller's hook says so.
 void heed_cancel(const std::function<bool()>& is_cancelled);
 
-/// For a trace that the caller did not ask for.
+/// Gives the options for a trace that the caller did not ask for.
 TraceOptions without_hooks(TraceOptions options);
 
 /// These survey a field in a file if the lines depend on all its values. The first tells
 /// the options' hooks of the choices that it makes.
-Job make_job(const TraceOptions& options, DeviceField& field);
-Job make_job(const GenerationParameters& parameters, Direction direction, DeviceField& field);
+Job make_job(const TraceOptions& options, Geometry& geometry);
+Job make_job(const GenerationParameters& parameters, Direction direction, Geometry& geometry);
 
 }  // namespace clabi::detail

@@ -32,9 +32,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 float narrow(double value) { return static_cast<float>(value); }
 
-void set_box(GenerationParameters& p, const Box& world, const LocalFrame& frame,
-             const Periods& periods) {
-  const Box box = frame.to_kernel(world, periods);
+void set_box(GenerationParameters& p, const Box& box) {
   p.minX = narrow(box.min[0]);
   p.minY = narrow(box.min[1]);
   p.minZ = narrow(box.min[2]);
@@ -43,11 +41,11 @@ void set_box(GenerationParameters& p, const Box& world, const LocalFrame& frame,
   p.maxZ = narrow(box.max[2]);
 }
 
-float local_time_step(double time_step, const LocalFrame& frame) {
-  const double local = time_step * frame.vectors->unit() / frame.length_unit;
-  const double largest = frame.vectors->largest();
+float local_time_step(double time_step, const GeometryFacts& facts) {
+  const double local = time_step * facts.speed_unit / facts.length_unit;
+  const double largest = facts.largest_component;
   if (largest == 0) return 1;
-  const double cells = local * largest / frame.unit_length;
+  const double cells = local * largest / facts.cell_width;
   if (!(cells > 1e-7 && cells < 1e6)) {
     throw InputError(
         failure("invalid_option",
@@ -68,36 +66,39 @@ void set_steps(GenerationParameters& p, const TraceOptions& options) {
   p.adaptiveLowBound = p.adaptiveUpBound / 6;
 }
 
-/// Enough for a line of `length`, in local units, unless it crawls.
-std::uint32_t ample_steps(const GenerationParameters& p, double length, const LocalFrame& frame) {
-  double stride = std::clamp(0.005F, p.minStepSize, p.maxStepSize) * frame.unit_length;
-  if (p.fixedTimeStep > 0) stride = 0.1 * p.fixedTimeStep * frame.vectors->largest();
+/// Gives enough steps for a line of `length`, in local units, unless it crawls.
+std::uint32_t ample_steps(const GenerationParameters& p, double length,
+                          const GeometryFacts& facts) {
+  double stride = std::clamp(0.005F, p.minStepSize, p.maxStepSize) * facts.cell_width;
+  if (p.fixedTimeStep > 0) stride = 0.1 * p.fixedTimeStep * facts.largest_component;
   const double steps = stride > 0 ? 1.01 * length / stride : 0;
   return static_cast<std::uint32_t>(std::clamp(steps, 1e4, 2e9));
 }
 
 }  // namespace
 
-GenerationParameters lower(const TraceOptions& options, const LocalFrame& frame,
+GenerationParameters lower(const TraceOptions& options, const Geometry& geometry,
                            const Periods& periods) {
+  const GeometryFacts facts = geometry.facts();
   GenerationParameters p{};
   const Box everywhere{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
-  set_box(p, options.bounds.value_or(everywhere), frame, periods);
+  set_box(p, geometry.to_kernel(options.bounds.value_or(everywhere), periods));
   set_steps(p, options);
-  if (options.time_step) p.fixedTimeStep = local_time_step(*options.time_step, frame);
+  if (options.time_step) p.fixedTimeStep = local_time_step(*options.time_step, facts);
   // A little over, so that the chords of a curved line add up to two diagonals too.
-  const double usual = 2.02 * frame.diagonal();
+  const double usual = 2.02 * facts.diagonal;
   const double length = options.max_length.value_or(options.max_steps ? infinity : usual);
-  p.maxLength = narrow(length / frame.length_unit);
+  p.maxLength = narrow(length / facts.length_unit);
   p.maxStepNum = options.max_steps.value_or(
-      ample_steps(p, (std::isinf(p.maxLength) ? usual : length) / frame.length_unit, frame));
+      ample_steps(p, (std::isinf(p.maxLength) ? usual : length) / facts.length_unit, facts));
   return p;
 }
 
-GenerationParameters lower(GenerationParameters p, const LocalFrame& frame) {
-  set_box(p, {{p.minX, p.minY, p.minZ}, {p.maxX, p.maxY, p.maxZ}}, frame, {});
-  if (p.fixedTimeStep > 0) p.fixedTimeStep = local_time_step(p.fixedTimeStep, frame);
-  p.maxLength = narrow(p.maxLength / frame.length_unit);
+GenerationParameters lower(GenerationParameters p, const Geometry& geometry) {
+  const GeometryFacts facts = geometry.facts();
+  set_box(p, geometry.to_kernel({{p.minX, p.minY, p.minZ}, {p.maxX, p.maxY, p.maxZ}}, {}));
+  if (p.fixedTimeStep > 0) p.fixedTimeStep = local_time_step(p.fixedTimeStep, facts);
+  p.maxLength = narrow(p.maxLength / facts.length_unit);
   return p;
 }
 

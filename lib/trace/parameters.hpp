@@ -1,14 +1,14 @@
 #pragma once
 
 #include "clabi/trace/options.hpp"
-#include "trace/lattice/local_frame.hpp"
+#include "trace/geometry.hpp"
 
 namespace clabi::detail {
 
-/// The kernel's parameters in the local frame, with the defaults filled in.
-GenerationParameters lower(const TraceOptions& options, const LocalFrame& frame,
+/// Gives the kernel's parameters in the local frame, with the defaults filled in.
+GenerationParameters lower(const TraceOptions& options, const Geometry& geometry,
                            const Periods& periods);
-/// The same for parameters in world units.
-GenerationParameters lower(GenerationParameters parameters, const LocalFrame& frame);
+/// Does the same for parameters in world units.
+GenerationParameters lower(GenerationParameters parameters, const Geometry& geometry);
 
 }  // namespace clabi::detail

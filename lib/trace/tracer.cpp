@@ -54,7 +54,7 @@ Tracer::Tracer(const std::vector<Device>& devices, const VectorField& field,
 }
 
 Tracer::Tracer(const Device& device, const UniformGridInfo& grid, std::span<const float> xyz)
-    : Tracer(detail::TracerAccess::make(Queue(device), detail::LocalFrame(grid, xyz),
+    : Tracer(detail::TracerAccess::make(Queue(device), detail::geometry_of(grid, xyz),
                                         detail::Schedule::best_for(device.info()))) {}
 
 Tracer::Tracer(Tracer&&) noexcept = default;

@@ -8,9 +8,9 @@ namespace clabi::detail {
 /// Opens a Tracer to the library's other parts, the tests and the benchmark.
 struct TracerAccess {
   /// Makes a Tracer on a schedule other than the device's best.
-  static Tracer make(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+  static Tracer make(const Queue& queue, const GeometryMaker& geometry, const Schedule& schedule,
                      const DeviceLimits& limits = {}) {
-    return Tracer(std::make_shared<Team>(queue, std::move(frame), schedule, limits));
+    return Tracer(std::make_shared<Team>(queue, geometry, schedule, limits));
   }
 
   /// Waits for the traces in the background first.

@@ -77,9 +77,9 @@ void validate(const TraceOptions& options) {
   if (options.max_length) require_not_negative(Option{"max_length"}, *options.max_length);
   require_not_negative(Option{"min_speed"}, options.min_speed);
   for (std::size_t axis = 0; axis < 3 && options.bounds; ++axis) {
-    require_order(phrase(
-                      "the least {} of {}", "xyz" [axis], Option { "bounds" }),
-                  options.bounds->min[axis], "the greatest", options.bounds->max[axis]);
+    const char name = "xyz"[axis];
+    require_order(phrase("the least {} of {}", name, Option{"bounds"}), options.bounds->min[axis],
+                  "the greatest", options.bounds->max[axis]);
   }
 }
 

@@ -4,7 +4,7 @@
 
 namespace clabi::detail::filter {
 
-Cells::Cells(const Grid& grid) : origin_(grid.position({})) {
+Cells::Cells(const Grid& grid) : origin_(grid.position({})), bounds_(grid.bounds()) {
   const Matrix to_axes = inverse({grid.direction}).linear;
   std::size_t stride = 1;
   for (std::size_t a = 0; a < 3; stride *= grid.shape[a++]) {
@@ -40,10 +40,6 @@ Spot Cells::find_in_cell_of(const Spot& other, const Point& point) const {
   for (std::size_t a = 0; a < 3; ++a)
     spot.offset[a] = axes_[a].offset_in(spot.cell[a], dot(axes_[a].direction, point - origin_));
   return spot;
-}
-
-std::array<std::size_t, 3> Cells::shape() const {
-  return {axes_[0].cells(), axes_[1].cells(), axes_[2].cells()};
 }
 
 double Cells::length_in_cells(const Spot& spot, const Point& vector) const {

@@ -10,21 +10,26 @@
 
 namespace clabi::detail::filter {
 
-/// A place in a cell.
+/// A place in a cell. Only Cells looks inside it.
 struct Spot {
   std::array<std::size_t, 3> cell{};
-  /// From 0 to 1 along each axis.
+  /// The offset runs from 0 to 1 along each axis.
   Point offset{};
-
-  /// Of the corners, with the first axis running fastest.
-  std::array<double, 8> weights() const {
-    const auto [x, y, z] = offset;
-    const double a = (1 - y) * (1 - z), b = y * (1 - z), c = (1 - y) * z, d = y * z;
-    return {(1 - x) * a, x * a, (1 - x) * b, x * b, (1 - x) * c, x * c, (1 - x) * d, x * d};
-  }
 };
 
-/// A grid's cells, numbered as in VTK. Across a plane there is one layer, of no width.
+/// The points whose values mix at a spot, and their weights.
+struct Stencil {
+  std::array<std::size_t, 8> points;
+  std::array<double, 8> weights;
+};
+
+struct Flow {
+  Point velocity{};
+  Point vorticity{};
+};
+
+/// A grid's cells, numbered as in VTK. Across a plane there is one layer, of no width. The rest of
+/// the filter knows the grid through this class alone.
 class Cells {
  public:
   explicit Cells(const Grid& grid);
@@ -39,35 +44,63 @@ class Cells {
     }
     return spot;
   }
-  /// The spot in the cell of `other` that is nearest to `point`.
+  /// Finds the spot in the cell of `other` that is nearest to `point`.
   Spot find_in_cell_of(const Spot& other, const Point& point) const;
 
-  std::array<std::size_t, 3> shape() const;
+  std::size_t count() const { return axes_[0].cells() * axes_[1].cells() * axes_[2].cells(); }
   std::size_t id_of(const Spot& spot) const {
     return spot.cell[0] + axes_[0].cells() * (spot.cell[1] + axes_[1].cells() * spot.cell[2]);
   }
-  /// The ids of the cell's points, in the order of Spot::weights.
-  std::array<std::size_t, 8> corners(const Spot& spot) const {
-    const std::size_t x = axes_[0].stride, y = axes_[1].stride, z = axes_[2].stride;
-    const std::size_t p = x * spot.cell[0] + y * spot.cell[1] + z * spot.cell[2];
-    return {p, p + x, p + y, p + x + y, p + z, p + x + z, p + y + z, p + x + y + z};
+  /// Gives the ids of the points of the cell with this id.
+  std::array<std::size_t, 8> points_of(std::size_t id) const {
+    const std::size_t nx = axes_[0].cells(), ny = axes_[1].cells();
+    return corners({{id % nx, id / nx % ny, id / nx / ny}});
   }
 
-  /// The gradient of one of the offsets, in the world.
-  Point gradient(const Spot& spot, std::size_t axis) const {
-    return axes_[axis].inverse_widths[spot.cell[axis]] * axes_[axis].direction;
+  Stencil stencil(const Spot& spot) const {
+    const auto [x, y, z] = spot.offset;
+    const double a = (1 - y) * (1 - z), b = y * (1 - z), c = (1 - y) * z, d = y * z;
+    return {corners(spot),
+            {(1 - x) * a, x * a, (1 - x) * b, x * b, (1 - x) * c, x * c, (1 - x) * d, x * d}};
   }
-  /// The length of a vector, with each axis measured in this cell's width.
+  /// Interpolates vectors that lie at the points, and takes their curl.
+  template <class Number>
+  Flow flow_at(const Spot& spot, const Number* vectors) const {
+    const auto ids = corners(spot);
+    const auto [x, y, z] = spot.offset;
+    // These hold the vector, and its change, on each of the four edges along x.
+    std::array<Point, 4> value;
+    std::array<Point, 4> change;
+    for (std::size_t edge = 0; edge < 4; ++edge) {
+      const Point first = load(vectors + 3 * ids[2 * edge]);
+      change[edge] = load(vectors + 3 * ids[2 * edge + 1]) - first;
+      value[edge] = first + x * change[edge];
+    }
+    const Point low = between(value[0], value[1], y);
+    const Point high = between(value[2], value[3], y);
+    const Point along_x =
+        between(between(change[0], change[1], y), between(change[2], change[3], y), z);
+    const Point along_y = between(value[1] - value[0], value[3] - value[2], z);
+    return {between(low, high, z), cross(gradient(spot, 0), along_x) +
+                                       cross(gradient(spot, 1), along_y) +
+                                       cross(gradient(spot, 2), high - low)};
+  }
+
+  /// Gives the length of a vector, with each axis measured in this cell's width.
   double length_in_cells(const Spot& spot, const Point& vector) const;
-  /// VTK's "cell length".
+  /// Gives what VTK calls the cell length.
   double diagonal(const Spot& spot) const;
 
+  const Box& bounds() const { return bounds_; }
+  bool is_volume() const {
+    return std::ranges::none_of(axes_, [](const Axis& axis) { return axis.stride == 0; });
+  }
   double narrowest() const { return narrowest_; }
   double widest() const { return widest_; }
   double longest_diagonal() const { return longest_diagonal_; }
-  /// Or squares, and all of one size.
+  /// Says whether all cells are cubes, or squares, of one size.
   bool are_cubes() const { return widest_ <= 1.0001 * narrowest_; }
-  /// 0 for a grid that is not flat.
+  /// Gives 0 for a grid that is not flat.
   double distance_from_plane(const Point& point) const;
 
  private:
@@ -97,7 +130,19 @@ class Cells {
     }
   };
 
+  /// Gives the ids of a cell's points, with the first axis running fastest.
+  std::array<std::size_t, 8> corners(const Spot& spot) const {
+    const std::size_t x = axes_[0].stride, y = axes_[1].stride, z = axes_[2].stride;
+    const std::size_t p = x * spot.cell[0] + y * spot.cell[1] + z * spot.cell[2];
+    return {p, p + x, p + y, p + x + y, p + z, p + x + z, p + y + z, p + x + y + z};
+  }
+  /// Gives the gradient of one of the offsets, in the world.
+  Point gradient(const Spot& spot, std::size_t axis) const {
+    return axes_[axis].inverse_widths[spot.cell[axis]] * axes_[axis].direction;
+  }
+
   Point origin_;
+  Box bounds_;
   std::array<Axis, 3> axes_;
   double narrowest_ = INFINITY;
   double widest_ = 0;

@@ -64,7 +64,7 @@ vtkMTimeType last_change(vtkDataSet& data) {
   return time;
 }
 
-/// Null if no flag has this bit.
+/// Gives null if no flag has this bit.
 const unsigned char* flags_with(vtkUnsignedCharArray* flags, vtkIdType count, unsigned bit) {
   if (flags == nullptr) return nullptr;
   require_tuples(*flags, count);
@@ -74,17 +74,7 @@ const unsigned char* flags_with(vtkUnsignedCharArray* flags, vtkIdType count, un
              : nullptr;
 }
 
-template <class Visit>
-void for_each_cell(const Cells& cells, const Visit& visit) {
-  const auto [nx, ny, nz] = cells.shape();
-  for (std::size_t k = 0; k < nz; ++k) {
-    for (std::size_t j = 0; j < ny; ++j) {
-      for (std::size_t i = 0; i < nx; ++i) visit(Spot{{i, j, k}});
-    }
-  }
-}
-
-/// Empty if none is.
+/// Says of each cell whether it is hidden. The result is empty if none is.
 std::vector<bool> hidden_cells(vtkDataSet& data, const Cells& cells) {
   constexpr unsigned point_bit = vtkDataSetAttributes::HIDDENPOINT;
   constexpr unsigned cell_bit = vtkDataSetAttributes::HIDDENCELL;
@@ -94,11 +84,11 @@ std::vector<bool> hidden_cells(vtkDataSet& data, const Cells& cells) {
   std::vector<bool> hidden;
   if (of_points == nullptr && of_cells == nullptr) return hidden;
   const auto is_hidden_point = [&](std::size_t id) { return (of_points[id] & point_bit) != 0; };
-  for_each_cell(cells, [&](const Spot& spot) {
+  for (std::size_t cell = 0; cell < cells.count(); ++cell) {
     hidden.push_back(
-        (of_cells != nullptr && (of_cells[cells.id_of(spot)] & cell_bit) != 0) ||
-        (of_points != nullptr && std::ranges::any_of(cells.corners(spot), is_hidden_point)));
-  });
+        (of_cells != nullptr && (of_cells[cell] & cell_bit) != 0) ||
+        (of_points != nullptr && std::ranges::any_of(cells.points_of(cell), is_hidden_point)));
+  }
   return hidden;
 }
 
@@ -108,10 +98,10 @@ void blank_unused(vtkDataArray& vectors, Centering centering, const Cells& cells
   std::vector<bool> is_unused = hidden;
   if (centering == Centering::points) {
     is_unused.assign(static_cast<std::size_t>(vectors.GetNumberOfTuples()), true);
-    for_each_cell(cells, [&](const Spot& spot) {
-      if (hidden[cells.id_of(spot)]) return;
-      for (const std::size_t corner : cells.corners(spot)) is_unused[corner] = false;
-    });
+    for (std::size_t cell = 0; cell < cells.count(); ++cell) {
+      if (hidden[cell]) continue;
+      for (const std::size_t point : cells.points_of(cell)) is_unused[point] = false;
+    }
   }
   for (std::size_t i = 0; i < is_unused.size(); ++i) {
     if (is_unused[i]) vectors.SetTuple3(static_cast<vtkIdType>(i), NAN, NAN, NAN);
@@ -156,28 +146,6 @@ bool floats_resolve(const Box& box, double width) {
   return farthest < Limits::max() && farthest * Limits::epsilon() + Limits::min() <= 0.01 * width;
 }
 
-template <class Number>
-Flow flow_between_corners(const Number* vectors, const Cells& cells, const Spot& spot) {
-  const auto corners = cells.corners(spot);
-  const auto [x, y, z] = spot.offset;
-  // On the four edges along x: the vector, and its change along them.
-  std::array<Point, 4> value;
-  std::array<Point, 4> change;
-  for (std::size_t edge = 0; edge < 4; ++edge) {
-    const Point first = load(vectors + 3 * corners[2 * edge]);
-    change[edge] = load(vectors + 3 * corners[2 * edge + 1]) - first;
-    value[edge] = first + x * change[edge];
-  }
-  const Point low = between(value[0], value[1], y);
-  const Point high = between(value[2], value[3], y);
-  const Point along_x =
-      between(between(change[0], change[1], y), between(change[2], change[3], y), z);
-  const Point along_y = between(value[1] - value[0], value[3] - value[2], z);
-  return {between(low, high, z), cross(cells.gradient(spot, 0), along_x) +
-                                     cross(cells.gradient(spot, 1), along_y) +
-                                     cross(cells.gradient(spot, 2), high - low)};
-}
-
 }  // namespace
 
 vtkDataSet* data_set_in(vtkDataObject* object) {
@@ -202,7 +170,7 @@ Input::Input(vtkDataSet& data, vtkDataArray& vectors, Centering centering)
       field_(view_of(grid_of(data), numbers_, centering)),
       cells_(field_.grid()),
       hidden_(hidden_cells(data, cells_)),
-      fits_floats_(floats_resolve(field_.grid().bounds(), cells_.narrowest())),
+      fits_floats_(floats_resolve(cells_.bounds(), cells_.narrowest())),
       is_on_cells_(centering == Centering::cells) {
   if (has_hidden_cells()) {
     if (numbers_ == &vectors) numbers_ = interleaved_copy(vectors);
@@ -221,7 +189,7 @@ bool Input::is_current(vtkDataSet& data, vtkDataArray& vectors, Centering center
 Flow Input::flow_at(const Spot& spot) const {
   const auto flow_in = [&](const auto* vectors) {
     return is_on_cells_ ? Flow{load(vectors + 3 * cells_.id_of(spot))}
-                        : flow_between_corners(vectors, cells_, spot);
+                        : cells_.flow_at(spot, vectors);
   };
   return floats_ != nullptr ? flow_in(floats_) : flow_in(doubles_);
 }

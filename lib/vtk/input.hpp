@@ -14,11 +14,6 @@ namespace clabi::detail::filter {
 /// The one data set with points in `object`, which may be composite. Null if there is none.
 vtkDataSet* data_set_in(vtkDataObject* object);
 
-struct Flow {
-  Point velocity{};
-  Point vorticity{};
-};
-
 /// The vectors of a data set, as they were when this was made.
 class Input {
  public:

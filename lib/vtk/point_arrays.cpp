@@ -14,11 +14,10 @@ template <class Number, class Read>
 void interpolate_with(const Read& read, const Cells& cells, std::span<const Spot> spots,
                       std::size_t components, Number* to) {
   for (const Spot& spot : spots) {
-    const auto corners = cells.corners(spot);
-    const auto weights = spot.weights();
+    const auto [points, weights] = cells.stencil(spot);
     for (std::size_t c = 0; c < components; ++c) {
       double sum = 0;
-      for (std::size_t i = 0; i < 8; ++i) sum += weights[i] * read(corners[i], c);
+      for (std::size_t i = 0; i < points.size(); ++i) sum += weights[i] * read(points[i], c);
       vtkMath::RoundDoubleToIntegralIfNecessary(sum, to++);
     }
   }
@@ -42,9 +41,9 @@ void interpolate(vtkDataArray& from, const Cells& cells, std::span<const Spot> s
 }
 
 vtkIdType nearest_point(const Cells& cells, const Spot& spot) {
-  std::size_t corner = 0;
-  for (std::size_t a = 0; a < 3; ++a) corner |= spot.offset[a] > 0.5 ? 1U << a : 0U;
-  return static_cast<vtkIdType>(cells.corners(spot)[corner]);
+  const auto [points, weights] = cells.stencil(spot);
+  const auto heaviest = std::ranges::max_element(weights) - weights.begin();
+  return static_cast<vtkIdType>(points[static_cast<std::size_t>(heaviest)]);
 }
 
 }  // namespace

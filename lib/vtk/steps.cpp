@@ -35,7 +35,7 @@ Direction direction_of(vtkStreamTracer& settings) {
   }
 }
 
-void check_settings(vtkStreamTracer& settings, const Grid& grid) {
+void check_settings(vtkStreamTracer& settings, const Cells& cells) {
   const double step = settings.GetInitialIntegrationStep();
   require_setting(step > 0 && std::isfinite(step), "InitialIntegrationStep", step,
                   "a finite number above 0");
@@ -45,7 +45,7 @@ void check_settings(vtkStreamTracer& settings, const Grid& grid) {
   require_number("MaximumPropagation", settings.GetMaximumPropagation());
   require_number("MaximumError", settings.GetMaximumError());
   require_number("TerminalSpeed", settings.GetTerminalSpeed());
-  if (settings.GetSurfaceStreamlines() && std::ranges::min(grid.shape) > 1)
+  if (settings.GetSurfaceStreamlines() && cells.is_volume())
     throw InputError("SurfaceStreamlines is on, but the grid is a volume; turn it off");
 }
 
@@ -59,8 +59,8 @@ Steps::Steps(vtkStreamTracer& settings, const Input& input)
       // VTK takes one step more than it is asked to.
       count(static_cast<std::uint32_t>(std::clamp(
           static_cast<double>(settings.GetMaximumNumberOfSteps()) + 1, 0.0, most_steps))) {
-  check_settings(settings, input.field().grid());
   const Cells& cells = input.cells();
+  check_settings(settings, cells);
   options.direction = direction_of(settings);
   options.integrator = integrator_of(settings);
   options.max_length = std::max(settings.GetMaximumPropagation(), 0.0);

@@ -27,7 +27,7 @@ Seeds seeds_of(vtkStreamTracer& settings, vtkDataSet* source, const Input& input
   if (count > std::numeric_limits<int>::max())
     throw InputError("the source has more points than SeedIds can number; split it");
   // The tracer would move any seed onto a plane, but VTK takes only those within this distance.
-  const Box box = input.field().grid().bounds();
+  const Box& box = input.cells().bounds();
   const double reach = 1e-4 * norm(box.max - box.min);
   Seeds seeds;
   Point point = load(settings.GetStartPosition());

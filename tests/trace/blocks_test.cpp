@@ -69,7 +69,7 @@ void check_same(const VectorField& whole, const VectorField& cut, const detail::
   const Streamlines expected = tracer_for(whole, schedule).trace(seeds, options);
   REQUIRE(expected.points().size() > seeds.size());
   Tracer tracer = tracer_for(cut, schedule, limits);
-  REQUIRE(!detail::TracerAccess::batches(tracer).field().is_whole());
+  REQUIRE(detail::TracerAccess::batches(tracer).geometry().facts().is_paged);
   CHECK(identical(tracer.trace(seeds, options), expected));
 }
 

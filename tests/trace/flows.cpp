@@ -81,7 +81,7 @@ detail::Schedule each_schedule() {
 
 Tracer tracer_for(const VectorField& field, const detail::Schedule& schedule,
                   const DeviceLimits& limits) {
-  return detail::TracerAccess::make(Queue(device()), detail::LocalFrame(field), schedule, limits);
+  return detail::TracerAccess::make(Queue(device()), detail::geometry_of(field), schedule, limits);
 }
 
 Line line_of(const Streamlines& lines, std::size_t index) {

@@ -29,7 +29,7 @@ Tracer block_tracer(const Flow& flow, const detail::Schedule& schedule) {
            grid.shape)) {
     for (const double component : flow(p)) xyz.push_back(static_cast<float>(component));
   }
-  return detail::TracerAccess::make(Queue(device()), detail::LocalFrame(block(), xyz), schedule);
+  return detail::TracerAccess::make(Queue(device()), detail::geometry_of(block(), xyz), schedule);
 }
 
 Line traced(Tracer& tracer, const Point& seed, const GenerationParameters& parameters,

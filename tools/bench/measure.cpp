@@ -51,9 +51,10 @@ Tracer tracer_in(Room room, const Device& device, const VectorField& field) {
   if (room == Room::all) return {device, field};
   detail::Schedule schedule = detail::Schedule::best_for(device.info());
   if (room == Room::quarter_of_field) schedule.least_line_bytes = device.info().memory / 2;
-  detail::LocalFrame frame(field);
-  const std::size_t limit = frame.vectors->values(schedule.copies_field()).stored_bytes() / 4;
-  return detail::TracerAccess::make(Queue(device), std::move(frame), schedule, {.memory = limit});
+  const auto [nx, ny, nz] = field.shape();
+  const std::size_t limit = nx * ny * nz * (schedule.copies_field() ? 4 : 3) * sizeof(float) / 4;
+  return detail::TracerAccess::make(Queue(device), detail::geometry_of(field), schedule,
+                                    {.memory = limit});
 }
 
 class Job {

@@ -8,6 +8,7 @@
 #include "trace/diagnosis/diagnosis.hpp"
 #include "trace/evenly/cut.hpp"
 #include "trace/evenly/seeds.hpp"
+#include "trace/lattice/lattice.hpp"
 #include "trace/lattice/periods.hpp"
 #include "trace/progress.hpp"
 #include "trace/told_once.hpp"
@@ -197,7 +198,8 @@ Streamlines trace_in_batches(Tracer& tracer, double spacing, std::span<const Poi
                              const TraceOptions& options, std::size_t batch_size) {
   validate(options);
   Team& team = TracerAccess::team(tracer);
-  const Space space = space_for(team.leader().batches().frame(), spacing, options);
+  const auto& lattice = dynamic_cast<const Lattice&>(team.leader().batches().geometry());
+  const Space space = space_for(lattice.frame(), spacing, options);
   Streamlines lines = Filler(team, space, spacing, options, batch_size).fill(first_seeds);
   if (hears_warnings(options)) {
     LineCounter counter(team.leader().field().grid(), options.ends_only, lines.size());

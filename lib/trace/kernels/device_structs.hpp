@@ -9,11 +9,11 @@
 
 namespace clabi::detail {
 
-/// With ends only, each half of a line keeps one point and its measures.
-inline constexpr std::size_t tip_floats = 6;
 inline constexpr std::size_t gates_per_half = 2;
 /// The most places at which one step samples the field.
 inline constexpr std::size_t most_needs = 9;
+/// The table of slots has this for a block that is not on the device.
+inline constexpr std::int32_t absent_block = -1;
 
 // NOLINTBEGIN(readability-identifier-naming)
 
@@ -31,25 +31,19 @@ struct Needs {
   std::array<std::int32_t, most_needs> blocks;
 };
 
-/// What the kernel needs to know of a field beyond its UniformGridInfo.
-struct FieldInfo {
-  /// A power of two that brings the largest component between 2^16 and 2^48, where squares of all
+/// The scales of the numbers that the tracing kernel computes with.
+struct Units {
+  /// This power of two brings the largest component between 2^16 and 2^48, where squares of all
   /// but the tiniest fit a float.
   float vectorScale;
-  /// The smallest spacing along an axis that lines can move on.
-  float unitLength;
-  /// The shortest step that a cell's face can bring about, in cells.
-  float leastPiece;
-  /// How far the domain reaches past the outer samples, in outer cells, as that of cell data does.
-  float3 marginLow, marginHigh;
-  /// 0 on an axis that does not wrap.
-  float3 periodCells, periodLength;
-  /// With blocks, the whole grid's last point, counted from its first.
-  int3 lastPoint;
-  Blocks blocks;
+  /// The kernel counts lengths in this length of the local frame.
+  float length;
+  /// A cell's face makes no step shorter than this, in cells.
+  float leastSubstep;
 };
 
-/// A position in point indices: a whole number and the rest.
+/// A position in memory. Only the geometry knows what the six numbers mean. On a lattice they are a
+/// cell's indices, and the offsets from its lowest corner.
 struct Place {
   float cellX, cellY, cellZ;
   float offsetX, offsetY, offsetZ;
@@ -64,7 +58,7 @@ struct ParkedLine {
   std::uint32_t id;
 };
 
-/// The rest of it, which not every variant of the kernel needs.
+/// The rest of a parked line, which not every variant of the kernel needs.
 struct ParkedExtras {
   float covered;
   std::int32_t tightTurns;
@@ -90,11 +84,17 @@ struct LineEnd {
   std::uint32_t reason;
 };
 
-/// For a line that explains itself in the world's units.
+/// Lets a line explain itself in the world's units.
 struct WorldInfo {
   /// Each row gives one coordinate from a local point and 1.
   float4 rowX, rowY, rowZ;
   float speedUnit;
+};
+
+/// Cuts the space of a geometry's sort keys into equal bins.
+struct SeedBins {
+  float3 first, perUnit;
+  std::uint32_t perAxis;
 };
 
 /// Seeds that are traced and packed together.
@@ -102,17 +102,19 @@ struct Batch {
   std::uint32_t seedCount;
   std::uint32_t hasForward, hasBackward;
   std::uint32_t endsOnly;
-  std::uint32_t binsPerAxis;
-  float3 firstCell;
-  float3 binsPerCell;
+  /// As Round::parts.
+  std::uint32_t parts;
+  SeedBins bins;
 };
 
 /// One bounded launch over a batch's live lines.
 struct Round {
-  /// Where the round's part of its block begins.
+  /// The round's points begin here in their buffer.
   std::uint64_t pointBase;
-  /// From there to the points' lengths and times, which lie as the points do. 0 without them.
-  std::uint64_t measuresOffset;
+  /// A point has up to three parts of three floats: its coordinates, its measures and its mark.
+  /// Each part of all points lies together, and takes this many floats.
+  std::uint64_t partFloats;
+  std::uint32_t parts;
   std::uint32_t chunkBase;
   std::uint32_t lineCount;
   /// Points that each line has room for.
@@ -123,18 +125,7 @@ struct Round {
   std::uint32_t hasBoth;
 };
 
-/// The values of one array, beside a table of each cell's start and width.
-struct Lattice {
-  int3 samples, cells;
-  /// The sample that is the first one again.
-  int3 wrapsAt;
-  /// Samples along each axis of what is stored in one piece.
-  int3 stored;
-  float3 period;
-  Blocks blocks;
-};
-
-/// From local components and units to the world's.
+/// Leads from local components and units to the world's.
 struct Conversion {
   float3 rowX, rowY, rowZ;
   float2 factors;

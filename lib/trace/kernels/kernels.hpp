@@ -5,10 +5,8 @@
 #include <optional>
 
 #include "clabi/compute/kernel.hpp"
-#include "clabi/compute/log.hpp"
 #include "clabi/field/streamlines.hpp"
 #include "clabi/trace/options.hpp"
-#include "clabi/trace/parameters.hpp"
 #include "trace/kernels/device_structs.hpp"
 #include "trace/kernels/schedule.hpp"
 
@@ -20,12 +18,6 @@ enum class Stepping { fixed_length, adaptive, fixed_time };
 struct Variant {
   Stepping stepping = Stepping::adaptive;
   Integrator integrator = Integrator::rk4;
-  /// One spacing on all axes that lines can move on.
-  bool isotropic = true;
-  bool rectilinear = false;
-  /// There is more than one vector along x.
-  bool has_rows = true;
-  bool periodic = false;
   /// The field may have invalid values, and lines end exactly where they meet a cell with any.
   bool masked = false;
   /// Instead, a line that touches such a cell just says so, and is to be traced again.
@@ -36,26 +28,22 @@ struct Variant {
   bool loops = false;
   /// Each point has its length and time.
   bool measured = false;
+  /// Each point has its mark, at which attributes are sampled.
+  bool marked = false;
   bool ends_only = false;
   /// Every step is logged.
   bool explains = false;
   /// The vectors are in blocks.
   bool paged = false;
 
+  /// As Round::parts.
+  std::uint32_t parts() const { return 1U + (measured ? 1U : 0U) + (marked ? 1U : 0U); }
+
   auto operator<=>(const Variant&) const = default;
 };
 
 template <class T>
 using In = Buffer<const T>;
-
-using GenerateKernel =
-    Kernel<GenerationParameters, UniformGridInfo, FieldInfo, Round, In<float>, In<float2>,
-           In<std::int32_t>, Buffer<Needs>, In<ParkedLine>, Buffer<ParkedLine>,
-           Buffer<std::uint32_t>, Buffer<ParkedExtras>, Buffer<ParkedGate>, Buffer<float>,
-           Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
-
-GenerateKernel build_generate_kernel(const Device& device, const Schedule& schedule,
-                                     const Variant& variant);
 
 /// A kernel that is verified on first use, since that takes a cold driver a third of a second.
 template <class... Args>
@@ -77,9 +65,8 @@ class LazyKernel {
 
 /// The kernels before and after the tracing, which are the same for every variant.
 struct HelperKernels {
-  HelperKernels(const Device& device, const Schedule& schedule);
+  explicit HelperKernels(const Program& program);
 
-  Program program;
   LazyKernel<Batch, In<Place>, Buffer<std::uint32_t>, Buffer<std::uint32_t>> bin_seeds;
   LazyKernel<Batch, In<Place>, In<std::uint64_t>, In<std::uint32_t>, Buffer<ParkedLine>>
       start_lines;
@@ -90,32 +77,15 @@ struct HelperKernels {
   LazyKernel<Batch, In<LineEnd>, Buffer<LineSummary>, Buffer<std::uint32_t>> summarize_lines;
   LazyKernel<Round, In<float>, In<Chunk>, In<std::uint64_t>, In<LineSummary>, Buffer<float>>
       pack_chunks;
-  LazyKernel<Batch, std::uint32_t, In<float>, In<LineEnd>, In<std::uint64_t>, Buffer<float>>
+  LazyKernel<Batch, std::uint32_t, std::uint32_t, In<float>, In<LineEnd>, In<std::uint64_t>,
+             Buffer<float>>
       pack_tips;
   LazyKernel<Round, In<LineEnd>, Buffer<Chunk>> drop_chunks;
   LazyKernel<std::uint32_t, std::uint32_t, std::uint32_t, In<ParkedLine>, In<Needs>,
              In<std::int32_t>, Buffer<std::uint32_t>, Buffer<std::uint32_t>, Buffer<ParkedLine>,
              Buffer<ParkedLine>, Buffer<Needs>>
       wake_lines;
-};
-
-/// Its last parameters are for an array in blocks: the pass, the slots, the blocks asked for, and
-/// each point's state.
-template <class... Args>
-using SamplingKernel = LazyKernel<Args..., std::uint32_t, In<std::int32_t>, Buffer<std::uint32_t>,
-                                  Buffer<std::int32_t>>;
-
-struct AttributeKernels {
-  AttributeKernels(const Device& device, const Schedule& schedule);
-
-  Program program;
-  SamplingKernel<std::uint64_t, std::uint32_t, Lattice, Conversion, float, In<float2>, In<float>,
-                 In<float>, Buffer<float>>
-      derive_from_vectors;
-  SamplingKernel<std::uint64_t, std::uint32_t, Lattice, In<float2>, In<float>, In<float>,
-                 Buffer<float>>
-      sample_array;
-  LazyKernel<std::uint64_t, std::uint32_t, Conversion, In<float>, Buffer<float>> convert_measure;
+  LazyKernel<std::uint64_t, std::uint32_t, float2, In<float>, Buffer<float>> convert_measure;
 };
 
 }  // namespace clabi::detail

@@ -5,16 +5,9 @@
 
 #include "clabi/field/vector_field.hpp"
 #include "clabi/layout/vectors.hpp"
+#include "trace/geometry.hpp"
 
 namespace clabi::detail {
-
-/// How an axis wraps around. Both are 0 if it does not.
-struct Period {
-  std::size_t cells = 0;
-  double length = 0;
-};
-
-using Periods = std::array<Period, 3>;
 
 /// Where the values lie along one ascending axis of the local frame. Its cells run from one sample
 /// to the next, so those of cell data join the centres of the grid's.

@@ -5,11 +5,11 @@
 
 #include <bit>
 
+#include "cl_lattice.hpp"
 #include "clabi/error.hpp"
 #include "clabi/trace/buffer_field.hpp"
 #include "field/storage.hpp"
 #include "support/arithmetic.hpp"
-#include "trace_sources.hpp"
 
 namespace clabi {
 namespace detail {
@@ -30,7 +30,7 @@ BufferReader::BufferReader(Queue queue, Buffer<const float> xyz, const Shape& sh
     : queue_(std::move(queue)),
       xyz_(std::move(xyz)),
       shape_(shape),
-      program_(queue_.device(), trace_sources::intake,
+      program_(queue_.device(), cl_lattice::intake,
                {.flags = fmt::format("-D RUN={}", survey_run)}),
       survey_(program_, "surveyVectors"),
       store_(program_, "storeVectors") {}

@@ -1,7 +1,5 @@
 #include "trace/lattice/local_frame.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -9,6 +7,7 @@
 #include "clabi/error.hpp"
 #include "field/axes.hpp"
 #include "field/storage.hpp"
+#include "support/message.hpp"
 #include "trace/lattice/own_axes.hpp"
 #include "trace/validate.hpp"
 
@@ -142,10 +141,11 @@ Box LocalFrame::to_kernel(const Box& world, const Periods& periods) const {
         size(row[(axis + 1) % 3]) + size(row[(axis + 2) % 3]) > 1e-9 * size(row[axis]);
     if (holds_grid && (periods[axis].cells == 0 || is_oblique)) continue;
     if (is_oblique) {
-      throw InputError(fmt::format(
-          "the bounds cut the grid in {}, which none of the grid's own axes follows; leave that "
-          "side of the bounds open, or limit the lines by length",
-          "xyz"[w]));
+      const char name = "xyz"[w];
+      throw InputError(failure("invalid_option",
+                               "{} cuts the grid in {}, which none of the grid's own axes follows; "
+                               "leave that side of the bounds open, or limit the lines by length",
+                               Option{"bounds"}, name));
     }
     const auto along = [&](double coordinate) {
       const double local = (coordinate - to_world.translation[w]) / row[axis];
@@ -163,11 +163,6 @@ bool LocalFrame::is_isotropic() const {
     if (!is_flat(axis) && spacing[axis] != unit_length) return false;
   }
   return !is_rectilinear;
-}
-
-double LocalFrame::diagonal() const {
-  const Box box = field.grid().bounds();
-  return std::hypot(box.max[0] - box.min[0], box.max[1] - box.min[1], box.max[2] - box.min[2]);
 }
 
 }  // namespace clabi::detail

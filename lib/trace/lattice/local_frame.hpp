@@ -28,8 +28,6 @@ class LocalFrame {
   Box to_kernel(const Box& world, const Periods& periods) const;
   bool is_flat(std::size_t axis) const { return field.grid().shape[axis] == 1; }
   bool is_isotropic() const;
-  /// Of the grid, in world units.
-  double diagonal() const;
 
   VectorField field;
   std::unique_ptr<LocalVectors> vectors;
@@ -38,7 +36,7 @@ class LocalFrame {
   UniformGridInfo grid{};
   bool is_rectilinear = false;
   std::array<Axis, 3> axes;
-  /// As in FieldInfo.
+  /// The smallest spacing along an axis that lines can move on.
   float unit_length = 1;
   Transform to_world;
   /// To point indices, or on a rectilinear grid to local positions.

@@ -33,7 +33,7 @@ class LocalVectors {
   double unit() const { return unit_; }
   /// Among the floats.
   float largest() const { return known_.floats.largest; }
-  /// As FieldInfo::vectorScale.
+  /// As Units::vectorScale.
   float scale() const;
   /// The largest of the components that became 0, as a part of the largest of all.
   double dropped_part() const;

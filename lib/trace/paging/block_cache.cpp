@@ -7,7 +7,6 @@
 namespace clabi::detail {
 namespace {
 
-constexpr std::int32_t absent = -1;
 /// More at a time would keep a caller waiting who wants to cancel.
 constexpr std::size_t most_bytes_served = std::size_t{256} << 20U;
 constexpr std::size_t staged_bytes = std::size_t{32} << 20U;
@@ -29,7 +28,7 @@ BlockCache::BlockCache(Queue queue, const HostValues& values, const CellRuns& ru
       filler_(values, layout_),
       slots_(queue_.device(), layout_.block_count()),
       asked_(queue_.device(), layout_.block_count()),
-      table_(layout_.block_count(), absent) {
+      table_(layout_.block_count(), absent_block) {
   const std::size_t block_floats = layout_.block_floats();
   // A CPU loads one float past the last vector.
   const std::size_t floats = layout_.slots * block_floats + 1;
@@ -56,7 +55,7 @@ std::vector<const Needs*> BlockCache::on_the_way(std::span<const Needs> requests
       // A line is served when the sweep reaches the last block that it lacks.
       std::int32_t distance = INT32_MIN;
       for (const std::int32_t block : blocks_of(request)) {
-        if (table_[at(block)] == absent)
+        if (table_[at(block)] == absent_block)
           distance = std::max(distance, rises_ ? block - front_ : front_ - block);
       }
       if (distance >= 0) ahead.emplace_back(distance, &request);
@@ -75,7 +74,7 @@ std::int32_t BlockCache::evict(const std::set<std::int32_t>& kept) {
   const std::int32_t highest = *std::find_if(held_.rbegin(), held_.rend(), may_go);
   const std::int32_t block = front_ - lowest > highest - front_ ? lowest : highest;
   held_.erase(block);
-  return std::exchange(table_[at(block)], absent);
+  return std::exchange(table_[at(block)], absent_block);
 }
 
 void BlockCache::serve(std::span<const Needs> requests, std::size_t slots) {
@@ -89,7 +88,7 @@ void BlockCache::serve(std::span<const Needs> requests, std::size_t slots) {
       break;
     }
     for (const std::int32_t block : blocks_of(*request)) {
-      if (kept.insert(block).second && table_[at(block)] == absent) wanted.push_back(block);
+      if (kept.insert(block).second && table_[at(block)] == absent_block) wanted.push_back(block);
     }
     if (wanted.size() >= most) break;
   }

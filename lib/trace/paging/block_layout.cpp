@@ -1,12 +1,11 @@
 #include "trace/paging/block_layout.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "clabi/error.hpp"
 #include "support/arithmetic.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -68,9 +67,10 @@ BlockLayout::BlockLayout(const CellRuns& cell_runs, const HostValues& values, st
                     std::size_t{INT32_MAX} / block_size()});
   if (slots >= std::min(least_slots, block_count())) return;
   throw InputError(
-      fmt::format("the memory limit is too low for the blocks of one step, which take {} KB but "
-                  "get {}; raise it",
-                  divide_up(tables + least_slots * block_bytes(), 1024), bytes / 1024));
+      failure("memory_too_low",
+              "the memory limit is too low for the blocks of one step, which take {} KB but get "
+              "{}; raise it",
+              divide_up(tables + least_slots * block_bytes(), 1024), bytes / 1024));
 }
 
 Region BlockLayout::region_of(std::size_t block) const {

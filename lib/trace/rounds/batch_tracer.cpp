@@ -5,7 +5,6 @@
 
 #include "clabi/error.hpp"
 #include "support/arithmetic.hpp"
-#include "trace/lattice/seed_places.hpp"
 #include "trace/rounds/pinning.hpp"
 
 namespace clabi::detail {
@@ -23,34 +22,26 @@ T read_one(const Queue& queue, const Buffer<T>& buffer, std::size_t index) {
 /// Blocks were read whose vectors do not suit the scale that the batch began with.
 struct ScaleChanged {};
 
-Batch plan_batch(std::size_t seed_count, const Job& job, const UniformGridInfo& grid,
+Batch plan_batch(std::size_t seed_count, const Job& job, const Geometry& geometry,
                  const Schedule& schedule) {
   std::size_t bins = 1;
-  // About four seeds a bin.
+  // A bin gets about four seeds.
   while (seed_count >= schedule.sorted_seeds && 32 * bins * bins * bins <= seed_count) bins *= 2;
-  const auto per_cell = [&](std::uint32_t first, std::uint32_t last) {
-    return static_cast<float>(bins) / static_cast<float>(last - first + 1);
-  };
   return {.seedCount = narrow(seed_count),
           .hasForward = job.direction != Direction::backward ? 1U : 0U,
           .hasBackward = job.direction != Direction::forward ? 1U : 0U,
           .endsOnly = job.variant.ends_only ? 1U : 0U,
-          .binsPerAxis = narrow(bins),
-          .firstCell = {static_cast<float>(grid.extentMinX), static_cast<float>(grid.extentMinY),
-                        static_cast<float>(grid.extentMinZ)},
-          .binsPerCell = {per_cell(grid.extentMinX, grid.extentMaxX),
-                          per_cell(grid.extentMinY, grid.extentMaxY),
-                          per_cell(grid.extentMinZ, grid.extentMaxZ)}};
+          .parts = job.variant.parts(),
+          .bins = geometry.seed_bins(narrow(bins))};
 }
 
-WorldInfo world_info(const LocalFrame& frame) {
+WorldInfo world_info(const Transform& to_world, const GeometryFacts& facts) {
   const auto row = [&](std::size_t axis) {
-    const auto [x, y, z] = frame.to_world.linear[axis];
+    const auto [x, y, z] = to_world.linear[axis];
     return float4{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z),
-                  static_cast<float>(frame.to_world.translation[axis])};
+                  static_cast<float>(to_world.translation[axis])};
   };
-  return {row(0), row(1), row(2),
-          static_cast<float>(frame.vectors->unit() / frame.vectors->scale())};
+  return {row(0), row(1), row(2), static_cast<float>(facts.speed_unit / facts.vector_scale)};
 }
 
 std::size_t half_count(const Batch& batch) {
@@ -66,27 +57,29 @@ double part_done(std::size_t live, std::size_t all, std::size_t tried, std::size
 
 }  // namespace
 
-BatchTracer::BatchTracer(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+BatchTracer::BatchTracer(const Queue& queue, const GeometryMaker& make, const Schedule& schedule,
                          const DeviceLimits& limits)
     : device_(queue.device()),
       queue_(queue),
       schedule_(schedule),
       limits_(limits),
       waiting_(queue, schedule_),
+      programs_(queue, schedule),
       store_(device_),
       survivor_count_(device_, 1) {
-  set_field(std::move(frame));
+  set_field(make);
 }
 
-void BatchTracer::set_field(LocalFrame frame) {
-  // The device may not have room for both.
-  field_ = nullptr;
-  field_ = std::make_unique<DeviceField>(queue_, std::move(frame), schedule_, limits_);
+void BatchTracer::set_field(const GeometryMaker& make) {
+  // The device may not have room for both fields.
+  geometry_ = nullptr;
+  geometry_ = make(queue_, schedule_, limits_);
 }
 
-DeviceField& BatchTracer::field() const {
-  if (!field_) throw InputError("the tracer has no field, since set_field failed; call that again");
-  return *field_;
+Geometry& BatchTracer::geometry() const {
+  if (!geometry_)
+    throw InputError("the tracer has no field, since set_field failed; call that again");
+  return *geometry_;
 }
 
 std::size_t BatchTracer::most_point_bytes(const Job& job) const {
@@ -94,7 +87,7 @@ std::size_t BatchTracer::most_point_bytes(const Job& job) const {
   double parts = 3;
   for (const WantedAttribute& wanted : job.attributes)
     parts += static_cast<double>(wanted.components + 1) / 3;
-  const auto bytes = static_cast<double>(field().bytes_for_lines());
+  const auto bytes = static_cast<double>(geometry().facts().bytes_for_lines);
   return std::min(schedule_.most_batch_bytes, static_cast<std::size_t>(bytes / parts));
 }
 
@@ -104,21 +97,6 @@ BatchTracer::~BatchTracer() {
     queue_.finish();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed queue runs nothing more
   }
-}
-
-HelperKernels& BatchTracer::helpers() {
-  if (!helpers_) helpers_.emplace(device_, schedule_);
-  return *helpers_;
-}
-
-const GenerateKernel& BatchTracer::generate_kernel(Variant variant) {
-  variant.explains = log_.has_value();
-  auto found = generate_kernels_.find(variant);
-  if (found == generate_kernels_.end()) {
-    found = generate_kernels_.emplace(variant, build_generate_kernel(device_, schedule_, variant))
-                .first;
-  }
-  return found->second;
 }
 
 void BatchTracer::scan(std::size_t size, std::uint64_t base, Buffer<std::uint64_t>& starts) {
@@ -138,7 +116,7 @@ void BatchTracer::upload_seeds(std::span<const Point> seeds, const Periods& peri
   host_seeds_.resize(seeds.size());
   pin(host_seeds_.pages(), reused * sizeof(Place), device_);
   const std::span<Place> places = host_seeds_.span();
-  place_seeds(frame(), periods, seeds, places);
+  geometry_->place_seeds(periods, seeds, places);
   make_room(seeds_, device_, seeds.size());
   queue_.write(seeds_, places);
 }
@@ -151,8 +129,8 @@ void BatchTracer::start_lines(const Variant& variant) {
   make_room(ends_, device_, 2 * seeds);
   make_room(extras_, device_, 2 * seeds);
   if (variant.loops) make_room(gates_, device_, 2 * seeds * gates_per_half);
-  if (variant.ends_only) make_room(tips_, device_, 2 * seeds * tip_floats);
-  if (const std::size_t bins = batch_.binsPerAxis; bins > 1) {
+  if (variant.ends_only) make_room(tips_, device_, 2 * seeds * 3 * batch_.parts);
+  if (const std::size_t bins = batch_.bins.perAxis; bins > 1) {
     make_room(ranks_, device_, seeds);
     queue_.zero(counts_);
     helpers().bin_seeds(queue_, schedule_.helper_range(seeds), batch_, seeds_, counts_, ranks_);
@@ -172,7 +150,7 @@ std::size_t BatchTracer::restart_blocked(const Job& job) {
       continue;
     const Place& seed = host_seeds_.span()[id / 2];
     const auto better =
-        ends[id].steps == 0 ? on_valid_side(frame(), job.periods, seed) : std::nullopt;
+        ends[id].steps == 0 ? geometry_->on_valid_side(job.periods, seed) : std::nullopt;
     if (!better && !job.variant.guarded) continue;
     lines.push_back({better.value_or(seed), 0, 0, 0, 0, narrow(id)});
     ends[id] = {};
@@ -195,35 +173,32 @@ bool BatchTracer::make_way_for(const Round& round, std::size_t most_bytes) {
   return true;
 }
 
-void BatchTracer::launch(const Job& job, const Variant& variant,
-                         const ChunkStore::StoredRound& stored, BlockCache* blocks) {
-  const LocalFrame& local = frame();
+void BatchTracer::launch(const Job& job, Variant variant, const ChunkStore::StoredRound& stored) {
+  const GeometryFacts facts = geometry_->facts();
   GenerationParameters parameters = job.parameters;
-  parameters.terminationSpeed = static_cast<float>(job.min_speed / local.vectors->unit());
-  FieldInfo info = job.info;
-  info.vectorScale = local.vectors->scale();
-  UniformGridInfo grid = local.grid;
-  if (blocks != nullptr) {
-    const auto [nx, ny, nz] = local.field.shape();
-    info.lastPoint = to_int3({nx - 1, ny - 1, nz - 1});
-    info.blocks = blocks->layout().for_kernels();
-    const Shape& points = blocks->layout().points;
-    grid.extentMaxX = grid.extentMinX + narrow(points[0] - 1);
-    grid.extentMaxY = grid.extentMinY + narrow(points[1] - 1);
-    grid.extentMaxZ = grid.extentMinZ + narrow(points[2] - 1);
-  }
-  generate_kernel(variant)(
-      queue_, schedule_.trace_range(stored.round.lineCount), parameters, grid, info, stored.round,
-      field_->vectors().buffer(), field_->axes(),
-      blocks != nullptr ? blocks->slots() : Buffer<std::int32_t>(), waiting_.needs(), live_,
-      blocks != nullptr ? waiting_.lines() : survivors_, survivor_count_, extras_, gates_,
-      stored.points, stored.chunks, ends_, world_info(local), log_.value_or(Log()));
+  parameters.terminationSpeed = static_cast<float>(job.min_speed / facts.speed_unit);
+  variant.explains = log_.has_value();
+  geometry_->launch(programs_, job.periods,
+                    {.variant = variant,
+                     .parameters = parameters,
+                     .units = {facts.vector_scale, facts.cell_width, job.least_substep},
+                     .round = stored.round,
+                     .needs = waiting_.needs(),
+                     .live = live_,
+                     .survivors = variant.paged ? waiting_.lines() : survivors_,
+                     .survivor_count = survivor_count_,
+                     .extras = extras_,
+                     .gates = gates_,
+                     .points = stored.points,
+                     .chunks = stored.chunks,
+                     .ends = ends_,
+                     .world = world_info(geometry_->to_world(), facts),
+                     .log = log_.value_or(Log())});
 }
 
 bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& variant,
                              const Between& between) {
-  BlockCache* blocks =
-      variant.paged ? &field_->vectors().blocks(field_->cell_runs(job.periods)) : nullptr;
+  BlockCache* blocks = geometry_->blocks(job.periods);
   if (blocks != nullptr) waiting_.start(count, 2 * std::size_t{batch_.seedCount});
   const std::size_t most_bytes =
       batch_.seedCount == 1 ? schedule_.most_batch_bytes : most_point_bytes(job);
@@ -231,6 +206,7 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
   queue_.zero(survivor_count_);
   Round round{};
   round.lineCount = narrow(count);
+  round.parts = batch_.parts;
   round.isFirst = 1;
   round.hasBoth = job.direction == Direction::both ? 1U : 0U;
   std::uint32_t survivors_before = 0;
@@ -242,17 +218,16 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
     between(part);
     round.capacity = narrow(schedule_.round_capacity(round.lineCount, pace, most_steps));
     if (spill_bytes_ > 0) {
-      const std::size_t most = ChunkStore::capacity_in(most_bytes, round, variant.measured);
+      const std::size_t most = ChunkStore::capacity_in(most_bytes, round);
       round.capacity = narrow(std::min<std::size_t>(round.capacity, most));
     }
     round.survivorBase = survivors_before - narrow(waiting);
     ChunkStore::StoredRound stored{round, tips_, {}};
     if (!variant.ends_only) {
-      round.measuresOffset = variant.measured ? ChunkStore::floats_for(round) : 0;
       if (!make_way_for(round, most_bytes)) return false;
       stored = store_.add(round);
     }
-    launch(job, variant, stored, blocks);
+    launch(job, variant, stored);
     const std::uint32_t survivors = read_one(queue_, survivor_count_, 0) - survivors_before;
     survivors_before += survivors;
     if (blocks == nullptr) {
@@ -262,7 +237,7 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
       continue;
     }
     const auto [live, paused] = waiting_.wake(survivors, *blocks, helpers(), live_, [&] {
-      if (field_->follow_reads()) throw ScaleChanged();
+      if (geometry_->follow_reads()) throw ScaleChanged();
       between(part);
     });
     pace.add_paged_round(round.capacity, round.lineCount, survivors - paused, waiting);
@@ -274,7 +249,7 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
 bool BatchTracer::trace(std::span<const Point> seeds, const Job& job, std::size_t spill_bytes,
                         const std::function<void(double)>& between) {
   spill_bytes_ = spill_bytes;
-  batch_ = plan_batch(seeds.size(), job, frame().grid, schedule_);
+  batch_ = plan_batch(seeds.size(), job, geometry(), schedule_);
   upload_seeds(seeds, job.periods);
   while (true) {
     try {
@@ -300,71 +275,6 @@ std::size_t BatchTracer::measure(std::uint64_t first_point, Buffer<std::uint64_t
                             summaries, counts_);
   scan(batch_.seedCount, first_point, offsets);
   return read_one(queue_, offsets, batch_.seedCount) - first_point;
-}
-
-void BatchTracer::pack(const Job& job, std::size_t count, const Buffer<std::uint64_t>& offsets,
-                       const Buffer<LineSummary>& summaries, const Buffer<float>& packed,
-                       std::span<const Buffer<float>> attributes) {
-  if (count == 0) return;
-  pack(Part::points, offsets, summaries, packed);
-  if (job.variant.measured) {
-    make_room(packed_measures_, device_, 3 * count);
-    pack(Part::measures, offsets, summaries, packed_measures_);
-  }
-  for (std::size_t i = 0; i < attributes.size(); ++i) {
-    if (!sampler_) sampler_.emplace(queue_, schedule_);
-    sampler_->fill(job.attributes[i], field(), job.periods, {count, packed, packed_measures_},
-                   attributes[i], [&] { heed_cancel(job.is_cancelled); });
-  }
-}
-
-void BatchTracer::pack_spilled(const Job& job, std::span<const std::uint64_t> offsets,
-                               std::span<const LineSummary> summaries, std::span<LocalPoint> packed,
-                               std::span<const std::span<float>> attributes) {
-  spilled_.take(queue_, store_);
-  spilled_.pack(Part::points, offsets, summaries, packed);
-  if (attributes.empty()) return;
-  HostArray<LocalPoint> measures(job.variant.measured ? packed.size() : 0);
-  if (job.variant.measured) spilled_.pack(Part::measures, offsets, summaries, measures.span());
-
-  // The points go back to the device for their attributes, as many at a time as it has room for.
-  if (!sampler_) sampler_.emplace(queue_, schedule_);
-  const std::size_t window = most_point_bytes(job) / (2 * sizeof(LocalPoint)) + 1;
-  Buffer<float> points;
-  Buffer<float> values;
-  for (std::size_t first = 0; first < packed.size(); first += window) {
-    const std::size_t count = std::min(window, packed.size() - first);
-    const auto upload = [&](std::span<const LocalPoint> all, Buffer<float>& to) {
-      make_room(to, device_, 3 * count);
-      queue_.write(to, std::span(all[first].data(), 3 * count));
-    };
-    upload(packed, points);
-    if (job.variant.measured) upload(measures.span(), packed_measures_);
-    for (std::size_t i = 0; i < attributes.size(); ++i) {
-      const std::size_t width = job.attributes[i].components;
-      make_room(values, device_, width * count);
-      sampler_->fill(job.attributes[i], field(), job.periods, {count, points, packed_measures_},
-                     values, [&] { heed_cancel(job.is_cancelled); });
-      queue_.read(values, attributes[i].subspan(width * first, width * count));
-    }
-  }
-}
-
-void BatchTracer::pack(Part part, const Buffer<std::uint64_t>& offsets,
-                       const Buffer<LineSummary>& summaries, const Buffer<float>& packed) {
-  if (batch_.endsOnly != 0) {
-    helpers().pack_tips(queue_, schedule_.helper_range(batch_.seedCount), batch_,
-                        static_cast<std::uint32_t>(part), tips_, ends_, offsets, packed);
-  }
-  for (auto [round, points, chunks] : store_.rounds()) {
-    if (part == Part::measures) round.pointBase += round.measuresOffset;
-    const std::size_t tiles =
-        divide_up(round.lineCount, Schedule::tile) * (round.capacity / Schedule::tile);
-    const std::size_t items =
-        schedule_.lanes > 1 ? round.lineCount : tiles * schedule_.helper_group;
-    helpers().pack_chunks(queue_, schedule_.helper_range(items), round, points, chunks, offsets,
-                          summaries, packed);
-  }
 }
 
 }  // namespace clabi::detail

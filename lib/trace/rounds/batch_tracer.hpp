@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <array>
 #include <optional>
 #include <span>
 
@@ -15,15 +15,15 @@ namespace clabi::detail {
 /// Takes one batch of seeds through the kernels: trace, then measure, then pack.
 class BatchTracer {
  public:
-  BatchTracer(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+  BatchTracer(const Queue& queue, const GeometryMaker& make, const Schedule& schedule,
               const DeviceLimits& limits);
   BatchTracer(const BatchTracer&) = delete;
   BatchTracer& operator=(const BatchTracer&) = delete;
   ~BatchTracer();
 
   /// If this fails, there is no field until it is called again.
-  void set_field(LocalFrame frame);
-  /// The most bytes of unpacked points in a batch of several seeds.
+  void set_field(const GeometryMaker& make);
+  /// Gives the most bytes of unpacked points in a batch of several seeds.
   std::size_t most_point_bytes(const Job& job) const;
 
   /// Runs rounds until every line has ended. Returns false if the points outgrow their limit on
@@ -50,18 +50,15 @@ class BatchTracer {
   void explain_to(std::optional<Log> log) { log_ = std::move(log); }
 
   const Queue& queue() const { return queue_; }
-  DeviceField& field() const;
-  const LocalFrame& frame() const { return field().frame(); }
+  Geometry& geometry() const;
   const Schedule& schedule() const { return schedule_; }
   const ChunkStore& store() const { return store_; }
   std::size_t spilled_bytes() const { return spilled_.bytes(); }
 
  private:
-  using Part = SpilledChunks::Part;
   using Between = std::function<void(double)>;
 
-  const GenerateKernel& generate_kernel(Variant variant);
-  HelperKernels& helpers();
+  HelperKernels& helpers() { return programs_.helpers(geometry().sort_source()); }
   void upload_seeds(std::span<const Point> seeds, const Periods& periods);
   void start_lines(const Variant& variant);
   /// Makes live again the halves that an invalid value ended and that another try can improve on.
@@ -69,24 +66,24 @@ class BatchTracer {
   std::size_t restart_blocked(const Job& job);
   /// Spills the stored rounds if that is the way to have room for `round`. False if there is none.
   bool make_way_for(const Round& round, std::size_t most_bytes);
-  /// From the first round of the `count` live lines to their last.
+  /// Runs the `count` live lines from their first round to their last.
   bool run_rounds(std::size_t count, const Job& job, const Variant& variant,
                   const Between& between);
-  void launch(const Job& job, const Variant& variant, const ChunkStore::StoredRound& stored,
-              BlockCache* blocks);
-  void pack(Part part, const Buffer<std::uint64_t>& offsets, const Buffer<LineSummary>& summaries,
-            const Buffer<float>& packed);
+  void launch(const Job& job, Variant variant, const ChunkStore::StoredRound& stored);
+  void pack_part(const Job& job, std::uint32_t part, const Buffer<std::uint64_t>& offsets,
+                 const Buffer<LineSummary>& summaries, const Buffer<float>& packed);
+  /// Queues the filling of `out` from the first `count` points of `packed_parts_`.
+  void fill(const Job& job, const WantedAttribute& wanted, std::size_t count,
+            const Buffer<float>& out);
   void scan(std::size_t size, std::uint64_t base, Buffer<std::uint64_t>& starts);
 
   Device device_;
   Queue queue_;
   Schedule schedule_;
   DeviceLimits limits_;
-  std::unique_ptr<DeviceField> field_;
+  std::unique_ptr<Geometry> geometry_;
   WaitingLines waiting_;
-  std::optional<HelperKernels> helpers_;
-  std::optional<AttributeSampler> sampler_;
-  std::map<Variant, GenerateKernel> generate_kernels_;
+  Programs programs_;
 
   std::optional<Log> log_;
   Batch batch_{};
@@ -103,7 +100,8 @@ class BatchTracer {
   Buffer<LineEnd> ends_;
   /// What an ends-only batch keeps in place of chunks.
   Buffer<float> tips_;
-  Buffer<float> packed_measures_;
+  /// These hold the packed parts after the coordinates, from which attributes are made.
+  std::array<Buffer<float>, 2> packed_parts_;
   /// What scan() sums: the sizes of bins, and later of lines.
   Buffer<std::uint32_t> counts_;
   Buffer<std::uint64_t> run_sums_;

@@ -7,18 +7,13 @@
 
 namespace clabi::detail {
 
-std::size_t ChunkStore::floats_for(const Round& round) {
+std::size_t ChunkStore::part_floats(const Round& round) {
   return round_up(round.lineCount, Schedule::tile) * round.capacity * 3;
 }
 
-std::size_t ChunkStore::bytes_for(const Round& round) {
-  return (floats_for(round) + round.measuresOffset) * sizeof(float);
-}
-
-std::size_t ChunkStore::capacity_in(std::size_t bytes, const Round& round, bool is_measured) {
+std::size_t ChunkStore::capacity_in(std::size_t bytes, const Round& round) {
   constexpr std::size_t tile = Schedule::tile;
-  const std::size_t step_bytes =
-      round_up(round.lineCount, tile) * 3 * sizeof(float) * (is_measured ? 2 : 1);
+  const std::size_t step_bytes = round_up(round.lineCount, tile) * 3 * sizeof(float) * round.parts;
   return std::max(tile, bytes / step_bytes / tile * tile);
 }
 
@@ -44,6 +39,7 @@ ChunkStore::Block& ChunkStore::block_with_room(std::size_t floats) {
 const ChunkStore::StoredRound& ChunkStore::add(Round round) {
   const std::size_t floats = bytes_for(round) / sizeof(float);
   Block& block = block_with_room(floats);
+  round.partFloats = part_floats(round);
   round.pointBase = block.points_used;
   round.chunkBase = static_cast<std::uint32_t>(block.chunks_used);
   block.points_used += floats;

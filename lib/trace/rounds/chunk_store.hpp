@@ -22,14 +22,16 @@ class ChunkStore {
 
   explicit ChunkStore(Device device) : device_(std::move(device)) {}
 
-  /// What a round's points take, and their measures again.
-  static std::size_t floats_for(const Round& round);
-  /// For both together.
-  static std::size_t bytes_for(const Round& round);
-  /// The most that lets `round` fit in `bytes`, but at least a tile.
-  static std::size_t capacity_in(std::size_t bytes, const Round& round, bool is_measured);
+  /// Gives the floats for one part of a round's points.
+  static std::size_t part_floats(const Round& round);
+  /// Gives the bytes for all parts.
+  static std::size_t bytes_for(const Round& round) {
+    return round.parts * part_floats(round) * sizeof(float);
+  }
+  /// Gives the greatest capacity with which `round` fits in `bytes`, but at least a tile.
+  static std::size_t capacity_in(std::size_t bytes, const Round& round);
 
-  /// Finds room for `round`, and fills in its bases.
+  /// Finds room for `round`, and fills in where its points and chunks go.
   const StoredRound& add(Round round);
   /// Forgets the rounds. No launch that uses them may still be waiting.
   void clear();

@@ -34,12 +34,12 @@ void SpilledChunks::take_round(const Queue& queue, const ChunkStore::StoredRound
     kept[slot] = {chunk, round.hasBoth != 0 && chunk.id % 2 == 1, end};
     end += chunk.count;
   }
-  for (std::size_t part = 0; part < (round.measuresOffset != 0 ? 2 : 1); ++part) {
+  for (std::size_t part = 0; part < round.parts; ++part) {
     parts_[part].resize(end);
     parallel_for(kept.size(), chunks_for_a_thread, [&](std::size_t first, std::size_t last) {
       constexpr std::size_t tile = Schedule::tile;
       for (std::size_t slot = first; slot < last; ++slot) {
-        const float* from = &slots_.span()[part * round.measuresOffset +
+        const float* from = &slots_.span()[part * round.partFloats +
                                            slot / tile * tile * 3 * round.capacity + slot % tile];
         for (LocalPoint& to :
              parts_[part].span().subspan(kept[slot].start, kept[slot].chunk.count)) {
@@ -57,10 +57,10 @@ void SpilledChunks::drop_unended(std::span<const LineEnd> ends) {
   }
 }
 
-void SpilledChunks::pack(Part part, std::span<const std::uint64_t> offsets,
+void SpilledChunks::pack(std::size_t part, std::span<const std::uint64_t> offsets,
                          std::span<const LineSummary> summaries,
                          std::span<LocalPoint> packed) const {
-  const std::span<const LocalPoint> all = parts_[static_cast<std::size_t>(part)].span();
+  const std::span<const LocalPoint> all = parts_[part].span();
   parallel_for(kept_.size(), chunks_for_a_thread, [&](std::size_t first, std::size_t last) {
     for (const auto& [chunk, is_reversed, start] : kept_.span().subspan(first, last - first)) {
       const std::size_t seed = chunk.id / 2;
@@ -84,7 +84,9 @@ void SpilledChunks::clear() {
 }
 
 std::size_t SpilledChunks::bytes() const {
-  return kept_.size() * sizeof(Kept) + (parts_[0].size() + parts_[1].size()) * sizeof(LocalPoint);
+  std::size_t bytes = kept_.size() * sizeof(Kept);
+  for (const HostArray<LocalPoint>& part : parts_) bytes += part.size() * sizeof(LocalPoint);
+  return bytes;
 }
 
 }  // namespace clabi::detail

@@ -13,14 +13,13 @@ namespace clabi::detail {
 /// anew, so where room is short, this costs much less than more batches would.
 class SpilledChunks {
  public:
-  enum class Part : std::uint32_t { points, measures };
-
   /// Empties `store`.
   void take(const Queue& queue, ChunkStore& store);
   /// Forgets the points of the halves that are to be traced again.
   void drop_unended(std::span<const LineEnd> ends);
-  /// As the kernel packChunks does. `offsets` begins with the batch's first line.
-  void pack(Part part, std::span<const std::uint64_t> offsets,
+  /// Packs one part of the points, as the kernel packChunks does. `offsets` begins with the batch's
+  /// first line.
+  void pack(std::size_t part, std::span<const std::uint64_t> offsets,
             std::span<const LineSummary> summaries, std::span<LocalPoint> packed) const;
   void clear();
 
@@ -30,14 +29,14 @@ class SpilledChunks {
   struct Kept {
     Chunk chunk;
     bool is_reversed;
-    /// Of its points in `parts_`.
+    /// The chunk's points begin here in each of `parts_`.
     std::size_t start;
   };
 
   void take_round(const Queue& queue, const ChunkStore::StoredRound& stored);
 
   HostArray<Kept> kept_;
-  std::array<HostArray<LocalPoint>, 2> parts_;
+  std::array<HostArray<LocalPoint>, 3> parts_;
   /// One round as the device has it.
   HostArray<Chunk> chunks_;
   HostArray<float> slots_;

@@ -1,0 +1,97 @@
+// The contract between a geometry and the rest of the tracer. The host puts a geometry's files
+// before this one, so the compiler checks them against it. The files after it use nothing else of
+// a geometry, and never look inside its types:
+//
+//   Position  where each lane's line is
+//   Place     one lane's Position in memory
+//   Domain    the grid, its values and the box that lines stay in
+//   Sampler   the cell that each lane holds
+//   Boundary  the surface on which a line is to end
+//
+// A Vec is in the coordinates of the cell that the line is in, in which a cell is 1 wide. The
+// geometry defines ISOTROPIC as 1 if that is the unit of length too, in every direction.
+//
+// A geometry also supplies the kernels' entry points, which take its own parameters: one that calls
+// traceRound(), and those that fill attributes.
+
+// ---- Sampling
+
+INLINE void forgetCell(Sampler* s);
+// Says which lanes need another cell for these positions. Each of those must then call loadCell(),
+// after which measureCells() follows for all lanes at once.
+INLINE Mask aim(Sampler* s, const Domain* d, Position p);
+INLINE void loadCell(Sampler* s, const Domain* d, uint lane);
+INLINE void measureCells(Sampler* s, const Domain* d);
+// Prefetches what loadCell() will read.
+INLINE void requestCell(const Sampler* s, const Domain* d, uint lane);
+
+// The position is in the cell held. Past its faces, that cell's polynomial goes on.
+INLINE Vec velocityAt(const Sampler* s, const Domain* d, Position p);
+INLINE Vec velocityAtAim(const Sampler* s, const Domain* d);
+// Gives the square of a velocity's length in the unit of length.
+INLINE Real speedSquaredOf(const Sampler* s, const Domain* d, Vec velocity);
+
+// These give the stored values, and their derivative by length along an axis of the local frame.
+INLINE Vec valueAt(const Sampler* s, Position p);
+INLINE Vec gradientAt(const Sampler* s, const Domain* d, Position p, int axis);
+
+// ---- Moving
+
+INLINE Position movedBy(Position p, Real scale, Vec direction);
+INLINE Position choosePosition(Mask first, Position a, Position b);
+INLINE Vec between(Position from, Position to);
+// Gives the point in the local frame. The sampler holds the position's cell.
+INLINE Vec toOutput(const Sampler* s, const Domain* d, Position p);
+
+// ---- Faces
+
+// Says how many times `heading` takes a position `beyond` its next face, but at most `most`.
+INLINE Real wayToFace(const Domain* d, Position p, Vec heading, float beyond, float most);
+// Finds the first face that a move passes by `beyond`. `first` and `last` are the move's slopes.
+INLINE Approach approachToFace(const Domain* d, Position p, Vec move, Vec first, Vec last,
+                               float beyond);
+// These treat the position's own cell as larger by `slack`.
+INLINE Mask isBeyondOwnCell(const Domain* d, Position p, float slack);
+INLINE Position intoOwnCell(const Domain* d, Position p, float slack);
+// Aims at the cell that a step's end has reached, or at its own where `moves` is not set. Once that
+// cell is loaded and measured, enterNext() gives the end as a position in it.
+INLINE Mask aimAtNext(Sampler* s, const Domain* d, Position end, Mask moves);
+INLINE Position enterNext(const Sampler* s, const Domain* d, Position end);
+
+// ---- Ends
+
+// Says which seeds are outside. One that misses the domain by a rounding error is moved onto it.
+INLINE Mask admitSeed(const Domain* d, Position* seed);
+INLINE Mask isOutsideDomain(const Domain* d, Position p);
+// Gives the domain's boundary, or where `isBlocked` that of its part within the position's cell.
+INLINE Boundary boundaryFor(const Domain* d, Position p, Mask isBlocked);
+INLINE Mask isBeyond(Boundary boundary, Position p);
+INLINE Position ontoBoundary(Boundary boundary, Position p);
+
+// ---- Parking
+
+INLINE Place placeOf(const Position* p, int lane);
+INLINE void setPlace(Position* p, int lane, Place place);
+// A mark is three floats from which the geometry's attribute kernels get a position back.
+INLINE Vec markOf(const Domain* d, Position p);
+// The kernels that sort seeds need just one function, in a file of its own:
+//   uint sortKey(Place seed, SeedBins bins)
+
+// ---- Optional parts
+
+#if !CELLWISE
+// Steps may cross cells. This gives the same place as a position in the cell that it lies in.
+INLINE Position normalized(Position p);
+// Gives a position within the first or the second cell that a move crosses between its ends.
+INLINE Position inCrossedCell(Position p, Vec move, int which);
+INLINE Mask holdsInvalid(const Sampler* s);
+// Prefetches the cells of positions that the lines are about to reach.
+INLINE void requestCellsAt(Sampler* s, const Domain* d, Position p);
+#endif
+
+#if PAGED
+// The values are in blocks. This gives the first block that loadCell() found absent, or ABSENT.
+INLINE Integer absentBlock(const Sampler* s);
+// Gives the blocks that hold the positions' cells. It spoils the sampler for further use.
+INLINE Integer blockAt(Sampler* s, const Domain* d, Position p);
+#endif

@@ -1,0 +1,42 @@
+// Lines on a lattice stay in a box of point indices.
+
+typedef struct {
+  Vec low, high;
+} Boundary;
+
+INLINE Mask isBeyond(Boundary boundary, Position p) {
+  return isOutside(p.offset, minus(boundary.low, p.cell), minus(boundary.high, p.cell));
+}
+
+INLINE Position ontoBoundary(Boundary boundary, Position p) {
+  p.offset = clamped(p.offset, minus(boundary.low, p.cell), minus(boundary.high, p.cell));
+  return p;
+}
+
+INLINE Boundary boxOf(float3 low, float3 high) {
+  const Boundary box = {everyLane(low), everyLane(high)};
+  return box;
+}
+
+INLINE Mask isOutsideDomain(const Domain* d, Position p) {
+  const Boundary box = boxOf(d->low, d->high);
+  return CELLWISE ? isBeyond(box, p) : isOutside(indexOf(p), box.low, box.high);
+}
+
+INLINE Boundary boundaryFor(const Domain* d, Position p, Mask isBlocked) {
+  const Boundary box = boxOf(d->low, d->high);
+  const Boundary result = {
+      choose(isBlocked, clamped(plus(p.cell, lowFaces(d, p.cell)), box.low, box.high), box.low),
+      choose(isBlocked, clamped(plus(p.cell, highFaces(d, p.cell)), box.low, box.high), box.high)};
+  return result;
+}
+
+INLINE Mask admitSeed(const Domain* d, Position* seed) {
+  const Mask isOutside = isBeyond(boxOf(d->low - (1e-4f + 0x1p-22f * fabs(d->low)),
+                                        d->high + (1e-4f + 0x1p-22f * fabs(d->high))),
+                                  *seed);
+  const Position p = ontoBoundary(boxOf(d->low, d->high), *seed);
+  // A seed on a face keeps its cell, since the host has chosen the side that is valid.
+  *seed = CELLWISE ? seenFrom(reachableCell(d, p.cell), p) : normalized(p);
+  return isOutside;
+}

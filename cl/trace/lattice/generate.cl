@@ -1,0 +1,19 @@
+// The tracing kernel for lattices.
+
+kernel void generateStreamlines(
+    GenerationParameters parameters, UniformGridInfo grid, LatticeInfo lattice,
+    global const float* restrict vectors, global const float2* restrict axes,
+    global const int* restrict slots, Units units, Round round, global Needs* restrict needs,
+    global const ParkedLine* restrict live, global ParkedLine* restrict survivors,
+    global uint* survivorCount, global ParkedExtras* restrict extras,
+    global ParkedGate* restrict gates, global float* restrict points, global Chunk* restrict chunks,
+    global LineEnd* restrict ends, WorldInfo world, global ClabiLog* log) {
+  if (hasNoLines(round)) return;
+  const Values values = {vectors};
+  Domain domain = makeDomain(grid, lattice, values, axes, slots);
+  setUnitsAndBox(&domain, parameters, grid, units);
+  const Limits limits = makeLimits(parameters, units);
+  const RoundBuffers buffers = {needs, live,   survivors, survivorCount, extras,
+                                gates, points, chunks,    ends};
+  traceRound(&domain, &limits, round, &buffers, world, log);
+}

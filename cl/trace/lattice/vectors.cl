@@ -1,0 +1,13 @@
+// The field's vectors, as the tracing kernel loads them: each in one instruction.
+
+typedef struct {
+  global const float* first;
+} Values;
+
+// The device's own copy has four floats a vector, and the host's has three.
+INLINE int widthOf(Values values) { return COPIED_FIELD ? 4 : 3; }
+
+// The fourth float is never used.
+INLINE float4 loadValue(Values values, global const float* address) {
+  return COPIED_FIELD ? *(global const float4*)address : vload4(0, address);
+}

@@ -1,0 +1,31 @@
+// The limits of steps and lines, in the units that the kernel computes in.
+
+typedef struct {
+  // This is the size of a fixed step, or of the first adaptive one.
+  float firstStep;
+  float minStep, maxStep;
+  // A cell's face makes no step shorter than this.
+  float leastSubstep;
+  // A step is redone above the first error, and the next is longer below the second.
+  float errorUp, errorLow;
+  float maxLength;
+  float stagnantSpeedSquared;
+  int maxSteps;
+} Limits;
+
+INLINE Limits makeLimits(GenerationParameters p, Units units) {
+  Limits limits;
+  limits.firstStep =
+      STEPPING == FIXED_TIME ? p.fixedTimeStep / units.length / units.vectorScale : p.initStepSize;
+  limits.minStep = p.minStepSize;
+  limits.maxStep = p.maxStepSize;
+  limits.leastSubstep = units.leastSubstep;
+  limits.errorUp = p.adaptiveUpBound;
+  limits.errorLow = p.adaptiveLowBound;
+  limits.maxLength = p.maxLength / units.length;
+  const float stagnantSpeed = p.terminationSpeed * units.vectorScale;
+  // Below this floor, a direction would be rounding noise.
+  limits.stagnantSpeedSquared = fmax(stagnantSpeed * stagnantSpeed, 0x1p-104f);
+  limits.maxSteps = min(p.maxStepNum, (uint)INT_MAX - 1);
+  return limits;
+}

@@ -1,0 +1,190 @@
+// A line's life: its start, each step's fate, and its end. The reasons are defined by the host.
+//
+// A line that has ended is left untouched, so trying again gives the same step.
+
+#define RUNNING 0
+// The last step met the line's end on its way, and is yet to be cut short.
+#define OVERSHOT -1
+// The lane has no line.
+#define VACANT -2
+// The step being tried needs a block that is absent.
+#define PAUSED -3
+
+// A fixed step is taken in substeps, one for each cell, and only its end becomes a point.
+#define SUBSTEPS (CELLWISE && STEPPING != ADAPTIVE)
+// Some step may be cut short while the line goes on, or before it lands.
+#define CUTS (CELLWISE || LOOPS)
+
+// A compensated sum stays exact over millions of steps.
+typedef struct {
+  Real value, excess;
+} Sum;
+
+INLINE void addWhere(Sum* sum, Mask where, Real amount) {
+  const Real addend = amount - sum->excess;
+  const Real value = sum->value + addend;
+  sum->excess = where ? (value - sum->value) - addend : sum->excess;
+  sum->value = where ? value : sum->value;
+}
+
+// A variant of the kernel pays nothing for the members that it does not use.
+typedef struct {
+  Position position;
+  // This size is planned for the next step. It is negative when tracing backward.
+  Real stride;
+  // This step is being tried. Its first slope is the one at `position`.
+  Step step;
+  Mask isAccepted;
+  Sum length, time;
+  Integer steps;
+  Integer reason;
+  // The substeps so far have covered this much of a fixed step.
+  Real covered;
+  // This many steps in a row were tiny and turned sharply.
+  Integer tightTurns;
+  Mask meetsWall;
+  // The step that overshot would have entered an invalid cell.
+  Mask isBlocked;
+  // The step being tried passes through an invalid cell between its samples.
+  Mask clipsInvalid;
+  // If the step being tried closes a loop, this is the reason with which the line ends.
+  Integer closing;
+  Gate gates[GATES];
+} Line;
+
+// The first reason given stands.
+INLINE void endWhere(Line* line, Mask where, int reason) {
+  line->reason = where & (line->reason == RUNNING) ? (Integer)reason : line->reason;
+}
+
+// A limit that is a whole number of steps, but for rounding, leaves no sliver of a step.
+INLINE float lengthBelowLimit(const Limits* limits) { return limits->maxLength * (1 - 0x1p-21f); }
+INLINE float lengthAboveLimit(const Limits* limits) { return limits->maxLength * (1 + 0x1p-21f); }
+
+// With one lane, this branches past the end checks. With several, some lane has nearly always
+// ended.
+#define isUsual(ends) (LANES == 1 && __builtin_expect(!anyLane(ends), 1))
+
+// Ends the lines for the reasons that depend on their last point alone.
+INLINE void endIfDone(const Limits* limits, Line* line) {
+  const Mask isLong = line->length.value >= lengthBelowLimit(limits);
+  const Mask isSlow = line->step.k[0].speedSquared <= limits->stagnantSpeedSquared;
+  const Mask isSpent = line->steps >= limits->maxSteps;
+  if (isUsual(isLong | isSlow | isSpent)) return;
+  endWhere(line, isLong, MAX_LENGTH);
+  endWhere(line, isSlow, STAGNANT);
+  endWhere(line, isSpent, MAX_STEPS);
+}
+
+INLINE Mask isInvalid(Slope slope) { return !(slope.speedSquared < INFINITY); }
+
+// Readies a line for a round, once it has its first slope.
+INLINE void resume(const Limits* limits, Line* line, Mask begins) {
+  endWhere(line, isInvalid(line->step.k[0]), INVALID_VALUE);
+  endIfDone(limits, line);
+  line->isBlocked = 0;
+  for (int i = 0; LOOPS && i < GATES; ++i) {
+    placeGate(&line->gates[i], begins, line->position,
+              scaled(sign(line->stride), line->step.k[0].cells));
+  }
+}
+
+INLINE void planStep(const Domain* d, const Limits* limits, Line* line) {
+  if (!CELLWISE) {
+    line->step.size = line->stride;
+    return;
+  }
+  const Real wanted = fabs(line->stride) - (SUBSTEPS ? line->covered : 0);
+  const Real size =
+      smaller(sizeToFace(d, limits, line->position, &line->step, line->stride), wanted);
+  line->step.size = line->stride < 0 ? -size : size;
+}
+
+INLINE Real lengthTaken(const Step* step) {
+  return CUTS ? lengthPartWay(step, step->part) : stepLength(step);
+}
+
+// Cuts the steps that close a loop, and says which those are.
+INLINE Mask cutAtGates(Line* line) {
+  const Mask atSeed = cutAtGate(&line->gates[0], line->position, &line->step);
+  const Mask elsewhere = cutAtGate(&line->gates[1], line->position, &line->step);
+  line->closing = atSeed ? (Integer)BACK_AT_SEED : elsewhere ? (Integer)CLOSED_LOOP : (Integer)0;
+  return atSeed | elsewhere;
+}
+
+// Cuts the step, decides whether it stands, and ends the lines that cannot take it.
+INLINE void judgeStep(const Sampler* sampler, const Domain* d, const Limits* limits, Line* line) {
+  Step* step = &line->step;
+  const Mask judged = !needsRedoing(limits, step->size, stepError(step));
+  if (CELLWISE) {
+    cutAtFace(d, limits, line->position, step);
+    line->meetsWall = meetStillFace(sampler, d, limits, line->position, step, judged);
+  } else if (CUTS) {
+    step->part = 1;
+  }
+  Mask overshoots = LOOPS ? cutAtGates(line) : 0;
+  overshoots |= isOutsideDomain(d, step->end);
+  overshoots |=
+      line->length.value + (lengthTaken(step) - line->length.excess) > lengthAboveLimit(limits);
+  Mask fails = !(squared(step->move) + step->k[AT_END].speedSquared < INFINITY);
+  if (GUARDED) fails |= line->clipsInvalid;
+  const Mask stalls = hasStalled(step, line->stride);
+  if (!isUsual(fails | stalls | overshoots)) {
+    endWhere(line, judged & fails, INVALID_VALUE);
+    // A cut step's far part may be nonsense, so there a stall comes first.
+    if (CELLWISE) endWhere(line, judged & stalls, STAGNANT);
+    endWhere(line, judged & overshoots, OVERSHOT);
+    endWhere(line, judged & stalls, STAGNANT);
+  }
+  line->isAccepted = judged & (line->reason == RUNNING);
+}
+
+// Near a spiral's centre even the least steps cannot follow it in, and would circle for ever.
+INLINE void endIfCircling(Line* line, Mask moved, Slope next) {
+  const Mask isTight =
+      (fabs(line->stride) < 0.02f) & (inner(line->step.k[0].cells, next.cells) < 0.92f);
+  line->tightTurns = moved ? (isTight ? line->tightTurns + 1 : (Integer)0) : line->tightTurns;
+  endWhere(line, line->tightTurns >= 32, STAGNANT);
+}
+
+// Counts a substep toward its step, and says which steps are complete.
+INLINE Mask coverSubstep(Line* line, Mask moved) {
+  const Real covered = fma(line->step.part, fabs(line->step.size), line->covered);
+  const Mask isComplete = moved & (covered >= fabs(line->stride) * (1 - 0x1p-20f));
+  line->covered = isComplete ? (Real)0 : moved ? covered : line->covered;
+  return isComplete;
+}
+
+INLINE void moveGates(Line* line, Mask gained) {
+  // Oclgrind cannot run what its optimiser makes of n & (n - 1).
+  placeGate(&line->gates[1], gained & (popcount(line->steps) == 1), line->position,
+            scaled(sign(line->stride), line->step.k[0].cells));
+  for (int i = 0; i < GATES; ++i) noteReach(&line->gates[i], line->position);
+}
+
+// Takes the accepted steps to `end`, where the slope is `next`. Says which lines gained a point.
+INLINE Mask advance(const Limits* limits, Line* line, Position end, Slope next) {
+  Step* step = &line->step;
+  if (MASKED) {
+    line->isBlocked |= line->isAccepted & isInvalid(next);
+    endWhere(line, line->isBlocked, OVERSHOT);
+  }
+  const Mask running = line->reason == RUNNING;
+  if (LANES == 1 && !anyLane(running)) return 0;
+  const Mask moved = running & line->isAccepted;
+  const Mask gained = SUBSTEPS ? coverSubstep(line, moved) : moved;
+  addWhere(&line->length, moved, lengthTaken(step));
+  if (MEASURED) addWhere(&line->time, moved, timePartWay(step, CUTS ? step->part : 1, !CUTS));
+  line->steps += gained & 1;
+  line->position = choosePosition(moved, end, line->position);
+  if (STEPPING == ADAPTIVE) {
+    endIfCircling(line, moved, next);
+    line->stride =
+        running ? nextStride(limits, line->stride, step->size, stepError(step)) : line->stride;
+  }
+  step->k[0] = chooseSlope(moved, next, step->k[0]);
+  if (CELLWISE) endWhere(line, moved & line->meetsWall, STAGNANT);
+  if (LOOPS) moveGates(line, gained);
+  endIfDone(limits, line);
+  return gained;
+}

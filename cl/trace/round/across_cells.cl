@@ -1,0 +1,42 @@
+// The phases of a step that may cross cells. Each of its samples finds and loads its own cell.
+
+INLINE void takeSlope(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits,
+                      int stage) {
+  ulong stale = 0;
+  FOR_EACH(b) {
+    Line* line = &b->line;
+    if (stage == 1) planStep(d, limits, line);
+    stale |= lineBits(b, aim(&b->sampler, d, stagePosition(&line->step, line->position, stage)));
+  }
+  loadCells(bundles, d, limits, stale);
+  FOR_EACH(b) b->line.step.k[stage] = slopeAtAim(&b->sampler, d);
+}
+
+// Finds the steps that clip an invalid cell's corner, which their own samples can miss.
+INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits) {
+  if (!GUARDED) return;
+  FOR_EACH(b) b->line.clipsInvalid = 0;
+#pragma unroll 1
+  for (int which = 0; which < 2; ++which) {
+    ulong stale = 0;
+    FOR_EACH(b) {
+      const Position crossed = inCrossedCell(b->line.position, b->line.step.move, which);
+      stale |= lineBits(b, aim(&b->sampler, d, crossed));
+    }
+    loadCells(bundles, d, limits, stale);
+    FOR_EACH(b) b->line.clipsInvalid |= holdsInvalid(&b->sampler);
+  }
+}
+
+// Says which lines gained a point.
+INLINE Mask completeStep(Bundle* b, const Domain* d, const Limits* limits) {
+  Line* line = &b->line;
+  pauseIfLacking(b);
+  noteTry(b);
+  judgeStep(&b->sampler, d, limits, line);
+  const Mask gained = advance(limits, line, line->step.end, line->step.k[AT_END]);
+  if (looksAhead(limits))
+    requestCellsAt(&b->sampler, d,
+                   movedBy(line->position, 2 * line->stride, line->step.k[0].cells));
+  return gained;
+}

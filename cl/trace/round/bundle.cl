@@ -1,0 +1,121 @@
+// The lines in one vector of lanes, and their ways from and to memory.
+
+typedef struct {
+  Line line;
+  Sampler sampler;
+  Integer id;
+  // The first lane has this number among the work-item's lines.
+  uint firstBit;
+  // The first lane's points go here. Each lane has stored `count` of them in this round.
+  global float* points;
+  Integer count;
+  // With blocks, a line may have yet to sample the field at its seed.
+  Mask isNew;
+  // Once a line has got through a try, the blocks that it needed before no longer count.
+  Mask hasTried;
+} Bundle;
+
+typedef struct {
+  global Needs* needs;
+  global const ParkedLine* live;
+  global ParkedLine* survivors;
+  global uint* survivorCount;
+  global ParkedExtras* extras;
+  global ParkedGate* gates;
+  global float* points;
+  global Chunk* chunks;
+  global LineEnd* ends;
+} RoundBuffers;
+
+// Only the variants that need them read and write a line's extras.
+#define HAS_EXTRAS (SUBSTEPS || STEPPING == ADAPTIVE || MEASURED)
+
+INLINE void unparkExtras(Line* line, int lane, ParkedExtras from) {
+  LANE(line->covered, lane) = from.covered;
+  INT_LANE(line->tightTurns, lane) = from.tightTurns;
+  if (!MEASURED) return;
+  LANE(line->time.value, lane) = from.time;
+  LANE(line->time.excess, lane) = from.timeExcess;
+}
+
+INLINE ParkedExtras parkedExtras(const Line* line, int lane) {
+  ParkedExtras extras = {LANE(line->covered, lane), INT_LANE(line->tightTurns, lane)};
+  if (!MEASURED) return extras;
+  extras.time = LANE(line->time.value, lane);
+  extras.timeExcess = LANE(line->time.excess, lane);
+  return extras;
+}
+
+INLINE void unparkGates(Line* line, int lane, global const ParkedGate* from) {
+  for (Gate* gate = line->gates; gate < line->gates + GATES; ++gate, ++from) {
+    setPlace(&gate->position, lane, from->place);
+    LANE(gate->heading.x, lane) = from->headingX;
+    LANE(gate->heading.y, lane) = from->headingY;
+    LANE(gate->heading.z, lane) = from->headingZ;
+    LANE(gate->reachSquared, lane) = from->reachSquared;
+  }
+}
+
+INLINE void parkGates(const Line* line, int lane, global ParkedGate* to) {
+  for (const Gate* gate = line->gates; gate < line->gates + GATES; ++gate) {
+    const ParkedGate parked = {placeOf(&gate->position, lane), LANE(gate->heading.x, lane),
+                               LANE(gate->heading.y, lane), LANE(gate->heading.z, lane),
+                               LANE(gate->reachSquared, lane)};
+    *to++ = parked;
+  }
+}
+
+INLINE void unpark(Bundle* bundle, Round round, uint firstSlot, const RoundBuffers* buffers) {
+  Line* line = &bundle->line;
+  for (int lane = 0; lane < LANES; ++lane) {
+    const uint slot = firstSlot + lane;
+    const ParkedLine from = buffers->live[min(slot, round.lineCount - 1)];
+    setPlace(&line->position, lane, from.place);
+    LANE(line->stride, lane) = from.stride;
+    LANE(line->length.value, lane) = from.length;
+    LANE(line->length.excess, lane) = from.lengthExcess;
+    INT_LANE(line->steps, lane) = from.steps;
+    INT_LANE(line->reason, lane) = slot < round.lineCount ? RUNNING : VACANT;
+    INT_LANE(bundle->id, lane) = from.id;
+    ParkedExtras more = {0};
+    if (HAS_EXTRAS && !round.isFirst) more = buffers->extras[from.id];
+    unparkExtras(line, lane, more);
+    if (LOOPS && !round.isFirst) unparkGates(line, lane, buffers->gates + GATES * from.id);
+  }
+  if (!PAGED) return;
+  // A new line is parked with a length below 0.
+  bundle->hasTried = (Integer)round.isFirst != 0;
+  bundle->isNew = bundle->hasTried | (line->length.value < 0);
+  line->length.value = larger(line->length.value, (Real)0);
+}
+
+// Notes each lane's chunk, and its end or its place among the survivors.
+INLINE void park(const Bundle* bundle, Round round, uint firstSlot, const RoundBuffers* buffers) {
+  const Line* line = &bundle->line;
+  uint running = 0, place = 0;
+  for (int lane = 0; lane < LANES; ++lane) running += INT_LANE(line->reason, lane) == RUNNING;
+  if (running > 0) {
+    global uint* count = buffers->survivorCount;
+    place = (LANES == 1 ? atomic_inc(count) : atomic_add(count, running)) - round.survivorBase;
+  }
+  for (int lane = 0; lane < LANES && INT_LANE(line->reason, lane) != VACANT; ++lane) {
+    const uint steps = INT_LANE(line->steps, lane), count = INT_LANE(bundle->count, lane);
+    const Chunk chunk = {INT_LANE(bundle->id, lane), steps + 1 - count, count};
+    if (!ENDS_ONLY) (buffers->chunks + round.chunkBase + firstSlot)[lane] = chunk;
+    const LineEnd end = {steps, INT_LANE(line->reason, lane)};
+    if (end.reason != RUNNING) {
+      buffers->ends[chunk.id] = end;
+      continue;
+    }
+    ParkedLine parked = {placeOf(&line->position, lane),
+                         LANE(line->stride, lane),
+                         LANE(line->length.value, lane),
+                         LANE(line->length.excess, lane),
+                         steps,
+                         chunk.id};
+    if (PAGED && INT_LANE(bundle->isNew, lane)) parked.length = -1;
+    buffers->survivors[place++] = parked;
+    if (HAS_EXTRAS) buffers->extras[chunk.id] = parkedExtras(line, lane);
+    if (LOOPS) parkGates(line, lane, buffers->gates + GATES * chunk.id);
+  }
+}

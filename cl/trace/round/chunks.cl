@@ -1,0 +1,32 @@
+// Where a round keeps its points. Each line has a slot with room for round.capacity of them.
+
+#if LANES == 1
+
+// Points lie step by step within tiles of neighbouring slots, so that a warp's stores coalesce.
+#define COORDINATE_STRIDE TILE
+#define POINT_STRIDE (3 * TILE)
+INLINE size_t slotStart(Round round, uint slot) {
+  return round.pointBase + (size_t)(slot / TILE) * round.capacity * POINT_STRIDE + slot % TILE;
+}
+
+#else
+
+// Points lie line by line, so that packing is a plain copy.
+#define COORDINATE_STRIDE 1
+#define POINT_STRIDE 3
+INLINE size_t slotStart(Round round, uint slot) {
+  return round.pointBase + (size_t)slot * round.capacity * POINT_STRIDE;
+}
+
+#endif
+
+// The line has closed a loop through its seed, which makes its other half needless. This reason is
+// private, so its code lies far above the public ones.
+#define BACK_AT_SEED 255
+
+INLINE uint publicReason(uint reason) { return reason == BACK_AT_SEED ? CLOSED_LOOP : reason; }
+
+// A half is one direction of a seed's line.
+INLINE uint halfId(uint seed, bool backward) { return 2 * seed + backward; }
+INLINE uint seedOf(uint id) { return id / 2; }
+INLINE bool isBackward(uint id) { return id % 2; }

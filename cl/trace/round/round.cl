@@ -1,0 +1,67 @@
+// One round of tracing: each live line tries a bounded number of steps, and is then parked for
+// the next round or has ended. The parked lines close ranks, so ended ones hold no lanes.
+
+INLINE uint firstOwnSlot() { return get_global_id(0) * BUNDLES * LANES; }
+
+INLINE bool hasNoLines(Round round) { return firstOwnSlot() >= round.lineCount; }
+
+INLINE void startAtSeeds(Bundle* b, const Domain* d, const Limits* limits) {
+  endWhere(&b->line, admitSeed(d, &b->line.position), SEED_OUTSIDE);
+  b->line.stride = (b->id & 1) != 0 ? (Real)-limits->firstStep : (Real)limits->firstStep;
+}
+
+// The work-item must have some lines.
+INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
+                       const RoundBuffers* buffers, WorldInfo world, global ClabiLog* log) {
+  const uint firstSlot = firstOwnSlot();
+  Bundle bundles[BUNDLES];
+  const int bundleCount =
+      BUNDLES == 1 ? 1 : min((uint)BUNDLES, (round.lineCount - firstSlot + LANES - 1) / LANES);
+
+  uint slot = firstSlot;
+  FOR_EACH(b) {
+    unpark(b, round, slot, buffers);
+    forgetCell(&b->sampler);
+    b->firstBit = slot - firstSlot;
+    b->points = ENDS_ONLY ? buffers->points : buffers->points + slotStart(round, slot);
+    b->count = 0;
+    if (round.isFirst) startAtSeeds(b, d, limits);
+    slot += LANES;
+  }
+  loadOwnCells(bundles, bundleCount, d, limits);
+  Mask running = 0;
+  FOR_EACH(b) {
+    b->line.step.k[0] = slopeAtAim(&b->sampler, d);
+    if (round.isFirst) recordSeeds(b, d, round);
+    pauseIfLacking(b);
+    const Mask begins = takeBeginnings(b, round);
+    resume(limits, &b->line, begins);
+    if (INT_LANE(begins, 0)) explainSeed(log, d, world, b);
+    running |= b->line.reason == RUNNING;
+  }
+
+  // A slot keeps room for the seed and for a spare store.
+  for (uint tries = 2; tries < round.capacity && anyLane(running); ++tries) {
+#pragma unroll
+    for (int stage = 1; stage < SLOPES; ++stage) takeSlope(bundles, bundleCount, d, limits, stage);
+    crossFaces(bundles, bundleCount, d, limits);
+    running = 0;
+    FOR_EACH(b) {
+      const Step tried = b->line.step;
+      const Mask gained = completeStep(b, d, limits);
+      record(b, d, round, gained);
+      explainStep(log, d, world, b, &tried, gained);
+      running |= b->line.reason == RUNNING;
+    }
+    // A blocked line goes back to its own cell, to land there.
+    if (MASKED) loadOwnCells(bundles, bundleCount, d, limits);
+  }
+
+  FOR_EACH(b) {
+    unpause(&b->line);
+    recordEnds(b, d, round, finish(d, limits, &b->line));
+    explainEnd(log, d, world, b);
+    noteNeeds(b, d, buffers->needs);
+    park(b, round, firstSlot + b->firstBit, buffers);
+  }
+}

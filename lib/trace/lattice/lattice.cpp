@@ -1,0 +1,116 @@
+#include "trace/lattice/lattice.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cl_lattice.hpp"
+#include "support/message.hpp"
+#include "trace/lattice/description.hpp"
+#include "trace/lattice/periods.hpp"
+#include "trace/lattice/seed_places.hpp"
+
+namespace clabi::detail {
+namespace {
+
+GeometryFacts facts_of_grid(const LocalFrame& frame) {
+  const Grid& grid = frame.field.grid();
+  const Box box = grid.bounds();
+  GeometryFacts facts{.length_unit = frame.length_unit,
+                      .cell_width = frame.unit_length,
+                      .diagonal = std::hypot(box.max[0] - box.min[0], box.max[1] - box.min[1],
+                                             box.max[2] - box.min[2]),
+                      .inner_point = grid.position({})};
+  for (const Axis& axis : frame.axes)
+    facts.steepest_change = std::max(facts.steepest_change, axis.steepest_change());
+  return facts;
+}
+
+}  // namespace
+
+Lattice::Lattice(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+                 const DeviceLimits& limits)
+    : field_(queue, std::move(frame), schedule, limits),
+      attributes_(queue, schedule, field_),
+      grid_facts_(facts_of_grid(field_.frame())) {}
+
+GeometryFacts Lattice::facts() const {
+  const LocalVectors& vectors = *frame().vectors;
+  GeometryFacts facts = grid_facts_;
+  facts.speed_unit = vectors.unit();
+  facts.largest_component = vectors.largest();
+  facts.vector_scale = vectors.scale();
+  facts.is_surveyed = vectors.is_surveyed();
+  facts.may_be_invalid = vectors.may_be_invalid();
+  facts.is_paged = !field_.is_whole();
+  facts.bytes_for_lines = field_.bytes_for_lines();
+  return facts;
+}
+
+Periods Lattice::find_periods(const std::array<Periodic, 3>& periodic) const {
+  return detail::find_periods(frame(), periodic);
+}
+
+std::vector<Message> Lattice::notes(const Periods& periods) const {
+  std::vector<Message> notes;
+  // Turning a plane grid's vectors leaves a rounding error across it.
+  const double dropped = frame().vectors->dropped_part();
+  if (dropped > 1e-3 || (dropped > 0 && field().grid().direction == identity_matrix)) {
+    notes.push_back(note("flat_grid",
+                         "the grid is flat, so the third component of the vectors, across it, is "
+                         "ignored; it reaches {:.2g} of the largest component",
+                         dropped));
+  }
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (periods[axis].cells > 0)
+      notes.push_back(note("periodic_axis", "{}", describe_period(frame(), axis, periods[axis])));
+  }
+  return notes;
+}
+
+bool Lattice::lets_steps_cross_cells(const Periods& periods) const {
+  return !frame().is_rectilinear && std::ranges::none_of(periods, &Period::cells);
+}
+
+void Lattice::place_seeds(const Periods& periods, std::span<const Point> seeds,
+                          std::span<Place> places) const {
+  detail::place_seeds(frame(), periods, seeds, places);
+}
+
+std::optional<Place> Lattice::on_valid_side(const Periods& periods, const Place& seed) const {
+  return detail::on_valid_side(frame(), periods, seed);
+}
+
+const char* Lattice::sort_source() const { return cl_lattice::sort_key; }
+
+SeedBins Lattice::seed_bins(std::uint32_t per_axis) const {
+  const UniformGridInfo& grid = frame().grid;
+  const auto per_cell = [&](std::size_t axis) {
+    return static_cast<float>(per_axis) / static_cast<float>(frame().axes[axis].samples());
+  };
+  return {.first = {static_cast<float>(grid.extentMinX), static_cast<float>(grid.extentMinY),
+                    static_cast<float>(grid.extentMinZ)},
+          .perUnit = {per_cell(0), per_cell(1), per_cell(2)},
+          .perAxis = per_axis};
+}
+
+BlockCache* Lattice::blocks(const Periods& periods) {
+  return field_.is_whole() ? nullptr : &field_.vectors().blocks(field_.cell_runs(periods));
+}
+
+void Lattice::launch(Programs& programs, const Periods& periods, const RoundLaunch& round) {
+  LatticeDescription description(frame().grid, frame().axes, periods);
+  In<std::int32_t> slots;
+  if (const BlockCache* cache = blocks(periods)) {
+    description.cut_into(cache->layout());
+    slots = cache->slots();
+  }
+  programs.launch_round(tracing_sources(frame(), periods), round, description.grid,
+                        description.info, field_.vectors().buffer(), field_.axes(), slots);
+}
+
+void Lattice::fill(Programs& programs, const Periods& periods, const AttributeLaunch& attribute,
+                   const std::function<void()>& between) {
+  attributes_.fill(programs, periods, facts(), attribute, between);
+}
+
+}  // namespace clabi::detail

@@ -6,6 +6,7 @@
 
 #include "layout/identifiers.hpp"
 #include "layout/scalars.hpp"
+#include "layout/struct_text.hpp"
 
 namespace clabi {
 namespace detail {
@@ -82,30 +83,14 @@ std::string Declarations::type_name(const Layout& layout) const {
   return element.kind == Layout::Kind::vector ? name + std::to_string(element.length) : name;
 }
 
-std::string Declarations::declare(const Layout& layout) const {
-  const std::string name = type_name(layout);
-  std::string text = fmt::format("typedef struct __attribute__(({}aligned({}))) {} {{\n",
-                                 needs_packing(layout) ? "packed, " : "", layout.alignment, name);
-  std::size_t end = 0;
-  const auto pad_to = [&](std::size_t offset) {
-    if (offset > end) text += fmt::format("  uchar clabi_padding_{}[{}];\n", end, offset - end);
-  };
-  for (const Member& member : layout.members) {
-    pad_to(member.offset);
-    text += fmt::format("  {} {}{};\n", type_name(member.layout), member.name,
-                        array_suffix(member.layout));
-    end = member.offset + member.layout.size;
-  }
-  pad_to(layout.size);
-  return text + fmt::format("}} {};\n", name);
-}
-
-std::string Declarations::text() const {
+std::string Declarations::text(TailPadding tail) const {
+  std::string typedefs;
+  for (const Layout& layout : structs_) typedefs += struct_text(layout, *this, tail);
   std::string text;
   if (uses_half_) text += half_support();
   if (uses_double_) text += double_support;
-  for (const Layout& layout : structs_) text += declare(layout);
-  return text;
+  if (typedefs.find(padding_macro) != std::string::npos) text += padding_support;
+  return text + typedefs;
 }
 
 }  // namespace detail

@@ -7,6 +7,9 @@
 
 namespace clabi::detail {
 
+/// Who supplies the padding after a struct's last member.
+enum class TailPadding { compiler, member };
+
 /// The structs of one program, each under a name of its own.
 class Declarations {
  public:
@@ -20,12 +23,11 @@ class Declarations {
   /// The OpenCL C name of a scalar, vector or struct, or of an array's innermost element.
   std::string type_name(const Layout& layout) const;
 
-  /// The typedefs, and the pragmas that they need.
-  std::string text() const;
+  /// The typedefs, and the pragmas and macros that they need.
+  std::string text(TailPadding tail = TailPadding::compiler) const;
 
  private:
   void collect(const Layout& layout);
-  std::string declare(const Layout& layout) const;
 
   std::vector<Layout> structs_;
   std::vector<std::string> names_;

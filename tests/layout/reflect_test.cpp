@@ -53,15 +53,49 @@ TEST_CASE("reflection gives the names, offsets and sizes that the compiler uses"
   CHECK(layout.members[2].layout.scalar == Scalar::u32);
 }
 
-TEST_CASE("a declaration spells out padding and alignment") {
+TEST_CASE("a declaration leaves padding to the compiler") {
   CHECK(opencl_declarations<Spring>() == R"(typedef struct __attribute__((aligned(16))) Spring {
   float stiffness;
-  uchar clabi_padding_4[12];
   float3 rest;
   uint steps;
-  uchar clabi_padding_36[12];
 } Spring;
 )");
+}
+
+TEST_CASE("overlapping members become a union, and a gap that no alignment makes is padding") {
+  const Layout& word = layout_of<int>();
+  const Layout overlaid{.kind = Layout::Kind::structure,
+                        .size = 16,
+                        .alignment = 8,
+                        .name = "U",
+                        .members = {{"low", 0, word},
+                                    {"whole", 0, layout_of<std::int64_t>()},
+                                    {"high", 4, word},
+                                    {"last", 12, word}}};
+  CHECK(opencl_declarations({overlaid}).ends_with(R"(typedef struct __attribute__((aligned(8))) U {
+  union {
+    struct {
+      int low;
+      int high;
+    };
+    long whole;
+  };
+  uchar clabi_padding_0[4] CLABI_PADDING;
+  int last;
+} U;
+)"));
+}
+
+TEST_CASE("reflection gives an enum's names and values") {
+  using Enumerators = std::vector<Enumerator>;
+  enum Plain { first, second, far = 1000 };
+  enum class Signed : std::int8_t { up = 127, down = -128 };
+  enum class Flags : std::uint32_t { none, high = 1U << 31U };
+  CHECK(layout_of<Plain>().enumerators == Enumerators{{"first", 0}, {"second", 1}, {"far", 1000}});
+  CHECK(layout_of<Signed>().enumerators == Enumerators{{"down", -128}, {"up", 127}});
+  CHECK(layout_of<Flags>().enumerators == Enumerators{{"none", 0}, {"high", 2147483648}});
+  CHECK(layout_of<Flags>().name == "Flags");
+  CHECK(layout_of<std::byte>().enumerators.empty());
 }
 
 TEST_CASE("inner structs are declared first, and once") {
@@ -73,7 +107,6 @@ TEST_CASE("inner structs are declared first, and once") {
 typedef struct __attribute__((aligned(2))) Table_ushort_3 {
   ushort rows[2][3];
   Tight last;
-  uchar clabi_padding_17[1];
 } Table_ushort_3;
 )");
 }

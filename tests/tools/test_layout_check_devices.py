@@ -199,6 +199,20 @@ def test_emitted_declarations_match_on_the_device(checker):
     assert outcomes(report) == ["intact"]
 
 
+def test_emitted_declarations_have_padding_members_only_where_no_alignment_serves(checker):
+    plain = "struct S { int id; long long count; alignas(16) char tag; alignas(8) char last; };"
+    checker.write("plain.hpp", plain)
+    emitted = checker.run("--host", "plain.hpp", "--emit").stdout
+    assert "padding" not in emitted
+    assert outcomes(checker.pair(plain, emitted)) == ["intact"]
+
+    gap = "struct S { int first; int : 32; int : 32; int second; };"
+    checker.write("gap.hpp", gap)
+    emitted = checker.run("--host", "gap.hpp", "--emit").stdout
+    assert "CLABI_PADDING;" in emitted
+    assert outcomes(checker.pair(gap, emitted)) == ["intact"]
+
+
 @pytest.mark.parametrize(
     ("fault", "outcome", "status"),
     [

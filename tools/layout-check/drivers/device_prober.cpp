@@ -7,8 +7,8 @@
 
 #include "clabi/layout/reflect.hpp"
 #include "layout-check/drivers/probes.hpp"
-#include "layout-check/sources/redeclare.hpp"
 #include "layout-check/sources/special_members.hpp"
+#include "layout/declarations.hpp"
 #include "layout/leaves.hpp"
 #include "layout/member_rows.hpp"
 #include "layout/scalars.hpp"
@@ -115,7 +115,7 @@ ProbeRequest DeviceProber::request_for(Job job,
     layouts.push_back(parameter.record < 0 ? parameter.layout : records_->at(index).layout);
   }
   const detail::Declarations declarations(layouts);
-  if (!uses_own) request.source = redeclare(declarations, Padding::only_where_needed);
+  if (!uses_own) request.source = declarations.text();
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     ProbedParameter probed{parameters[i].space, declarations.type_name(layouts[i]), layouts[i]};
     if (parameters[i].record >= 0) {

@@ -34,6 +34,8 @@ constexpr auto quirks = std::to_array<Quirk>({
      "rusticl crashes when a kernel indexes an array in a by-value struct"},
     {"rusticl", Remedy::pass_through_buffer, needs_packing,
      "rusticl delivers wrong values for a packed struct by value"},
+    {"rusticl", Remedy::declare_tail_padding, nullptr,
+     "it leaves the padding after the last member out of a struct's size"},
     {"Portable Computing Language", Remedy::pass_through_buffer, is_over_aligned,
      "PoCL 3 can crash on a by-value struct that is aligned to more than 16 bytes"},
     {"Oclgrind", Remedy::build_from_source, nullptr, "its reports quote the source"},

@@ -15,6 +15,7 @@ std::vector<Route> foreseen_routes(const DeviceInfo& device,
 
 enum class Remedy {
   pass_through_buffer,
+  declare_tail_padding,
   build_from_source,
   trust_device_group_limit,
   retry_without_argument_info

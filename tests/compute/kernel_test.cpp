@@ -1,3 +1,4 @@
+#include <atomic>
 #include <numeric>
 
 #include "clabi/compute.hpp"
@@ -43,6 +44,19 @@ TEST_CASE("a kernel takes several structs by value beside scalars and buffers") 
   const std::vector<Particle> result = particles.read();
   CHECK(result[0].position == float4{8, 8, 8, 964});
   CHECK(result[1].position == float4{0, 0, 0, 965});
+}
+
+TEST_CASE("an integer parameter takes whatever converts to it, with no warning") {
+  const Kernel<int, int, int, int, std::uint8_t, Buffer<int>> digits(
+      device(),
+      "kernel void k(int a, int b, int c, int d, uchar e, global int* out) {"
+      "  *out = a + 10 * (b + 10 * (c + 10 * (d + 10 * e))); }",
+      "k");
+  enum Digit { three = 3 };
+  const std::atomic<int> one = 1;
+  const Buffer<int> out(device(), 1);
+  digits(Range{1}, one, {2}, three, {}, 5, out);
+  CHECK(out.read()[0] == 50321);
 }
 
 TEST_CASE("one program yields several kernels, on any queue") {
@@ -98,6 +112,22 @@ TEST_CASE("a mismatch names the struct, the member, both values and the driver")
         {"Damping.factor has type int on the host and float on the device",
          "Damping.sign has type char on the host and uchar"});
   }
+}
+
+TEST_CASE("an error has a code for its kind") {
+  const auto code_of = [](const auto& work) -> std::string {
+    try {
+      work();
+    } catch (const Error& error) {
+      return error.message().code;
+    }
+    return "nothing was thrown";
+  };
+  const Program program(device(), "kernel void k(int a) {}");
+  CHECK(code_of([&] { Kernel<int>(program, "j"); }) == "no_such_kernel");
+  CHECK(code_of([&] { Kernel<float>(program, "k"); }) == "signature_mismatch");
+  CHECK(code_of([&] { Kernel<int>(program, "k")(Range{-1}, 0); }) == "bad_range");
+  CHECK(code_of([] { Device::matching("abacus"); }) == "no_matching_device");
 }
 
 TEST_CASE("mistakes in a program are explained") {

@@ -6,11 +6,15 @@ member names, so nothing here depends on clabi's idea of a layout.
 
 import random
 import sys
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
+from struct import pack as bytes_of
 
 SIGNATURES_PER_FILE = 25
 MOST_LEAVES = 80
+ENUMS_PER_FILE = 6
+COLOURS = ["red", "green", "blue", "dark_red", "grey", "white", "amber"]
 # OpenCL's name, the host's, and how a kernel reads the bits.
 SCALARS = {
     "char": ("std::int8_t", "(uchar){}"),
@@ -27,19 +31,83 @@ SCALARS = {
 }
 
 
+@dataclass(frozen=True)
+class Enum:
+    name: str
+    scalar: str
+    values: tuple
+    # How the kernel spells the definition and the enumerators.
+    style: int
+
+    def host_text(self):
+        items = ", ".join(f"{colour} = {value}" for colour, value in self.values)
+        return f"enum class {self.name} : {SCALARS[self.scalar][0]} {{ {items} }};\n"
+
+    def device_text(self, is_wrong=False):
+        """The kernel lists the names backwards, which is right as long as each keeps its value."""
+        colours, values = (list(each) for each in zip(*self.values, strict=True))
+        if is_wrong:
+            values[0], values[-1] = values[-1], values[0]
+        items = []
+        for colour, value in zip(colours, values, strict=True):
+            spellings = [f"{self.name}_{colour}".upper(), f"k{self.name}{colour.title()}"]
+            items.insert(0, f"{[*spellings, f'X{self.name[4:]}_{colour}'][self.style]} = {value}")
+        body = "{ " + ", ".join(items) + " }"
+        forms = [f"enum {body}", f"enum {self.name} {body}", f"typedef enum {body} {self.name}"]
+        return forms[self.style] + ";\n"
+
+
 @dataclass
 class Type:
     host: str
     device: str
     # For each scalar, an expression in which @ is the object.
     leaves: list
+    # Given a random generator and a list, returns an initialiser and appends its values' bits.
+    initialiser: Callable
     has_double: bool = False
+    enums: frozenset = frozenset()
+    has_packing: bool = False
 
 
-def number(rng):
+def enum(rng, name):
+    scalar = rng.choice(["uchar", "short", "int", "uint"])
+    colours = rng.sample(COLOURS, rng.randint(2, 5))
+    likely = range(200) if scalar.startswith("u") else [*range(-20, 100), 1000, 4096]
+    values = rng.choice([range(len(colours)), rng.sample(likely, len(colours))])
+    return Enum(name, scalar, tuple(zip(colours, values, strict=True)), rng.randrange(3))
+
+
+def number_initialiser(name, length):
+    def initialiser(rng, words):
+        values = [rng.randint(1, 127) for _ in range(length)]
+        code = {"half": "<e", "float": "<f", "double": "<d"}.get(name, "<q")
+        bits = [int.from_bytes(bytes_of(code, value), "little") for value in values]
+        words += bits
+        suffix = length if length > 1 else ""
+        if name == "half":
+            # Oclgrind cannot run a constant half.
+            lanes = ", ".join(f"(ushort)(zero + {each})" for each in bits)
+            return f"HALVES({suffix}, (ushort{suffix})({lanes}))"
+        return f"({name}{suffix})({', '.join(f'({name}){value}' for value in values)})"
+
+    return initialiser
+
+
+def braced(parts):
+    return lambda rng, words: "{" + ", ".join(part.initialiser(rng, words) for part in parts) + "}"
+
+
+def number(rng, enums):
+    if rng.random() < 0.06:
+        chosen = rng.choice(enums)
+        leaves = [SCALARS[chosen.scalar][1].format("@")]
+        initialiser = number_initialiser(chosen.scalar, 1)
+        return Type(chosen.name, chosen.scalar, leaves, initialiser, enums=frozenset([chosen]))
     name = rng.choices(list(SCALARS), [4] * 9 + [1, 2])[0]
     host, bits = SCALARS[name]
     length = rng.choices([1, 2, 3, 4, 8, 16], [14, 2, 2, 2, 1, 1])[0]
+    initialiser = number_initialiser(name, length)
     if name == "half":
         leaves = [f"BITS(@, ushort{length}).s{i:x}" for i in range(length)]
         leaves = leaves if length > 1 else ["BITS(@, ushort)"]
@@ -47,26 +115,26 @@ def number(rng):
         leaves = [bits.format("@" if length == 1 else f"@.s{i:x}") for i in range(length)]
     if length > 1:
         host, name = f"clabi::{name}{length}", f"{name}{length}"
-    elif name in ("uchar", "int") and rng.random() < 0.2:
-        host = f"Enum<{host}>"
-    return Type(host, name, leaves, name.startswith("double"))
+    return Type(host, name, leaves, initialiser, name.startswith("double"))
 
 
-def member_type(rng, earlier):
-    chosen = rng.choice(earlier) if earlier and rng.random() < 0.15 else number(rng)
+def member_type(rng, earlier, enums):
+    chosen = rng.choice(earlier) if earlier and rng.random() < 0.15 else number(rng, enums)
     while rng.random() < 0.2:
         length = rng.randint(1, 5)
         # The kernel cannot know that `zero` is, so it indexes at run time.
         leaves = [e.replace("@", f"@[zero + {i}]") for i in range(length) for e in chosen.leaves]
-        chosen = Type(f"std::array<{chosen.host}, {length}>", "", leaves, chosen.has_double)
-    return chosen if len(chosen.leaves) <= MOST_LEAVES // 2 else member_type(rng, earlier)
+        host = f"std::array<{chosen.host}, {length}>"
+        chosen = replace(chosen, host=host, leaves=leaves, initialiser=braced([chosen] * length))
+    return chosen if len(chosen.leaves) <= MOST_LEAVES // 2 else member_type(rng, earlier, enums)
 
 
-def struct(rng, name, earlier):
+def struct(rng, name, earlier, enums):
     pack = rng.choices([0, 1, 2, 4], [17, 1, 1, 1])[0]
-    made, members, appends = Type(name, name, []), "", ""
+    parts = []
+    made, members, appends = Type(name, name, [], braced(parts), has_packing=pack > 0), "", ""
     for index in range(rng.choice([1, 2, 2, 3, 4, 6, 9])):
-        member = member_type(rng, earlier)
+        member = member_type(rng, earlier, enums)
         if len(made.leaves) + len(member.leaves) > MOST_LEAVES:
             break
         aligned = f"alignas({member.host}) alignas({rng.choice([16, 32, 64])}) "
@@ -76,19 +144,22 @@ def struct(rng, name, earlier):
         appends += f"  append(s.m{index}, words);\n"
         made.leaves += [leaf.replace("@", f"@.m{index}") for leaf in member.leaves]
         made.has_double |= member.has_double
+        made.enums |= member.enums
+        made.has_packing |= member.has_packing
+        parts.append(member)
     text = f"struct {name} {{\n{members}}};\n"
     if pack:
         text = f"#pragma pack(push, {pack})\n{text}#pragma pack(pop)\n"
     return made, f"{text}void append(const {name}& s, Words& words) {{\n{appends}}}\n"
 
 
-def signature(rng, newest, structs):
+def signature(rng, newest, structs, enums):
     arguments = [(newest, "private")]
     for _ in range(rng.randint(1, 3)):
         arguments.append(
             (rng.choice(structs), rng.choice(["private"] * 3 + ["global", "constant"]))
         )
-    arguments += [(n, "private") for n in (number(rng) for _ in range(rng.randint(0, 2)))]
+    arguments += [(n, "private") for n in (number(rng, enums) for _ in range(rng.randint(0, 2)))]
     arguments = [(t, space) for t, space in arguments if not t.device.startswith("half")]
     rng.shuffle(arguments)
     wrappers = {"private": "{}", "global": "Buffer<const {}>", "constant": "Constant<{}>"}
@@ -102,22 +173,32 @@ def signature(rng, newest, structs):
             value = leaf.replace("@", f"a{index}" if by_value else f"a{index}[1]")
             body += f"  *out++ = {value};\n"
     host = ", ".join(wrappers[space].format(each.host) for each, space in arguments)
-    has_double = str(any(each.has_double for each, _ in arguments)).lower()
+    is_plain = not newest.has_packing and not any("[" in leaf for leaf in newest.leaves)
+    facts = f"{any(each.has_double for each, _ in arguments)}, {is_plain}".lower()
+    used = [each for each in enums if any(each in taken.enums for taken, _ in arguments)]
+    right = "".join(each.device_text() for each in used)
+    wrong = "".join(each.device_text(is_wrong=each == used[-1]) for each in used)
+    words = []
+    literal = f"({newest.device}){newest.initialiser(rng, words)}"
+    body += f"#if INITIALISES\n  *made = {literal};\n#endif\n"
+    parameters += f"uint zero, global ulong* out, global {newest.device}* made"
     return (
         f'TEST_CASE("random signature with {newest.host}") {{\n'
-        f'  check_trip<{host}>({has_double}, R"(\n'
-        f'kernel void trip({parameters}uint zero, global ulong* out) {{\n{body}}})");\n}}\n'
+        f'  check_trip<{newest.host}, {host}>({{{facts}, R"({right})", R"({wrong})", R"(\n'
+        f'kernel void trip({parameters}) {{\n{body}}})",\n'
+        f"  {{{', '.join(f'{word}U' for word in words)}}}}});\n}}\n"
     )
 
 
 def main(file_number, output):
     rng = random.Random(file_number)
-    structs, definitions, cases = [], "", ""
+    enums = [enum(rng, f"Tint{file_number * ENUMS_PER_FILE + i}") for i in range(ENUMS_PER_FILE)]
+    structs, definitions, cases = [], "".join(each.host_text() for each in enums), ""
     for index in range(SIGNATURES_PER_FILE):
-        made, text = struct(rng, f"S{file_number * SIGNATURES_PER_FILE + index}", structs)
+        made, text = struct(rng, f"S{file_number * SIGNATURES_PER_FILE + index}", structs, enums)
         structs.append(made)
         definitions += text
-        cases += signature(rng, made, structs)
+        cases += signature(rng, made, structs, enums)
     output.write_text(
         f'#include "random/trip.hpp"\nnamespace clabi::testing {{\n{definitions}{cases}}}\n'
     )

@@ -1,6 +1,7 @@
 #pragma once
 
 // What the generated tests use: random bytes go to a kernel, which reports every scalar's bits.
+// The kernel also fills a struct from an initialiser, and has its own form of each enum.
 
 #include <array>
 #include <cstring>
@@ -14,13 +15,6 @@
 namespace clabi::testing {
 
 using Words = std::vector<std::uint64_t>;
-
-template <class T>
-struct EnumOf {
-  enum class Type : T {};
-};
-template <class T>
-using Enum = typename EnumOf<T>::Type;
 
 /// Members of packed structs are not aligned, so they are only ever copied as bytes.
 inline void append_scalars(const void* from, std::size_t size, std::size_t count, Words& words) {
@@ -66,16 +60,37 @@ struct RandomArgument<Constant<T>> : RandomArgument<Buffer<const T>> {};
 inline constexpr const char* bits_of_half = R"(
 #ifdef cl_khr_fp16
 #define BITS(value, type) as_##type(value)
+#define HALVES(length, bits) as_half##length(bits)
 #else
 #define BITS(value, type) (value).bits
+#define HALVES(length, bits) {bits}
 #endif
 )";
 
-template <class... Args>
-void check_trip(bool has_double, const char* kernel) {
-  const std::string source = std::string(bits_of_half) + kernel;
-  using Trip = Kernel<Args..., std::uint32_t, Buffer<std::uint64_t>>;
-  if (has_double && !device().info().has_double) {
+struct TripCase {
+  bool has_double;
+  /// Whether the initialised struct has no packing and no array, at any depth.
+  bool is_plain;
+  /// The kernel's enums, and the same with two values exchanged. Both may be empty.
+  const char* enums;
+  const char* wrong_enums;
+  const char* kernel;
+  /// The bits of the values in the kernel's initialiser.
+  Words initialised;
+};
+
+/// The kernel takes `Args`, and initialises a `Made`.
+template <class Made, class... Args>
+void check_trip(const TripCase& given) {
+  const bool initialises = given.is_plain || !runs_on("rusticl");
+  if (!initialises) skip("rusticl fails on initialisers with packing or arrays");
+  const auto source_with = [&](const char* enums) {
+    return std::string("#define INITIALISES ") + (initialises ? "1" : "0") + bits_of_half + enums +
+           given.kernel;
+  };
+  const std::string source = source_with(given.enums);
+  using Trip = Kernel<Args..., std::uint32_t, Buffer<std::uint64_t>, Buffer<Made>>;
+  if (given.has_double && !device().info().has_double) {
     return check_refusal<LayoutError>([&] { Trip(device(), source, "trip"); },
                                       {"double precision"});
   }
@@ -85,8 +100,15 @@ void check_trip(bool has_double, const char* kernel) {
   // Braces make them in order.
   const std::tuple arguments{RandomArgument<Args>::make(random, expected)...};
   const Buffer<std::uint64_t> out(device(), Words(expected.size()));
-  std::apply([&](const auto&... each) { trip(Range{1}, each..., 0, out); }, arguments);
+  const Buffer<Made> made(device(), std::vector<Made>(1));
+  std::apply([&](const auto&... each) { trip(Range{1}, each..., 0, out, made); }, arguments);
   CHECK_MESSAGE(out.read() == expected, source);
+  Words initialised;
+  append(made.read()[0], initialised);
+  if (initialises) CHECK_MESSAGE(initialised == given.initialised, source);
+  if (*given.wrong_enums == '\0') return;
+  check_refusal<LayoutError>([&] { Trip(device(), source_with(given.wrong_enums), "trip"); },
+                             {"would misread an enum"});
 }
 
 }  // namespace clabi::testing

@@ -25,3 +25,12 @@ clabi_refusal(String "use std::array")
 clabi_refusal(LongDouble "use double")
 clabi_refusal(Empty "add a member")
 clabi_refusal(BareArray "put it in a struct")
+
+# This compiles, with a warning that needs no flag and that shows through a system header.
+add_test(NAME refused.FloatForInteger
+  COMMAND sh -c "\"$@\" 2>&1 && echo compiled" sh
+          "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only
+          -isystem "${PROJECT_SOURCE_DIR}/include" "-I${Boost_INCLUDE_DIRS}"
+          "${CMAKE_CURRENT_SOURCE_DIR}/float_for_integer.cpp")
+set_tests_properties(refused.FloatForInteger PROPERTIES
+  LABELS refused PASS_REGULAR_EXPRESSION "warning: .*clabi: a floating-point number.*compiled")

@@ -179,6 +179,13 @@ def test_without_a_driver_it_says_how_to_get_one(streamlines, tmp_path):
         assert "pocl-opencl-icd" in streamlines(*arguments, status=3, env=nothing).stderr
 
 
+def test_pocl_without_a_cache_folder_is_not_taken_for_a_missing_driver(streamlines):
+    homeless = {"POCL_CACHE_DIR": "/dev/null/pocl", "HOME": "/dev/null", "CLABI_DEVICE": "pocl"}
+    message = streamlines(*CIRCLE, status=3, env=homeless).stderr
+    assert "POCL_CACHE_DIR" in message
+    assert "Install a driver" not in message
+
+
 def test_a_platform_with_no_device_is_passed_over(streamlines):
     if not Path("/etc/OpenCL/vendors/rusticl.icd").exists():
         pytest.skip("Mesa's platforms, which have no device here, are not installed")

@@ -7,15 +7,34 @@
 #include "clabi/compute/device.hpp"
 #include "clabi/error.hpp"
 #include "compute/device/own_memory.hpp"
+#include "compute/opencl.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi {
 namespace {
 
 constexpr const char* no_driver =
-    "no OpenCL device was found. Install a driver: `sudo apt install pocl-opencl-icd` runs on any "
+    "Install a driver: `sudo apt install pocl-opencl-icd` runs on any "
     "CPU under Debian and Ubuntu, and a GPU needs its vendor's (NVIDIA's own driver, "
     "intel-opencl-icd, or ROCm or mesa-opencl-icd for AMD). `clinfo -l` shows what is installed";
+
+constexpr std::string_view pocl_platform = "Portable Computing Language";
+
+/// Advice if PoCL is installed and offers no device, which happens when it cannot make its cache
+/// folder. Otherwise it is empty.
+std::string advice_on_idle_pocl(const std::vector<Device>& devices) {
+  const auto is_offered = [](const Device& each) { return each.info().platform == pocl_platform; };
+  const auto is_installed = [](const cl::Platform& each) {
+    return detail::trimmed(each.getInfo<CL_PLATFORM_NAME>()) == pocl_platform;
+  };
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  if (std::ranges::any_of(devices, is_offered) || std::ranges::none_of(platforms, is_installed))
+    return {};
+  return "The driver PoCL is installed but offers no device, usually because it cannot make its "
+         "cache folder under HOME. Set POCL_CACHE_DIR to a folder that you can write";
+}
 
 bool matches(const DeviceInfo& info, std::size_t index, const std::string& selector) {
   using detail::contains;
@@ -27,7 +46,7 @@ bool matches(const DeviceInfo& info, std::size_t index, const std::string& selec
   if (selector.size() <= 2 && selector.find_first_not_of("0123456789") == std::string::npos) {
     return std::stoul(selector) == index;
   }
-  if (selector == "pocl") return info.platform == "Portable Computing Language";
+  if (selector == "pocl") return info.platform == pocl_platform;
   return contains(lower_case(info.name), selector) || contains(lower_case(info.platform), selector);
 }
 
@@ -41,7 +60,11 @@ auto merit(const Device& device) {
 
 std::vector<Device> Device::matching(std::string_view selector) {
   const std::vector<Device> devices = all();
-  if (devices.empty()) throw DeviceError(no_driver);
+  if (devices.empty()) {
+    const std::string advice = advice_on_idle_pocl(devices);
+    throw DeviceError(detail::failure("no_device", "no OpenCL device was found. {}",
+                                      advice.empty() ? no_driver : advice));
+  }
   const std::string wanted = detail::lower_case(detail::trimmed(selector));
   std::vector<Device> chosen;
   std::string listing;
@@ -50,9 +73,11 @@ std::vector<Device> Device::matching(std::string_view selector) {
     listing += fmt::format("\n  {}: {}", i, devices[i].description());
   }
   if (chosen.empty()) {
-    throw DeviceError(
-        fmt::format("no OpenCL device matches '{}'. Choose by index or by part of a name:{}",
-                    selector, listing));
+    const std::string advice = advice_on_idle_pocl(devices);
+    throw DeviceError(detail::failure(
+        "no_matching_device",
+        "no OpenCL device matches '{}'. Choose by index or by part of a name:{}{}{}", selector,
+        listing, advice.empty() ? "" : "\n", advice));
   }
   std::ranges::stable_sort(chosen, std::greater{}, merit);
   return chosen;

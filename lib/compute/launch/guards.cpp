@@ -8,6 +8,7 @@
 #include "clabi/error.hpp"
 #include "compute/status.hpp"
 #include "support/arithmetic.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -71,7 +72,8 @@ void Guards::check_margins(const Guarded& guarded) {
     const std::size_t farthest =
         start > 0 ? guarded.real->bytes + static_cast<std::size_t>(margin.rend() - last) - 1
                   : static_cast<std::size_t>(margin.end() - first);
-    throw InputError(fmt::format(
+    throw InputError(failure(
+        "buffer_overrun",
         "{} was written {}: as far as element {}{}, and it holds {}. Make the buffer longer, or "
         "bound the kernel's index",
         signature_.describe(guarded.argument), start > 0 ? "past its end" : "before its start",

@@ -1,7 +1,6 @@
 // Makes a kernel from a program, and verifies that its arguments arrive intact.
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -11,7 +10,10 @@
 #include "compute/program/program_state.hpp"
 #include "compute/quirks.hpp"
 #include "compute/source/rewrite.hpp"
+#include "compute/verify/enums.hpp"
+#include "compute/verify/images.hpp"
 #include "compute/verify/verify.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -40,10 +42,11 @@ std::vector<Route> read_declared(const ProgramState& program, Signature& signatu
   const auto found = program.built().signatures.find(signature.kernel);
   if (found != program.built().signatures.end()) signature.device = found->second;
   if (signature.device.empty() && !routes.empty() && contains(program.text(), routed_prefix)) {
-    throw LayoutError(fmt::format(
-        "a struct in this program has to go through a buffer, but {} does not describe the "
-        "parameters of kernel {}; take the struct as a Buffer<const T>",
-        program.device().description(), signature.kernel));
+    throw LayoutError(
+        failure("cannot_repair",
+                "a struct in this program has to go through a buffer, but {} does not describe the "
+                "parameters of kernel {}; take the struct as a Buffer<const T>",
+                program.device().description(), signature.kernel));
   }
   for (std::size_t i = 0; i < signature.device.size(); ++i) {
     DeclaredParameter& declared = signature.device[i];
@@ -79,7 +82,8 @@ void apply_routes(KernelState& state, const std::vector<Route>& foreseen) {
       return;
     }
   }
-  throw LayoutError(fmt::format(
+  throw LayoutError(failure(
+      "cannot_repair",
       "on {}, these cannot go by value:{}\nclabi would send them through a buffer, but cannot "
       "rewrite the kernel: it or they come from a macro or an #include, another kernel calls it, "
       "or it uses a packed struct as a whole. Spell the signature out, or take a Buffer<const T>",
@@ -99,13 +103,16 @@ KernelState::KernelState(const Program& owner, const std::string& name,
   kernel = make_kernel(source.built().program, name);
   if (const std::size_t count = kernel.getInfo<CL_KERNEL_NUM_ARGS>();
       count != signature.host.size()) {
-    throw LayoutError(fmt::format("kernel {} has {} parameters in OpenCL C and {} in C++", name,
-                                  count, signature.host.size()));
+    throw LayoutError(failure("signature_mismatch",
+                              "kernel {} has {} parameters in OpenCL C and {} in C++", name, count,
+                              signature.host.size()));
   }
   require_declarations(source, signature);
   const std::vector<Route> foreseen = read_declared(source, signature);
   check_signature(source, signature);
+  check_image_functions(source, signature);
   routes = verified_routes(source, signature, foreseen);
+  check_enums(source, signature);
   apply_routes(*this, foreseen);
 
   const cl::Device& device = Access::state(program.device())->device;
@@ -116,27 +123,6 @@ KernelState::KernelState(const Program& owner, const std::string& name,
     limits.items = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
   }
   local_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device);
-}
-
-KernelState::ForPieces& KernelState::for_pieces(const LaunchShape& shape) {
-  if (made_for_pieces) return *made_for_pieces;
-  if (limits.required[0] == 0 && !notices_pieces(text, signature.kernel)) {
-    return made_for_pieces.emplace(ForPieces{kernel, false});
-  }
-  if (const auto edited = with_range_parameters(text, signature.kernel)) {
-    const ProgramState& source = *Access::state(program);
-    const Built built = build_or_load(program.device(), source.complete(*edited, range_macros));
-    const cl::Kernel made = make_kernel(built.program, signature.kernel);
-    if (made.getInfo<CL_KERNEL_NUM_ARGS>() > signature.host.size()) {
-      return made_for_pieces.emplace(ForPieces{made, true});
-    }
-  }
-  throw InputError(fmt::format(
-      "kernel {}: the range {} is no multiple of the group {}, so it would run in pieces. clabi "
-      "corrects get_global_size, get_num_groups and get_group_id for that, but only in the "
-      "kernel's own body, and this source may call them from a function, macro or #include. Move "
-      "those calls, or round the range up",
-      signature.kernel, fmt::join(shape.items, " x "), fmt::join(shape.group, " x ")));
 }
 
 KernelCore::KernelCore(const Program& program, const std::string& name,

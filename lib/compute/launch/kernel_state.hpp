@@ -4,20 +4,13 @@
 #include <optional>
 
 #include "compute/launch/launch_shape.hpp"
+#include "compute/launch/ragged.hpp"
 #include "compute/verify/signature.hpp"
 
 namespace clabi::detail {
 
 struct KernelState {
   KernelState(const Program& owner, const std::string& name, std::vector<Parameter> parameters);
-
-  /// The kernel to launch a ragged range with, and whether it takes the two range parameters.
-  struct ForPieces {
-    cl::Kernel kernel;
-    bool takes_range;
-  };
-  /// Builds that kernel on first use.
-  ForPieces& for_pieces(const LaunchShape& shape);
 
   Program program;
   Queue default_queue;
@@ -33,7 +26,7 @@ struct KernelState {
 
   /// OpenCL keeps arguments in the kernel, so one lock covers setting them and launching.
   std::mutex launching;
-  std::optional<ForPieces> made_for_pieces;
+  std::optional<RaggedKernel> ragged;
 };
 
 }  // namespace clabi::detail

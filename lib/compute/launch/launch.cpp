@@ -6,6 +6,7 @@
 #include "compute/launch/guards.hpp"
 #include "compute/launch/kernel_state.hpp"
 #include "compute/status.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -76,9 +77,9 @@ class Launch {
       validate_access(index, Access::state(memory)->flags);
     }
     if (parameter.per_item && memory.bytes() / parameter.layout->size < shape_.count()) {
-      throw InputError(fmt::format("{} needs one element for each of {} work-items, but holds {}",
-                                   name(index), shape_.count(),
-                                   memory.bytes() / parameter.layout->size));
+      throw InputError(failure(
+          "buffer_too_short", "{} needs one element for each of {} work-items, but holds {}",
+          name(index), shape_.count(), memory.bytes() / parameter.layout->size));
     }
     if (parameter.kind == Kind::constant && memory.bytes() > device().constant_memory) {
       throw InputError(
@@ -163,13 +164,14 @@ class Launch {
       set_arguments(state_.kernel);
       return enqueue(state_.kernel, {{}, shape_}, event);
     }
-    auto& [kernel, takes_range] = state_.for_pieces(shape_);
+    RaggedKernel& ragged = ragged_kernel(state_, shape_);
+    cl::Kernel& kernel = ragged.kernel;
     set_arguments(kernel);
     auto index = static_cast<cl_uint>(arguments_.size());
     for (const Sizes& sizes : {shape_.items, shape_.group}) {
       const uint4 value{static_cast<cl_uint>(sizes[0]), static_cast<cl_uint>(sizes[1]),
                         static_cast<cl_uint>(sizes[2]), 1};
-      if (takes_range) check(kernel.setArg(index++, value), "describe a range");
+      if (ragged.takes_range) check(kernel.setArg(index++, value), "describe a range");
     }
     for (const Piece& piece : pieces_of(shape_)) enqueue(kernel, piece, event);
   }

@@ -7,6 +7,7 @@
 
 #include "clabi/error.hpp"
 #include "compute/state.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -20,10 +21,10 @@ Sizes checked_sizes(const Extents& extents, const char* what, std::int64_t least
   for (std::size_t axis = 0; axis < extents.dimensions; ++axis) {
     const std::int64_t size = extents.sizes[axis];
     if (size < least || static_cast<std::size_t>(size) > most[axis]) {
-      throw InputError(
-          fmt::format("kernel {}: dimension {} of the {} is {}; it must be from {} to {}{}", kernel,
-                      axis, what, size, least, most[axis],
-                      size < 0 ? ". Look for an unset value or a reversed subtraction" : ""));
+      throw InputError(failure(
+          "bad_range", "kernel {}: dimension {} of the {} is {}; it must be from {} to {}{}",
+          kernel, axis, what, size, least, most[axis],
+          size < 0 ? ". Look for an unset value or a reversed subtraction" : ""));
     }
     sizes[axis] = static_cast<std::size_t>(size);
   }
@@ -49,8 +50,9 @@ LaunchShape checked_shape(const Range& range, const GroupLimits& limits,
                     checked_sizes(items, "range", 0, {most_items, most_items, most_items}, kernel),
                     limits.required};
   if (shape.items[2] > 0 && shape.items[0] * shape.items[1] > PTRDIFF_MAX / shape.items[2]) {
-    throw InputError(fmt::format("kernel {}: the range {} overflows; the limit is {} work-items",
-                                 kernel, spelled(shape.items, 3), PTRDIFF_MAX));
+    throw InputError(failure("bad_range",
+                             "kernel {}: the range {} overflows; the limit is {} work-items",
+                             kernel, spelled(shape.items, 3), PTRDIFF_MAX));
   }
   if (group.dimensions == 0) {
     for (std::size_t axis = shape.dimensions; axis < 3; ++axis) {
@@ -59,19 +61,21 @@ LaunchShape checked_shape(const Range& range, const GroupLimits& limits,
     return shape;
   }
   if (group.dimensions != items.dimensions) {
-    throw InputError(fmt::format("kernel {}: the range has {} dimensions and its groups have {}",
-                                 kernel, items.dimensions, group.dimensions));
+    throw InputError(failure("bad_range",
+                             "kernel {}: the range has {} dimensions and its groups have {}",
+                             kernel, items.dimensions, group.dimensions));
   }
   shape.group = checked_sizes(group, "group", 1, limits.extent, kernel);
   if (limits.required[0] != 0 && shape.group != limits.required) {
-    throw InputError(fmt::format("kernel {}: the groups are {}, but its reqd_work_group_size is {}",
-                                 kernel, spelled(shape.group, 3), spelled(limits.required, 3)));
+    throw InputError(failure("bad_range",
+                             "kernel {}: the groups are {}, but its reqd_work_group_size is {}",
+                             kernel, spelled(shape.group, 3), spelled(limits.required, 3)));
   }
   if (const std::size_t size = shape.group[0] * shape.group[1] * shape.group[2];
       size > limits.items) {
-    throw InputError(
-        fmt::format("kernel {}: a group of {} has {} work-items; on this device the limit is {}",
-                    kernel, spelled(shape.group, shape.dimensions), size, limits.items));
+    throw InputError(failure(
+        "bad_range", "kernel {}: a group of {} has {} work-items; on this device the limit is {}",
+        kernel, spelled(shape.group, shape.dimensions), size, limits.items));
   }
   return shape;
 }

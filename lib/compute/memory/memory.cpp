@@ -5,13 +5,15 @@
 #include "clabi/error.hpp"
 #include "compute/state.hpp"
 #include "compute/status.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 
 Memory::Memory(const Device& device, std::size_t count, std::size_t element_size, void* host) {
   const std::size_t limit = device.info().max_allocation;
   if (count > limit / element_size) {
-    throw DeviceError(fmt::format(
+    throw DeviceError(failure(
+        "allocation_too_large",
         "a buffer of {} elements of {} bytes passes the largest allocation of {}, {} bytes; split "
         "the data or choose another device",
         count, element_size, device.description(), limit));

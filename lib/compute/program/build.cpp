@@ -8,6 +8,7 @@
 #include "compute/source/source_text.hpp"
 #include "compute/state.hpp"
 #include "compute/status.hpp"
+#include "support/message.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
 
@@ -99,8 +100,9 @@ cl::Kernel make_kernel(const cl::Program& program, const std::string& name) {
   cl::Kernel kernel(program, name.c_str(), &status);
   if (status == CL_INVALID_KERNEL_NAME) {
     const std::string names(trimmed(program.getInfo<CL_PROGRAM_KERNEL_NAMES>()));
-    throw InputError(fmt::format("the program has no kernel '{}'; its kernels are: {}", name,
-                                 names.empty() ? "none" : names));
+    throw InputError(failure("no_such_kernel",
+                             "the program has no kernel '{}'; its kernels are: {}", name,
+                             names.empty() ? "none" : names));
   }
   check(status, "make the kernel " + name);
   return kernel;

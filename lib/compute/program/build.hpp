@@ -42,6 +42,10 @@ cl::Program build(const Device& device, const Source& source);
 /// Like build(), but takes the program from the disk cache if it is there, and stores it if not.
 Built build_or_load(const Device& device, const Source& source);
 
+/// Builds a source only to learn whether it builds, and keeps a success in the disk cache. Returns
+/// the names of its kernels, or nothing after a build error.
+std::optional<std::string> try_build(const Device& device, const Source& source);
+
 /// The cache key for something made from `source` on `device`. A source that includes other files
 /// has no key, because they could change unseen.
 std::optional<DiskCache::Fields> cache_key(const char* kind, const Device& device,

@@ -70,7 +70,7 @@ void ProgramState::route_foreseen_parameters() {
   for (const FunctionText& function : find_functions(tokens)) {
     if (!may_be_kernel(function) || std::ranges::any_of(function.parameters, is_directive))
       continue;
-    const std::vector<Tokens> parameters = function.each_parameter();
+    const std::vector<Tokens> parameters = list_items(function.parameters);
     std::vector<const Layout*> layouts;
     for (const Tokens parameter : parameters)
       layouts.push_back(struct_in(parameter, declarations_));
@@ -93,17 +93,22 @@ std::string ProgramState::reason_for_route(const std::string& kernel,
   return found == route_reasons_.end() ? "" : found->second;
 }
 
+std::string ProgramState::declared_text() const {
+  const bool spells_tail = needs(device_.info(), Remedy::declare_tail_padding);
+  return declarations_.text(spells_tail ? TailPadding::member : TailPadding::compiler);
+}
+
 Source ProgramState::complete(std::string_view text, std::string_view macros) const {
   std::string file = options_.file_name;
   std::ranges::replace(file, '\\', '/');
   std::erase_if(file, [](char c) { return c == '"' || c == '\n'; });
-  return {fmt::format("{}{}{}#line 1 \"{}\"\n{}\n", is_hand_written() ? "" : declarations_.text(),
+  return {fmt::format("{}{}{}#line 1 \"{}\"\n{}\n", is_hand_written() ? "" : declared_text(),
                       libraries_, macros, file, text),
           options_.flags};
 }
 
 Source ProgramState::struct_source() const {
-  return is_hand_written() ? complete(text_) : Source{declarations_.text(), options_.flags};
+  return is_hand_written() ? complete(text_) : Source{declared_text(), options_.flags};
 }
 
 }  // namespace detail

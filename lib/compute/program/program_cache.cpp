@@ -107,6 +107,20 @@ std::optional<DiskCache::Fields> cache_key(const char* kind, const Device& devic
   return key;
 }
 
+std::optional<std::string> try_build(const Device& device, const Source& source) {
+  const DiskCache cache;
+  const auto key = cache_key("kernel names", device, source);
+  if (const auto kept = key ? cache.find(*key) : std::nullopt; kept && kept->size() == 1)
+    return kept->front();
+  try {
+    std::string names = build(device, source).getInfo<CL_PROGRAM_KERNEL_NAMES>();
+    if (key) cache.store(*key, {names});
+    return names;
+  } catch (const BuildError&) {
+    return std::nullopt;
+  }
+}
+
 Built build_or_load(const Device& device, const Source& source) {
   const Source described{source.text, "-cl-kernel-arg-info " + source.flags};
   const auto key = needs(device.info(), Remedy::build_from_source)

@@ -15,6 +15,7 @@ class ProgramState {
 
   const Device& device() const { return device_; }
   const Declarations& declarations() const { return declarations_; }
+  const std::string& flags() const { return options_.flags; }
   bool is_hand_written() const { return options_.hand_written; }
 
   /// The user's source, with the routes that could be foreseen, and its build.
@@ -29,6 +30,7 @@ class ProgramState {
   Source struct_source() const;
 
  private:
+  std::string declared_text() const;
   void take_device_libraries();
   void route_foreseen_parameters();
 

@@ -3,47 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "compute/source/source_text.hpp"
 #include "layout/declarations.hpp"
 #include "layout/leaves.hpp"
-#include "support/text.hpp"
 
 namespace clabi::detail {
-
-const std::string_view range_macros = R"(
-#define CLABI_ON_AXIS(v, d) (size_t)((d) == 0 ? (v).x : (d) == 1 ? (v).y : (d) == 2 ? (v).z : 1)
-#define clabi_get_global_size(d) CLABI_ON_AXIS(clabi_items, d)
-#define clabi_get_num_groups(d) CLABI_ON_AXIS((clabi_items + clabi_group - 1) / clabi_group, d)
-#define clabi_get_group_id(d) (get_global_id(d) / CLABI_ON_AXIS(clabi_group, d))
-#define clabi_get_global_offset(d) ((size_t)0)
-)";
-
 namespace {
-
-constexpr std::array<std::string_view, 4> range_functions{"get_global_size", "get_num_groups",
-                                                          "get_group_id", "get_global_offset"};
-
-bool mentions_range_function(std::string_view token) {
-  return std::ranges::any_of(range_functions, [&](std::string_view name) {
-    return is_directive(token) ? contains(token, name) : token == name;
-  });
-}
-
-bool lies_in(Tokens part, std::string_view token) {
-  return !part.empty() && token.data() >= part.front().data() && token.data() <= part.back().data();
-}
 
 /// One kernel's text, and replacements for tokens.
 class Editor {
  public:
   Editor(std::string_view source, std::string_view kernel)
-      : source_(source),
-        kernel_(kernel),
-        tokens_(tokenize(source)),
-        functions_(find_functions(tokens_)) {
+      : source_(source), tokens_(tokenize(source)), functions_(find_functions(tokens_)) {
     std::size_t declarations = 0;
     for (const FunctionText& function : functions_) {
       if (function.name != kernel) continue;
@@ -65,18 +38,6 @@ class Editor {
   /// The kernel's definitions. There may be several, under #if.
   const std::vector<const FunctionText*>& definitions() const { return definitions_; }
   bool can_change_signature() const { return !definitions_.empty() && !is_called_; }
-  Tokens tokens() const { return tokens_; }
-
-  bool is_in_own_body(std::string_view token) const {
-    return std::ranges::any_of(definitions_, [&](auto* own) { return lies_in(own->body, token); });
-  }
-
-  bool is_in_other_kernel(std::string_view token) const {
-    return std::ranges::any_of(functions_, [&](const FunctionText& function) {
-      return function.name != kernel_ && function.says_kernel() && !is_directive(token) &&
-             (lies_in(function.body, token) || lies_in(function.prefix, token));
-    });
-  }
 
   void replace(std::string_view token, std::string text) {
     edits_[static_cast<std::size_t>(token.data() - source_.data())] = {token.size(),
@@ -95,7 +56,6 @@ class Editor {
 
  private:
   std::string_view source_;
-  std::string_view kernel_;
   std::vector<std::string_view> tokens_;
   std::vector<FunctionText> functions_;
   std::vector<const FunctionText*> definitions_;
@@ -128,10 +88,6 @@ std::string make_pointer(Editor& editor, Tokens parameter, const Layout& layout)
   return is_read_in_place(layout) ? "" : private_copy(type, layout, parameter.back(), pointer);
 }
 
-bool could_notice_pieces(std::string_view token) {
-  return mentions_range_function(token) || !included_file(token).empty();
-}
-
 }  // namespace
 
 bool is_read_in_place(const Layout& layout) { return holds(layout, needs_packing); }
@@ -156,7 +112,7 @@ std::optional<std::string> with_routed_parameters(std::string_view source, std::
   for (const FunctionText* function : editor.definitions()) {
     std::string entry = "{";
     std::set<std::string> seen;
-    for (const Tokens parameter : function->each_parameter()) {
+    for (const Tokens parameter : list_items(function->parameters)) {
       const std::string name(parameter.back());
       if (!parameters.contains(name) || parameter.size() < 2 ||
           !std::ranges::all_of(parameter, is_word)) {
@@ -175,24 +131,15 @@ std::optional<std::string> with_routed_parameters(std::string_view source, std::
   return editor.result();
 }
 
-bool notices_pieces(std::string_view source, std::string_view kernel) {
-  const Editor editor(source, kernel);
-  return std::ranges::any_of(editor.tokens(), [&](std::string_view token) {
-    return could_notice_pieces(token) && !editor.is_in_other_kernel(token);
-  });
-}
-
-std::optional<std::string> with_range_parameters(std::string_view source, std::string_view kernel) {
+std::optional<std::string> with_range_parameters(std::string_view source, std::string_view kernel,
+                                                 std::span<const std::string_view> calls) {
   Editor editor(source, kernel);
   if (!editor.can_change_signature()) return std::nullopt;
-  for (const std::string_view token : editor.tokens()) {
-    // The groups at the edge are smaller.
-    if (token == "reqd_work_group_size") editor.replace(token, "work_group_size_hint");
-    if (!could_notice_pieces(token) || editor.is_in_other_kernel(token)) continue;
-    if (is_directive(token) || !editor.is_in_own_body(token)) return std::nullopt;
-    editor.replace(token, fmt::format("clabi_{}", token));
-  }
   for (const FunctionText* function : editor.definitions()) {
+    for (const std::string_view token : function->body) {
+      if (std::ranges::count(calls, token) > 0)
+        editor.replace(token, fmt::format("clabi_{}", token));
+    }
     const Tokens list = function->parameters;
     const bool says_void = list.size() == 3 && list[1] == "void";
     if (says_void) editor.replace(list[1], "");

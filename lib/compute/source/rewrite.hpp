@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -29,14 +30,10 @@ using RoutedParameters = std::map<std::string, const Layout*>;
 std::optional<std::string> with_routed_parameters(std::string_view source, std::string_view kernel,
                                                   const RoutedParameters& parameters);
 
-/// Whether a launch of `kernel` in several pieces could tell that it is not one.
-bool notices_pieces(std::string_view source, std::string_view kernel);
-
-/// Adds two last parameters, the whole range and the group size as uint4, from which the kernel
-/// then answers get_global_size and its kin. Nothing if other functions or files may call those.
-std::optional<std::string> with_range_parameters(std::string_view source, std::string_view kernel);
-
-/// The macros that such a source needs ahead of it.
-extern const std::string_view range_macros;
+/// Adds two last parameters, the whole range and the group size as `uint4 clabi_items` and
+/// `uint4 clabi_group`, and puts "clabi_" before each of `calls` in the kernel's body. Nothing if
+/// the kernel is not spelled out in `source`, or is also called.
+std::optional<std::string> with_range_parameters(std::string_view source, std::string_view kernel,
+                                                 std::span<const std::string_view> calls);
 
 }  // namespace clabi::detail

@@ -46,23 +46,6 @@ std::size_t token_length(std::string_view text) {
   return std::max<std::size_t>(1, static_cast<std::size_t>(end - text.begin()));
 }
 
-/// From the opening bracket at `start` through its partner, or to the end if it has none.
-Tokens bracketed(Tokens tokens, std::size_t start, std::string_view close) {
-  int depth = 0;
-  for (std::size_t i = start; i < tokens.size(); ++i) {
-    if (tokens[i] == tokens[start]) ++depth;
-    if (tokens[i] == close && --depth == 0) return tokens.subspan(start, i + 1 - start);
-  }
-  return tokens.subspan(start);
-}
-
-std::size_t past_attributes(Tokens tokens, std::size_t i) {
-  while (i + 1 < tokens.size() && (is_directive(tokens[i]) || tokens[i] == "__attribute__")) {
-    i += is_directive(tokens[i]) ? 1 : 1 + bracketed(tokens, i + 1, ")").size();
-  }
-  return i;
-}
-
 bool is_kernel_word(std::string_view token) { return token == "kernel" || token == "__kernel"; }
 
 }  // namespace
@@ -85,20 +68,36 @@ std::string_view included_file(std::string_view token) {
   return pieces.size() > 2 ? pieces[1] : token;
 }
 
-bool FunctionText::says_kernel() const { return std::ranges::any_of(prefix, is_kernel_word); }
+Tokens bracketed(Tokens tokens, std::size_t start) {
+  const std::string_view open = tokens[start];
+  const std::string_view close = open == "{" ? "}" : open == "[" ? "]" : ")";
+  int depth = 0;
+  for (std::size_t i = start; i < tokens.size(); ++i) {
+    if (tokens[i] == open) ++depth;
+    if (tokens[i] == close && --depth == 0) return tokens.subspan(start, i + 1 - start);
+  }
+  return tokens.subspan(start);
+}
 
-std::vector<Tokens> FunctionText::each_parameter() const {
-  std::vector<Tokens> each;
+std::vector<Tokens> list_items(Tokens list) {
+  std::vector<Tokens> items;
   std::size_t start = 1;
-  for (std::size_t i = 1; i < parameters.size(); ++i) {
-    if (parameters[i] == "(") {
-      i += bracketed(parameters, i, ")").size() - 1;
-    } else if (parameters[i] == "," || parameters[i] == ")" || is_directive(parameters[i])) {
-      if (i > start) each.push_back(parameters.subspan(start, i - start));
+  for (std::size_t i = 1; i < list.size(); ++i) {
+    if (list[i] == "(" || list[i] == "{" || list[i] == "[") {
+      i += bracketed(list, i).size() - 1;
+    } else if (list[i] == "," || i + 1 == list.size() || is_directive(list[i])) {
+      if (i > start) items.push_back(list.subspan(start, i - start));
       start = i + 1;
     }
   }
-  return each;
+  return items;
+}
+
+std::size_t past_attributes(Tokens tokens, std::size_t i) {
+  while (i + 1 < tokens.size() && (is_directive(tokens[i]) || tokens[i] == "__attribute__")) {
+    i += is_directive(tokens[i]) ? 1 : 1 + bracketed(tokens, i + 1).size();
+  }
+  return i;
 }
 
 std::vector<FunctionText> find_functions(Tokens tokens) {
@@ -110,11 +109,11 @@ std::vector<FunctionText> find_functions(Tokens tokens) {
     std::size_t name = past_attributes(tokens, i + 1);
     if (name < tokens.size() && is_kernel_word(tokens[name])) ++name;
     if (name + 1 >= tokens.size() || !is_word(tokens[name]) || tokens[name + 1] != "(") continue;
-    const Tokens parameters = bracketed(tokens, name + 1, ")");
+    const Tokens parameters = bracketed(tokens, name + 1);
     const std::size_t next = past_attributes(tokens, name + 1 + parameters.size());
     if (next >= tokens.size() || (tokens[next] != "{" && tokens[next] != ";")) continue;
     functions.push_back({tokens.subspan(start, name - start), tokens[name], parameters,
-                         tokens[next] == "{" ? bracketed(tokens, next, "}") : Tokens{}});
+                         tokens[next] == "{" ? bracketed(tokens, next) : Tokens{}});
   }
   return functions;
 }

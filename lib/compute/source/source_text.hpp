@@ -20,20 +20,28 @@ bool is_word(std::string_view token);
 /// What an #include directive names, without its brackets. Empty for any other token.
 std::string_view included_file(std::string_view token);
 
-/// A function that returns void.
+/// Whether nothing lies between two tokens in their text.
+inline bool touch(std::string_view first, std::string_view second) {
+  return first.data() + first.size() == second.data();
+}
+
+/// From the opening bracket at `start` through its partner, or to the end if it has none.
+Tokens bracketed(Tokens tokens, std::size_t start);
+/// What a pair of brackets holds, split at commas and directives.
+std::vector<Tokens> list_items(Tokens list);
+/// The index of the first token from `i` on that is no attribute or directive.
+std::size_t past_attributes(Tokens tokens, std::size_t i);
+
 struct FunctionText {
-  /// All before the name, from the end of the declaration before.
+  /// The tokens before the name, from the end of the declaration before.
   Tokens prefix;
   std::string_view name;
   /// Both include their brackets. A prototype has no body.
   Tokens parameters;
   Tokens body;
-
-  bool says_kernel() const;
-  /// Split at commas and directives.
-  std::vector<Tokens> each_parameter() const;
 };
 
+/// The functions that return void, which all kernels do.
 std::vector<FunctionText> find_functions(Tokens tokens);
 
 }  // namespace clabi::detail

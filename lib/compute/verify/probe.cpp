@@ -4,11 +4,13 @@
 
 #include <cstring>
 
+#include "clabi/error.hpp"
 #include "compute/state.hpp"
 #include "compute/status.hpp"
 #include "compute/verify/probe_source.hpp"
 #include "layout/leaves.hpp"
 #include "layout/scalars.hpp"
+#include "support/parse_number.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -95,7 +97,7 @@ Probe::Probe(Device device, const Source& declarations, std::vector<ProbeParamet
     : device_(std::move(device)), parameters_(std::move(parameters)) {
   program_ = build(device_, {declarations.text + "\n#line 1 \"clabi-probe.cl\"\n" +
                                  measuring_kernel(parameters_) + twin_kernel(parameters_),
-                             declarations.flags});
+                             declarations.flags + " -D CLABI_PROBE"});
 }
 
 std::vector<Layout> Probe::measure() const {
@@ -161,6 +163,32 @@ std::vector<std::optional<std::string>> Probe::send() const {
     arrived += sent.leaves.size();
   }
   return faults;
+}
+
+std::vector<std::uint64_t> evaluate(const Device& device, const Source& source,
+                                    const std::string& statements, std::size_t count) {
+  const Source probe{
+      fmt::format("{}\nkernel void clabi_evaluate(global ulong* clabi_report) {{\n{}}}\n",
+                  source.text, statements),
+      source.flags};
+  const DiskCache cache;
+  const auto key = cache_key("values", device, probe);
+  std::vector<std::uint64_t> words;
+  if (const auto kept = key ? cache.find(*key) : std::nullopt) {
+    for (const std::string& word : *kept)
+      words.push_back(parse_integer<std::uint64_t>(word).value_or(0));
+    if (words.size() == count) return words;
+  }
+  try {
+    cl::Kernel kernel = make_kernel(build(device, probe), "clabi_evaluate");
+    words = run(device, kernel, 0, count);
+  } catch (const BuildError&) {
+    return {};
+  }
+  DiskCache::Fields fields;
+  for (const std::uint64_t word : words) fields.push_back(std::to_string(word));
+  if (key) cache.store(*key, fields);
+  return words;
 }
 
 }  // namespace clabi::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,5 +40,10 @@ class Probe {
   std::vector<ProbeParameter> parameters_;
   cl::Program program_;
 };
+
+/// The `count` words that `statements` write through `*clabi_report++`, in a kernel that follows
+/// `source`. They are kept in the disk cache. The result is empty if that kernel does not build.
+std::vector<std::uint64_t> evaluate(const Device& device, const Source& source,
+                                    const std::string& statements, std::size_t count);
 
 }  // namespace clabi::detail

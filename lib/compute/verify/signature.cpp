@@ -7,19 +7,14 @@
 
 #include "clabi/error.hpp"
 #include "compute/program/program_state.hpp"
-#include "compute/source/source_text.hpp"
-#include "layout/leaves.hpp"
 #include "layout/scalars.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
 namespace {
 
 using Kind = Parameter::Kind;
-
-bool is_image(const Parameter& parameter) {
-  return parameter.kind == Kind::image2d || parameter.kind == Kind::image3d;
-}
 
 /// The parameter that the C++ type stands for, with its element's type as `type`.
 DeclaredParameter counterpart(const Parameter& parameter, const Declarations& declarations) {
@@ -89,14 +84,9 @@ bool is_alias_of(const ProgramState& program, std::string_view type,
     if (name.starts_with("half") && name != "half") continue;  // it may not exist
     tests.push_back(fmt::format("__builtin_types_compatible_p({}, {})", type, name));
   }
-  try {
-    build_or_load(program.device(),
-                  program.complete(fmt::format("{}\ntypedef char clabi_types_agree[{} ? 1 : -1];",
-                                               program.text(), fmt::join(tests, " || "))));
-    return true;
-  } catch (const BuildError&) {
-    return false;
-  }
+  const std::string test = fmt::format("{}\ntypedef char clabi_types_agree[{} ? 1 : -1];",
+                                       program.text(), fmt::join(tests, " || "));
+  return try_build(program.device(), program.complete(test)).has_value();
 }
 
 bool types_agree(const ProgramState& program, const Parameter& host,
@@ -116,30 +106,6 @@ bool types_agree(const ProgramState& program, const Parameter& host,
   // A hand-written struct may have any name. Its members are compared next.
   if (program.is_hand_written() && layout.kind == Layout::Kind::structure) return true;
   return is_alias_of(program, spelled_element_type(device), names);
-}
-
-/// Reading or writing an image with the function for another type gives garbage, and no error.
-void check_image_functions(const ProgramState& program, const Signature& signature,
-                           std::size_t index) {
-  const Parameter& image = signature.host[index];
-  const Scalar scalar = image.layout->scalar;
-  const std::string_view suffix = is_floating(scalar)         ? "f"
-                                  : is_signed_integer(scalar) ? "i"
-                                                              : "ui";
-  const std::vector<std::string_view> tokens = tokenize(program.text());
-  for (const FunctionText& function : find_functions(tokens)) {
-    for (std::size_t i = 0; function.name == signature.kernel && i + 2 < function.body.size();
-         ++i) {
-      const std::string_view call = function.body[i];
-      const std::string_view stem = image.reads_image ? "read_image" : "write_image";
-      if (!call.starts_with(stem) || function.body[i + 2] != signature.device[index].name) continue;
-      const std::string_view used = call.substr(stem.size());
-      if (used == suffix || (used != "f" && used != "i" && used != "ui")) continue;
-      throw LayoutError(fmt::format("{} has pixels of {}, for which {} gives garbage; use {}{}",
-                                    signature.describe(index), describe_type(*image.layout), call,
-                                    stem, suffix));
-    }
-  }
 }
 
 }  // namespace
@@ -175,12 +141,12 @@ void check_signature(const ProgramState& program, const Signature& signature) {
     const bool same_space =
         device.space == expected.space && (device.is_const || !expected.is_const);
     if (!same_space || !types_agree(program, host, device)) {
-      throw LayoutError(fmt::format(
+      throw LayoutError(failure(
+          "signature_mismatch",
           "{} is `{}` in OpenCL C, but its C++ type stands for `{}`. Check the order of the "
           "arguments, or use {}",
           signature.describe(i), spelled(device), spelled(expected), advice_for(device)));
     }
-    if (is_image(host)) check_image_functions(program, signature, i);
   }
 }
 

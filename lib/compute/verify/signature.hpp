@@ -19,6 +19,10 @@ struct Signature {
   std::string describe(std::size_t index) const;
 };
 
+inline bool is_image(const Parameter& parameter) {
+  return parameter.kind == Parameter::Kind::image2d || parameter.kind == Parameter::Kind::image3d;
+}
+
 /// What a parameter holds or points to, without "struct" or the like.
 std::string element_type(const DeclaredParameter& parameter);
 /// The same type as the driver spells it.

@@ -13,6 +13,7 @@
 #include "compute/verify/probe_source.hpp"
 #include "layout/compare.hpp"
 #include "layout/leaves.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -77,9 +78,10 @@ class Verifier {
 
  private:
   [[noreturn]] void fail(const std::vector<std::string>& faults, std::string_view advice) const {
-    throw LayoutError(fmt::format(
-        "the arguments of kernel {} would not arrive intact on {}:\n  {}\n{}", signature_.kernel,
-        program_.device().description(), fmt::join(faults, "\n  "), advice));
+    throw LayoutError(failure("layout_mismatch",
+                              "the arguments of kernel {} would not arrive intact on {}:\n  {}\n{}",
+                              signature_.kernel, program_.device().description(),
+                              fmt::to_string(fmt::join(faults, "\n  ")), advice));
   }
 
   Probe make_probe() const {
@@ -133,18 +135,20 @@ class Verifier {
 void require_support(const DeviceInfo& info, const Layout& layout) {
   const auto device = [&] { return fmt::format("{} ({})", info.name, info.platform); };
   if (info.little_endian != (std::endian::native == std::endian::little)) {
-    throw LayoutError(fmt::format(
-        "{} has another byte order than the host, so no number would arrive intact; choose "
-        "another device",
-        device()));
+    throw LayoutError(
+        failure("byte_order",
+                "{} has another byte order than the host, so no number would arrive intact; choose "
+                "another device",
+                device()));
   }
   const auto is_double = [](const Layout& part) { return part.scalar == Scalar::f64; };
   if (info.has_double || !holds(layout, is_double)) return;
   const std::vector<Leaf> leaves = leaves_of(layout);
   const std::string& path = std::ranges::find(leaves, Scalar::f64, &Leaf::scalar)->path;
-  throw LayoutError(fmt::format(
-      "{}{}{} needs double precision, which {} lacks; use float or choose another device",
-      describe_type(layout), path.empty() ? "" : ".", path, device()));
+  throw LayoutError(
+      failure("no_double",
+              "{}{}{} needs double precision, which {} lacks; use float or choose another device",
+              describe_type(layout), path.empty() ? "" : ".", path, device()));
 }
 
 std::vector<Route> verified_routes(const ProgramState& program, const Signature& signature,

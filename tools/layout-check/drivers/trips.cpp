@@ -87,7 +87,8 @@ std::string fix_for(Outcome outcome, const ArgumentList& list) {
   if (!by_value) return "the layouts agree, so suspect the driver; try a newer one";
   const char* const buffer = "pass the struct in a buffer, or launch through clabi, which does so";
   if (outcome == Outcome::refused)
-    return std::string("spell out all padding as members, or ") + buffer;
+    return std::string("if the struct ends in padding, declare that as a last member; or ") +
+           buffer;
   if (outcome != Outcome::crashed) return buffer;
   return std::string("copy the struct to a private variable before indexing its arrays, or ") +
          buffer;

@@ -20,5 +20,7 @@ def test_quoted_code_is_in_an_example():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
+    # A C++ lambda looks like a link.
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -25,9 +25,10 @@ INLINE void measureCells(Sampler* s, const Domain* d);
 // Prefetches what loadCell() will read.
 INLINE void requestCell(const Sampler* s, const Domain* d, uint lane);
 
+// Gives the position of the last aim, in a form that is good only for sampling the cell held.
+INLINE Position aimedAt(const Sampler* s);
 // The position is in the cell held. Past its faces, that cell's polynomial goes on.
 INLINE Vec velocityAt(const Sampler* s, const Domain* d, Position p);
-INLINE Vec velocityAtAim(const Sampler* s, const Domain* d);
 // Gives the square of a velocity's length in the unit of length.
 INLINE Real speedSquaredOf(const Sampler* s, const Domain* d, Vec velocity);
 

@@ -82,16 +82,19 @@ void Ranks::trace_into(PieceSink& sink, Tracer& tracer, std::span<const Point> s
   // Every rank must count its lines if any rank has a hook for the warnings.
   if (!communicator_->any(!seeds.empty() && clabi::detail::hears_warnings(options)))
     return detail::share_seeds(*communicator_, sink, tracer, seeds, options);
-  const auto leader = [&]() -> const clabi::detail::DeviceTracer& {
-    return clabi::detail::TracerAccess::team(tracer).leader();
+  const auto team = [&]() -> clabi::detail::Team& {
+    return clabi::detail::TracerAccess::team(tracer);
   };
   std::optional<CountingPieceSink> counting;
   together([&] {
-    counting.emplace(sink, LineCounter(leader().field().grid(), options.ends_only, seeds.size()));
+    counting.emplace(sink,
+                     LineCounter(team().leader().field().grid(), options.ends_only, seeds.size()));
+    team().take_not_followed(options);
   });
   detail::share_seeds(*communicator_, *counting, tracer, seeds, options);
+  together([&] { counting->counter.add_not_followed(team().take_not_followed(options)); });
   const Tally total = sum_over_ranks(*communicator_, counting->counter.tally());
-  together([&] { clabi::detail::diagnose(total, leader(), seeds, options); });
+  together([&] { clabi::detail::diagnose(total, team().leader(), seeds, options); });
 }
 
 std::unique_ptr<PieceSink> Ranks::open_line_file(const std::filesystem::path& path,

@@ -54,6 +54,8 @@ class DeviceTracer {
              const std::function<void(Streamlines)>& deliver);
   /// Brings the summaries of lines that this tracer has left on the device to the host.
   std::vector<LineSummary> read_summaries(const DeviceStreamlines& lines) const;
+  /// As BatchTracer::take_not_followed.
+  std::size_t take_not_followed() { return batches_.take_not_followed(); }
   /// As Tracer::explain.
   std::vector<std::string> explain(const Point& seed, const TraceOptions& options);
 

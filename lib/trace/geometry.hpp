@@ -73,6 +73,9 @@ class Geometry {
   virtual Box to_kernel(const Box& world, const Periods& periods) const = 0;
   /// Says whether the kernel can find the cell of any sample, so that steps need not end on faces.
   virtual bool lets_steps_cross_cells(const Periods& periods) const = 0;
+  /// Says whether such steps could pass a wall or a slow layer unseen. The first call may read the
+  /// field through. `between` may throw.
+  virtual bool has_steep_cells(const std::function<void()>& /*between*/) { return true; }
 
   virtual void place_seeds(const Periods& periods, std::span<const Point> seeds,
                            std::span<Place> places) const = 0;

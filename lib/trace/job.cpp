@@ -21,17 +21,24 @@ bool has_long_steps(const GenerationParameters& p) {
   return p.fixedTimeStep > 0 || p.maxStepSize > 1;
 }
 
-void choose_stepping(Job& job, const Geometry& geometry) {
-  const GeometryFacts facts = geometry.facts();
+bool goes_cell_by_cell(const Job& job, Geometry& geometry) {
+  const GenerationParameters& p = job.parameters;
+  if (!geometry.lets_steps_cross_cells(job.periods)) return true;
+  if (geometry.facts().may_be_invalid && has_long_steps(p)) return true;
+  if (stepping_of(p) != Stepping::adaptive) return false;
+  // Adaptive steps cross cells only if their limits ask for that, and no wall forbids it.
+  return (p.minStepSize <= 0.05F && p.maxStepSize <= 1) ||
+         geometry.has_steep_cells([&] { heed_cancel(job.is_cancelled); });
+}
+
+void choose_stepping(Job& job, Geometry& geometry) {
   const GenerationParameters& p = job.parameters;
   Variant& variant = job.variant;
   variant.stepping = stepping_of(p);
-  variant.paged = facts.is_paged;
+  variant.cellwise = goes_cell_by_cell(job, geometry);
   const bool adapts = variant.stepping == Stepping::adaptive;
-  // Adaptive steps go cell by cell unless their limits leave no room for that.
-  const bool fits_cells = adapts && p.minStepSize <= 0.05F && p.maxStepSize <= 1;
-  variant.cellwise = !geometry.lets_steps_cross_cells(job.periods) || fits_cells ||
-                     (facts.may_be_invalid && has_long_steps(p));
+  const GeometryFacts facts = geometry.facts();
+  variant.paged = facts.is_paged;
   variant.masked = facts.may_be_invalid && variant.cellwise;
   variant.guarded = facts.may_be_invalid && !variant.cellwise;
   // A substep that passes a face must reach just a little into the next cell, however thin that is.
@@ -61,10 +68,11 @@ Job make_job(const TraceOptions& options, Geometry& geometry) {
   job.attributes = find_attributes(options.attributes, geometry.field());
   const double longest_step =
       std::max({options.step, options.min_step, options.max_step}).value_or(1);
-  if ((options.time_step || longest_step > 1) && !geometry.facts().is_surveyed) {
+  const bool skips_faces = options.time_step || longest_step > 1 || options.min_step > 0.05;
+  if (skips_faces && !geometry.facts().is_surveyed) {
     tell(options, note("field_surveyed",
-                       "the whole field is read through once, since a time step or steps of more "
-                       "than a cell must know of any invalid value"));
+                       "the whole field is read through once, since a time step or long steps "
+                       "must know of any invalid value or wall"));
     geometry.survey([&] { heed_cancel(job.is_cancelled); });
   }
   job.min_speed = options.min_speed;

@@ -26,12 +26,14 @@ struct CountingSink : LineSink {
 
 /// Runs `trace`, and diagnoses the lines that it adds to the counter. The counter is null if nobody
 /// would hear the warnings.
-void with_diagnosis(const detail::DeviceTracer& leader, std::span<const Point> seeds,
-                    const TraceOptions& options,
+void with_diagnosis(detail::Team& team, std::span<const Point> seeds, const TraceOptions& options,
                     const std::function<void(detail::LineCounter*)>& trace) {
   if (seeds.empty() || !detail::hears_warnings(options)) return trace(nullptr);
+  const detail::DeviceTracer& leader = team.leader();
   detail::LineCounter counter(leader.field().grid(), options.ends_only, seeds.size());
+  team.take_not_followed(options);
   trace(&counter);
+  counter.add_not_followed(team.take_not_followed(options));
   detail::diagnose(counter.tally(), leader, seeds, options);
 }
 
@@ -89,7 +91,7 @@ std::vector<std::string> Tracer::explain(const Point& seed, const TraceOptions& 
 
 void Tracer::trace_into(Streamlines& lines, std::span<const Point> seeds,
                         const TraceOptions& options) {
-  with_diagnosis(team_->leader(), seeds, options, [&](detail::LineCounter* counter) {
+  with_diagnosis(*team_, seeds, options, [&](detail::LineCounter* counter) {
     team_->trace(lines, seeds, options);
     if (counter != nullptr) counter->add(lines);
   });
@@ -98,14 +100,14 @@ void Tracer::trace_into(Streamlines& lines, std::span<const Point> seeds,
 void Tracer::trace_into(DeviceStreamlines& lines, std::span<const Point> seeds,
                         const TraceOptions& options) {
   detail::DeviceTracer& leader = team_->leader();
-  with_diagnosis(leader, seeds, options, [&](detail::LineCounter* counter) {
+  with_diagnosis(*team_, seeds, options, [&](detail::LineCounter* counter) {
     leader.trace(lines, seeds, leader.job_for(options));
     if (counter != nullptr) counter->add(leader.read_summaries(lines));
   });
 }
 
 void Tracer::trace_into(LineSink& sink, std::span<const Point> seeds, const TraceOptions& options) {
-  with_diagnosis(team_->leader(), seeds, options, [&](detail::LineCounter* counter) {
+  with_diagnosis(*team_, seeds, options, [&](detail::LineCounter* counter) {
     if (counter == nullptr) return team_->trace(sink, seeds, options);
     CountingSink counting(sink, *counter);
     team_->trace(counting, seeds, options);

@@ -4,7 +4,7 @@
 INLINE bool isReversed(Round round, Chunk chunk) { return round.hasBoth && isBackward(chunk.id); }
 
 kernel void summarizeLines(Batch batch, global const LineEnd* ends, global LineSummary* summaries,
-                           global uint* pointCounts) {
+                           global uint* pointCounts, global uint* notFollowed) {
   const uint seed = get_global_id(0);
   if (seed >= batch.seedCount) return;
   LineEnd forward = {0}, backward = {0};
@@ -14,6 +14,7 @@ kernel void summarizeLines(Batch batch, global const LineEnd* ends, global LineS
     backward.steps = 0;
     backward.reason = CLOSED_LOOP;
   }
+  if (forward.reason == NOT_FOLLOWED || backward.reason == NOT_FOLLOWED) atomic_inc(notFollowed);
   const uint steps = backward.steps + forward.steps, most = batch.endsOnly ? 1 : UINT_MAX;
   const LineSummary summary = {batch.hasForward ? min(backward.steps, most) : 0, steps,
                                publicReason(forward.reason), publicReason(backward.reason)};

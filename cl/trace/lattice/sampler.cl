@@ -140,17 +140,14 @@ INLINE Mask holdsInvalid(const Sampler* s) {
   return !(fabs(middle.x + middle.y + middle.z) < INFINITY);
 }
 
-INLINE Vec velocityAtOffset(const Sampler* s, const Domain* d, Vec offset) {
-  const Vec stored = interpolate(&s->cells, offset);
-  return ISOTROPIC && COPIED_FIELD ? stored : times(stored, toCells(&s->metric, d));
+INLINE Position aimedAt(const Sampler* s) {
+  const Position p = {s->corner, s->within};
+  return p;
 }
 
 INLINE Vec velocityAt(const Sampler* s, const Domain* d, Position p) {
-  return velocityAtOffset(s, d, p.offset);
-}
-
-INLINE Vec velocityAtAim(const Sampler* s, const Domain* d) {
-  return velocityAtOffset(s, d, s->within);
+  const Vec stored = valueAt(s, p);
+  return ISOTROPIC && COPIED_FIELD ? stored : times(stored, toCells(&s->metric, d));
 }
 
 INLINE Real speedSquaredOf(const Sampler* s, const Domain* d, Vec velocity) {

@@ -61,7 +61,7 @@ INLINE Real timeBySpeed(const Step* step, Real t) {
   return t * larger(fine + (fine - timeAcross(first, end)) / 3, fine / 2);
 }
 
-INLINE Real timePartWay(const Step* step, Real t, bool isWhole) {
+INLINE Real timeOnCurve(const Step* step, Real t, bool isWhole) {
   const Real size = fabs(step->size);
   if (STEPPING == FIXED_TIME) return t * size;
   const Real first = step->k[0].time, last = step->k[AT_END].time;
@@ -74,6 +74,29 @@ INLINE Real timePartWay(const Step* step, Real t, bool isWhole) {
   return time * size;
 }
 
+// The result leaves out any part of the step that lies past a slow face.
+INLINE Real timePartWay(const Step* step, Real t, bool isWhole) {
+  if (!CELLWISE || !anyLane(step->meetsSlowFace)) return timeOnCurve(step, t, isWhole);
+  const Real part = step->meetsSlowFace ? smaller(t, step->partToSlowFace) : t;
+  const Real toFace = part / step->partToSlowFace, first = 1 / step->k[0].time;
+  const Real last = (1 - toFace) * first + toFace / step->onSlowFace.time;
+  return step->isStraight ? part * fabs(step->size) * timeAcross(first, last)
+                          : timeOnCurve(step, part, isWhole);
+}
+
+// Gives the time for all that is taken of a step, at whose end the slope is `next`. Past a slow
+// face the speed rises again, and that short way takes as long as the way there.
+INLINE Real timeTaken(const Step* step, Real t, bool isWhole, Slope next) {
+  const Real time = timePartWay(step, t, isWhole);
+  if (!CELLWISE || !anyLane(step->meetsSlowFace)) return time;
+  const Slope face = step->onSlowFace;
+  const Real past = larger(t - step->partToSlowFace, (Real)0) * fabs(step->size);
+  const Real rise = sqrt(next.speedSquared / face.speedSquared);
+  // A line that meets a wall there would take for ever.
+  return step->meetsSlowFace & (rise > 0) ? time + past * face.time * timeAcross(1, rise) : time;
+}
+
 #else
 #define timePartWay(step, t, isWhole) ((Real)0)
+#define timeTaken(step, t, isWhole, next) ((Real)0)
 #endif

@@ -56,23 +56,49 @@ INLINE Mask meetStillFace(const Sampler* s, const Domain* d, const Limits* limit
   const Slope first = step->k[0];
   where &= (inner(first.cells, step->k[AT_END - 1].cells) < 0) |
            (inner(first.cells, step->k[AT_END].cells) < 0);
+  if (MEASURED) step->isStraight = 0;
   if (STEPPING == FIXED_TIME || !anyLane(where)) return 0;
   const Vec heading = scaled(step->size, first.cells);
   const Real way = wayToFace(d, start, heading, 1e-6f, 2);
   const Position onFace = intoOwnCell(d, movedBy(start, way, heading), 0);
   const Slope there = slopeAt(s, d, onFace);
-  // Solvers leave rounding errors on walls: a millionth of the speed a cell away, or less.
+  // Solvers leave rounding errors on walls: a float's rounding of the speed a cell away.
   const Real distance = larger(way * fabs(step->size), (Real)1e-6f);
   const Real speed = sqrt(there.speedSquared);
-  const Mask isWall = speed * distance <= 1e-6f * (sqrt(first.speedSquared) - speed);
+  const Mask isWall = speed * distance <= 2e-7f * (sqrt(first.speedSquared) - speed);
   where &= (way < 2) & (isWall | (inner(first.cells, there.cells) > 0.5f));
   const Real part = smaller(isWall ? way : way + limits->leastSubstep / fabs(step->size), (Real)1);
 #pragma unroll
   for (int i = 1; i < SLOPES; ++i) step->k[i] = chooseSlope(where, first, step->k[i]);
   step->move = choose(where, heading, step->move);
   step->part = where ? part : step->part;
+  if (MEASURED) step->isStraight = where & !isWall;
   const Mask arrives = where & isWall & (way <= 1);
   step->end = choosePosition(arrives, onFace,
                              choosePosition(where, movedBy(start, part, heading), step->end));
   return arrives;
 }
+
+#if MEASURED
+
+// A step ends a little past its face, where its own cell's polynomial is wrong. That matters to the
+// time if the speed falls by much of itself within that short way.
+INLINE void findSlowFace(const Sampler* s, const Domain* d, const Limits* limits, Position start,
+                         Step* step) {
+  const Real first = step->k[0].time, last = step->k[AT_END].time;
+  const Mask slows = (last - first) * cellSlack(limits) > first * fabs(step->size);
+  step->meetsSlowFace = step->isStraight | (slows & isBeyondOwnCell(d, step->end, 0));
+  if (!anyLane(step->meetsSlowFace)) return;
+  const Vec heading = scaled(step->size, step->k[0].cells);
+  const Real part = step->isStraight
+                        ? smaller(wayToFace(d, start, heading, 0, 1), step->part)
+                        : approachToFace(d, start, step->move, heading, heading, 0).part;
+  // The position is aimed a little past the face, so that rounding leaves it exactly there.
+  const Position onFace = partWay(start, step, part + 1e-6f / fabs(step->size));
+  step->partToSlowFace = larger(part, (Real)FLT_MIN);
+  step->onSlowFace = slopeAt(s, d, intoOwnCell(d, onFace, 0));
+}
+
+#else
+#define findSlowFace(s, d, limits, start, step)
+#endif

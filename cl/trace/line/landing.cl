@@ -34,8 +34,18 @@ INLINE Mask land(const Domain* d, const Limits* limits, Line* line) {
   return moved;
 }
 
+// A fixed step that stalled has met a sink only if the flow comes to rest within a few steps.
+INLINE void confirmSinks(const Sampler* s, const Domain* d, const Limits* limits, Line* line) {
+  const Mask hasStalled = line->reason == NOT_FOLLOWED;
+  if (!anyLane(hasStalled)) return;
+  const LinearFlow flow = linearFlowAt(s, d, CELLWISE ? line->position : aimedAt(s), line->stride);
+  const Mask rests = comesToRest(&flow, hasStalled, 4 * limits->firstStep);
+  line->reason = rests ? (Integer)STAGNANT : line->reason;
+}
+
 // Says which of the lines that have ended gain one more point.
-INLINE Mask finish(const Domain* d, const Limits* limits, Line* line) {
+INLINE Mask finish(const Sampler* s, const Domain* d, const Limits* limits, Line* line) {
+  if (STEPPING == FIXED_LENGTH) confirmSinks(s, d, limits, line);
   Mask gained =
       SUBSTEPS ? (line->reason != RUNNING) & (line->reason != VACANT) & (line->covered > 0) : 0;
   if (anyLane(line->reason == OVERSHOT)) gained |= land(d, limits, line);

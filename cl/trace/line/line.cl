@@ -15,6 +15,12 @@
 // Some step may be cut short while the line goes on, or before it lands.
 #define CUTS (CELLWISE || LOOPS)
 
+// After this many tiny steps the flow may be stiff, and it is taken to be once a step has stalled.
+#define MAY_BE_STIFF 64
+#define IS_STIFF 65
+// Stiff flow gets exponential steps.
+#define FOLLOWS_STIFF (CELLWISE && STEPPING == ADAPTIVE)
+
 // A compensated sum stays exact over millions of steps.
 typedef struct {
   Real value, excess;
@@ -40,8 +46,8 @@ typedef struct {
   Integer reason;
   // The substeps so far have covered this much of a fixed step.
   Real covered;
-  // This many steps in a row were tiny and turned sharply.
-  Integer tightTurns;
+  // This many adaptive steps in a row were tiny, up to MAY_BE_STIFF.
+  Integer tinySteps;
   Mask meetsWall;
   // The step that overshot would have entered an invalid cell.
   Mask isBlocked;
@@ -112,13 +118,36 @@ INLINE Mask cutAtGates(Line* line) {
   return atSeed | elsewhere;
 }
 
+INLINE float tinyStep(const Limits* limits) { return fmax(limits->minStep, 0.005f); }
+
+// Ends the lines that have reached a sink, and replaces the steps of those in stiff flow. Says
+// which steps it replaced.
+INLINE Mask followStiffFlow(const Sampler* s, const Domain* d, const Limits* limits, Line* line) {
+  // A line that is yet to land must get the same step at each try.
+  const Mask suspects =
+      (line->tinySteps >= MAY_BE_STIFF) & ((line->reason == RUNNING) | (line->reason == OVERSHOT));
+  if (__builtin_expect(!anyLane(suspects), 1)) return 0;
+  const LinearFlow flow = linearFlowAt(s, d, line->position, line->stride);
+  // A tiny step takes a time in which stiff flow changes much.
+  const Mask isStiff = suspects & ((line->tinySteps == IS_STIFF) |
+                                   (0.4f * sqrt(squared(flow.velocity)) < tinyStep(limits)));
+  line->tinySteps = suspects & !isStiff ? (Integer)0 : line->tinySteps;
+  const Mask rests = comesToRest(&flow, isStiff, clamp(4 * limits->minStep, 1e-4f, 0.004f));
+  endWhere(line, rests, STAGNANT);
+  takeExponentialStep(s, d, limits, line->position, &flow, &line->step, isStiff & !rests);
+  return isStiff;
+}
+
 // Cuts the step, decides whether it stands, and ends the lines that cannot take it.
 INLINE void judgeStep(const Sampler* sampler, const Domain* d, const Limits* limits, Line* line) {
   Step* step = &line->step;
-  const Mask judged = !needsRedoing(limits, step->size, stepError(step));
+  Mask judged = !needsRedoing(limits, step->size, stepError(step));
+  const Mask isStiff = FOLLOWS_STIFF ? followStiffFlow(sampler, d, limits, line) : 0;
+  judged |= isStiff;
   if (CELLWISE) {
     cutAtFace(d, limits, line->position, step);
     line->meetsWall = meetStillFace(sampler, d, limits, line->position, step, judged);
+    findSlowFace(sampler, d, limits, line->position, step);
   } else if (CUTS) {
     step->part = 1;
   }
@@ -128,23 +157,31 @@ INLINE void judgeStep(const Sampler* sampler, const Domain* d, const Limits* lim
       line->length.value + (lengthTaken(step) - line->length.excess) > lengthAboveLimit(limits);
   Mask fails = !(squared(step->move) + step->k[AT_END].speedSquared < INFINITY);
   if (GUARDED) fails |= line->clipsInvalid;
-  const Mask stalls = hasStalled(step, line->stride);
+  const Mask stalls = hasStalled(step, line->stride) & !isStiff;
   if (!isUsual(fails | stalls | overshoots)) {
     endWhere(line, judged & fails, INVALID_VALUE);
+    if (FOLLOWS_STIFF) {
+      line->tinySteps = judged & stalls ? (Integer)IS_STIFF : line->tinySteps;
+      judged &= !stalls;
+    }
+    const int stalled = STEPPING == FIXED_LENGTH ? NOT_FOLLOWED : STAGNANT;
     // A cut step's far part may be nonsense, so there a stall comes first.
-    if (CELLWISE) endWhere(line, judged & stalls, STAGNANT);
+    if (CELLWISE) endWhere(line, judged & stalls, stalled);
     endWhere(line, judged & overshoots, OVERSHOT);
-    endWhere(line, judged & stalls, STAGNANT);
+    endWhere(line, judged & stalls, stalled);
   }
   line->isAccepted = judged & (line->reason == RUNNING);
 }
 
-// Near a spiral's centre even the least steps cannot follow it in, and would circle for ever.
-INLINE void endIfCircling(Line* line, Mask moved, Slope next) {
-  const Mask isTight =
-      (fabs(line->stride) < 0.02f) & (inner(line->step.k[0].cells, next.cells) < 0.92f);
-  line->tightTurns = moved ? (isTight ? line->tightTurns + 1 : (Integer)0) : line->tightTurns;
-  endWhere(line, line->tightTurns >= 32, STAGNANT);
+INLINE void countTinySteps(const Limits* limits, Line* line, Mask moved) {
+  const Real size = fabs(line->stride);
+  const Mask isTiny = (size <= tinyStep(limits)) & (size < limits->maxStep);
+  const Integer count = line->tinySteps >= MAY_BE_STIFF ? (Integer)MAY_BE_STIFF
+                        : isTiny                        ? line->tinySteps + 1
+                                                        : (Integer)0;
+  line->tinySteps = moved ? count : line->tinySteps;
+  // The host traces each line that ends so again, cell by cell.
+  if (!FOLLOWS_STIFF) endWhere(line, line->tinySteps >= MAY_BE_STIFF, STAGNANT);
 }
 
 // Counts a substep toward its step, and says which steps are complete.
@@ -174,11 +211,11 @@ INLINE Mask advance(const Limits* limits, Line* line, Position end, Slope next) 
   const Mask moved = running & line->isAccepted;
   const Mask gained = SUBSTEPS ? coverSubstep(line, moved) : moved;
   addWhere(&line->length, moved, lengthTaken(step));
-  if (MEASURED) addWhere(&line->time, moved, timePartWay(step, CUTS ? step->part : 1, !CUTS));
+  if (MEASURED) addWhere(&line->time, moved, timeTaken(step, CUTS ? step->part : 1, !CUTS, next));
   line->steps += gained & 1;
   line->position = choosePosition(moved, end, line->position);
   if (STEPPING == ADAPTIVE) {
-    endIfCircling(line, moved, next);
+    countTinySteps(limits, line, moved);
     line->stride =
         running ? nextStride(limits, line->stride, step->size, stepError(step)) : line->stride;
   }

@@ -20,6 +20,13 @@ typedef struct {
   // The step is cut short at this fraction of the way, and `end` is there.
   Real part;
   Position end;
+  // The step runs straight, with its first slope, at a face where the flow nearly stops.
+  Mask isStraight;
+  // The step passes or nears such a face. It gets there after this part of its size, and finds this
+  // slope. Only the line's time depends on these.
+  Mask meetsSlowFace;
+  Real partToSlowFace;
+  Slope onSlowFace;
 } Step;
 
 INLINE Slope slopeOf(const Sampler* s, const Domain* d, Vec velocity) {
@@ -36,10 +43,6 @@ INLINE Slope slopeOf(const Sampler* s, const Domain* d, Vec velocity) {
 
 INLINE Slope slopeAt(const Sampler* s, const Domain* d, Position p) {
   return slopeOf(s, d, velocityAt(s, d, p));
-}
-
-INLINE Slope slopeAtAim(const Sampler* s, const Domain* d) {
-  return slopeOf(s, d, velocityAtAim(s, d));
 }
 
 INLINE Slope chooseSlope(Mask first, Slope a, Slope b) {

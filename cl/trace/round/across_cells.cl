@@ -9,7 +9,7 @@ INLINE void takeSlope(Bundle* bundles, int bundleCount, const Domain* d, const L
     stale |= lineBits(b, aim(&b->sampler, d, stagePosition(&line->step, line->position, stage)));
   }
   loadCells(bundles, d, limits, stale);
-  FOR_EACH(b) b->line.step.k[stage] = slopeAtAim(&b->sampler, d);
+  FOR_EACH(b) b->line.step.k[stage] = slopeAt(&b->sampler, d, aimedAt(&b->sampler));
 }
 
 // Finds the steps that clip an invalid cell's corner, which their own samples can miss.

@@ -32,14 +32,14 @@ typedef struct {
 
 INLINE void unparkExtras(Line* line, int lane, ParkedExtras from) {
   LANE(line->covered, lane) = from.covered;
-  INT_LANE(line->tightTurns, lane) = from.tightTurns;
+  INT_LANE(line->tinySteps, lane) = from.tinySteps;
   if (!MEASURED) return;
   LANE(line->time.value, lane) = from.time;
   LANE(line->time.excess, lane) = from.timeExcess;
 }
 
 INLINE ParkedExtras parkedExtras(const Line* line, int lane) {
-  ParkedExtras extras = {LANE(line->covered, lane), INT_LANE(line->tightTurns, lane)};
+  ParkedExtras extras = {LANE(line->covered, lane), INT_LANE(line->tinySteps, lane)};
   if (!MEASURED) return extras;
   extras.time = LANE(line->time.value, lane);
   extras.timeExcess = LANE(line->time.excess, lane);

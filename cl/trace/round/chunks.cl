@@ -20,11 +20,15 @@ INLINE size_t slotStart(Round round, uint slot) {
 
 #endif
 
-// The line has closed a loop through its seed, which makes its other half needless. This reason is
-// private, so its code lies far above the public ones.
+// These reasons are private, so their codes lie far above the public ones. With the first, the line
+// has closed a loop through its seed, which makes its other half needless.
 #define BACK_AT_SEED 255
+// The flow turned back within a fixed step, though it has no sink there.
+#define NOT_FOLLOWED 254
 
-INLINE uint publicReason(uint reason) { return reason == BACK_AT_SEED ? CLOSED_LOOP : reason; }
+INLINE uint publicReason(uint reason) {
+  return reason == BACK_AT_SEED ? CLOSED_LOOP : reason == NOT_FOLLOWED ? STAGNANT : reason;
+}
 
 // A half is one direction of a seed's line.
 INLINE uint halfId(uint seed, bool backward) { return 2 * seed + backward; }

@@ -31,7 +31,7 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
   loadOwnCells(bundles, bundleCount, d, limits);
   Mask running = 0;
   FOR_EACH(b) {
-    b->line.step.k[0] = slopeAtAim(&b->sampler, d);
+    b->line.step.k[0] = slopeAt(&b->sampler, d, aimedAt(&b->sampler));
     if (round.isFirst) recordSeeds(b, d, round);
     pauseIfLacking(b);
     const Mask begins = takeBeginnings(b, round);
@@ -59,7 +59,7 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
 
   FOR_EACH(b) {
     unpause(&b->line);
-    recordEnds(b, d, round, finish(d, limits, &b->line));
+    recordEnds(b, d, round, finish(&b->sampler, d, limits, &b->line));
     explainEnd(log, d, world, b);
     noteNeeds(b, d, buffers->needs);
     park(b, round, firstSlot + b->firstBit, buffers);

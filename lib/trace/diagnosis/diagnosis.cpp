@@ -25,6 +25,7 @@ class Diagnosis {
   void tell_all(std::span<const Point> seeds) const {
     if (tally_.seeds == 0) return tell(options_, about_no_lines());
     if (tally_.count(Reason::seed_outside) > 0) tell(options_, about_seeds_outside(seeds));
+    if (tally_.not_followed > 0) tell(options_, about_lines_not_followed());
     if (const std::optional<Message> message = about_short_lines()) return tell(options_, *message);
     tell_of_seeds("seeds_masked", tally_.masked_seeds, plain("in masked, NaN or infinite vectors"));
     tell_of_seeds("seeds_stagnant", tally_.still_seeds,
@@ -69,6 +70,13 @@ class Diagnosis {
     if (count == 0) return;
     tell(options_, warning(code, "{} of {} did not move, being {}", count,
                            counted(tally_.seeds, "seed"), where));
+  }
+
+  Message about_lines_not_followed() const {
+    return warning("lines_not_followed",
+                   "{} of {} ended as stagnant where the flow goes on but turns too sharply for "
+                   "fixed steps, as in a vortex core; leave out {}, and adaptive steps follow them",
+                   tally_.not_followed, counted(tally_.lines(), "line"), Option{"step"});
   }
 
   Message about_no_lines() const {

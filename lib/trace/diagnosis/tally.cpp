@@ -59,7 +59,8 @@ std::span<const float> arc_lengths_of(const Streamlines& lines) {
 void Tally::add(const Tally& other) {
   for (std::size_t Tally::*member :
        {&Tally::seeds, &Tally::points, &Tally::steps, &Tally::lines_at_max_length,
-        &Tally::still_seeds, &Tally::masked_seeds, &Tally::long_lines, &Tally::short_lines}) {
+        &Tally::not_followed, &Tally::still_seeds, &Tally::masked_seeds, &Tally::long_lines,
+        &Tally::short_lines}) {
     this->*member += other.*member;
   }
   for (ReasonCounts Tally::*member :

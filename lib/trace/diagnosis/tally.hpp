@@ -31,6 +31,8 @@ struct Tally {
   std::size_t first_seed_outside = SIZE_MAX;
   /// The lines that met the limit on length, in either direction.
   std::size_t lines_at_max_length = 0;
+  /// The lines whose fixed steps stalled where the flow goes on. Their summaries do not show that.
+  std::size_t not_followed = 0;
 
   /// The seeds that took no step, and the ends of all the lines without a step.
   std::size_t still_seeds = 0;
@@ -54,6 +56,7 @@ class LineCounter {
   void add(const Streamlines& batch, std::span<const std::uint64_t> seeds = {});
   /// The same for lines whose points are not at hand.
   void add(std::span<const LineSummary> lines, std::span<const std::uint64_t> seeds = {});
+  void add_not_followed(std::size_t lines) { tally_.not_followed += lines; }
   const Tally& tally() const { return tally_; }
 
  private:

@@ -61,7 +61,7 @@ struct ParkedLine {
 /// The rest of a parked line, which not every variant of the kernel needs.
 struct ParkedExtras {
   float covered;
-  std::int32_t tightTurns;
+  std::int32_t tinySteps;
   float time, timeExcess;
 };
 

@@ -36,6 +36,10 @@ struct Variant {
   /// The vectors are in blocks.
   bool paged = false;
 
+  /// Some lines of this variant end early, to be traced again cell by cell.
+  bool retraces() const {
+    return masked || guarded || (stepping == Stepping::adaptive && !cellwise);
+  }
   /// As Round::parts.
   std::uint32_t parts() const { return 1U + (measured ? 1U : 0U) + (marked ? 1U : 0U); }
 
@@ -74,7 +78,8 @@ struct HelperKernels {
   LazyKernel<std::uint32_t, std::uint32_t, std::uint64_t, In<std::uint32_t>, In<std::uint64_t>,
              Buffer<std::uint64_t>>
       scan_runs;
-  LazyKernel<Batch, In<LineEnd>, Buffer<LineSummary>, Buffer<std::uint32_t>> summarize_lines;
+  LazyKernel<Batch, In<LineEnd>, Buffer<LineSummary>, Buffer<std::uint32_t>, Buffer<std::uint32_t>>
+      summarize_lines;
   LazyKernel<Round, In<float>, In<Chunk>, In<std::uint64_t>, In<LineSummary>, Buffer<float>>
       pack_chunks;
   LazyKernel<Batch, std::uint32_t, std::uint32_t, In<float>, In<LineEnd>, In<std::uint64_t>,

@@ -8,6 +8,7 @@
 #include "trace/lattice/description.hpp"
 #include "trace/lattice/periods.hpp"
 #include "trace/lattice/seed_places.hpp"
+#include "trace/lattice/steep_cells.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -69,6 +70,13 @@ std::vector<Message> Lattice::notes(const Periods& periods) const {
 
 bool Lattice::lets_steps_cross_cells(const Periods& periods) const {
   return !frame().is_rectilinear && std::ranges::none_of(periods, &Period::cells);
+}
+
+bool Lattice::has_steep_cells(const std::function<void()>& between) {
+  // A survey settles the vectors' unit, without which their floats may overflow.
+  survey(between);
+  if (!has_steep_cells_) has_steep_cells_ = detail::has_steep_cells(frame(), between);
+  return *has_steep_cells_;
 }
 
 void Lattice::place_seeds(const Periods& periods, std::span<const Point> seeds,

@@ -24,6 +24,7 @@ class Lattice final : public Geometry {
     return frame().to_kernel(world, periods);
   }
   bool lets_steps_cross_cells(const Periods& periods) const override;
+  bool has_steep_cells(const std::function<void()>& between) override;
 
   void place_seeds(const Periods& periods, std::span<const Point> seeds,
                    std::span<Place> places) const override;
@@ -44,6 +45,7 @@ class Lattice final : public Geometry {
   LatticeAttributes attributes_;
   /// This holds the facts that depend on the grid alone.
   GeometryFacts grid_facts_;
+  std::optional<bool> has_steep_cells_;
 };
 
 }  // namespace clabi::detail

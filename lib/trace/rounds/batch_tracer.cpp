@@ -66,7 +66,9 @@ BatchTracer::BatchTracer(const Queue& queue, const GeometryMaker& make, const Sc
       waiting_(queue, schedule_),
       programs_(queue, schedule),
       store_(device_),
-      survivor_count_(device_, 1) {
+      survivor_count_(device_, 1),
+      not_followed_(device_, 1) {
+  queue_.zero(not_followed_);
   set_field(make);
 }
 
@@ -140,18 +142,21 @@ void BatchTracer::start_lines(const Variant& variant) {
                         live_);
 }
 
-std::size_t BatchTracer::restart_blocked(const Job& job) {
+std::size_t BatchTracer::restart_doubtful(const Job& job) {
   std::vector<LineEnd> ends(2 * std::size_t{batch_.seedCount});
   queue_.read(ends_, std::span(ends));
   std::vector<ParkedLine> lines;
   for (std::size_t id = 0; id < ends.size(); ++id) {
     const bool is_traced = (id % 2 == 0 ? batch_.hasForward : batch_.hasBackward) != 0;
-    if (!is_traced || ends[id].reason != static_cast<std::uint32_t>(Reason::invalid_value))
-      continue;
+    if (!is_traced) continue;
+    const bool is_blocked = ends[id].reason == static_cast<std::uint32_t>(Reason::invalid_value);
+    const bool may_be_stiff = ends[id].reason == static_cast<std::uint32_t>(Reason::stagnant) &&
+                              job.variant.stepping == Stepping::adaptive && !job.variant.cellwise;
     const Place& seed = host_seeds_.span()[id / 2];
-    const auto better =
-        ends[id].steps == 0 ? geometry_->on_valid_side(job.periods, seed) : std::nullopt;
-    if (!better && !job.variant.guarded) continue;
+    const auto better = is_blocked && ends[id].steps == 0
+                            ? geometry_->on_valid_side(job.periods, seed)
+                            : std::nullopt;
+    if (!better && !(is_blocked && job.variant.guarded) && !may_be_stiff) continue;
     lines.push_back({better.value_or(seed), 0, 0, 0, 0, narrow(id)});
     ends[id] = {};
   }
@@ -257,22 +262,28 @@ bool BatchTracer::trace(std::span<const Point> seeds, const Job& job, std::size_
       spilled_.clear();
       start_lines(job.variant);
       if (!run_rounds(half_count(batch_), job, job.variant, between)) return false;
-      if (!job.variant.masked && !job.variant.guarded) return true;
+      if (!job.variant.retraces()) return true;
       Variant careful = job.variant;
-      careful.masked = careful.cellwise = true;
-      careful.guarded = false;
-      return run_rounds(restart_blocked(job), job, careful, between);
+      careful.cellwise = true;
+      careful.masked = careful.masked || std::exchange(careful.guarded, false);
+      return run_rounds(restart_doubtful(job), job, careful, between);
     } catch (const ScaleChanged&) {
       if (log_) log_->take(queue_);
     }
   }
 }
 
+std::size_t BatchTracer::take_not_followed() {
+  const std::size_t count = read_one(queue_, not_followed_, 0);
+  if (count > 0) queue_.zero(not_followed_);
+  return count;
+}
+
 std::size_t BatchTracer::measure(std::uint64_t first_point, Buffer<std::uint64_t>& offsets,
                                  Buffer<LineSummary>& summaries) {
   make_room(summaries, device_, batch_.seedCount);
   helpers().summarize_lines(queue_, schedule_.helper_range(batch_.seedCount), batch_, ends_,
-                            summaries, counts_);
+                            summaries, counts_, not_followed_);
   scan(batch_.seedCount, first_point, offsets);
   return read_one(queue_, offsets, batch_.seedCount) - first_point;
 }

@@ -46,6 +46,10 @@ class BatchTracer {
                     std::span<const LineSummary> summaries, std::span<LocalPoint> packed,
                     std::span<const std::span<float>> attributes);
 
+  /// Counts the lines that were measured since the last call, and whose fixed steps stalled where
+  /// the flow goes on.
+  std::size_t take_not_followed();
+
   /// With a log, the first line of each batch writes its steps there. Without, none does.
   void explain_to(std::optional<Log> log) { log_ = std::move(log); }
 
@@ -61,9 +65,9 @@ class BatchTracer {
   HelperKernels& helpers() { return programs_.helpers(geometry().sort_source()); }
   void upload_seeds(std::span<const Point> seeds, const Periods& periods);
   void start_lines(const Variant& variant);
-  /// Makes live again the halves that an invalid value ended and that another try can improve on.
-  /// Returns their number.
-  std::size_t restart_blocked(const Job& job);
+  /// Makes live again the halves whose end a try cell by cell can improve on. Returns their
+  /// number.
+  std::size_t restart_doubtful(const Job& job);
   /// Spills the stored rounds if that is the way to have room for `round`. False if there is none.
   bool make_way_for(const Round& round, std::size_t most_bytes);
   /// Runs the `count` live lines from their first round to their last.
@@ -95,6 +99,7 @@ class BatchTracer {
   Buffer<ParkedLine> live_;
   Buffer<ParkedLine> survivors_;
   Buffer<std::uint32_t> survivor_count_;
+  Buffer<std::uint32_t> not_followed_;
   Buffer<ParkedExtras> extras_;
   Buffer<ParkedGate> gates_;
   Buffer<LineEnd> ends_;

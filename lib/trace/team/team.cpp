@@ -45,6 +45,15 @@ std::vector<Device> Team::devices() const {
   return all;
 }
 
+std::size_t Team::take_not_followed(const TraceOptions& options) {
+  // Only fixed steps give up, and asking the devices takes time.
+  if (!options.step && !(options.min_step && options.min_step >= options.max_step.value_or(1)))
+    return 0;
+  std::size_t count = leader_.take_not_followed();
+  for (const auto& helper : helpers_) count += helper->take_not_followed();
+  return count;
+}
+
 void Team::set_field(const VectorField& field) {
   leader_.set_field(field);
   for (const auto& helper : helpers_) helper->set_field(field);

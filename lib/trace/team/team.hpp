@@ -23,6 +23,8 @@ class Team {
   DeviceTracer& leader() { return leader_; }
   const DeviceTracer& leader() const { return leader_; }
   std::vector<Device> devices() const;
+  /// Gives Tally::not_followed for the traces since the last call, which had these options.
+  std::size_t take_not_followed(const TraceOptions& options);
 
   void set_field(const VectorField& field);
   void prepare(const TraceOptions& options);

@@ -152,6 +152,10 @@ class SharedJob {
 
   /// It also moves the average rank's time in its sinks from tracing to writing.
   std::vector<RankReport> gather_reports() {
+    world_.together([&] {
+      detail::Team& team = detail::TracerAccess::team(*tracer_);
+      outputs_.counter.add_not_followed(team.take_not_followed(a_.tracing));
+    });
     struct Counts {
       Tally tally;
       double seconds_writing;

@@ -9,6 +9,7 @@
 #include "io/arrays/numpy_file.hpp"
 #include "io/lines/writers.hpp"
 #include "io/picture/drawing.hpp"
+#include "io/seeds/read_seeds.hpp"
 #include "io/tables/table_field.hpp"
 #include "io/vtk/vtk_formats.hpp"
 #include "support/text.hpp"
@@ -63,6 +64,10 @@ bool is_text_table(const FileHead& head, const ReadOptions& /*options*/) {
          !begins_with_any(opening_of(head), {"<", "# vtk"});
 }
 
+std::unique_ptr<Table> open_table(const FileHead& head, const ReadOptions& options) {
+  return open_text_table(InputFile(head.path), options);
+}
+
 constexpr std::string_view through_paraview =
     "open it in ParaView, apply Resample To Image, and save it as .vti";
 
@@ -104,7 +109,8 @@ constexpr Format format_table[] = {
      .extensions = ".npy .npz",
      .recognizes = [](Head head, Reading) { return is_numpy(head.bytes); },
      .open_field = open_numpy,
-     .has_blocks = true},
+     .has_blocks = true,
+     .open_seed_table = open_numpy_seeds},
     {.name = "NRRD",
      .extensions = ".nrrd .nhdr",
      .recognizes = [](Head head, Reading) { return opening_of(head).starts_with("nrrd00"); },
@@ -196,8 +202,9 @@ constexpr Format format_table[] = {
      .recognizes = is_text_table,
      .open_field =
          [](Head head, Reading options) {
-           return field_of_table(open_text_table(InputFile(head.path), options), options);
-         }},
+           return field_of_table(open_table(head, options), options);
+         },
+     .open_seed_table = open_table},
 
     {.name = "parallel VTK PolyData", .extensions = ".pvtp", .open_lines = open_only_piece},
     {.name = "VTK PolyData", .extensions = ".vtp", .open_lines = open_one_file<start_vtp>},
@@ -215,6 +222,8 @@ constexpr Format format_table[] = {
 bool serves(const Format& format, FormatUse use) {
   if (use == FormatUse::field) return format.open_field != nullptr;
   if (use == FormatUse::field_by_blocks) return format.has_blocks;
+  if (use == FormatUse::seeds)
+    return format.read_points != nullptr || format.open_seed_table != nullptr;
   return use == FormatUse::lines ? format.open_lines != nullptr : format.paint != nullptr;
 }
 
@@ -263,6 +272,10 @@ std::string as_alternatives(std::vector<std::string_view> items) {
 const Format& input_format(const FileHead& head, FormatUse use, const ReadOptions& options) {
   const Format* format = format_by_content(head, options);
   if (format == nullptr) refuse_unknown_format(head, use);
+  if (!serves(*format, use)) {
+    throw InputError(
+        failure("wrong_format", "it is {}, and should be {}", format->name, format_names(use)));
+  }
   if (!is_built(*format)) throw InputError(format->needs->missing_for("its format"));
   return *format;
 }
@@ -298,16 +311,6 @@ std::string format_extensions(FormatUse use) {
     for (const std::string_view extension : words_of(format.extensions)) all.push_back(extension);
   }
   return as_alternatives(all);
-}
-
-const Format& seed_format(const FileHead& head, const Message& otherwise) {
-  const Format* format = format_by_content(head, {});
-  if (format != nullptr &&
-      (format->recognizes == is_text_table || format->read_points != nullptr)) {
-    return input_format(head, FormatUse::field, {});
-  }
-  throw InputError(failure("unknown_format", "it is {}, and not a table; {}",
-                           format != nullptr ? format->name : "binary", otherwise));
 }
 
 }  // namespace clabi::detail

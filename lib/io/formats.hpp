@@ -18,6 +18,7 @@
 namespace clabi::detail {
 
 class OutputFile;
+class Table;
 namespace picture {
 class Drawing;
 }
@@ -36,6 +37,9 @@ struct Format {
   bool has_blocks = false;
   /// Set for a format whose files may list points, which can be seeds.
   std::vector<Point> (*read_points)(const FileHead& head) = nullptr;
+  /// Set for a format whose files may hold a seed in each row.
+  std::unique_ptr<Table> (*open_seed_table)(const FileHead& head,
+                                            const ReadOptions& options) = nullptr;
   /// For a foreign format, which clabi knows but does not read: how to convert the file.
   std::string_view conversion{};
 
@@ -46,10 +50,10 @@ struct Format {
   void (*paint)(OutputFile& file, const picture::Drawing& drawing) = nullptr;
 };
 
-enum class FormatUse { field, field_by_blocks, lines, picture };
+enum class FormatUse { field, field_by_blocks, seeds, lines, picture };
 
-/// The format that a file's content shows. Throws InputError for one that is foreign or unknown, or
-/// whose library the build lacks.
+/// The format that a file's content shows. Throws InputError for one that is foreign, unknown or
+/// not for this use, or whose library the build lacks.
 const Format& input_format(const FileHead& head, FormatUse use, const ReadOptions& options);
 
 /// The format that a path's extension names. Throws InputError if there is none, or if the build
@@ -60,10 +64,6 @@ const Format& output_format(const std::filesystem::path& path, FormatUse use);
 std::string format_names(FormatUse use);
 /// Such as ".png or .svg".
 std::string format_extensions(FormatUse use);
-
-/// The format of a file that is a table of text, or has `read_points`. Throws InputError for any
-/// other, and `otherwise` ends the message.
-const Format& seed_format(const FileHead& head, const Message& otherwise);
 
 class VariableFile;
 

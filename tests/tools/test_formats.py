@@ -85,3 +85,9 @@ def test_a_doubtful_choice_of_vectors_is_a_warning(read_field, tmp_path, names, 
     assert "the vectors are" in (field.warnings if is_guess else field.notes)
     assert bool(field.warnings) == is_guess
     assert not read_field("a.npz", "--vectors", names[0]).warnings
+
+
+def test_seeds_in_a_format_of_fields_are_told_their_formats(streamlines, tmp_path):
+    (tmp_path / "a.nrrd").write_text("NRRD0005\n")
+    refusal = streamlines("--example", "rotation", "--seeds", "a.nrrd", status=2).stderr
+    assert "it is NRRD" in refusal and "NumPy or a table" in refusal

@@ -97,8 +97,7 @@ void refuse_overwriting_input(Arguments& a) {
   }
   // A shell may have been told to append the JSON or the log to an input.
   if (a.json || a.info || a.explain) replaced.add_output("/dev/stdout");
-  for (const fs::path& seeds : a.seeds.files)
-    replaced.refuse_input(seeds == "-" ? "/dev/stdin" : seeds);
+  for (const fs::path& seeds : a.seeds.files) replaced.refuse_input(seeds);
   a.reading.on_file = [replaced](const fs::path& input) { replaced.refuse_input(input); };
 }
 

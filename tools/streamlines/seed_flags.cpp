@@ -10,7 +10,8 @@
 
 #include "clabi/error.hpp"
 #include "clabi/field/seeds.hpp"
-#include "io/read_seeds.hpp"
+#include "io/formats.hpp"
+#include "io/seeds/read_seeds.hpp"
 #include "streamlines/launcher.hpp"
 #include "support/message.hpp"
 #include "support/text.hpp"
@@ -153,7 +154,8 @@ void add_seed_flags(Flags flags, SeedRequest& request) {
   add("--seed", "X,Y[,Z]", "One seed. It repeats, as the next six do", point);
   flags.text(
       "--seeds", "FILE|-",
-      "A table or NumPy array with a seed a row, or a .vtp; - is standard input",
+      fmt::format("Points or rows, as {}; - is standard input",
+                  detail::format_names(detail::FormatUse::seeds)),
       [&](const std::string& path) {
         request.files.emplace_back(path == "-" ? "/dev/stdin" : path);
         request.sources.push_back(file_source(path));

@@ -1,4 +1,4 @@
-#include "io/read_seeds.hpp"
+#include "io/seeds/read_seeds.hpp"
 
 #include <fmt/format.h>
 
@@ -129,17 +129,16 @@ std::vector<Point> seeds_in(Table& table, const Grid& grid, const ReadOptions& o
 
 std::vector<Point> seeds_in_file(const FileHead& head, const Grid& grid,
                                  const ReadOptions& options) {
-  if (is_numpy(head.bytes)) {
-    const auto arrays = seed_arrays(open_numpy_file(head.path).arrays);
-    return seeds_in(*table_of_arrays(head.path.string(), arrays), grid, options);
-  }
-  const Format& format =
-      seed_format(head, plain("seeds come from a table of text, .npy, .npz, .vtp or .vtk"));
+  const Format& format = input_format(head, FormatUse::seeds, {});
   if (format.read_points != nullptr) return format.read_points(head);
-  return seeds_in(*open_text_table(InputFile(head.path), options), grid, options);
+  return seeds_in(*format.open_seed_table(head, options), grid, options);
 }
 
 }  // namespace
+
+std::unique_ptr<Table> open_numpy_seeds(const FileHead& head, const ReadOptions& /*options*/) {
+  return table_of_arrays(head.path.string(), seed_arrays(open_numpy_file(head.path).arrays));
+}
 
 std::vector<Point> parse_seeds(const std::string& name, const std::string& text, const Grid& grid,
                                const ReadOptions& options) {
@@ -159,6 +158,7 @@ std::vector<Point> read_seeds(const std::filesystem::path& path, const Grid& gri
 
 std::vector<Point> read_seeds(const std::filesystem::path& path, const Grid& grid,
                               const ReadOptions& options) {
+  if (options.on_file) options.on_file(path);
   return detail::about_file(
       path, [&] { return detail::seeds_in_file(detail::FileHead(path), grid, options); });
 }

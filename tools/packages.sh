@@ -60,7 +60,7 @@ install_product_packages() {
     if is_installed libboost-dev; then install_with_new_boost "$(boost_package)" || return; fi
     install_debian_packages g++ cmake ninja-build pkgconf "$(boost_package)" ocl-icd-opencl-dev \
       opencl-clhpp-headers pocl-opencl-icd libfmt-dev libcli11-dev nlohmann-json3-dev doctest-dev \
-      libcairo2-dev fonts-dejavu-core \
+      libcairo2-dev fonts-dejavu-core libudunits2-dev \
       libexpat1-dev zlib1g-dev liblz4-dev liblzma-dev libhdf5-dev libclang-dev libopenmpi-dev openmpi-bin
     return
   fi
@@ -71,6 +71,7 @@ This system has no apt, so nothing is installed for you. clabi needs:
   to run     an OpenCL driver: your GPU's, or PoCL for any CPU
   optional   expat, zlib, lz4 and liblzma for VTK XML, and zlib for .npz;
              HDF5 1.10 or later for NetCDF 4, VTKHDF and HDF5;
+             UDUNITS-2 to convert units;
              Cairo and the DejaVu fonts for .png pictures;
              MPI 3, such as Open MPI or MPICH, to run under mpirun;
              Python 3.11 or later, with its headers, for the Python package;

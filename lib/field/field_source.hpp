@@ -59,13 +59,18 @@ class FieldSource {
   Grid grid;
   /// Of positions, as the file spells it. Each array has its own.
   std::string unit;
+  /// Of x, y and z, if the file gives each its own.
+  std::array<std::string, 3> axis_units;
   std::vector<ArrayInfo> arrays;
   /// The arrays that the format takes for the vectors. With none, their names decide.
   std::vector<std::size_t> default_vectors;
   /// The place among x, y and z of each component of an array of vectors, as stored.
   AxisSequence component_order{0, 1, 2};
-  /// The vectors' third component points against the grid's z.
-  bool reverses_z = false;
+  /// The axis of each component of the vectors, if the file declares other ones than their number
+  /// and the grid's shape suggest. The axes that have no component come last.
+  std::optional<AxisSequence> component_axes;
+  /// Multiplies the vectors along x, y and z, to convert a unit or to reverse a direction.
+  Point axis_factors{1, 1, 1};
   /// The file's own flags. They apply unless the mask is "none".
   std::vector<MaskRule> masks;
   /// The sizes of the dimensions that can be selected from.

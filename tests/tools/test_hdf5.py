@@ -65,8 +65,8 @@ def test_bare_datasets_say_what_was_assumed(read_field, write):
     field = read_field(path, "--vectors", "/run/a,/run/b", "--mask", "wall")
     expected = np.where(UVW["w"][..., None] > 0, np.nan, VECTORS * [1, 1, 0])
     np.testing.assert_array_equal(field.vectors, expected)
-    assert "dim0 (4) for z" in field.notes
-    assert "--axis-order" in field.notes
+    assert "dim0 (4) for z" in field.warnings
+    assert "--axis-order" in field.warnings
     turned = read_field(path, "--vectors", "run/a,run/b", "--axis-order", "xyz")
     np.testing.assert_array_equal(turned.vectors[..., 0], UVW["u"].T)
     plane = read_field(path, "--vectors", "a,b", "--select", "dim0=2")
@@ -90,7 +90,7 @@ def test_meshgrids_and_scales_name_the_axes(read_field, write):
                 file[name].dims[place].attach_scale(file[axis])
     field = read_field("f.h5")
     np.testing.assert_array_equal(field.vectors, VECTORS)
-    assert "does not name" not in field.notes
+    assert "does not name" not in field.notes + field.warnings
 
 
 def test_refusals(refusal, write):
@@ -168,3 +168,73 @@ def test_an_origin_and_a_spacing_place_the_grid(read_field, write, as_attributes
     with h5py.File(path, "a") as file:
         file.attrs.update(place if as_attributes else {})
     assert [axis[1] for axis in read_field(path).axes] == [1.5, -1.75, 12]
+
+
+def test_an_order_that_lengths_do_not_settle_is_a_warning(read_field, write):
+    square = {name: np.ones((4, 4)) for name in "uv"} | {name: XYZ["z"][:, None] for name in "xy"}
+    path = write(square, block=512)
+    assert "--axis-order" in read_field(path).warnings
+    with h5py.File(path, "a") as file:
+        file["u"].attrs["MATLAB_class"] = np.bytes_("double")
+    assert "--axis-order xyz its meshgrid" in read_field(path).warnings
+    assert not read_field(path, "--axis-order", "xyz").warnings
+    assert not read_field(write(UVW | XYZ)).warnings
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_an_openpmd_mesh(read_field, refusal, write, order):
+    mesh = "data/1/meshes/B"
+    path = write({f"{mesh}/{axis}": VECTORS[..., i].T for i, axis in enumerate("xyz")})
+    step = 1 if order == "C" else -1
+    with h5py.File(path, "a") as file:
+        file[mesh].attrs.update(
+            dataOrder=order,
+            axisLabels=np.array(["x", "y", "z"], "S")[::step],
+            gridSpacing=[2.0, 4, 8][::step],
+            gridGlobalOffset=[20.0, 0, 0][::step],
+            gridUnitSI=0.5,
+        )
+        for component in file[mesh].values():
+            component.attrs.update(unitSI=2.0, position=[0, 0.5, 0])
+    field = read_field(path)
+    np.testing.assert_array_equal(field.vectors, 2 * VECTORS)
+    assert [axis[:2] for axis in field.axes] == [[10, 11], [1, 3], [0, 4]]
+    assert not field.warnings
+    with h5py.File(path, "a") as file:
+        file[f"{mesh}/x"].attrs["position"] = [0.5, 0, 0]
+    assert "staggered" in read_field(path).warnings
+    with h5py.File(path, "a") as file:
+        file[mesh].attrs["geometry"] = "thetaMode"
+    assert "cylindrical" in refusal(path)
+
+
+def test_blocks_and_meshes_are_not_taken_for_grids(read_field, refusal, write):
+    path = write(
+        {"velx": np.ones((4, 1, 5, 6)), "vely": np.ones((4, 1, 5, 6)), "refine level": [1] * 4}
+    )
+    assert "4 blocks" in refusal(path)
+    assert read_field(path, "--select", "dim0=1").shape == [6, 5, 1]
+    series = {"mesh/velocity": np.ones((9, 20, 2)), "mesh/topology": np.ones((1, 50), "i4")}
+    assert "is unstructured" in refusal(write(series))
+
+
+@pytest.mark.parametrize("chunks", [None, (2, 5, 6)])
+@pytest.mark.parametrize("fill", [-9999, 0])
+def test_values_that_were_never_written(read_field, write, chunks, fill):
+    with h5py.File(write(XYZ), "a") as file:
+        for name, values in UVW.items():
+            file.create_dataset(name, values.shape, "f4", chunks=chunks, fillvalue=fill)[:2] = (
+                values[:2]
+            )
+    field = read_field("f.h5")
+    np.testing.assert_array_equal(field.vectors[:2], VECTORS[:2])
+    np.testing.assert_array_equal(field.vectors[2:], np.nan if fill else 0)
+    assert ("never written" in field.warnings) == (fill == 0 and chunks is not None)
+    np.testing.assert_array_equal(read_field("f.h5", "--mask", "none").vectors[2:], fill)
+
+
+@pytest.mark.parametrize("dtype", ["c8", [("real", "f8"), ("imag", "f8")]])
+def test_complex_numbers_are_named(refusal, write, dtype):
+    waves = {name: np.zeros((4, 5, 6), dtype) for name in ["Ex", "Ey"]}
+    assert "'Ex' holds complex numbers" in refusal(write(waves | XYZ))
+    assert "'Ey' holds complex numbers" in refusal(write(waves | UVW), "--vectors", "u,ey")

@@ -35,7 +35,7 @@ double gather_floats(FieldSource& source, const Recipe& recipe, double unit,
                     });
   }
   recipe.finish(values.span());
-  return largest * std::abs(recipe.scale);
+  return largest * recipe.greatest_factor();
 }
 
 }  // namespace

@@ -124,7 +124,7 @@ VectorField detail::read_source(const std::filesystem::path& path, const ReadOpt
   return about_file(path, [&] {
     const std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
     if (options.vectors.empty()) source->say(describe_choice(*source, chosen));
-    warn_of_units(*source, chosen, options.vector_scale);
+    reconcile_units(*source, chosen, options);
     warn_of_missing_component(*source, chosen);
     VectorField field = load_field(path, *source, chosen, options);
     pass_on_messages(*source, options);

@@ -9,6 +9,10 @@
 
 namespace clabi::detail {
 
+/// Which of x, y and z each of that many components is, unless the file says otherwise. Two
+/// components of a plane grid lie in the plane.
+AxisSequence default_component_axes(const Grid& grid, std::size_t components);
+
 /// How the numbers of a source's arrays become floats. Reading whole and by regions follow the
 /// same one, and so give the same bits.
 struct Recipe {
@@ -20,6 +24,9 @@ struct Recipe {
   /// The last step, once the arrays' numbers are in place.
   void finish(std::span<float> values) const;
 
+  /// The most that any of the file's numbers is multiplied by, in magnitude.
+  double greatest_factor() const;
+
   std::vector<std::size_t> arrays;
   Centering centering = Centering::points;
   /// The floats of a value.
@@ -28,7 +35,7 @@ struct Recipe {
   std::vector<std::size_t> places{};
   /// The last of the places is given by no array, and is 0.
   bool lacks_last = false;
-  bool reverses_z = false;
+  Point axis_factors{1, 1, 1};
   double scale = 1;
   /// A number of the file that becomes NaN.
   std::optional<double> fill_value{};

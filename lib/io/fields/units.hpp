@@ -1,25 +1,26 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <string_view>
+#include <vector>
 
+#include "clabi/io/read.hpp"
 #include "field/field_source.hpp"
 
 namespace clabi::detail {
 
-/// Says that longitude and latitude are traced as x and y.
+/// The unit that a source gives an axis of longitude or latitude.
+inline constexpr std::string_view degrees_of_arc = "degrees";
+
+/// The warning that longitude and latitude are traced as x and y.
 Message flat_globe();
 
-/// The metres in a unit of length, such as "mm" or "[kilometers]".
-std::optional<double> metres_in(std::string_view unit);
-
-/// Whether two units of length or of speed are declared, and one has a length that the other lacks.
+/// Whether two units are both declared, and are not known to be the same.
 bool lengths_differ(std::string_view one, std::string_view other);
 
-/// Warns if the `chosen` arrays differ in their units, or are in another length than the positions
-/// and `vector_scale` does not make up for it.
-void warn_of_units(FieldSource& source, const std::vector<std::size_t>& chosen,
-                   double vector_scale);
+/// Sets the source's `axis_factors` so that the slopes of lines are right where the `chosen`
+/// components or the grid's axes differ in their units, and warns where it cannot. It also warns
+/// if the vectors are in another length than the positions, unless `vector_scale` makes up for it.
+void reconcile_units(FieldSource& source, const std::vector<std::size_t>& chosen,
+                     const ReadOptions& options);
 
 }  // namespace clabi::detail

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "support/text.hpp"
+
 namespace clabi::detail {
 namespace {
 
@@ -10,10 +12,16 @@ std::size_t value_count(hid_t attribute, const std::string& name) {
   return static_cast<std::size_t>(checked(CLABI_H5(H5Sget_simple_extent_npoints)(space), name));
 }
 
+std::vector<std::string> read_from_heap(Hdf5Heap& heap, hid_t attribute, std::size_t count,
+                                        const std::string& name) {
+  return heap.read(count, name,
+                   [&](hid_t type, void* to) { return CLABI_H5(H5Aread)(attribute, type, to); });
+}
+
 std::vector<std::string> read_texts(Hdf5Heap& heap, hid_t attribute, hid_t type, std::size_t count,
                                     const std::string& name) {
   if (checked(CLABI_H5(H5Tis_variable_str)(type), name) > 0)
-    return heap.read(attribute, count, name);
+    return read_from_heap(heap, attribute, count, name);
   std::vector<std::string> texts;
   if (const std::size_t size = CLABI_H5(H5Tget_size)(type); size <= longest_attribute) {
     std::string letters(size * count, '\0');
@@ -40,15 +48,19 @@ AttributeValue read_attribute(Hdf5Heap& heap, hid_t object, const std::string& k
 
 }  // namespace
 
-VariableAttributes read_attributes(Hdf5Heap& heap, hid_t object, const std::string& name) {
+VariableAttributes read_attributes(Hdf5Heap& heap, hid_t object, const std::string& name,
+                                   const std::vector<std::string>& keys) {
   VariableAttributes attributes;
+  for (const std::string& key : keys) attributes[key];
   const auto add_name = [](hid_t, const char* key, const H5A_info_t*, void* found) -> herr_t {
     (*static_cast<VariableAttributes*>(found))[key];
     return 0;
   };
-  checked(
-      CLABI_H5(H5Aiterate2)(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add_name, &attributes),
-      name);
+  if (keys.empty()) {
+    checked(CLABI_H5(H5Aiterate2)(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add_name,
+                                  &attributes),
+            name);
+  }
   for (auto& [key, attribute] : attributes) {
     if (key != "REFERENCE_LIST") attribute = read_attribute(heap, object, key, name);
   }
@@ -62,7 +74,7 @@ std::vector<hobj_ref_t> attached_scales(Hdf5Heap& heap, hid_t dataset, const std
     return scales;
   const Hdf5Id attribute(CLABI_H5(H5Aopen)(dataset, "DIMENSION_LIST", H5P_DEFAULT), name);
   if (value_count(attribute, name) != rank) return scales;
-  const std::vector<std::string> lists = heap.read(attribute, rank, name);
+  const std::vector<std::string> lists = read_from_heap(heap, attribute, rank, name);
   for (std::size_t d = 0; d < rank; ++d) {
     std::memcpy(&scales[d], lists[d].data(), std::min(lists[d].size(), sizeof(hobj_ref_t)));
   }
@@ -85,11 +97,23 @@ std::optional<NumberType> hdf5_number_type(hid_t type) {
   }
   if (size > 16 || bits == 0 || offset + bits > 8 * size || sign >= 8 * size ||
       starts[0] + lengths[0] > 8 * size || starts[1] + lengths[1] > 8 * size) {
-    throw InputError("a type of number in it is damaged");
+    throw InputError(failure("damaged_file", "a type of number in it is damaged"));
   }
   if (sort == H5T_FLOAT) return NumberType{floating, size};
   const bool is_signed = CLABI_H5(H5Tget_sign)(type) == H5T_SGN_2;
   return NumberType{is_signed ? signed_integer : unsigned_integer, size};
+}
+
+bool is_complex_type(hid_t type) {
+  const H5T_class_t sort = CLABI_H5(H5Tget_class)(type);
+#if H5_VERSION_GE(2, 0, 0)
+  if (sort == H5T_COMPLEX) return true;
+#endif
+  if (sort != H5T_COMPOUND || CLABI_H5(H5Tget_nmembers)(type) != 2) return false;
+  char* member = CLABI_H5(H5Tget_member_name)(type, 1);
+  const std::string second = lower_case(member != nullptr ? member : "");
+  CLABI_H5(H5free_memory)(member);
+  return second == "i" || second.starts_with("im");
 }
 
 }  // namespace clabi::detail

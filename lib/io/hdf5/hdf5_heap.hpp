@@ -1,22 +1,27 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "io/bytes/input_file.hpp"
+#include "io/hdf5/hdf5_bytes.hpp"
 #include "io/hdf5/hdf5_library.hpp"
 
 namespace clabi::detail {
 
-/// Reads attributes of variable length from a file's global heap. The heap has no checksum, and the
+/// Reads values of variable length from a file's global heap. The heap has no checksum, and the
 /// library crashes or hangs on a damaged one.
 class Hdf5Heap {
  public:
-  Hdf5Heap(const std::string& path, hid_t file);
+  explicit Hdf5Heap(Hdf5Bytes& file) : file_(file) {}
 
-  /// The first bytes of each of an attribute's `count` values. `name` is its owner's.
-  std::vector<std::string> read(hid_t attribute, std::size_t count, const std::string& name);
+  /// Calls H5Aread or H5Dread with this type and buffer.
+  using Read = std::function<herr_t(hid_t type, void* to)>;
+
+  /// The first bytes of each of the `count` values of an attribute or a dataset. `name` is for
+  /// errors.
+  std::vector<std::string> read(std::size_t count, const std::string& name, const Read& read_as);
 
  private:
   struct Object {
@@ -24,14 +29,11 @@ class Hdf5Heap {
     std::uint64_t size;
   };
 
-  /// By their indices.
-  const std::map<std::uint64_t, Object>& collection_at(std::uint64_t address);
+  /// The objects of one of the heap's collections, by their indices.
+  const std::map<std::uint64_t, Object>& collection_at(std::uint64_t address,
+                                                       const std::string& what);
 
-  InputFile file_;
-  /// Addresses count from here.
-  hsize_t base_ = 0;
-  std::size_t address_width_ = 0;
-  std::size_t length_width_ = 0;
+  Hdf5Bytes& file_;
   std::map<std::uint64_t, std::map<std::uint64_t, Object>> collections_;
 };
 

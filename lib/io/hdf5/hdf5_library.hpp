@@ -19,7 +19,8 @@ namespace clabi::detail {
 void* hdf5_symbol(const char* name);
 
 /// Every call must come while one of these lives. It keeps other threads out, since the library is
-/// seldom built for them, and keeps it from printing its errors.
+/// seldom built for them. It turns the printing of errors off, and at its end puts back whatever
+/// the application had set.
 class Hdf5Turn {
  public:
   /// Throws InputError if the library cannot be loaded.
@@ -31,11 +32,16 @@ class Hdf5Turn {
  private:
   std::unique_lock<std::recursive_mutex> lock_;
   H5E_auto2_t printer_ = nullptr;
+  /// Is set instead by an application that uses the error API of HDF5 1.6.
+  herr_t (*old_printer_)(void*) = nullptr;
   void* printer_data_ = nullptr;
 };
 
 /// Throws InputError with the library's last error, which concerns `object`.
 [[noreturn]] void fail_in_hdf5(std::string_view object);
+
+/// Throws InputError, which says that `what` is in a form that this library does not know.
+[[noreturn]] void fail_as_too_new(std::string_view what);
 
 template <class Result>
 Result checked(Result result, std::string_view object) {

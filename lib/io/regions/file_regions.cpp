@@ -69,12 +69,12 @@ double FileRegions::read(const Region& region, double unit, std::span<float> out
   const double largest = fill(region, region, unit, true, out);
   recipe_.finish(out);
   if (masks_) masks_->apply(region, out);
-  return largest * std::abs(recipe_.scale);
+  return largest * recipe_.greatest_factor();
 }
 
 double FileRegions::read_all(double unit, std::span<float> out) const {
   const bool measures =
-      recipe_.scale != 1 || !std::ranges::all_of(arrays_, &TileReader::holds_floats);
+      recipe_.greatest_factor() != 1 || !std::ranges::all_of(arrays_, &TileReader::holds_floats);
   std::size_t slowest = 0;
   for (const std::size_t axis : order_) {
     if (whole_.count[axis] > 1) slowest = axis;
@@ -94,7 +94,7 @@ double FileRegions::read_all(double unit, std::span<float> out) const {
     largest = std::max(largest, found);
   });
   recipe_.finish(out);
-  return largest * std::abs(recipe_.scale);
+  return largest * recipe_.greatest_factor();
 }
 
 }  // namespace clabi::detail

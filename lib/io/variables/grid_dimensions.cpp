@@ -8,6 +8,8 @@
 
 #include "io/fields/refusals.hpp"
 #include "io/fields/selection.hpp"
+#include "io/variables/auxiliary_lists.hpp"
+#include "io/variables/open_pmd.hpp"
 #include "io/variables/positions.hpp"
 #include "support/text.hpp"
 
@@ -26,17 +28,15 @@ std::optional<Dimension> sole_dimension(const Variable& variable) {
   return product_of(variable.shape()) == longest->size ? std::optional(*longest) : std::nullopt;
 }
 
-/// Whether a variable only numbers the cells, and says nothing of where they are.
-bool is_index(const Variable& variable) {
-  const std::string unit = variable.attributes.text("units");
-  return unit == "1" || (unit.empty() && variable.type.sort != NumberType::Sort::floating);
-}
-
 class DimensionFinder {
  public:
   DimensionFinder(VariableFile& file, const GridVectors& vectors, const ReadOptions& options,
                   FieldSource& source)
-      : file_(file), first_(*vectors.variables.front()), options_(options), source_(source) {
+      : file_(file),
+        first_(*vectors.variables.front()),
+        options_(options),
+        source_(source),
+        auxiliary_(auxiliary_coordinates(file, first_)) {
     for (std::size_t d = 0; d < first_.dimensions.size(); ++d) {
       if (d != vectors.component_dimension) add(first_.dimensions[d], d);
     }
@@ -47,10 +47,13 @@ class DimensionFinder {
         positions_[role].push_back(&variable);
       }
     }
-    // Coordinates in the vectors' own group come first.
+    // The coordinates that the vectors name come first, and then those in their own group.
     for (auto& [role, variables] : positions_) {
       std::stable_partition(variables.begin(), variables.end(), [&](const Variable* variable) {
         return group_of(variable->name) == group_of(first_.name);
+      });
+      std::stable_partition(variables.begin(), variables.end(), [&](const Variable* variable) {
+        return std::ranges::count(auxiliary_, variable) > 0;
       });
     }
   }
@@ -58,9 +61,13 @@ class DimensionFinder {
   std::vector<GridDimension> find() {
     refuse_curved();
     take_lists_on_named_dimensions();
+    for (GridDimension& d : all_) take_auxiliary_list(file_, auxiliary_, d, source_);
     drop_repeated_roles();
-    for (const Role role : spatial_roles) take_mesh(role);
+    if (!is_open_pmd(file_, first_)) {
+      for (const Role role : spatial_roles) take_mesh(role);
+    }
     place_the_rest();
+    for (const Variable* variable : auxiliary_) take_auxiliary_mesh(*variable);
     for (GridDimension& d : all_) {
       if (!is_spatial(d.role)) d.index = index_or_first(options_, d.label, d.size, source_);
       if (!is_spatial(d.role) || d.position == nullptr || !d.coordinates.empty()) continue;
@@ -75,9 +82,17 @@ class DimensionFinder {
     std::string label = leaf_of(dimension.name);
     if (label.empty() || source_.dimensions.contains(label)) label = fmt::format("dim{}", place);
     if (dimension.size == 0) {
-      throw InputError(fmt::format("{} has no values along {}", quote(first_.name), quote(label)));
+      throw InputError(
+          failure("no_values", "{} has no values along {}", quote(first_.name), quote(label)));
     }
     source_.dimensions[label] = dimension.size;
+    if (is_complex_pair(dimension) && !selected_index(options_, label, dimension.size)) {
+      source_.say(
+          warning("complex_numbers",
+                  "{} holds complex numbers, and only their real parts are traced; {} takes "
+                  "the imaginary ones",
+                  quote(first_.name), Option{"select", "1", label}));
+    }
     all_.push_back({dimension,
                     label,
                     role_of(file_, dimension),
@@ -136,6 +151,29 @@ class DimensionFinder {
     }
   }
 
+  /// Takes coordinates for every point that the `coordinates` attribute names, whatever they are
+  /// called, if they run along a dimension that has none.
+  void take_auxiliary_mesh(const Variable& variable) {
+    const std::vector<GridDimension*> ours = ours_in(variable);
+    const auto is_bare = [](const GridDimension* d) {
+      return is_spatial(d->role) && d->position == nullptr;
+    };
+    if (ours.size() < 2 || role_of(variable) != Role::unknown ||
+        std::ranges::none_of(ours, is_bare)) {
+      return;
+    }
+    try {
+      auto [along, coordinates] = read_mesh_coordinates(file_, variable, slab_in(variable, ours));
+      if (!along || !is_bare(ours[*along])) return;
+      ours[*along]->position = &variable;
+      ours[*along]->coordinates = std::move(coordinates);
+    } catch (const InputError& error) {
+      // The variable may hold a depth or a time, so it is no ground to refuse the file.
+      source_.say(warning("coordinates_ignored", "the coordinates in {} are not used: {}",
+                          quote(variable.name), error.message()));
+    }
+  }
+
   /// Of two dimensions with one role, the later keeps it, unless it has only one value.
   void drop_repeated_roles() {
     for (GridDimension& d : all_) {
@@ -161,6 +199,17 @@ class DimensionFinder {
     return found;
   }
 
+  /// The part of a variable of coordinates that belongs to the selected time or member.
+  static Slab slab_in(const Variable& variable, const std::vector<GridDimension*>& ours) {
+    Slab slab = all_of(variable);
+    for (std::size_t d = 0; d < ours.size(); ++d) {
+      if (ours[d]->role != Role::other) continue;
+      slab.start[d] = ours[d]->index.value_or(0);
+      slab.count[d] = 1;
+    }
+    return slab;
+  }
+
   /// Takes an axis from coordinates for every point, as numpy.meshgrid makes them and as
   /// curvilinear grids have.
   void take_mesh(Role role) {
@@ -169,12 +218,7 @@ class DimensionFinder {
     if (role == Role::z && known != nullptr && known->position != nullptr) return;
     for (const Variable* variable : positions_[role]) {
       const std::vector<GridDimension*> ours = ours_in(*variable);
-      Slab slab = all_of(*variable);
-      for (std::size_t d = 0; d < ours.size(); ++d) {
-        if (ours[d]->role != Role::other) continue;
-        slab.start[d] = ours[d]->index.value_or(0);
-        slab.count[d] = 1;
-      }
+      const Slab slab = slab_in(*variable, ours);
       // Over a plane, z is more likely a height than a coordinate.
       const auto rank = std::ranges::count_if(slab.count, [](std::size_t n) { return n > 1; });
       if (ours.empty() || rank < (role == Role::z ? 3 : 2)) continue;
@@ -270,26 +314,48 @@ class DimensionFinder {
       if (!std::ranges::next_permutation(roles).found) break;
     }
     if (const auto i = misfit(best); i && !options_.spacing) {
-      throw InputError(
-          phrase("{} has {} values along {}, which would be {}, but no list of {} has that length; "
-                 "correct {}, or give {}",
-                 quote(first_.name), open[*i]->size, open[*i]->label, letter_of(best[*i]),
-                 letter_of(best[*i]), Option{"axis_order"}, Option{"spacing"}));
+      throw InputError(failure(
+          "axes_mismatch",
+          "{} has {} values along {}, which would be {}, but no list of {} has that length; "
+          "correct {}, or give {}",
+          quote(first_.name), open[*i]->size, open[*i]->label, letter_of(best[*i]),
+          letter_of(best[*i]), Option{"axis_order"}, Option{"spacing"}));
     }
-    std::vector<std::string> taken;
+    // The order is sure if every long dimension has its own list, and no other order fits as well.
+    bool is_sure = true;
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      if (open[i]->size == 1) continue;
+      is_sure = is_sure && list_of_length(best[i], open[i]->size) != nullptr;
+      std::ranges::sort(roles);
+      do {
+        is_sure = is_sure && (roles[i] == best[i] || merit(roles) < merit(best));
+      } while (std::ranges::next_permutation(roles).found);
+    }
     for (std::size_t i = 0; i < open.size(); ++i) {
       open[i]->role = best[i];
+      open[i]->is_guessed = !is_sure;
       if (open[i]->position == nullptr) open[i]->position = list_of_length(best[i], open[i]->size);
-      taken.push_back(fmt::format("{} ({}) for {}", printable(open[i]->label), open[i]->size,
-                                  letter_of(best[i])));
     }
     source_.heeds.axis_order = open.size() > 1;
-    if (options_.axis_order) return;
-    source_.say(note("axis_order_guessed",
-                     "the file does not name every axis, so clabi takes {}; {}",
-                     fmt::to_string(fmt::join(taken, ", ")),
-                     open.size() > 1 ? phrase("{} or zyx changes that", Option{"axis_order", "xyz"})
-                                     : phrase("{} takes one slice", Option{"select"})));
+    if (!options_.axis_order) tell_order(open, is_sure);
+  }
+
+  void tell_order(const std::vector<GridDimension*>& open, bool is_sure) {
+    std::vector<std::string> taken;
+    for (const GridDimension* d : open)
+      taken.push_back(
+          fmt::format("{} ({}) for {}", printable(d->label), d->size, letter_of(d->role)));
+    Message fix = open.size() > 1 ? phrase("{} or zyx changes that", Option{"axis_order", "xyz"})
+                                  : phrase("{} takes one slice", Option{"select"});
+    if (!is_sure && open.size() > 1 && first_.attributes.contains("MATLAB_class")) {
+      fix = open.size() == 2
+                ? phrase("that suits MATLAB's ndgrid, and {} its meshgrid",
+                         Option{"axis_order", "xyz"})
+                : plain("that suits MATLAB's ndgrid; after meshgrid, save its X, Y and Z too");
+    }
+    source_.say(with_code(is_sure ? Severity::note : Severity::warning, "axis_order_guessed",
+                          phrase("the file does not name every axis, so clabi takes {}; {}",
+                                 fmt::to_string(fmt::join(taken, ", ")), fix)));
   }
 
   void take_as_edges(GridDimension& d) {
@@ -307,6 +373,8 @@ class DimensionFinder {
   const Variable& first_;
   const ReadOptions& options_;
   FieldSource& source_;
+  /// The variables that the vectors' `coordinates` attribute names.
+  std::vector<const Variable*> auxiliary_;
   std::vector<GridDimension> all_;
   /// The variables that hold coordinates.
   std::map<Role, std::vector<const Variable*>> positions_;

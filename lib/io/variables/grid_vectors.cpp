@@ -67,7 +67,8 @@ void check_one_grid(const Variables& components) {
     if (share_grid(first, *other)) continue;
     const std::string evidence = with_dimensions(first) + " but " + with_dimensions(*other);
     if (first.dimensions.size() != other->dimensions.size()) {
-      throw InputError(evidence + "; the components must lie on one grid");
+      throw InputError(
+          failure("components_mismatch", "{}; the components must lie on one grid", evidence));
     }
     const bool is_third = components.size() == 3 && share_grid(first, *components[1]);
     if (!is_third) throw InputError(staggered_components(evidence));
@@ -76,8 +77,8 @@ void check_one_grid(const Variables& components) {
   }
 }
 
-/// By CF standard names, such as eastward_wind or sea_water_x_velocity. Of several sets, the one
-/// with the most dimensions.
+/// Finds components by CF standard names, such as eastward_wind or sea_water_x_velocity. Of several
+/// sets, it takes the one with the most dimensions.
 Variables by_standard_names(const VariableFile& file) {
   const auto standard_name = [](const Variable& variable) {
     return lower_case(variable.attributes.text("standard_name"));
@@ -111,7 +112,8 @@ Variables by_standard_names(const VariableFile& file) {
   }
   const Variable* second = first != nullptr ? partner(*first, {second_name}) : nullptr;
   if (second == nullptr) return {};
-  const Variable* third = partner(*first, {"upward_air_velocity", "upward_sea_water_velocity"});
+  const Variable* third = partner(*first, {"upward_air_velocity", "upward_sea_water_velocity",
+                                           "downward_air_velocity", "downward_sea_water_velocity"});
   return third != nullptr ? Variables{first, second, third} : Variables{first, second};
 }
 
@@ -160,14 +162,34 @@ Variables largest_scalar(const VariableFile& file) {
     return std::pair(role_of(variable) == Role::unknown, product_of(variable.shape()));
   });
   if (largest == file.variables.end() || largest->dimensions.empty()) {
-    throw InputError("it holds no arrays of numbers on a grid");
+    throw InputError(failure("no_vectors", "it holds no arrays of numbers on a grid"));
   }
   return {&*largest};
+}
+
+[[noreturn]] void refuse_complex(const std::string& name) {
+  throw InputError(
+      failure("complex_numbers",
+              "{} holds complex numbers, which cannot be traced; save their real parts "
+              "as a dataset of their own",
+              quote(name)));
+}
+
+void refuse_named_complex(const VariableFile& file, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (file.find(name) != nullptr) continue;
+    for (const std::string& complex : file.complex_names) {
+      const std::string path = lower_case("/" + complex);
+      if (path.ends_with(lower_case(name.starts_with('/') ? name : "/" + name)))
+        refuse_complex(complex);
+    }
+  }
 }
 
 }  // namespace
 
 GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::string>& names) {
+  refuse_named_complex(file, names);
   Catalogue scalars;
   for (const Variable& variable : file.variables) {
     if (!variable.dimensions.empty()) scalars.add(variable, 1);
@@ -195,6 +217,7 @@ GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::s
     // A plane of x and z may have only u and w.
     scalars.grid.shape = {1, 1, 1};
     const std::vector<Variables> in_plane = component_sets(scalars);
+    if (in_plane.empty() && !file.complex_names.empty()) refuse_complex(file.complex_names.front());
     if (in_plane.empty()) return {largest_scalar(file)};
     found = in_plane.front();
   }
@@ -222,8 +245,9 @@ void follow_component_labels(VariableFile& file, const GridVectors& vectors, Fie
     const auto sets = vector_candidates(components);
     if (sets.empty()) continue;
     if (sets.front().size() < labels.size()) {
-      throw InputError(labelled +
-                       ", which are not those of one vector; save each as a variable of its own");
+      throw InputError(failure(
+          "components_mismatch",
+          "{}, which are not those of one vector; save each as a variable of its own", labelled));
     }
     for (std::size_t axis = 0; axis < labels.size(); ++axis)
       source.component_order[sets.front()[axis]] = axis;

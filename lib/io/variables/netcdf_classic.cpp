@@ -21,7 +21,7 @@ class NetcdfClassic : public VariableFile {
     file_.seek(3);
     const int version = file_.get();
     if (version != 1 && version != 2 && version != 5) {
-      file_.fail(fmt::format("the NetCDF version is {}, not 1, 2 or 5", version));
+      file_.fail(failure("damaged_file", "the NetCDF version is {}, not 1, 2 or 5", version));
     }
     count_width_ = version == 5 ? 8 : 4;
     offset_width_ = version == 1 ? 4 : 8;
@@ -73,7 +73,7 @@ class NetcdfClassic : public VariableFile {
  private:
   struct Stored {
     std::uint64_t start;
-    /// Of one record, if it has those.
+    /// The bytes of the variable, or of one record if it has records.
     std::uint64_t bytes;
     bool has_records;
   };
@@ -88,7 +88,8 @@ class NetcdfClassic : public VariableFile {
   std::size_t count(std::size_t item_size, std::string_view what, std::size_t most) {
     const std::uint64_t size = integer(count_width_);
     file_.require(size, item_size, what);
-    if (size > most) file_.fail(fmt::format("{} {} are more than the limit, {}", size, what, most));
+    if (size > most)
+      file_.fail(failure("damaged_file", "{} {} are more than the limit, {}", size, what, most));
     return size;
   }
 
@@ -96,7 +97,8 @@ class NetcdfClassic : public VariableFile {
     const std::uint64_t found = integer(4);
     const std::size_t size = count(8, what, most_arrays);
     if (found != tag && (found != 0 || size != 0)) {
-      file_.fail(fmt::format("the list of {} should begin here; the header is damaged", what));
+      file_.fail(
+          failure("damaged_file", "the list of {} should begin here; the header is damaged", what));
     }
     return size;
   }
@@ -112,7 +114,7 @@ class NetcdfClassic : public VariableFile {
 
   std::string name() { return letters(count(1, "letters of a name", 4096)); }
 
-  /// Null for text.
+  /// Reads the code of a type. Null stands for text.
   std::optional<NumberType> type() {
     using enum NumberType::Sort;
     static constexpr std::array<std::optional<NumberType>, 11> types{
@@ -123,7 +125,8 @@ class NetcdfClassic : public VariableFile {
         NumberType{unsigned_integer, 4}, NumberType{signed_integer, 8},
         NumberType{unsigned_integer, 8}};
     const std::uint64_t code = integer(4);
-    if (code < 1 || code > types.size()) file_.fail(fmt::format("{} is no NetCDF type", code));
+    if (code < 1 || code > types.size())
+      file_.fail(failure("damaged_file", "{} is no NetCDF type", code));
     return types[code - 1];
   }
 
@@ -161,7 +164,8 @@ class NetcdfClassic : public VariableFile {
     for (std::size_t left = count(count_width_, "dimensions", greatest_rank); left > 0; --left) {
       const std::uint64_t id = integer(count_width_);
       if (id >= dimensions_.size() || (dimensions_[id].size == 0 && !variable.dimensions.empty())) {
-        file_.fail(fmt::format("{} cannot have dimension number {}", quote(variable.name), id));
+        file_.fail(failure("damaged_file", "{} cannot have dimension number {}",
+                           quote(variable.name), id));
       }
       variable.dimensions.push_back(dimensions_[id]);
     }
@@ -176,12 +180,13 @@ class NetcdfClassic : public VariableFile {
     // Its field has no room for a large size, and writers disagree on the padding.
     const std::uint64_t declared = integer(count_width_);
     if (bytes < INT32_MAX && declared != 0 && round_up(declared, 4) != round_up(bytes, 4)) {
-      file_.fail(fmt::format("{} declares {} bytes, but its dimensions and type make {}",
-                             quote(variable.name), declared, bytes));
+      file_.fail(failure("damaged_file",
+                         "{} declares {} bytes, but its dimensions and type make {}",
+                         quote(variable.name), declared, bytes));
     }
     if (!stored_.emplace(variable.name, Stored{integer(offset_width_), bytes, has_records})
              .second) {
-      file_.fail(fmt::format("two variables are named {}", quote(variable.name)));
+      file_.fail(failure("damaged_file", "two variables are named {}", quote(variable.name)));
     }
     if (number_type) variables.push_back(std::move(variable));
   }
@@ -204,7 +209,8 @@ class NetcdfClassic : public VariableFile {
     for (const auto& [variable, stored] : stored_) {
       const std::uint64_t records = stored.has_records ? records_ : 1;
       if (records == 0) continue;
-      if (stored.start < header_end) file_.fail(quote(variable) + " begins within the header");
+      if (stored.start < header_end)
+        file_.fail(failure("damaged_file", "{} begins within the header", quote(variable)));
       file_.seek(stored.start);
       if (records > 1) {
         file_.require(records - 1, record_size_, "more records of " + quote(variable));

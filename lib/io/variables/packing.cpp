@@ -29,8 +29,8 @@ double factor(const Variable& variable, const char* key, double usual) {
   if (!variable.attributes.contains(key)) return usual;
   const std::vector<double> numbers = numbers_in(variable, key);
   if (numbers.size() == 1 && std::isfinite(numbers.front())) return numbers.front();
-  throw InputError(
-      fmt::format("the {} of {} must be one finite number", key, quote(variable.name)));
+  throw InputError(failure("invalid_attribute", "the {} of {} must be one finite number", key,
+                           quote(variable.name)));
 }
 
 /// What NetCDF leaves where nothing was written. Bytes have too few values to give one up.
@@ -59,6 +59,11 @@ Unpacker::Unpacker(const VariableFile& file, const Variable& variable, Range ran
   const std::optional<double> fill = default_fill(variable.type);
   if (fill && file.is_netcdf && wrap_ == 0 && !variable.attributes.contains("_FillValue")) {
     fills_.push_back(*fill);
+  }
+  // NetCDF 4 repeats its own fill value there, and a 0 cannot be told from still flow.
+  if (const double hdf5_fill = variable.fill.value_or(0);
+      hdf5_fill != 0 && !file.is_netcdf && range != Range::ignored) {
+    fills_.push_back(with_sign(hdf5_fill));
   }
   std::erase_if(fills_, [](double number) { return std::isnan(number); });
   std::ranges::sort(fills_);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "io/fields/udunits.hpp"
 #include "io/fields/vector_candidates.hpp"
 #include "support/text.hpp"
 
@@ -13,7 +14,7 @@ bool is_listed(std::string_view word, std::string_view list) {
   return !word.empty() && contains(list, " " + std::string(word) + " ");
 }
 
-/// In lower case, without digits.
+/// The words of a name, in lower case and without digits.
 std::vector<std::string> words_in(std::string_view name) {
   const std::string leaf = lower_case(leaf_of(name));
   std::vector<std::string> words;
@@ -60,8 +61,10 @@ Role role_of_dimension_word(std::string_view word) {
 Role role_of_degrees(const Variable& variable) {
   std::string unit = lower_case(variable.attributes.text("units"));
   std::erase_if(unit, [](char c) { return c == '_' || c == ' '; });
-  if (is_listed(unit, " degreeseast degreeeast degreese degreee ")) return Role::x;
-  return is_listed(unit, " degreesnorth degreenorth degreesn degreen ") ? Role::y : Role::unknown;
+  if (is_listed(unit, " degreeseast degreeeast degreese degreee degreeswest ")) return Role::x;
+  return is_listed(unit, " degreesnorth degreenorth degreesn degreen degreessouth ")
+             ? Role::y
+             : Role::unknown;
 }
 
 Role declared_role(const Variable& variable) {
@@ -71,8 +74,10 @@ Role declared_role(const Variable& variable) {
     if (is_listed(axis, " x y z t ")) return role_of_word(axis);
   }
   const std::string name = lower_case(attributes.text("standard_name"));
-  if (is_listed(name, " longitude grid_longitude projection_x_coordinate ")) return Role::x;
-  if (is_listed(name, " latitude grid_latitude projection_y_coordinate ")) return Role::y;
+  if (is_listed(name, " longitude grid_longitude ") || name.starts_with("projection_x_"))
+    return Role::x;
+  if (is_listed(name, " latitude grid_latitude ") || name.starts_with("projection_y_"))
+    return Role::y;
   if (is_listed(name, " time realization forecast_period ")) return Role::other;
   if (contains(attributes.text("units"), " since ")) return Role::other;
   return role_of_degrees(variable);
@@ -105,12 +110,10 @@ void declare_numbered_axes(VariableFile& file) {
 Role role_of(const VariableFile& file, const Dimension& dimension) {
   if (const Variable* own = own_variable(file, dimension)) {
     if (const Role role = declared_role(*own); role != Role::unknown) return role;
-    const std::string unit = lower_case(own->attributes.text("units"));
-    if (own->attributes.contains("positive") || is_listed(unit, " pa hpa mb mbar millibars ")) {
-      return Role::z;
-    }
-    if (is_listed(unit, " s seconds minutes hours days ")) return Role::other;
+    if (is_vertical(*own)) return Role::z;
+    if (is_unit_like(unit_of(own), "s")) return Role::other;
   }
+  if (is_complex_pair(dimension)) return Role::other;
   if (const Role role = role_by_number(dimension.name); file.numbers_its_axes && is_spatial(role))
     return role;
   for (const std::string& word : words_in(dimension.name)) {
@@ -133,13 +136,46 @@ Role role_of(const Variable& variable) {
   return words.size() == 1 && !is_component ? role_of_word(words.front()) : Role::unknown;
 }
 
+bool is_vertical(const Variable& coordinate) {
+  const VariableAttributes& attributes = coordinate.attributes;
+  const std::string name = lower_case(attributes.text("standard_name"));
+  return declared_role(coordinate) == Role::z ||
+         is_listed(lower_case(attributes.text("positive")), " up down ") ||
+         is_listed(name, " depth height altitude air_pressure model_level_number ") ||
+         attributes.contains("formula_terms") || is_unit_like(unit_of(&coordinate), "Pa");
+}
+
+std::vector<const Variable*> auxiliary_coordinates(const VariableFile& file,
+                                                   const Variable& variable) {
+  std::vector<const Variable*> found;
+  const std::string names = variable.attributes.text("coordinates");
+  for (const std::string_view name : split(names, " ,\t\n")) {
+    if (const Variable* named = file.find_from(variable, name)) found.push_back(named);
+  }
+  return found;
+}
+
+bool is_index(const Variable& variable) {
+  const std::string unit = variable.attributes.text("units");
+  return unit == "1" || (unit.empty() && variable.type.sort != NumberType::Sort::floating);
+}
+
+bool is_complex_pair(const Dimension& dimension) {
+  const std::string name = lower_case(leaf_of(dimension.name));
+  return dimension.size == 2 && (contains(name, "complex") || is_listed(name, " ri reim re_im "));
+}
+
 bool is_geographic(const Variable& variable) {
   if (role_of_degrees(variable) != Role::unknown) return true;
   const std::string unit = lower_case(variable.attributes.text("units"));
-  const std::string name =
-      lower_case(leaf_of(variable.name) + " " + variable.attributes.text("standard_name"));
+  const std::string name = leaf_of(variable.name) + " " + variable.attributes.text("standard_name");
+  const auto is_lon_or_lat = [&](const std::string& word) {
+    if (!contains(word, "lon") && !contains(word, "lat")) return false;
+    // With no unit to go by, "along" and "lateral" are neither.
+    return !unit.empty() || word.size() <= 4 || role_of_word(word) != Role::unknown;
+  };
   return (unit.empty() || unit.starts_with("deg")) &&
-         (contains(name, "lon") || contains(name, "lat"));
+         std::ranges::any_of(words_in(name), is_lon_or_lat);
 }
 
 const Variable* own_variable(const VariableFile& file, const Dimension& dimension) {

@@ -4,12 +4,18 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
 
 #include "field/axes.hpp"
 #include "io/fields/refusals.hpp"
 #include "io/fields/units.hpp"
 #include "io/formats.hpp"
+#include "io/variables/directions.hpp"
+#include "io/variables/foreign_grids.hpp"
 #include "io/variables/grid_dimensions.hpp"
+#include "io/variables/open_pmd.hpp"
 #include "io/variables/packing.hpp"
 #include "io/variables/variable_tiles.hpp"
 #include "support/text.hpp"
@@ -17,28 +23,29 @@
 namespace clabi::detail {
 namespace {
 
-std::string unit_of(const Variable* variable) {
-  if (variable == nullptr) return {};
-  const std::string unit = variable->attributes.text("units");
-  return unit.empty() ? variable->attributes.text("unit") : unit;
-}
-
 class VariableSource : public FieldSource {
  public:
   VariableSource(std::unique_ptr<VariableFile> file, const ReadOptions& options)
       : file_(std::move(file)), heeds_ranges_(lower_case(options.mask) != "none") {
     declare_numbered_axes(*file_);
+    declare_open_pmd(*file_, options);
     vectors_ = find_grid_vectors(*file_, options.vectors);
     follow_component_labels(*file_, vectors_, *this);
     const Variable& first = *vectors_.variables.front();
     if (first.attributes.contains("mesh") && first.attributes.contains("location")) {
       throw InputError(unstructured_grid(quote(first.name) + " lies on a UGRID mesh"));
     }
+    check_open_pmd_geometry(*file_, first);
     grid_dimensions_ = grid_dimensions(*file_, vectors_, options, *this);
     if (!is_on_the_globe()) refuse_declared_systems(first);
+    if (component_count() > 1) refuse_foreign_grids(*file_, grid_dimensions_);
     place_axes(options);
     list_arrays();
-    if (component_count() > 1) check_components();
+    if (component_count() == 1) return;
+    check_components();
+    if (component_count() <= 3)
+      follow_directions(*file_, vectors_, grid_dimensions_, options, *this);
+    tell_of_missing_values();
   }
 
   void read(std::size_t array, const NumberSink& sink) override {
@@ -123,21 +130,40 @@ class VariableSource : public FieldSource {
     return numbers.size() == rank || numbers.size() == 3 ? numbers : std::vector<double>{};
   }
 
-  /// Returns whether the file has a spacing.
-  bool take_origin_and_spacing(std::size_t rank) {
+  /// Takes `spacing` and `origin` from the file. Returns whether it has a spacing.
+  bool take_origin_and_spacing(std::size_t rank, const ReadOptions& options) {
     const std::vector<double> spacing = numbers_named("spacing", rank);
     if (spacing.empty()) return false;
-    std::ranges::copy(spacing, grid.spacing.begin());
-    std::ranges::copy(numbers_named("origin", rank), grid.origin.begin());
-    say(note("spacing_order_guessed",
-             "the file's spacing and origin are taken in the order x, y, z; {} and {} replace them",
-             Option{"spacing"}, Option{"origin"}));
+    const std::vector<double> origin = numbers_named("origin", rank);
+    // Two numbers are those of the plane's own axes.
+    const auto place = [&](const std::vector<double>& numbers, Point& to) {
+      for (std::size_t axis = 0, i = 0; i < numbers.size(); ++axis) {
+        if (numbers.size() == 3 || along(static_cast<Role>(axis)) != nullptr)
+          to[axis] = numbers[i++];
+      }
+    };
+    const Point first_index = std::exchange(grid.origin, {});
+    place(spacing, grid.spacing);
+    place(origin, grid.origin);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      grid.origin[axis] += first_index[axis] * grid.spacing[axis];
+    const auto varies = [](const std::vector<double>& numbers) {
+      return std::ranges::adjacent_find(numbers, std::not_equal_to()) != numbers.end();
+    };
+    const bool matters =
+        (varies(spacing) && !options.spacing) || (varies(origin) && !options.origin);
+    say(with_code(
+        matters ? Severity::warning : Severity::note, "spacing_order_guessed",
+        phrase(
+            "the file's spacing and origin are taken in the order x, y, z; {} and {} replace them",
+            Option{"spacing"}, Option{"origin"})));
     return true;
   }
 
   void place_axes(const ReadOptions& options) {
     std::vector<std::string> bare;
     std::size_t rank = 0;
+    bool has_coordinates = false;
     for (const GridDimension& d : grid_dimensions_) {
       if (!is_spatial(d.role)) continue;
       ++rank;
@@ -148,6 +174,9 @@ class VariableSource : public FieldSource {
         if (grid.shape[axis] > 1) bare.push_back(printable(d.label));
         continue;
       }
+      has_coordinates = true;
+      axis_units[axis] = axis < 2 && is_geographic(*d.position) ? std::string(degrees_of_arc)
+                                                                : unit_of(d.position);
       try {
         if (d.coordinates.size() != d.size) check_coordinates(d.coordinates, axis, d.size);
         set_axis(grid, axis, d.index ? std::vector{d.coordinates[*d.index]} : d.coordinates);
@@ -159,13 +188,16 @@ class VariableSource : public FieldSource {
       throw InputError(
           unstructured_grid(quote(vectors_.variables.front()->name) + " is one list of values"));
     }
-    if (bare.size() == rank && take_origin_and_spacing(rank)) bare.clear();
-    if (!bare.empty() && !options.spacing) {
-      say(note("no_coordinates",
-               "the file has no coordinates for {}, so the spacing is 1; {} and {} set it",
-               fmt::to_string(fmt::join(bare, ", ")), Option{"spacing"}, Option{"origin"}));
-    }
     unit = unit_of(position(grid.shape[0] > 1 ? Role::x : Role::y));
+    if (!has_coordinates && (place_open_pmd(*file_, vectors_, grid_dimensions_, *this) ||
+                             take_origin_and_spacing(rank, options))) {
+      bare.clear();
+    }
+    if (!bare.empty() && !options.spacing) {
+      say(warning("no_coordinates",
+                  "the file has no coordinates for {}, so the spacing is 1; {} and {} set it",
+                  fmt::to_string(fmt::join(bare, ", ")), Option{"spacing"}, Option{"origin"}));
+    }
     if (is_on_the_globe()) say(flat_globe());
   }
 
@@ -218,8 +250,9 @@ class VariableSource : public FieldSource {
     }
     for (const Variable* variable : vectors_.variables) {
       if (!places.contains(variable)) {
-        throw InputError(quote(variable->name) +
-                         " does not lie on the grid of the first component");
+        throw InputError(failure("components_mismatch",
+                                 "{} does not lie on the grid of the first component",
+                                 quote(variable->name)));
       }
       if (vectors_.begin_with_x_and_y && component_count() > 1)
         default_vectors.push_back(places[variable]);
@@ -231,21 +264,25 @@ class VariableSource : public FieldSource {
     if (const auto d = vectors_.component_dimension;
         d && first.dimensions[*d].name.empty() &&
         (*d + 1 < first.dimensions.size() || first.dimensions.front().size <= 3)) {
-      say(note("component_dimension_guessed",
-               "the components of {} ({}) are taken to lie along dim{}", quote(first.name),
-               fmt::to_string(fmt::join(first.shape(), " x ")), *d));
+      const bool has_rival = std::ranges::any_of(grid_dimensions_, [](const GridDimension& other) {
+        return other.size == 2 || other.size == 3;
+      });
+      say(with_code(
+          has_rival ? Severity::warning : Severity::note, "component_dimension_guessed",
+          phrase("the components of {} ({}) are taken to lie along dim{}", quote(first.name),
+                 fmt::to_string(fmt::join(first.shape(), " x ")), *d)));
     }
-    const bool is_3d = component_count() == 3 && grid.shape[2] > 1;
     for (const Role role : {Role::x, Role::y}) {
       const GridDimension* d = along(role);
       if (component_count() == 3 || !vectors_.begin_with_x_and_y || grid.shape[2] == 1 ||
           d == nullptr || !(d->index || (d->size == 1 && !d->name.empty()))) {
         continue;
       }
-      throw InputError(
-          phrase("the vectors have only x and y components, which do not lie in a slice at one {}; "
-                 "select along {} instead, or name the two that do with {}",
-                 printable(d->label), printable(along(Role::z)->label), Option{"vectors"}));
+      throw InputError(failure(
+          "slice_across_vectors",
+          "the vectors have only x and y components, which do not lie in a slice at one {}; "
+          "select along {} instead, or name the two that do with {}",
+          printable(d->label), printable(along(Role::z)->label), Option{"vectors"}));
     }
     if (component_count() == 2 && std::ranges::count(grid.shape, 1) == 0) {
       const std::string level = printable(along(Role::z)->label);
@@ -253,38 +290,48 @@ class VariableSource : public FieldSource {
                "the vectors have no third component, so each line keeps its {}; {} reads one plane",
                level, Option{"select", "INDEX", level}));
     }
-    for (const Role role : {Role::y, Role::z}) {
-      const std::string other = unit_of(position(role));
-      if (grid.shape[static_cast<std::size_t>(role)] == 1 ||
-          (role == Role::z && !is_3d && grid.shape[0] > 1 && grid.shape[1] > 1))
-        continue;
-      if (!lengths_differ(unit, other) && !(role == Role::z && is_on_the_globe())) continue;
-      say(warning(
-          "units_disagree",
-          "the units of the axes disagree ({} against {} for {}), so the lines' slopes are wrong; "
-          "give {} in one unit, or {} one plane",
-          quote(unit), quote(other), printable(along(role)->label), Option{"spacing"},
-          Option{"select"}));
-    }
-    if (is_3d) check_vertical_sense();
+    warn_of_staggering();
   }
 
-  /// Depth grows downward, and a vertical velocity seldom does.
-  void check_vertical_sense() {
-    const Variable* z = position(Role::z);
-    if (z == nullptr || lower_case(z->attributes.text("positive")) != "down") return;
-    const VariableAttributes& w = vectors_.variables.back()->attributes;
-    const std::string sense = lower_case(w.text("standard_name") + w.text("long_name"));
-    reverses_z = contains(sense, "upward") || lower_case(w.text("positive")) == "up";
-    if (reverses_z) {
-      say(note("vertical_reversed", "{} grows downward, so the upward component is reversed",
-               quote(z->name)));
-    } else if (metres_in(unit_of(z)) && !contains(sense, "downward")) {
-      say(warning("vertical_sense_guessed",
-                  "{} grows downward, and the third component is taken to "
-                  "point down too; if it points up, give it the attribute positive = \"up\"",
-                  quote(z->name)));
+  /// Components may share their dimensions and yet name different points, as in NEMO's files.
+  void warn_of_staggering() {
+    const auto meshes_of = [&](const Variable& component) {
+      std::set<const Variable*> meshes;
+      for (const Variable* other : auxiliary_coordinates(*file_, component)) {
+        if (other->dimensions.size() > 1 && role_of(*other) <= Role::y) meshes.insert(other);
+      }
+      return meshes;
+    };
+    const Variable& first = *vectors_.variables.front();
+    const std::set<const Variable*> own = meshes_of(first);
+    for (const Variable* component : vectors_.variables) {
+      const std::set<const Variable*> other = meshes_of(*component);
+      if (own.empty() || other.empty() || own == other) continue;
+      say(warning("staggered_components",
+                  "{} and {} name different coordinates, but both are traced at the points of the "
+                  "first; average each onto the cells' centres",
+                  quote(first.name), quote(component->name)));
     }
+  }
+
+  void tell_of_missing_values() {
+    for (const Variable* component : vectors_.variables) {
+      const std::string name = quote(component->name);
+      if (const double fill = component->fill.value_or(0);
+          fill != 0 && !std::isnan(fill) && !file_->is_netcdf && heeds_ranges_) {
+        say(note("masked",
+                 "any values of {} that equal its HDF5 fill value, {:g}, are masked; {} keeps them",
+                 name, fill, Option{"mask", "none"}));
+      }
+      if (!file_->has_unmarked_gaps(*component)) continue;
+      say(warning("never_written",
+                  "parts of {} were never written, and may read as 0; {} ends lines where the "
+                  "whole vector is 0",
+                  name, Option{"mask", "zero"}));
+    }
+    if (file_->complex_names.empty()) return;
+    say(note("complex_numbers", "{} holds complex numbers, and is passed over",
+             quote(file_->complex_names.front())));
   }
 
   std::unique_ptr<VariableFile> file_;

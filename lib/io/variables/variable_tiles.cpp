@@ -77,7 +77,7 @@ std::unique_ptr<TileReader> variable_tiles(VariableFile& file, const GridSlab& p
                                            const std::array<std::size_t, 3>& shape,
                                            std::size_t cache) {
   if (product_of(part.slab.count) == 0)
-    throw InputError(quote(part.variable->name) + " has no values");
+    throw InputError(failure("no_values", "{} has no values", quote(part.variable->name)));
   const DimensionMap map = map_dimensions(part, shape);
   const std::size_t components = part.components ? part.slab.count[*part.components] : 1;
   const std::optional<PlainVariable> plain = file.plain(*part.variable);

@@ -87,7 +87,7 @@ PlainVariable::PlainVariable(StoredNumbers first, const Sizes& shape)
 void VariableFile::read(const Variable& variable, const Slab& slab,
                         std::optional<std::size_t> components, const NumberSink& sink) {
   const std::size_t count = product_of(slab.count);
-  if (count == 0) throw InputError(quote(variable.name) + " has no values");
+  if (count == 0) throw InputError(failure("no_values", "{} has no values", quote(variable.name)));
   const SlabReader reader = open(variable, count, 0);
   Sizes value(slab.count.size(), 1);
   Sizes chunk = variable.chunk.empty() ? value : variable.chunk;
@@ -124,6 +124,19 @@ const Variable* VariableFile::find(std::string_view name) const {
   return found == by_name_.end() ? nullptr : found->second;
 }
 
+const Variable* VariableFile::find_from(const Variable& user, std::string_view name) const {
+  if (name.starts_with('/')) return find(name.substr(1));
+  for (std::string group = group_of(user.name);; group = group_of(group)) {
+    if (name.starts_with("../")) {
+      name.remove_prefix(3);
+    } else if (const Variable* found = find(group + std::string(name))) {
+      return found;
+    }
+    if (group.empty()) return nullptr;
+    group.pop_back();
+  }
+}
+
 std::size_t index_or_first(const ReadOptions& options, const std::string& dimension,
                            std::size_t size, FieldSource& source) {
   const std::optional<std::size_t> index = selected_index(options, dimension, size);
@@ -136,8 +149,9 @@ std::size_t product_of(std::span<const std::size_t> sizes) {
   std::size_t product = 1;
   for (const std::size_t size : sizes) {
     if (size > 0 && product > most / size) {
-      throw InputError(fmt::format("an array of {} values fits no memory; its header is damaged",
-                                   fmt::join(sizes, " x ")));
+      throw InputError(failure("damaged_file",
+                               "an array of {} values fits no memory; its header is damaged",
+                               fmt::to_string(fmt::join(sizes, " x "))));
     }
     product *= size;
   }
@@ -157,6 +171,12 @@ void for_each_run(const Sizes& shape, const Slab& slab,
     for (std::size_t d = 0; d < shape.size(); ++d) offset = offset * shape[d] + box.start[d];
     visit(offset, length);
   });
+}
+
+std::string unit_of(const Variable* variable) {
+  if (variable == nullptr) return {};
+  const std::string unit = variable->attributes.text("units");
+  return unit.empty() ? variable->attributes.text("unit") : unit;
 }
 
 std::vector<std::string> padded_texts(std::string_view letters, std::size_t count) {

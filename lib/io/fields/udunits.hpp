@@ -1,0 +1,24 @@
+#pragma once
+
+// Units as UDUNITS-2 reads them.
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace clabi::detail {
+
+/// False if the build has no UDUNITS-2, or its database of units does not load.
+bool converts_units();
+
+/// The product of the units `above` over that of the units `below`, if it is a plain number: 1000
+/// for km over m. Null too if a unit is unknown, or if the build converts none.
+std::optional<double> unit_ratio(const std::vector<std::string_view>& above,
+                                 const std::vector<std::string_view>& below);
+
+/// Whether `unit` measures what `example` does, as "hPa" does for "Pa".
+inline bool is_unit_like(std::string_view unit, std::string_view example) {
+  return !unit.empty() && unit_ratio({unit}, {example}).has_value();
+}
+
+}  // namespace clabi::detail

@@ -151,7 +151,7 @@ def test_a_level_of_the_globe_across_the_date_line(read_field, refusal, write):
     np.testing.assert_array_equal(field.vectors[0], theirs(path, "uv", 1))
     assert field.axes == [[340, 350, 360, 370], [10, 0, -10], [850]]
     assert "flat x and y" in field.warnings
-    assert "each line keeps its level" in read_field(path).notes
+    assert "each line keeps its level" in read_field(path).warnings
     assert "only x and y components" in refusal(path, "--select", "lat=0")
     assert "are 0 to 2" in refusal(path, "--select", "level=850")
     assert "'level'" in refusal(path, "--select", "height=0")

@@ -353,7 +353,8 @@ class DimensionFinder {
                          Option{"axis_order", "xyz"})
                 : plain("that suits MATLAB's ndgrid; after meshgrid, save its X, Y and Z too");
     }
-    source_.say(with_code(is_sure ? Severity::note : Severity::warning, "axis_order_guessed",
+    source_.say(with_code(is_sure ? Severity::note : Severity::warning,
+                          is_sure ? "axis_order_found" : "axis_order_guessed",
                           phrase("the file does not name every axis, so clabi takes {}; {}",
                                  fmt::to_string(fmt::join(taken, ", ")), fix)));
   }

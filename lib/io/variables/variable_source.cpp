@@ -153,7 +153,8 @@ class VariableSource : public FieldSource {
     const bool matters =
         (varies(spacing) && !options.spacing) || (varies(origin) && !options.origin);
     say(with_code(
-        matters ? Severity::warning : Severity::note, "spacing_order_guessed",
+        matters ? Severity::warning : Severity::note,
+        matters ? "spacing_order_guessed" : "spacing_from_file",
         phrase(
             "the file's spacing and origin are taken in the order x, y, z; {} and {} replace them",
             Option{"spacing"}, Option{"origin"})));
@@ -264,13 +265,9 @@ class VariableSource : public FieldSource {
     if (const auto d = vectors_.component_dimension;
         d && first.dimensions[*d].name.empty() &&
         (*d + 1 < first.dimensions.size() || first.dimensions.front().size <= 3)) {
-      const bool has_rival = std::ranges::any_of(grid_dimensions_, [](const GridDimension& other) {
-        return other.size == 2 || other.size == 3;
-      });
-      say(with_code(
-          has_rival ? Severity::warning : Severity::note, "component_dimension_guessed",
-          phrase("the components of {} ({}) are taken to lie along dim{}", quote(first.name),
-                 fmt::to_string(fmt::join(first.shape(), " x ")), *d)));
+      say(warning("component_dimension_guessed",
+                  "the components of {} ({}) are taken to lie along dim{}", quote(first.name),
+                  fmt::to_string(fmt::join(first.shape(), " x ")), *d));
     }
     for (const Role role : {Role::x, Role::y}) {
       const GridDimension* d = along(role);
@@ -286,9 +283,10 @@ class VariableSource : public FieldSource {
     }
     if (component_count() == 2 && std::ranges::count(grid.shape, 1) == 0) {
       const std::string level = printable(along(Role::z)->label);
-      say(note("no_third_component",
-               "the vectors have no third component, so each line keeps its {}; {} reads one plane",
-               level, Option{"select", "INDEX", level}));
+      say(warning(
+          "no_third_component",
+          "the vectors have no third component, so each line keeps its {}; {} reads one plane",
+          level, Option{"select", "INDEX", level}));
     }
     warn_of_staggering();
   }

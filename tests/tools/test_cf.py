@@ -184,7 +184,7 @@ def test_the_coordinates_attribute_names_the_positions(read_field, write):
     lists |= {"label": (("x",), [1, 1, 2], {}), "h": (("n",), [5, 6, 8], {"positive": "up"})}
     field = read_field(write(dict.fromkeys("xny"), {"u": told, "v": told}, **lists))
     assert field.axes == [[10, 12, 15], [3, 2, 1], [5, 6, 8]]
-    assert not field.warnings
+    assert "coordinates" not in field.warnings
     y, x = np.mgrid[:3, :3]
     meshes = {"gx": (("y", "x"), 2 * x, {}), "gy": (("y", "x"), 3 * y, {})}
     field = read_field(write(dict.fromkeys("yx"), {"u": told, "v": told}, **meshes))

@@ -74,6 +74,9 @@ if(TARGET clabi-streamlines)
     set_tests_properties(${name} PROPERTIES
       LABELS tools SKIP_RETURN_CODE 77 ENVIRONMENT "CLABI_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};CLABI_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
   endforeach()
+  if(NOT CLABI_UDUNITS_FOUND)
+    set_tests_properties(tools.cf PROPERTIES DISABLED TRUE)
+  endif()
 endif()
 
 # Scripts and other presets compile these. Nothing builds this target: it gives CI their flags.

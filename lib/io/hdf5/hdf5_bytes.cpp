@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "io/bytes/byte_stream.hpp"
 #include "io/hdf5/hdf5_library.hpp"
 #include "support/arithmetic.hpp"
 
@@ -34,8 +33,8 @@ std::string_view Hdf5Fields::text(std::size_t multiple) {
   return bytes(round_up(length + 1, multiple)).substr(0, length);
 }
 
-Hdf5Bytes::Hdf5Bytes(const std::string& path) : file_(path), size_(file_.remaining()) {
-  file_.set_binary();
+Hdf5Bytes::Hdf5Bytes(const std::string& path)
+    : file_(path), size_(std::filesystem::file_size(path)) {
   const std::string what = "the HDF5 superblock";
   while (at(0, 8, what).bytes(8) != "\x89HDF\r\n\x1a\n")
     base_ = std::max<std::uint64_t>(2 * base_, 512);
@@ -66,8 +65,9 @@ Hdf5Bytes::Hdf5Bytes(const std::string& path) : file_(path), size_(file_.remaini
 
 Hdf5Fields Hdf5Bytes::at(std::uint64_t address, std::uint64_t count, const std::string& what) {
   if (room_at(address) < std::max<std::uint64_t>(count, 1)) Hdf5Fields({}, what).require(false);
-  file_.seek(base_ + address);
-  return {take_text(file_, count), what};
+  std::string bytes(count, '\0');
+  file_.read(base_ + address, std::as_writable_bytes(std::span(bytes)));
+  return {std::move(bytes), what};
 }
 
 std::uint64_t Hdf5Bytes::room_at(std::uint64_t address) const {

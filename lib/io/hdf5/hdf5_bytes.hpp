@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "io/bytes/input_file.hpp"
+#include "io/regions/watched_file.hpp"
 
 namespace clabi::detail {
 
@@ -57,7 +58,8 @@ class Hdf5Bytes {
   std::uint64_t most_chunk_children = 64;
 
  private:
-  InputFile file_;
+  /// The structures are small and scattered, so they are read with no buffer.
+  WatchedFile file_;
   std::uint64_t size_;
   /// Addresses count from the superblock, which may follow a block of the user's.
   std::uint64_t base_ = 0;

@@ -12,7 +12,7 @@ clabi_part_needs(nanobind_FOUND "nanobind 3 (pip install nanobind)")
 
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
 nanobind_add_module(clabi_python NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
-target_link_libraries(clabi_python PRIVATE clabi::trace clabi::io)
+target_link_libraries(clabi_python PRIVATE clabi::trace clabi::io fmt::fmt)
 target_include_directories(clabi_python PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_compile_definitions(clabi_python PRIVATE CLABI_VERSION="${PROJECT_VERSION}")
 # Other modules in the process may hold other versions of fmt and of clabi.

@@ -14,9 +14,12 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clabi/field/geometry.hpp"
+#include "clabi/io/read.hpp"
+#include "clabi/message.hpp"
 
 namespace clabi::python {
 
@@ -45,8 +48,11 @@ using PointArray = nb::ndarray<nb::numpy, double, nb::shape<-1, 3>, nb::c_contig
 
 void bind_coordinates(nb::module_& module);
 void bind_field(nb::module_& module);
+void bind_labels(nb::module_& module);
 void bind_lines(nb::module_& module);
 void bind_tracer(nb::module_& module);
+/// Makes each clabi::Error arrive as one of the package's exceptions.
+void translate_errors();
 
 template <class Work>
 auto without_gil(const Work& work) {
@@ -57,18 +63,27 @@ auto without_gil(const Work& work) {
 /// An array that owns the points which `make` gives.
 PointArray point_array(const std::function<std::vector<Point>()>& make);
 
-/// Messages quote files, so they need not be UTF-8.
-nb::str text(const std::string& message);
+/// A reference that any thread may drop, with or without the GIL, even after Python has ended.
+std::shared_ptr<PyObject> shared(nb::handle object);
+
+/// Decodes UTF-8, and replaces what is not, since messages quote files.
+nb::str text(std::string_view bytes);
+/// A clabi._messages.Message.
+nb::object to_python(const Message& message);
 
 /// Keeps what a hook is told, so that the hook needs no GIL.
 class Messages {
  public:
-  std::function<void(const std::string&)> hook();
+  std::function<void(const Message&)> hook();
   nb::list list() const;
 
  private:
-  std::vector<std::string> messages_;
+  std::vector<Message> messages_;
 };
+
+/// Calls `read` without the GIL and with the `given` options. Returns the field and the messages.
+nb::tuple read_with(const nb::dict& given,
+                    const std::function<VectorField(const ReadOptions&)>& read);
 
 /// Leaves the default in place if the option is not given.
 template <class T>

@@ -10,20 +10,12 @@ namespace {
 /// takes the buffer protocol, since nb::ndarray cannot stride through records.
 class HeldArrays {
  public:
-  ~HeldArrays() {
-    // The last holder may be any thread, or may outlive the interpreter.
-    if (!nb::is_alive()) return;
-    const nb::gil_scoped_acquire gil;
-    if (!gil.is_valid()) return;
-    for (const nb::handle view : views_) view.dec_ref();
-  }
-
   /// None stands for zeros.
   ArrayView hold(nb::handle array) {
     if (array.is_none()) return {};
-    const nb::handle view = PyMemoryView_FromObject(array.ptr());
+    const nb::object view = nb::steal(PyMemoryView_FromObject(array.ptr()));
     if (!view.is_valid()) throw nb::python_error();
-    views_.push_back(view);
+    views_.push_back(shared(view));
     const Py_buffer& buffer = *PyMemoryView_GET_BUFFER(view.ptr());
     const std::array strides{buffer.strides[0], buffer.strides[1], buffer.strides[2]};
     if (buffer.itemsize == sizeof(float)) return {static_cast<const float*>(buffer.buf), strides};
@@ -31,7 +23,7 @@ class HeldArrays {
   }
 
  private:
-  std::vector<nb::handle> views_;
+  std::vector<std::shared_ptr<PyObject>> views_;
 };
 
 Centering centering_of(bool on_cells) { return on_cells ? Centering::cells : Centering::points; }
@@ -52,9 +44,30 @@ VectorField with_view(const VectorField& field, const std::string& name, const n
 }
 
 nb::tuple read_file(const std::filesystem::path& path, const nb::dict& given) {
-  Messages notes;
-  Messages warnings;
-  ReadOptions options{.on_note = notes.hook(), .on_warning = warnings.hook()};
+  return read_with(given, [&](const ReadOptions& options) { return read_field(path, options); });
+}
+
+nb::tuple read_seed_file(const std::filesystem::path& path, const Grid& grid,
+                         const std::vector<std::string>& columns) {
+  Messages messages;
+  const ReadOptions options{.on_message = messages.hook(), .columns = columns};
+  PointArray seeds = point_array([&] { return read_seeds(path, grid, options); });
+  return nb::make_tuple(std::move(seeds), messages.list());
+}
+
+template <class... Arguments>
+void bind_seeds(nb::module_& module, const char* name, std::vector<Point> (*make)(Arguments...)) {
+  module.def(name, [make](Arguments... arguments) {
+    return point_array([&] { return make(arguments...); });
+  });
+}
+
+}  // namespace
+
+nb::tuple read_with(const nb::dict& given,
+                    const std::function<VectorField(const ReadOptions&)>& read) {
+  Messages messages;
+  ReadOptions options{.on_message = messages.hook()};
   take(given, "vectors", options.vectors);
   take(given, "arrays", options.arrays);
   take(given, "select", options.select);
@@ -66,18 +79,11 @@ nb::tuple read_file(const std::filesystem::path& path, const nb::dict& given) {
   take(given, "spacing", options.spacing);
   take(given, "vector_scale", options.vector_scale);
   take(given, "memory_limit", options.memory_limit);
-  VectorField field = without_gil([&] { return read_field(path, options); });
-  return nb::make_tuple(std::move(field), notes.list(), warnings.list());
+  take(given, "columns", options.columns);
+  take(given, "fill_value", options.fill_value);
+  VectorField field = without_gil([&] { return read(options); });
+  return nb::make_tuple(std::move(field), messages.list());
 }
-
-template <class... Arguments>
-void bind_seeds(nb::module_& module, const char* name, std::vector<Point> (*make)(Arguments...)) {
-  module.def(name, [make](Arguments... arguments) {
-    return point_array([&] { return make(arguments...); });
-  });
-}
-
-}  // namespace
 
 void bind_field(nb::module_& module) {
   nb::enum_<AxisOrder>(module, "AxisOrder")
@@ -104,8 +110,7 @@ void bind_field(nb::module_& module) {
   bind_seeds(module, "line_seeds", line_seeds);
   bind_seeds(module, "plane_seeds", plane_seeds);
   bind_seeds(module, "sphere_seeds", sphere_seeds);
-  bind_seeds(module, "read_seeds",
-             nb::overload_cast<const std::filesystem::path&, const Grid&>(&read_seeds));
+  module.def("read_seeds", read_seed_file);
 }
 
 }  // namespace clabi::python

@@ -1,29 +1,8 @@
 #include <thread>
 
 #include "binding.hpp"
-#include "clabi/error.hpp"
 
 namespace clabi::python {
-namespace {
-
-const char* kind_of(const Error& error) {
-  if (dynamic_cast<const InputError*>(&error) != nullptr) return "InputError";
-  if (dynamic_cast<const SystemError*>(&error) != nullptr) return "FileError";
-  if (dynamic_cast<const Cancelled*>(&error) != nullptr) return "Cancelled";
-  return "DeviceError";
-}
-
-void translate(const std::exception_ptr& thrown, void* /*payload*/) {
-  try {
-    std::rethrow_exception(thrown);
-  } catch (const Error& error) {
-    const nb::object raised = nb::module_::import_("clabi._errors")
-                                  .attr("from_library")(kind_of(error), text(error.what()));
-    PyErr_SetObject(raised.type().ptr(), raised.ptr());
-  }
-}
-
-}  // namespace
 
 void sleep_if_python_has_ended(const std::function<void()>& take_gil) {
   try {
@@ -41,18 +20,13 @@ PointArray point_array(const std::function<std::vector<Point>()>& make) {
   return {reinterpret_cast<double*>(owned.data()), {owned.size(), 3}, owner};
 }
 
-nb::str text(const std::string& message) {
-  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
-}
-
-std::function<void(const std::string&)> Messages::hook() {
-  return [this](const std::string& message) { messages_.push_back(message); };
-}
-
-nb::list Messages::list() const {
-  nb::list all;
-  for (const std::string& message : messages_) all.append(text(message));
-  return all;
+std::shared_ptr<PyObject> shared(nb::handle object) {
+  const auto drop = [](PyObject* held) {
+    if (!nb::is_alive()) return;
+    const nb::gil_scoped_acquire gil;
+    if (gil.is_valid()) nb::handle(held).dec_ref();
+  };
+  return {object.inc_ref().ptr(), drop};
 }
 
 }  // namespace clabi::python
@@ -61,10 +35,11 @@ nb::list Messages::list() const {
 NB_MODULE(_core, module) {
   // What a program still holds when it exits is no fault of its own.
   nanobind::set_leak_warnings(false);
-  nanobind::register_exception_translator(clabi::python::translate);
+  clabi::python::translate_errors();
   module.attr("version") = CLABI_VERSION;
   clabi::python::bind_field(module);
   clabi::python::bind_coordinates(module);
+  clabi::python::bind_labels(module);
   clabi::python::bind_lines(module);
   clabi::python::bind_tracer(module);
 }

@@ -34,19 +34,19 @@ class Call {
       const auto corners = nb::cast<std::array<Point, 2>>(given["bounds"]);
       options_.bounds = Box{corners[0], corners[1]};
     }
-    options_.on_note = notes_.hook();
+    options_.on_message = messages_.hook();
     options_.is_cancelled = [this] { return should_stop(); };
     if (on_progress_.is_valid())
       options_.on_progress = [this](double part) { in_python([&] { on_progress_(part); }); };
   }
 
-  /// Runs work(seeds, options) without the GIL, and gives its result with the notes.
+  /// Runs work(seeds, options) without the GIL, and gives its result with the messages.
   template <class Work>
   nb::tuple run(const Seeds& seeds, const Work& work) {
     const std::span points(reinterpret_cast<const Point*>(seeds.data()), seeds.shape(0));
     try {
       auto result = without_gil([&] { return work(points, options_); });
-      if (!raised_) return nb::make_tuple(std::move(result), notes_.list());
+      if (!raised_) return nb::make_tuple(std::move(result), messages_.list());
     } catch (const Cancelled&) {
       if (!raised_) throw;
     }
@@ -84,7 +84,7 @@ class Call {
   }
 
   TraceOptions options_;
-  Messages notes_;
+  Messages messages_;
   nb::object on_progress_;
   nb::object is_cancelled_;
   std::exception_ptr raised_;

@@ -2,8 +2,8 @@
 
     lines = clabi.trace((u, v), seeds, x=x, y=y, indexing="xy", max_length=10)
 
-`trace` takes NumPy arrays, a file's path, or a PyVista or VTK grid. A `Tracer` keeps one field on
-its device for many calls.
+`trace` takes NumPy arrays, xarray's objects, a file's path, or a PyVista or VTK grid. A `Tracer`
+keeps one field on its device for many calls.
 """
 
 try:

@@ -5,17 +5,21 @@ import math
 import numbers
 import os
 import reprlib
+import sys
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import InputError
+from ._errors import refusal
+from ._units import NO_UNIT, CommonUnit, unit_of
 
 Path: TypeAlias = str | os.PathLike[str]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 T = TypeVar("T")
+
+_PLAIN_NUMBERS = {int, float, np.int64, np.float32, np.float64}
 
 # What matplotlib and PyVista call the same thing.
 _SYNONYMS = {
@@ -30,8 +34,15 @@ _SYNONYMS = {
 }
 
 
+def _keyword_in(name: str) -> list[str]:
+    """A name is a keyword, an entry such as "select['time']", or a phrase such as "the seeds"."""
+    keyword = name.partition("[")[0]
+    return [keyword] if keyword.isidentifier() else []
+
+
 def refuse(name: str, value: object, wanted: str) -> NoReturn:
-    raise InputError(f"{name} is {reprlib.repr(value)}; it must be {wanted}")
+    text = f"{name} is {reprlib.repr(value)}; it must be {wanted}"
+    raise refusal("invalid_option", text, *_keyword_in(name))
 
 
 def check_keywords(given: Iterable[str], known: Collection[str], use: str) -> None:
@@ -73,7 +84,7 @@ def words(name: str, value: Any) -> list[str]:
     """One name, or several."""
     if isinstance(value, str) or not isinstance(value, Iterable):
         return [word(name, value)]
-    return [word(f"each of {name}", each) for each in value]
+    return [word(f"{name}[{i}]", each) for i, each in enumerate(value)]
 
 
 def choice(name: str, value: Any, choices: Mapping[str, T]) -> T:
@@ -95,29 +106,56 @@ def path(value: Any) -> str:
     return name
 
 
-def floats(name: str, value: Any) -> Floats:
-    """Copies only what is masked, or is not native float32 or float64. Masked numbers are NaN."""
+def is_xarray(value: object, kind: str) -> bool:
+    xarray = sys.modules.get("xarray")
+    return xarray is not None and isinstance(value, getattr(xarray, kind))
+
+
+def _unwrapped(name: str, value: Any, unit: CommonUnit) -> Any:
+    """Opens the wrappers in which NumPy would overlook a mask or a unit."""
+    if isinstance(value, list | tuple):
+        if set(map(type, value)) <= _PLAIN_NUMBERS:
+            return value
+        return [
+            (_unwrapped if isinstance(each, list | tuple) else floats)(name, each, unit)
+            for each in value
+        ]
+    if is_xarray(value, "DataArray"):
+        value = value.data
+    return value if unit_of(value) is None else unit.numbers_of(name, value)
+
+
+def floats(name: str, value: Any, unit: CommonUnit | None = None) -> Floats:
+    """Copies only what is masked, is converted to `unit`, or is not native float32 or float64.
+
+    Masked numbers are NaN.
+    """
+    value = _unwrapped(name, value, unit or CommonUnit(is_open=True))
     try:
         array = np.asanyarray(value)
     except ValueError as error:
-        raise InputError(f"{name} must be an array of one shape: {error}") from None
+        text = f"{name} must be an array of one shape: {error}"
+        raise refusal("shape_mismatch", text, *_keyword_in(name)) from None
     if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must hold real numbers, but the type is {array.dtype}")
+        text = f"{name} must hold real numbers, but the type is {array.dtype}"
+        raise refusal("not_real_numbers", text, *_keyword_in(name))
     dtype = np.float32 if np.can_cast(array.dtype, np.float32) else np.float64
     if np.ma.is_masked(array):
         return np.where(np.ma.getmaskarray(array), dtype(np.nan), np.asarray(array, dtype))
     return np.asarray(array, dtype)
 
 
-def listed(name: str, value: Any, lengths: Collection[int]) -> list[float]:
-    array = floats(name, value)
+def listed(
+    name: str, value: Any, lengths: Collection[int], unit: CommonUnit = NO_UNIT
+) -> list[float]:
+    array = floats(name, value, unit)
     if array.ndim != 1 or len(array) not in lengths:
         refuse(name, value, " or ".join(map(str, sorted(set(lengths)))) + " numbers")
     return [float(each) for each in array]
 
 
 def counts(name: str, value: Any, lengths: Collection[int]) -> list[int]:
-    return [whole(f"each of {name}", each) for each in listed(name, value, lengths)]
+    return [whole(f"{name}[{i}]", each) for i, each in enumerate(listed(name, value, lengths))]
 
 
 def per_axis(name: str, value: Any, axes: Collection[int], default: float) -> list[float]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from . import _arguments as check
 from . import _core
 from ._arguments import Floats
-from ._errors import InputError
+from ._errors import InputError, refusal
 from ._layout import Layout, find_layout, set_axes
 
 _GHOSTS = "vtkGhostType"
@@ -40,7 +40,11 @@ def _numbers(array: Any) -> NDArray[Any]:
 
 def points_of(dataset: Any) -> NDArray[Any]:
     if not dataset.IsA("vtkDataSet"):
-        raise InputError(f"the seeds are a {dataset.GetClassName()}; give one dataset with points")
+        raise refusal(
+            "invalid_seeds",
+            f"the seeds are a {dataset.GetClassName()}; give one dataset with points",
+            "seeds",
+        )
     count = dataset.GetNumberOfPoints()
     if count > 0 and dataset.IsA("vtkPointSet"):
         return _numbers(dataset.GetPoints().GetData())
@@ -50,12 +54,15 @@ def points_of(dataset: Any) -> NDArray[Any]:
 def _grid_of(dataset: Any) -> tuple[_core.Grid, tuple[int, ...], tuple[int, ...]]:
     """With the order and the shape of its point data."""
     if not any(map(dataset.IsA, ["vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid"])):
-        raise InputError(
+        raise refusal(
+            "unstructured_grid",
             f"a {dataset.GetClassName()} is not a uniform or rectilinear grid; resample it onto "
-            "one, as with pyvista.ImageData(...).sample(mesh)"
+            "one, as with pyvista.ImageData(...).sample(mesh)",
         )
     if dataset.GetNumberOfPoints() == 0:
-        raise InputError("the dataset has no points; if it is a filter's output, update the filter")
+        raise refusal(
+            "no_points", "the dataset has no points; if it is a filter's output, update the filter"
+        )
     first, last = np.reshape(dataset.GetExtent(), (3, 2)).T
     shape = tuple((last - first + 1).tolist()[::-1])
     if dataset.IsA("vtkStructuredGrid"):
@@ -66,7 +73,10 @@ def _grid_of(dataset: Any) -> tuple[_core.Grid, tuple[int, ...], tuple[int, ...]
     if dataset.IsA("vtkRectilinearGrid"):
         axes = dataset.GetXCoordinates(), dataset.GetYCoordinates(), dataset.GetZCoordinates()
         if [axis.GetNumberOfValues() for axis in axes] != list(shape[::-1]):
-            raise InputError("the grid's coordinates do not match its dimensions; set them again")
+            raise refusal(
+                "shape_mismatch",
+                "the grid's coordinates do not match its dimensions; set them again",
+            )
         set_axes(grid, [check.floats("the coordinates", _numbers(axis)) for axis in axes])
     else:
         matrix = dataset.GetDirectionMatrix()
@@ -114,26 +124,29 @@ class DatasetArrays:
             if array is not None
         ]
 
-    def _refuse(self, cause: str) -> InputError:
+    def _refuse(self, code: str, cause: str, *options: str) -> InputError:
         held = [
             f"\n  {array.GetName()!r} (width {array.GetNumberOfComponents()}, on "
             f"{'cells' if on_cells else 'points'})"
             for array, on_cells in self._all()
         ]
-        return InputError(f"{cause}. The dataset holds:{''.join(held) or ' no arrays'}")
+        return refusal(
+            code, f"{cause}. The dataset holds:{''.join(held) or ' no arrays'}", *options
+        )
 
     def _named(self, name: str) -> tuple[Any, bool]:
         for array, on_cells in self._all():
             if array.GetName() == name:
                 return array, on_cells
-        raise self._refuse(f"there is no array {name!r}")
+        raise self._refuse("no_such_array", f"there is no array {name!r}")
 
     def _values(self, array: Any, on_cells: bool) -> NDArray[Any]:
         layout = self._layouts[on_cells]
         if array.GetNumberOfTuples() != np.prod(layout.shape):
-            raise InputError(
+            raise refusal(
+                "shape_mismatch",
                 f"{array.GetName()!r} has {array.GetNumberOfTuples()} values, but the grid needs "
-                f"{np.prod(layout.shape)}"
+                f"{np.prod(layout.shape)}",
             )
         return _numbers(array).reshape(*layout.shape, -1)
 
@@ -154,7 +167,11 @@ class DatasetArrays:
                 return [(data.GetVectors(), bool(on_cells))]
         wide = [each for each in self._all() if each[0].GetNumberOfComponents() in (2, 3)]
         if len(wide) != 1:
-            raise self._refuse("no vectors are active; give vectors=NAME or vectors=[U, V, W]")
+            raise self._refuse(
+                "no_vectors",
+                "no vectors are active; give vectors=NAME or vectors=[U, V, W]",
+                "vectors",
+            )
         return wide
 
     def vectors_name(self, vectors: Sequence[str]) -> str | None:
@@ -198,7 +215,9 @@ class DatasetArrays:
         on_cells = chosen[0][1]
         alike = all(each[1] == on_cells for each in chosen)
         if len(components) not in (2, 3) or len(chosen) not in (1, len(components)) or not alike:
-            raise self._refuse("vectors have two or three components, all on points or on cells")
+            raise self._refuse(
+                "not_vectors", "vectors have two or three components, all on points or on cells"
+            )
         flagged = {_GHOSTS, _VALID} & {array.GetName() for array, _ in self._all()}
         if flagged and (hidden := self._hidden(on_cells)).any():
             components = [np.where(hidden, np.nan, component) for component in components]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from . import _arguments as check
 from . import _core
-from ._errors import DeviceError
+from ._errors import DeviceError, with_code
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,11 @@ def _started() -> tuple[int, list[_core.Device]]:
 def core_devices() -> list[_core.Device]:
     process, found = _started()
     if process != os.getpid():
-        raise DeviceError(
+        error = DeviceError(
             "OpenCL was started before this process was forked, and would hang in it; use "
             "multiprocessing.get_context('spawn'), or threads"
         )
+        raise with_code(error, "forked")
     return found
 
 

@@ -11,11 +11,14 @@ from numpy.typing import NDArray
 from . import _arguments as check
 from . import _core
 from ._arguments import Floats
-from ._errors import InputError
+from ._errors import refusal
+from ._units import NO_UNIT, CommonUnit
 
 Shape = tuple[int, ...]
 # For each index of an array, the axis that it runs along.
 Order = tuple[int, ...]
+
+ORDER_KEYWORDS = ("indexing", "axis_order")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Layout:
     order: Order
     shape: Shape
     on_cells: bool
+    unit: CommonUnit = NO_UNIT
 
     def along_axes(self, component: NDArray[Any]) -> NDArray[Any]:
         """A view that is indexed [x, y, z]."""
@@ -40,9 +44,10 @@ class Layout:
         if len(fitting) > 1:
             refuse_unclear_components(name)
         if not fitting:
-            raise InputError(
+            raise refusal(
+                "shape_mismatch",
                 f"{name} must have the shape {self.shape} for each component, like the field's "
-                "vectors, with any components first, last or apart"
+                "vectors, with any components first, last or apart",
             )
         return [self.along_axes(component) for component in fitting[0]]
 
@@ -58,12 +63,14 @@ class _Axis:
 def splittings(name: str, values: Any, widths: Sequence[int]) -> list[list[Floats]]:
     """Each way to see `values` as one of `widths` components on a plane or in a volume."""
     if isinstance(values, tuple | list) and not any(isinstance(v, list) for v in values):
-        apart = [check.floats(name, component) for component in values]
+        unit = CommonUnit(is_open=True)
+        apart = [check.floats(name, component, unit) for component in values]
         if len({component.shape for component in apart}) > 1:
-            raise InputError(
+            raise refusal(
+                "shape_mismatch",
                 f"the components of {name} have the shapes "
                 f"{', '.join(str(component.shape) for component in apart)}; they must have one, "
-                "so interpolate staggered components to the same places"
+                "so interpolate staggered components to the same places",
             )
         ways = [apart]
     else:
@@ -74,28 +81,35 @@ def splittings(name: str, values: Any, widths: Sequence[int]) -> list[list[Float
 
 
 def refuse_unclear_components(name: str) -> NoReturn:
-    raise InputError(
+    raise refusal(
+        "components_unclear",
         f"the components of {name} could be its first or its last index; give them apart, as in "
-        "(a[..., 0], a[..., 1]) or (a[0], a[1])"
+        "(a[..., 0], a[..., 1]) or (a[0], a[1])",
     )
 
 
 def _axis_of_mesh(name: str, mesh: Floats) -> _Axis:
     found = _core.line_of_mesh(name, mesh)
     if found is None:
-        raise InputError(
+        raise refusal(
+            "curvilinear_grid",
             f"{name} varies along more than one index. The grid must be rectilinear, so resample "
-            "a curved or turned one"
+            "a curved or turned one",
+            name,
         )
     index, line = found[0], np.array(found[1])
     varies = bool((line != line[0]).any())
     return _Axis(line, mesh.shape, index) if varies else _Axis(line[:1], mesh.shape)
 
 
-def _read_axis(name: str, given: Any) -> _Axis:
-    array = check.floats(name, given)
+def _read_axis(name: str, given: Any, unit: CommonUnit) -> _Axis:
+    array = check.floats(name, given, unit)
     if array.size == 0 or array.ndim > 3:
-        raise InputError(f"{name} has the shape {array.shape}; give coordinates or a mesh of them")
+        raise refusal(
+            "invalid_option",
+            f"{name} has the shape {array.shape}; give coordinates or a mesh of them",
+            name,
+        )
     return _Axis(array.reshape(-1)) if array.ndim < 2 else _axis_of_mesh(name, array)
 
 
@@ -119,9 +133,25 @@ def _fits(shape: Shape, order: Order, axes: Mapping[int, _Axis], on_cells: bool)
     return True
 
 
-def _orders(rank: int, options: Mapping[str, Any]) -> list[Order]:
+def follows_names(order: Order, named: Sequence[int | None]) -> bool:
+    """Whether the indices whose names give axes come in the order of those axes.
+
+    So (z, x) may be traced as (y, x), but not as (x, y).
+    """
+    if len(named) != len(order):
+        return True
+    pairs = [(axis, name) for axis, name in zip(order, named, strict=True) if name is not None]
+    return not any(a < b and m > n for (a, m), (b, n) in itertools.permutations(pairs, 2))
+
+
+def possible_orders(rank: int, options: Mapping[str, Any]) -> list[Order]:
+    """Those that the keywords allow. The first is on the axes x and y, or x, y and z."""
     if "indexing" in options and "axis_order" in options:
-        raise InputError("indexing and axis_order both give the order of the indices; keep one")
+        raise refusal(
+            "options_conflict",
+            "indexing and axis_order both give the order of the indices; keep one",
+            *ORDER_KEYWORDS,
+        )
     rising = list(itertools.combinations(range(3), rank))
     if "indexing" in options:
         swapped = [(order[1], order[0], *order[2:]) for order in rising]
@@ -141,9 +171,11 @@ def set_axes(grid: _core.Grid, axes: Sequence[Floats]) -> None:
 def _check_monotonic(name: str, coordinates: Floats) -> None:
     finite = np.isfinite(coordinates).all()
     if not (finite and abs(np.sign(np.diff(coordinates)).sum()) == len(coordinates) - 1):
-        raise InputError(
+        raise refusal(
+            "invalid_coordinates",
             f"{name} must be finite, and rise or fall throughout; sort it together with the "
-            "vectors, and drop repeats"
+            "vectors, and drop repeats",
+            name,
         )
 
 
@@ -166,9 +198,12 @@ def _refuse_misfit(shapes: Sequence[Shape], axes: Mapping[int, _Axis], stated: s
         f"{'xyz'[a]} of the shape {axis.mesh_shape or axis.coordinates.shape}"
         for a, axis in axes.items()
     ]
-    raise InputError(
+    raise refusal(
+        "shape_mismatch",
         f"components of the shape {' or '.join(map(str, shapes))} do not fit {', '.join(told)}"
-        f"{stated}. Each axis needs a coordinate for each value, or one more with centering='cells'"
+        f"{stated}. Each axis needs a coordinate for each value, or one more with "
+        "centering='cells'",
+        "centering",
     )
 
 
@@ -180,41 +215,67 @@ def _refuse_unclear_order(shape: Shape) -> NoReturn:
         else "indexing='ij' if they are [x, y, z], indexing='xy' if they are [y, x, z] as in "
         "np.meshgrid's default, or axis_order='zyx' if they are [z, y, x]"
     )
-    raise InputError(
+    raise refusal(
+        "order_unclear",
         f"nothing tells the order of the indices in components of the shape {shape}. Give {ways}. "
-        "Whole meshes as x, y and z settle it too"
+        "Whole meshes as x, y and z settle it too",
+        *ORDER_KEYWORDS,
     )
 
 
-def find_layout(vectors: Any, options: Mapping[str, Any]) -> tuple[Layout, list[Floats]]:
-    """The layout of `vectors`, and their components indexed [x, y, z]."""
+def find_layout(
+    vectors: Any, options: Mapping[str, Any], named: Sequence[int | None] = ()
+) -> tuple[Layout, list[Floats]]:
+    """The layout of `vectors`, and their components indexed [x, y, z].
+
+    `named` has the axis of each index of a component, where the indices have names.
+    """
     ways = splittings("the vectors", vectors, [2, 3])
     if not ways:
-        raise InputError(
+        raise refusal(
+            "not_vectors",
             "the vectors must be (u, v) or (u, v, w) with two or three indices each, or one such "
-            f"array with the components first or last; these have the shape {np.shape(vectors)}"
+            f"array with the components first or last; these have the shape {np.shape(vectors)}",
         )
     centerings = {"points": False, "cells": True}
     on_cells = check.choice("centering", options.get("centering", "points"), centerings)
-    axes = {a: _read_axis(name, options[name]) for a, name in enumerate("xyz") if name in options}
+    unit = CommonUnit(is_open=True)
+    axes = {a: _read_axis(k, options[k], unit) for a, k in enumerate("xyz") if k in options}
+    unit.is_open = False
     for a, axis in axes.items():
         _check_monotonic("xyz"[a], axis.coordinates)
     if axes and {"origin", "spacing"} & set(options):
-        raise InputError("give coordinates as x, y and z, or else origin and spacing, but not both")
+        raise refusal(
+            "options_conflict",
+            "give coordinates as x, y and z, or else origin and spacing, but not both",
+            "x",
+            "y",
+            "z",
+            "origin",
+            "spacing",
+        )
 
     fitting = []
     for way in ways:
         shape = way[0].shape
-        orders = [o for o in _orders(len(shape), options) if _fits(shape, o, axes, on_cells)]
+        orders = [
+            o
+            for o in possible_orders(len(shape), options)
+            if _fits(shape, o, axes, on_cells) and follows_names(o, named)
+        ]
         if orders:
             fitting.append((way, orders))
     if not fitting:
-        stated = "".join(f"{k}={options[k]!r}" for k in ("indexing", "axis_order") if k in options)
+        stated = "".join(f"{k}={options[k]!r}" for k in ORDER_KEYWORDS if k in options)
         shapes = [way[0].shape for way in ways]
-        if any(_fits(s, order, axes, on_cells) for s in shapes for order in _orders(len(s), {})):
-            raise InputError(
-                f"the coordinates do not fit the components with {stated}, but do in another order "
-                "of the indices; leave that out or correct it"
+        if any(
+            _fits(s, order, axes, on_cells) for s in shapes for order in possible_orders(len(s), {})
+        ):
+            raise refusal(
+                "shape_mismatch",
+                f"the coordinates do not fit the components with {stated or 'their names'}, but "
+                "do in another order of the indices; leave that out or correct it",
+                *(k for k in ORDER_KEYWORDS if k in options),
             )
         _refuse_misfit(shapes, axes, stated and f" with {stated}")
     if len(fitting) > 1:
@@ -224,5 +285,5 @@ def find_layout(vectors: Any, options: Mapping[str, Any]) -> tuple[Layout, list[
     # It makes no difference where an index of one value goes.
     if len({tuple(a for a, n in zip(o, shape, strict=True) if n > 1) for o in orders}) > 1:
         _refuse_unclear_order(shape)
-    layout = Layout(_grid(shape, orders[0], axes, options), orders[0], shape, on_cells)
+    layout = Layout(_grid(shape, orders[0], axes, options), orders[0], shape, on_cells, unit)
     return layout, [layout.along_axes(component) for component in components]

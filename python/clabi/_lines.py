@@ -116,6 +116,7 @@ class Streamlines(LineArrays, Sequence[Line]):
         `color_by` is one of the attributes or a value for each of `points`, where a vector counts
         by its magnitude. `arrows` puts a head along the flow on each line in a plane. `style` may
         have `vmin` and `vmax`, and goes to the `LineCollection`, which is returned for `colorbar`.
+        Its `linewidth`, `color` and `alpha` may have a value for each point, or for each line.
         """
         from ._plot import plot
 

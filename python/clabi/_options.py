@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from . import _arguments as check
 from . import _core
+from ._space import Space
 
 
 class TraceOptions(TypedDict, total=False):
@@ -58,16 +59,23 @@ class NameOptions(TypedDict, total=False):
     arrays: Mapping[str, ArrayLike] | Sequence[str] | None
 
 
-class ReadOptions(GridOptions, NameOptions, total=False):
+class SelectionOptions(TypedDict, total=False):
+    """Those that files and xarray's objects share."""
+
     select: Mapping[str, int] | None
+    mask: str | None
+    fill_value: float | None
+    vector_scale: float
+
+
+class ReadOptions(GridOptions, NameOptions, SelectionOptions, total=False):
     shape: Sequence[int] | None
     dtype: DTypeLike | None
-    mask: str | None
-    vector_scale: float
     memory_limit: int | None
+    columns: Sequence[str] | None
 
 
-class MemoryOptions(ArrayOptions, NameOptions, total=False):
+class MemoryOptions(ArrayOptions, NameOptions, SelectionOptions, total=False):
     pass
 
 
@@ -98,8 +106,9 @@ def _periodic(name: str, value: Any) -> list[_core.Periodic]:
     return [_enum(_core.Periodic)(f"{name}[{axis!r}]", forms.get(axis, "no")) for axis in "xyz"]
 
 
-def _bounds(name: str, value: Any, axes: Sequence[int]) -> list[list[float]]:
-    ends = check.listed(f"{name} (x0, x1, y0, y1, ...)", value, [2 * len(axes), 6])
+def _bounds(name: str, value: Any, space: Space) -> list[list[float]]:
+    axes = space.axes
+    ends = check.listed(f"{name}[x0, x1, y0, y1, ...]", value, [2 * len(axes), 6], space.unit)
     return [
         check.per_axis(name, ends[0::2], axes, -math.inf),
         check.per_axis(name, ends[1::2], axes, math.inf),
@@ -126,14 +135,13 @@ def _convert(options: Mapping[str, Any], converters: Mapping[str, Converter]) ->
     }
 
 
-def for_tracing(options: Mapping[str, Any], axes: Sequence[int]) -> dict[str, Any]:
-    """`axes` are those that the field's points have."""
+def for_tracing(options: Mapping[str, Any], space: Space) -> dict[str, Any]:
     check.check_keywords(options, ["seeds", *TraceOptions.__annotations__], "tracing")
     converters: dict[str, Converter] = {
         "direction": _enum(_core.Direction),
         "integrator": _enum(_core.Integrator),
         "max_steps": partial(check.whole, bits=32),
-        "bounds": partial(_bounds, axes=axes),
+        "bounds": partial(_bounds, space=space),
         "periodic": _periodic,
         "stop_at_loops": check.flag,
         "attributes": check.words,
@@ -149,6 +157,7 @@ def for_reading(options: Mapping[str, Any]) -> dict[str, Any]:
     converters: dict[str, Converter] = {
         "vectors": check.words,
         "arrays": check.words,
+        "columns": check.words,
         "select": _select,
         "axis_order": _enum(_core.AxisOrder),
         "shape": lambda name, value: [*check.counts(name, value, [2, 3]), 1][:3],

@@ -1,5 +1,6 @@
 """Arrays of seeds, with a row for each. On a plane they have two columns."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,23 @@ from . import _core
 from ._arguments import Path
 from ._dataset import Dataset, DatasetArrays, is_dataset, points_of
 from ._field import VectorField
+from ._messages import tell
 from ._options import is_path
 from ._space import Space
 
 Seeds = NDArray[np.float64]
-SeedsLike = ArrayLike | Dataset | Path
+SeedsLike = ArrayLike | Mapping[str, ArrayLike] | Dataset | Path
+
+
+def _read(path: Path, space: Space, columns: Sequence[str] = ()) -> Seeds:
+    seeds, messages = _core.read_seeds(check.path(path), space.grid, columns)
+    tell(messages)
+    return seeds
 
 
 def world_seeds(seeds: Any, space: Space) -> Seeds:
     if is_path(seeds):
-        return _core.read_seeds(check.path(seeds), space.grid)
+        return _read(seeds, space)
     return space.widened("the seeds", points_of(seeds) if is_dataset(seeds) else seeds)
 
 
@@ -77,7 +85,9 @@ def sphere_seeds(
 ) -> Seeds:
     """Uniform inside a sphere, or a circle if the grid is a plane."""
     space = _space_of(field)
-    middle = space.widened("center", check.listed("center", center, [len(space.axes), 3]))
+    middle = space.widened("center", center)
+    if len(middle) != 1:
+        check.refuse("center", center, "one point")
     seeds = _core.sphere_seeds(
         space.grid,
         middle[0].tolist(),
@@ -88,7 +98,13 @@ def sphere_seeds(
     return space.narrowed(seeds)
 
 
-def read_seeds(path: Path, field: VectorField | Dataset) -> Seeds:
-    """A seed for each row of a table such as CSV, or of a .npy or .npz file."""
+def read_seeds(
+    path: Path, field: VectorField | Dataset, *, columns: Sequence[str] | None = None
+) -> Seeds:
+    """A seed for each row of a table or of a NumPy file, or for each point of a VTK file.
+
+    `columns` has a name for each column of a table, in place of its header.
+    """
     space = _space_of(field)
-    return space.narrowed(_core.read_seeds(check.path(path), space.grid))
+    names = [] if columns is None else check.words("columns", columns)
+    return space.narrowed(_read(path, space, names))

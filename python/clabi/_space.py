@@ -1,5 +1,6 @@
 """The library's points have three coordinates. On a plane, Python's have two."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,12 +8,35 @@ from numpy.typing import NDArray
 
 from . import _arguments as check
 from . import _core
-from ._errors import InputError
+from ._errors import refusal, warn
+from ._units import NO_UNIT, CommonUnit
+
+
+def _columns_of(points: Any) -> dict[str, Any]:
+    """The columns of a table by their names. There are none if `points` has no names."""
+    if check.is_xarray(points, "DataArray"):
+        for dimension, labels in points.indexes.items():
+            if all(isinstance(label, str) for label in labels) and len(labels) > 1:
+                columns = {label: points.sel({dimension: label}) for label in labels}
+                if any(axis is not None for axis in _core.coordinate_columns(list(columns))):
+                    return columns
+        return {}
+    names: Any
+    if check.is_xarray(points, "Dataset"):
+        names = points.variables
+    elif isinstance(points, Mapping) or hasattr(points, "keys"):
+        names = points.keys()
+    elif isinstance(points, np.ndarray):
+        names = points.dtype.names or []
+    else:
+        names = getattr(points, "column_names", getattr(points, "columns", []))
+    return {name: points[name] for name in names if isinstance(name, str)}
 
 
 class Space:
-    def __init__(self, grid: _core.Grid) -> None:
+    def __init__(self, grid: _core.Grid, unit: CommonUnit = NO_UNIT) -> None:
         self.grid = grid
+        self.unit = unit
         self.least, self.greatest = grid.bounds()
         flat = [axis for axis in range(3) if self.least[axis] == self.greatest[axis]]
         self.across = flat[-1] if flat else None
@@ -23,15 +47,39 @@ class Space:
         first, second = self.axes[:2]
         return points[:, first : self.axes[-1] + 1 : second - first]
 
+    def _by_names(self, name: str, columns: Mapping[str, Any]) -> NDArray[Any] | None:
+        """Points from the columns that a file's reader would take, or None if too few are named."""
+        labels = list(columns)
+        places = _core.coordinate_columns(labels)
+        named = {axis: labels[place] for axis, place in enumerate(places) if place is not None}
+        wanted = " and ".join("xyz"[axis] for axis in self.axes)
+        if len(named) < 2:
+            text = f"the columns {labels} of {name} are taken for {wanted}; give them those names"
+            warn("columns_guessed", text)
+            return None
+        if len(named) < len(self.axes):
+            text = f"the columns {labels} of {name} lack one of {wanted}; add it"
+            raise refusal("column_missing", text)
+        if len(named) == 2 and list(named) != self.axes:
+            text = f"the columns {list(named.values())} of {name} are taken for the grid's {wanted}"
+            warn("columns_guessed", text)
+        parts = [check.floats(f"the column {c!r}", columns[c], self.unit) for c in named.values()]
+        if len({part.shape for part in parts} - {()}) > 1:
+            raise refusal("shape_mismatch", f"the columns of {name} must have one length")
+        return np.stack(np.broadcast_arrays(*parts), axis=-1)
+
     def widened(self, name: str, given: Any) -> NDArray[np.float64]:
-        """Rows of three coordinates, from one point or an array of them."""
-        points = check.floats(name, given)
+        """Rows of three coordinates, from one point, an array of them, or a table."""
+        points = self._by_names(name, columns) if (columns := _columns_of(given)) else None
+        if points is None:
+            points = check.floats(name, given, self.unit)
         if points.shape == (0,):
             return np.empty((0, 3))
         if points.ndim == 0 or points.shape[-1] not in (3, len(self.axes)):
-            raise InputError(
+            raise refusal(
+                "invalid_seeds",
                 f"{name} must have the shape (n, {len(self.axes)}), with a row for each point, but "
-                f"the shape is {points.shape}"
+                f"the shape is {points.shape}",
             )
         rows = points.reshape(-1, points.shape[-1])
         if self.across is not None and rows.shape[1] == 2:

@@ -6,7 +6,6 @@ import threading
 from collections.abc import Iterator, Mapping
 from typing import Any, Unpack, overload
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arguments as check
@@ -14,31 +13,19 @@ from . import _core
 from ._arguments import Path
 from ._dataset import Dataset, DatasetArrays, is_dataset
 from ._devices import Device, choose, core_devices
-from ._errors import InputError, tell, warn
+from ._errors import refusal
 from ._field import DERIVED_NAMES, OWN, FieldLike, VectorField, as_field
-from ._line_arrays import Reason
 from ._lines import Streamlines
+from ._messages import tell
 from ._options import AllOptions, FieldOptions, TraceOptions, for_tracing, given, is_path
-from ._seeds import Seeds, SeedsLike, world_seeds
-
-
-def _warn_of_seeds_outside(lines: Streamlines, seeds: Seeds, field: VectorField) -> None:
-    codes = lines.reason_forward | lines.reason_backward
-    outside = np.flatnonzero((codes == Reason.seed_outside) & (np.diff(lines.offsets) == 0))
-    if len(outside) > 0:
-        first = tuple(field._space.narrowed(seeds)[outside[0]].tolist())
-        warn(
-            f"{len(outside)} of {len(seeds)} seeds are outside the grid or the bounds, so their "
-            f"lines are empty. The first is seed {outside[0]} at {first}, and the grid's bounds "
-            f"are {field.bounds}"
-        )
+from ._seeds import SeedsLike, world_seeds
 
 
 class Tracer:
     """Keeps one field on a device, with its kernels and working memory, for many traces.
 
     `field` is a `VectorField`, or what makes one together with its keywords: `(u, v, w)`, one
-    array, a path, or a PyVista or VTK grid.
+    array, DataArrays or an xarray Dataset, a path, or a PyVista or VTK grid.
 
     `device` is one of `devices()`, its index, part of its name, "cpu", "gpu" or "all". By default
     it is what CLABI_DEVICE names, or else the best. A field that needs more than `memory_limit`
@@ -72,7 +59,10 @@ class Tracer:
         core_devices()  # It refuses a forked process.
         with self._lock:
             if self._is_busy:
-                raise InputError("a hook used the tracer that called it; wait for the trace to end")
+                raise refusal(
+                    "tracer_busy",
+                    "a hook used the tracer that called it; wait for the trace to end",
+                )
             try:
                 self._is_busy = True
                 yield
@@ -111,8 +101,9 @@ class Tracer:
     def trace(self, seeds: SeedsLike | None = None, **options: Unpack[TraceOptions]) -> Streamlines:
         """Traces a line from each seed.
 
-        `seeds` are world positions with a row for each, a path, or a dataset with points. Steps and
-        errors are in cells, and the limits hold for each direction.
+        `seeds` are world positions with a row for each, a table with columns such as x and y, a
+        path, or a dataset with points. Steps and errors are in cells, and the limits hold for each
+        direction.
 
         Keywords:
             evenly_spaced: Fills the grid with lines this many cells apart, first from any seeds.
@@ -135,18 +126,18 @@ class Tracer:
         """
         with self._turn():
             field = self._field
-            converted = for_tracing(options, field._space.axes)
+            converted = for_tracing(options, field._space)
             if seeds is None and "evenly_spaced" not in converted:
-                raise InputError(
-                    "there are no seeds; give an array of points, or evenly_spaced=CELLS"
+                raise refusal(
+                    "no_seeds",
+                    "there are no seeds; give an array of points, or evenly_spaced=CELLS",
+                    "seeds",
+                    "evenly_spaced",
                 )
             points = world_seeds([] if seeds is None else seeds, field._space)
-            native, notes = self._native.trace(points, converted)
-        tell(notes)
-        lines = Streamlines(native, field._space, converted.get("attributes", []))
-        if "evenly_spaced" not in converted:
-            _warn_of_seeds_outside(lines, points, field)
-        return lines
+            native, messages = self._native.trace(points, converted)
+        tell(messages)
+        return Streamlines(native, field._space, converted.get("attributes", []))
 
 
 def _only(options: Mapping[str, Any], kind: Any) -> dict[str, Any]:
@@ -202,7 +193,7 @@ def trace(
                 "time",
                 "vorticity",
             ]
-    if is_path(field) or is_dataset(field):
+    if is_path(field) or is_dataset(field) or check.is_xarray(field, "Dataset"):
         named = check.words("arrays", given(options).get("arrays", []))
         of_field["arrays"] = named + [a for a in attributes if a not in {*DERIVED_NAMES, *named}]
     tracer = Tracer(field, device=device, **of_field)

@@ -1,5 +1,8 @@
 """An elliptic helix. It is linear, so every grid holds it exactly, and no two axes are alike."""
 
+import warnings
+
+import clabi
 import numpy as np
 
 CUBE = np.linspace(-2, 2, 9)
@@ -27,3 +30,10 @@ def assert_helix(line):
     np.testing.assert_allclose(line, exact[:, : line.shape[1]], atol=1e-3)
     assert abs(time[0]) < 1e-6 and (np.diff(time) >= 0).all()
     assert abs(np.linalg.norm(np.diff(line, axis=0), axis=1).sum() - 3) < 0.06
+
+
+def codes_of(call, *arguments, **keywords):
+    """The codes of the warnings that a call gives."""
+    with warnings.catch_warnings(record=True, action="always") as told:
+        call(*arguments, **keywords)
+    return [each.message.code for each in told if each.category is clabi.ClabiWarning]

@@ -17,6 +17,7 @@ def code_of(page):
 @pytest.mark.parametrize("page", filter(code_of, PAGES), ids=lambda page: page.name)
 def test_the_code_of_a_page_runs(page, tmp_path, monkeypatch):
     pytest.importorskip("pyvista")
+    pytest.importorskip("xarray")
     monkeypatch.chdir(tmp_path)
     exec(compile(code_of(page), page, "exec"), {})
 

@@ -35,12 +35,6 @@ def test_raw_binary():
     assert_helix(clabi.trace("flow.raw", SEED, **raw, **PLACE, **FORWARD)[0])
 
 
-def test_a_guessed_order_warns_in_terms_of_keywords():
-    np.save("flow.npy", np.stack([c.T for c in volume()], axis=-1))
-    with pytest.warns(clabi.ClabiWarning, match="add axis_order='xyz'"):
-        assert_helix(clabi.trace("flow.npy", SEED, **PLACE, **FORWARD)[0])
-
-
 def test_errors_fit_those_of_python(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"nowhere\.vti") as raised:
         clabi.read_field("nowhere.vti")

@@ -58,3 +58,48 @@ def test_any_values_colour_the_lines_within_given_limits():
     assert drawn.get_clim() == pytest.approx((-5, 1), abs=0.05)
     with pytest.raises(clabi.InputError, match="a row for each"):
         lines.plot(color_by=[1, 2])
+
+
+@pytest.fixture
+def uneven_lines():
+    """The second has no points, and the third has one."""
+    with pytest.warns(clabi.ClabiWarning):
+        return clabi.trace(plane(), [(1, 0), (9, 9), (0, 0), (0, 0.7)], **PLACE, **FORWARD)
+
+
+@pytest.mark.parametrize("keyword", ["linewidth", "linewidths", "lw"])
+@pytest.mark.parametrize("colored", [False, True])
+def test_a_width_for_each_point(uneven_lines, keyword, colored):
+    x, y = uneven_lines.points.T
+    drawn = uneven_lines.plot(color_by=y if colored else None, **{keyword: 3 + x})
+    middles = np.mean(drawn.get_segments(), axis=1)
+    assert len(middles) == len(x) - 3
+    np.testing.assert_allclose(drawn.get_linewidth(), 3 + middles[:, 0])
+
+
+def test_a_colour_and_an_opacity_for_each_point(uneven_lines):
+    x, y = (uneven_lines.points.T + 2) / 4
+    drawn = uneven_lines.plot(color=np.column_stack([x, 0 * x, 0 * x]), alpha=y)
+    arrows = plt.gca().collections[1]
+    for colors, places in [
+        (drawn.get_edgecolor(), np.mean(drawn.get_segments(), axis=1)),
+        (arrows.get_facecolor(), arrows.get_offsets()),
+    ]:
+        np.testing.assert_allclose(colors[:, [0, 3]], (places + 2) / 4)
+
+
+@pytest.mark.parametrize("colored", [False, True])
+def test_a_width_for_each_line_follows_its_seed(uneven_lines, colored):
+    color_by = uneven_lines.points[:, 0] if colored else None
+    drawn = uneven_lines.plot(color_by=color_by, linewidth=[1, 2, 3, 4])
+    x, y = np.array([stroke[0] for stroke in drawn.get_segments()]).T
+    is_first = np.isclose(np.hypot(x, 2 * y), 1, atol=0.01)
+    assert 0 < is_first.sum() < len(x)
+    np.testing.assert_array_equal(drawn.get_linewidth(), np.where(is_first, 1, 4))
+
+
+def test_widths_that_fit_nothing_are_refused(uneven_lines):
+    for widths in [np.ones(len(uneven_lines.points) - 1), np.ones((9, 9))]:
+        with pytest.raises(clabi.InputError, match=r"each.* point") as raised:
+            uneven_lines.plot(linewidth=widths)
+        assert raised.value.options == ("linewidth",)

@@ -1,0 +1,120 @@
+"""Hands xarray's objects to the library's reader of NetCDF, so both follow one set of rules."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _arguments as check
+from . import _core
+from ._messages import tell
+from ._units import unit_of
+
+# What `_core.axis_of` gives for time, an ensemble's members and whatever else is not traced.
+NOT_TRACED = 3
+
+Attributes = dict[str, str | list[int] | list[float]]
+
+
+class Variable(NamedTuple):
+    """What the compiled module is told of an array of numbers."""
+
+    name: str
+    dimensions: list[str]
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+    attributes: Attributes
+
+
+def has_numbers(array: Any) -> bool:
+    return bool(array.dtype.kind in "biuf")
+
+
+def _has_times(array: Any) -> bool:
+    """NumPy's dates and durations, or cftime's dates."""
+    if array.dtype.kind == "O" and array.size > 0:
+        return hasattr(array.values.flat[0], "calendar")
+    return bool(array.dtype.kind in "mM")
+
+
+def _plain(attributes: Mapping[Hashable, Any]) -> Attributes:
+    """Only the texts and the numbers."""
+    plain: Attributes = {}
+    for key, value in attributes.items():
+        if isinstance(value, str):
+            plain[str(key)] = value
+        elif isinstance(value, int | float | list | tuple | np.generic | np.ndarray):
+            items = np.ravel(np.array(value, object)).tolist()
+            if all(isinstance(item, int | float | np.integer | np.floating) for item in items):
+                plain[str(key)] = np.array(items).tolist()
+    return plain
+
+
+def _attributes_of(array: Any) -> Attributes:
+    if _has_times(array):
+        return {"axis": "T"}
+    attributes = _plain(array.attrs)
+    if {"scale_factor", "add_offset"} & set(array.encoding):
+        # A valid range is one of packed numbers, and xarray has unpacked them.
+        attributes = {key: value for key, value in attributes.items() if key[:6] != "valid_"}
+    if "grid_mapping" in array.encoding:
+        attributes["grid_mapping"] = array.encoding["grid_mapping"]
+    # `data` would load a variable from its file.
+    if (unit := unit_of(getattr(array.variable, "_data", None))) is not None:
+        attributes["units"] = str(unit)
+    return attributes
+
+
+def axis_of(array: Any, dimension: Hashable) -> tuple[int | None, bool]:
+    """The axis that a dimension stands for, and whether it has longitudes or latitudes."""
+    own = _attributes_of(array.coords[dimension]) if dimension in array.coords else {}
+    return _core.axis_of(str(dimension), own)
+
+
+class Variables:
+    """DataArrays with their coordinates, as the variables of one file."""
+
+    def __init__(self, arrays: Mapping[Any, Any], coordinates: Mapping[Any, Any]) -> None:
+        self._arrays = {str(name): array for name, array in {**coordinates, **arrays}.items()}
+        self._coordinates = set(map(str, coordinates))
+        self._loaded: tuple[object, NDArray[Any]] = None, np.empty(0)
+
+    def _described(self, name: str, array: Any) -> Variable:
+        attributes = _attributes_of(array)
+        auxiliary = [str(each) for each in array.coords if each not in array.dims]
+        if auxiliary and name not in self._coordinates:
+            attributes["coordinates"] = " ".join(auxiliary)
+        dtype = array.dtype if has_numbers(array) else np.dtype(float)
+        return Variable(name, list(map(str, array.dims)), array.shape, dtype, attributes)
+
+    def _slab(self, name: str, start: Sequence[int], count: Sequence[int]) -> NDArray[np.float64]:
+        """Loads only the time that is asked for, and keeps it for the slabs that follow."""
+        array = self._arrays[name]
+        box = [slice(first, first + n) for first, n in zip(start, count, strict=True)]
+        if not has_numbers(array):
+            return np.arange(array.size, dtype=float).reshape(array.shape)[tuple(box)].flatten()
+        is_traced = [axis_of(array, dimension)[0] != NOT_TRACED for dimension in array.dims]
+        outer = tuple(slice(None) if t else part for t, part in zip(is_traced, box, strict=True))
+        inner = tuple(part if t else slice(None) for t, part in zip(is_traced, box, strict=True))
+        key, values = self._loaded
+        if key != (name, outer):
+            values = check.floats(name, array.variable[outer].data)
+            self._loaded = (name, outer), values
+        return np.array(values[inner], np.float64, order="C").reshape(-1)
+
+    def read(
+        self, title: str, attributes: Mapping[Hashable, Any], options: dict[str, Any]
+    ) -> _core.Field:
+        """`title` stands in errors where a file's name would, and `attributes` are the file's."""
+        variables, labels = [], {}
+        for name, array in self._arrays.items():
+            if has_numbers(array) or (name in self._coordinates and _has_times(array)):
+                variables.append(self._described(name, array))
+            elif array.dims == (name,):
+                labels[name] = array.values.astype(str).tolist()
+        field, messages = _core.read_variables(
+            title, variables, labels, _plain(attributes), self._slab, options
+        )
+        tell(messages)
+        return field

@@ -58,6 +58,7 @@ add_subdirectory(vtk)
 if(clabi_hdf5_library)
   add_subdirectory(io/hdf5)
 endif()
+add_subdirectory(release)
 add_subdirectory("${PROJECT_SOURCE_DIR}/docs/examples" examples)
 add_subdirectory(refused)
 

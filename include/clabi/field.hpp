@@ -2,6 +2,7 @@
 
 #include "clabi/error.hpp"
 #include "clabi/field/line_sink.hpp"
+#include "clabi/field/mesh.hpp"
 #include "clabi/field/piece_sink.hpp"
 #include "clabi/field/seeds.hpp"
 #include "clabi/field/streamlines.hpp"

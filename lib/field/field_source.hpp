@@ -13,6 +13,7 @@
 
 #include "clabi/field/array_info.hpp"
 #include "clabi/message.hpp"
+#include "field/storage.hpp"
 #include "field/tile_reader.hpp"
 
 namespace clabi::detail {
@@ -32,8 +33,8 @@ struct MaskRule {
   std::optional<Centering> only_on{};
 };
 
-/// A grid with arrays that are read only when asked for.
-class FieldSource {
+/// A grid or a mesh, with arrays that are read only when asked for.
+class FieldSource : public Support {
  public:
   virtual ~FieldSource() = default;
 
@@ -56,7 +57,6 @@ class FieldSource {
     }
   }
 
-  Grid grid;
   /// Of positions, as the file spells it. Each array has its own.
   std::string unit;
   /// Of x, y and z, if the file gives each its own.

@@ -3,6 +3,7 @@
 // What stands behind VectorField and Streamlines, for the readers and the tracer that fill them.
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,11 +21,20 @@ struct ScaledFloats {
   double unit = 1;
 };
 
-struct FieldData {
+/// Where a field's values lie: on the mesh if there is one, and else on the grid.
+struct Support {
+  Support() = default;
+  Support(Grid on) : grid(std::move(on)) {}
+  Support(const Mesh& on) : mesh(on) {}
+
+  Grid grid;
+  std::optional<Mesh> mesh;
+};
+
+struct FieldData : Support {
   /// Vectors are read four floats at a time.
   static constexpr std::size_t padding = 1;
 
-  Grid grid;
   Centering centering = Centering::points;
   /// Three a vector, and then the padding.
   ScaledFloats components;
@@ -62,9 +72,9 @@ struct LineData {
 
 struct FieldAccess {
   /// Takes three components a vector, without a copy.
-  static VectorField make(const Grid& grid, Centering centering, ScaledFloats components);
+  static VectorField make(const Support& support, Centering centering, ScaledFloats components);
   /// The same for vectors that stay where they are.
-  static VectorField make(const Grid& grid, Centering centering,
+  static VectorField make(const Support& support, Centering centering,
                           std::shared_ptr<const RegionReader> reader);
   static const FieldData& data(const VectorField& field) { return *field.data_; }
   /// Takes the array without a copy. It replaces one of the same name.
@@ -77,5 +87,7 @@ struct FieldAccess {
 /// Values along each axis. Throws InputError for a grid that cannot be.
 std::array<std::size_t, 3> sample_shape(const Grid& grid, Centering centering);
 std::size_t sample_count(const Grid& grid, Centering centering);
+std::array<std::size_t, 3> sample_shape(const Support& support, Centering centering);
+std::size_t sample_count(const Support& support, Centering centering);
 
 }  // namespace clabi::detail

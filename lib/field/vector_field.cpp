@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "clabi/error.hpp"
+#include "field/mesh/mesh_data.hpp"
 #include "field/storage.hpp"
 #include "field/view_reader.hpp"
 #include "support/message.hpp"
@@ -45,43 +46,69 @@ detail::ScaledFloats evaluate(const Grid& grid, Centering centering,
   return to_floats<double>(values.span());
 }
 
-void require_vectors(const Grid& grid, Centering centering, std::size_t given) {
-  const std::size_t count = detail::sample_count(grid, centering);
+detail::ScaledFloats evaluate(const Mesh& mesh, Centering centering,
+                              const std::function<Point(const Point&)>& velocity) {
+  std::vector<Point> values = detail::MeshData::of(mesh).positions(centering);
+  std::ranges::transform(values, values.begin(), velocity);
+  return to_floats<double>({values[0].data(), 3 * values.size()});
+}
+
+void require_vectors(const detail::Support& support, Centering centering, std::size_t given) {
+  const std::size_t count = detail::sample_count(support, centering);
   if (given == 3 * count) return;
   throw InputError(detail::failure(
-      "size_mismatch", "a grid of {} {} needs {} numbers, three for each vector, but {} were given",
-      fmt::to_string(fmt::join(detail::sample_shape(grid, centering), " x ")),
+      "size_mismatch", "a {} of {} {} needs {} numbers, three for each vector, but {} were given",
+      support.mesh ? "mesh" : "grid",
+      support.mesh ? fmt::to_string(count)
+                   : fmt::to_string(fmt::join(detail::sample_shape(support, centering), " x ")),
       centering == Centering::cells ? "cells" : "points", 3 * count, given));
 }
 
 template <class Number>
-std::array<ArrayView, 3> interleaved(const Grid& grid, Centering centering,
+std::array<ArrayView, 3> interleaved(const detail::Support& support, Centering centering,
                                      std::span<const Number> xyz) {
-  require_vectors(grid, centering, xyz.size());
-  constexpr std::ptrdiff_t stride = 3 * sizeof(Number);
-  return {ArrayView(&xyz[0], stride), ArrayView(&xyz[1], stride), ArrayView(&xyz[2], stride)};
+  require_vectors(support, centering, xyz.size());
+  return PointsView(xyz).coordinates;
+}
+
+VectorField view_on(const detail::Support& support, const std::array<ArrayView, 3>& components,
+                    Centering centering, std::shared_ptr<const void> owner) {
+  return detail::FieldAccess::make(
+      support, centering,
+      std::make_shared<detail::ViewReader>(components, detail::sample_shape(support, centering),
+                                           std::move(owner)));
 }
 
 }  // namespace
 
-VectorField detail::FieldAccess::make(const Grid& grid, Centering centering,
+std::array<std::size_t, 3> detail::sample_shape(const Support& support, Centering centering) {
+  return support.mesh ? sample_shape(*support.mesh, centering)
+                      : sample_shape(support.grid, centering);
+}
+
+std::size_t detail::sample_count(const Support& support, Centering centering) {
+  const auto [nx, ny, nz] = sample_shape(support, centering);
+  return nx * ny * nz;
+}
+
+VectorField detail::FieldAccess::make(const Support& support, Centering centering,
                                       ScaledFloats components) {
-  require_vectors(grid, centering, components.values.size());
+  require_vectors(support, centering, components.values.size());
   const FloatSurvey survey = survey_floats(components.values.span());
   std::ranges::fill(components.values.extend(FieldData::padding), 0.0F);
   return VectorField(
-      std::make_shared<FieldData>(FieldData{grid, centering, std::move(components), survey}));
+      std::make_shared<FieldData>(FieldData{support, centering, std::move(components), survey}));
 }
 
-VectorField detail::FieldAccess::make(const Grid& grid, Centering centering,
+VectorField detail::FieldAccess::make(const Support& support, Centering centering,
                                       std::shared_ptr<const RegionReader> reader) {
-  sample_shape(grid, centering);
-  return VectorField(std::make_shared<FieldData>(FieldData{
-      .grid = grid, .centering = centering, .components = {}, .reader = std::move(reader)}));
+  sample_shape(support, centering);
+  return VectorField(
+      std::make_shared<FieldData>(FieldData{support, centering, {}, {}, std::move(reader)}));
 }
 
 VectorField detail::FieldAccess::with_array(VectorField field, FieldArray array) {
-  const std::size_t count = sample_count(field.grid(), array.centering);
+  const std::size_t count = sample_count(data(field), array.centering);
   const std::size_t size = array.reader ? count * array.components : array.values.size();
   if (array.components == 0 || size / array.components != count || size % array.components != 0) {
     throw InputError(detail::failure(
@@ -109,10 +136,7 @@ VectorField::VectorField(const Grid& grid, const std::function<Point(const Point
 
 VectorField VectorField::view(const Grid& grid, const std::array<ArrayView, 3>& components,
                               Centering centering, std::shared_ptr<const void> owner) {
-  return detail::FieldAccess::make(
-      grid, centering,
-      std::make_shared<detail::ViewReader>(components, detail::sample_shape(grid, centering),
-                                           std::move(owner)));
+  return view_on(grid, components, centering, std::move(owner));
 }
 
 VectorField VectorField::view(const Grid& grid, std::span<const float> xyz, Centering centering,
@@ -125,10 +149,36 @@ VectorField VectorField::view(const Grid& grid, std::span<const double> xyz, Cen
   return view(grid, interleaved(grid, centering, xyz), centering, std::move(owner));
 }
 
+VectorField::VectorField(const Mesh& mesh, std::span<const float> xyz, Centering centering)
+    : VectorField(detail::FieldAccess::make(mesh, centering, to_floats(xyz))) {}
+
+VectorField::VectorField(const Mesh& mesh, std::span<const double> xyz, Centering centering)
+    : VectorField(detail::FieldAccess::make(mesh, centering, to_floats(xyz))) {}
+
+VectorField::VectorField(const Mesh& mesh, const std::function<Point(const Point&)>& velocity,
+                         Centering centering)
+    : VectorField(detail::FieldAccess::make(mesh, centering, evaluate(mesh, centering, velocity))) {
+}
+
+VectorField VectorField::view(const Mesh& mesh, const std::array<ArrayView, 3>& components,
+                              Centering centering, std::shared_ptr<const void> owner) {
+  return view_on(mesh, components, centering, std::move(owner));
+}
+
+VectorField VectorField::view(const Mesh& mesh, std::span<const float> xyz, Centering centering,
+                              std::shared_ptr<const void> owner) {
+  return view(mesh, interleaved(mesh, centering, xyz), centering, std::move(owner));
+}
+
+VectorField VectorField::view(const Mesh& mesh, std::span<const double> xyz, Centering centering,
+                              std::shared_ptr<const void> owner) {
+  return view(mesh, interleaved(mesh, centering, xyz), centering, std::move(owner));
+}
+
 VectorField VectorField::with_view(std::string name, const std::vector<ArrayView>& components,
                                    Centering centering, std::shared_ptr<const void> owner) const {
   auto reader = std::make_shared<detail::ViewReader>(
-      components, detail::sample_shape(grid(), centering), std::move(owner));
+      components, detail::sample_shape(*data_, centering), std::move(owner));
   return detail::FieldAccess::with_array(
       *this, {std::move(name), components.size(), centering, {}, std::move(reader)});
 }
@@ -139,11 +189,21 @@ VectorField VectorField::with_array(std::string name, std::span<const float> val
       *this, {std::move(name), components, centering, to_floats(values).values});
 }
 
-const Grid& VectorField::grid() const { return data_->grid; }
+const Mesh* VectorField::mesh() const { return data_->mesh ? &*data_->mesh : nullptr; }
+
+const Grid& VectorField::grid() const {
+  if (data_->mesh) {
+    throw InputError(
+        detail::failure("not_a_grid", "the field is on a mesh, so it has no Grid; ask for mesh()"));
+  }
+  return data_->grid;
+}
+
+Box VectorField::bounds() const { return data_->mesh ? data_->mesh->bounds() : grid().bounds(); }
 Centering VectorField::centering() const { return data_->centering; }
 
 std::array<std::size_t, 3> VectorField::shape() const {
-  return detail::sample_shape(grid(), centering());
+  return detail::sample_shape(*data_, centering());
 }
 
 Point VectorField::at(std::size_t i, std::size_t j, std::size_t k) const {

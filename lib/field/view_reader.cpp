@@ -75,6 +75,17 @@ double ViewReader::read(const Region& region, double unit, std::span<float> out)
   return packed.empty() ? largest : survey_floats(out).largest;
 }
 
+double ViewReader::number(std::size_t component, const std::array<std::size_t, 3>& index) const {
+  const ArrayView& view = components_[component];
+  const char* from = static_cast<const char*>(view.first_);
+  for (std::size_t axis = 0; axis < 3; ++axis) from += with_sign(index[axis]) * view.strides_[axis];
+  const auto load = [&](auto number) -> double {
+    std::memcpy(&number, from, sizeof number);
+    return number;
+  };
+  return view.number_size_ == sizeof(float) ? load(0.0F) : load(0.0);
+}
+
 std::span<const float> ViewReader::in_place() const {
   const auto* first = static_cast<const float*>(components_[0].first_);
   if (reinterpret_cast<std::uintptr_t>(first) % alignof(float) != 0) return {};

@@ -15,6 +15,7 @@ class ViewReader : public RegionReader {
              std::shared_ptr<const void> owner);
 
   double read(const Region& region, double unit, std::span<float> out) const override;
+  double number(std::size_t component, const std::array<std::size_t, 3>& index) const;
   bool is_in_file() const override { return false; }
   std::span<const float> in_place() const override;
 

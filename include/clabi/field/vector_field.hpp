@@ -10,6 +10,7 @@
 
 #include "clabi/field/array_view.hpp"
 #include "clabi/field/grid.hpp"
+#include "clabi/field/mesh.hpp"
 
 namespace clabi {
 
@@ -22,7 +23,7 @@ struct FieldAccess;
 /// Whether there is one value for each point of a grid, or for each cell.
 enum class Centering { points, cells };
 
-/// Vectors on a grid, in world components. Copies share the values.
+/// Vectors on a grid or a mesh, in world components. Copies share the values.
 class VectorField {
  public:
   /// Copies `xyz`: three numbers a vector, with the grid's first axis running fastest.
@@ -47,6 +48,24 @@ class VectorField {
                           Centering centering = Centering::points,
                           std::shared_ptr<const void> owner = {});
 
+  /// All the same on a mesh, in the order of its points or cells. A cell's position is the mean of
+  /// its points.
+  VectorField(const Mesh& mesh, std::span<const float> xyz,
+              Centering centering = Centering::points);
+  VectorField(const Mesh& mesh, std::span<const double> xyz,
+              Centering centering = Centering::points);
+  VectorField(const Mesh& mesh, const std::function<Point(const Point&)>& velocity,
+              Centering centering = Centering::points);
+  static VectorField view(const Mesh& mesh, const std::array<ArrayView, 3>& components,
+                          Centering centering = Centering::points,
+                          std::shared_ptr<const void> owner = {});
+  static VectorField view(const Mesh& mesh, std::span<const float> xyz,
+                          Centering centering = Centering::points,
+                          std::shared_ptr<const void> owner = {});
+  static VectorField view(const Mesh& mesh, std::span<const double> xyz,
+                          Centering centering = Centering::points,
+                          std::shared_ptr<const void> owner = {});
+
   /// The same field with a copy of one more array, which lines can then have as an attribute.
   VectorField with_array(std::string name, std::span<const float> values,
                          std::size_t components = 1, Centering centering = Centering::points) const;
@@ -55,9 +74,14 @@ class VectorField {
                         Centering centering = Centering::points,
                         std::shared_ptr<const void> owner = {}) const;
 
+  /// Null for a field on a Grid.
+  const Mesh* mesh() const;
+  /// Throws InputError for a field on a mesh.
   const Grid& grid() const;
+  /// The least box around the grid or the mesh.
+  Box bounds() const;
   Centering centering() const;
-  /// Vectors along each axis.
+  /// Vectors along each axis. A mesh has all in a row, unless it is one structured block.
   std::array<std::size_t, 3> shape() const;
   /// The vector at (i, j, k), to the precision of a float.
   Point at(std::size_t i, std::size_t j, std::size_t k) const;

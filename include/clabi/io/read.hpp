@@ -60,6 +60,10 @@ struct ReadOptions {
 };
 
 VectorField read_field(const std::filesystem::path& path, const ReadOptions& options = {});
+/// Reads several files as the parts of one field: its blocks, its components, or a grid and its
+/// solution.
+VectorField read_parts(const std::vector<std::filesystem::path>& paths,
+                       const ReadOptions& options = {});
 
 struct ArraySummary {
   ArrayInfo info;
@@ -75,9 +79,13 @@ struct FileSummary {
   std::string unit{};
   /// The sizes of the dimensions that `select` can name.
   std::map<std::string, std::size_t> dimensions{};
+  /// If the file holds a mesh, `grid` says nothing.
+  std::optional<Mesh> mesh{};
 };
 
 /// Reads every array for its range.
 FileSummary summarize_file(const std::filesystem::path& path, const ReadOptions& options = {});
+FileSummary summarize_parts(const std::vector<std::filesystem::path>& paths,
+                            const ReadOptions& options = {});
 
 }  // namespace clabi

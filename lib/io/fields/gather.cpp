@@ -12,7 +12,7 @@ double gather_floats(FieldSource& source, const Recipe& recipe, double unit,
                      HostArray<float>& values) {
   const std::size_t width = recipe.width;
   const auto make_room = [&] {
-    const std::size_t count = width * sample_count(source.grid, recipe.centering);
+    const std::size_t count = width * sample_count(source, recipe.centering);
     // Adding a field's padding then moves nothing.
     values.expect(count + FieldData::padding);
     values.resize(count);

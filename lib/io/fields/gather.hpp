@@ -19,7 +19,7 @@ template <class Begin, class Visit>
 void for_each_number(FieldSource& source, std::size_t array, const Begin& begin,
                      const Visit& visit) {
   const std::size_t width = source.arrays[array].components;
-  const auto shape = sample_shape(source.grid, source.arrays[array].centering);
+  const auto shape = sample_shape(source, source.arrays[array].centering);
   const std::array<std::size_t, 3> strides{1, shape[0], shape[0] * shape[1]};
   const AxisSequence axes = source.order(array);
   const bool in_order = axes == AxisSequence{0, 1, 2};

@@ -40,7 +40,7 @@ class FieldLoader {
   double bytes() const {
     const auto bytes_of = [&](const Recipe& recipe) {
       return static_cast<double>(sizeof(float) * recipe.width *
-                                 sample_count(source_.grid, recipe.centering));
+                                 sample_count(source_, recipe.centering));
     };
     double sum = bytes_of(vectors_);
     for (const Recipe& array : arrays_) sum += bytes_of(array);
@@ -50,7 +50,7 @@ class FieldLoader {
   VectorField in_memory() const {
     ScaledFloats floats = gather_vectors(source_, vectors_);
     apply_masks(source_, options_.mask, vectors_.centering, floats.values.span());
-    VectorField field = FieldAccess::make(source_.grid, vectors_.centering, std::move(floats));
+    VectorField field = FieldAccess::make(source_, vectors_.centering, std::move(floats));
     warn_of_huge_values(source_, FieldAccess::data(field), vectors_.scale);
     return with_arrays(std::move(field), [&](const Recipe& recipe, FieldArray& array) {
       array.values = gather_array(source_, recipe);
@@ -63,7 +63,7 @@ class FieldLoader {
     const std::vector<Message> notes = masks.notes();
     auto reader = std::make_shared<FileRegions>(source_, vectors_, cache, std::move(masks));
     VectorField field =
-        with_arrays(FieldAccess::make(source_.grid, vectors_.centering, std::move(reader)),
+        with_arrays(FieldAccess::make(source_, vectors_.centering, std::move(reader)),
                     [&](const Recipe& recipe, FieldArray& array) {
                       array.reader = std::make_shared<FileRegions>(source_, recipe, cache);
                     });

@@ -201,7 +201,7 @@ void apply_masks(FieldSource& source, const std::string& mask, Centering centeri
     const Centering given = source.arrays[rule.array].centering;
     Marks marks;
     for_each_number(
-        source, rule.array, [&] { marks.resize(sample_count(source.grid, given)); },
+        source, rule.array, [&] { marks.resize(sample_count(source, given)); },
         [&](std::size_t sample, std::size_t, double value) { marks[sample] = rule.masks(value); });
     marks = recentred(source.grid, std::move(marks), given, centering);
     const std::size_t count = mask_where(vectors, [&](std::size_t i) { return marks[i]; });

@@ -140,7 +140,7 @@ FileSummary summarize_file(const std::filesystem::path& path, const ReadOptions&
   const auto source =
       detail::open_source(path, options, [&] { return detail::open_file(path, options); });
   return detail::about_file(path, [&] {
-    FileSummary summary{source->grid, {}, source->unit, source->dimensions};
+    FileSummary summary{source->grid, {}, source->unit, source->dimensions, source->mesh};
     if (const auto likeliest = detail::likeliest_vectors(*source);
         options.vectors.empty() && !likeliest.empty()) {
       source->say(detail::describe_choice(*source, likeliest));

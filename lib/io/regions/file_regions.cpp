@@ -30,7 +30,7 @@ FileRegions::FileRegions(FieldSource& source, Recipe recipe, std::size_t cache,
                          std::optional<RegionMasks> masks)
     : recipe_(std::move(recipe)),
       masks_(std::move(masks)),
-      whole_{{}, sample_shape(source.grid, recipe_.centering)},
+      whole_{{}, sample_shape(source, recipe_.centering)},
       order_(source.order(recipe_.arrays.front())) {
   for (const std::size_t array : recipe_.arrays) {
     arrays_.push_back(without_fill(source.tiles(array, cache), recipe_.fill_value));

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "clabi/field/array_view.hpp"
+#include "clabi/field/grid.hpp"
+#include "clabi/field/index_view.hpp"
+
+namespace clabi {
+
+namespace detail {
+class MeshData;
+}
+
+/// The commonest types of cell. Their numbers and the order of their nodes are VTK's, and VTK's
+/// numbers serve for its quadratic and Lagrange cells too.
+enum class CellType : std::uint8_t {
+  triangle = 5,
+  polygon = 7,
+  pixel = 8,
+  quad = 9,
+  tetrahedron = 10,
+  voxel = 11,
+  hexahedron = 12,
+  wedge = 13,
+  pyramid = 14,
+  /// Its entries in the connectivity are the number of faces, and then for each face the number of
+  /// its points and those points.
+  polyhedron = 42,
+};
+
+/// The coordinates of points, in your own memory.
+struct PointsView {
+  PointsView() = default;
+  /// Three numbers a point.
+  PointsView(std::span<const float> xyz);
+  PointsView(std::span<const double> xyz);
+  PointsView(std::span<const Point> points);
+  PointsView(std::size_t point_count, const std::array<ArrayView, 3>& xyz)
+      : count(point_count), coordinates(xyz) {}
+
+  std::size_t count = 0;
+  std::array<ArrayView, 3> coordinates{};
+};
+
+/// A lattice whose points lie anywhere. With one point along an index, it is a surface.
+struct CurvilinearGrid {
+  /// Points along each index. The first index runs fastest.
+  std::array<std::size_t, 3> shape{1, 1, 1};
+  PointsView points{};
+};
+
+/// Cells that list their points.
+struct UnstructuredGrid {
+  PointsView points{};
+  /// A CellType for each cell, or one for all.
+  IndexView types{};
+  /// Cell i has the entries of `connectivity` from offsets[i] up to offsets[i + 1]. Cells of one
+  /// type with a fixed number of points need no offsets.
+  IndexView offsets{};
+  IndexView connectivity{};
+};
+
+/// One part of a mesh, such as a zone, a partition or a patch of AMR.
+struct MeshBlock {
+  std::variant<Grid, CurvilinearGrid, UnstructuredGrid> grid;
+  /// Empty, or a flag for each cell. Where that is not 0 the cell is left out, as ghost cells,
+  /// blanked cells and those that finer ones cover should be.
+  IndexView hidden{};
+  /// Keeps the memory of the views alive.
+  std::shared_ptr<const void> owner{};
+};
+
+/// Cells of any shape, in one or more blocks. Its points and its cells are numbered through the
+/// blocks in turn. Copies share the neighbours and the locator, which are built on first use.
+class Mesh {
+ public:
+  /// These copy nothing. The memory must stay unchanged for as long as the mesh lives. They throw
+  /// InputError, which names the cell or the point at fault.
+  static Mesh view(const CurvilinearGrid& grid, std::shared_ptr<const void> owner = {});
+  static Mesh view(const UnstructuredGrid& grid, std::shared_ptr<const void> owner = {});
+  static Mesh view(std::vector<MeshBlock> blocks);
+
+  std::span<const MeshBlock> blocks() const;
+  std::size_t point_count() const;
+  /// Hidden cells count too, and so do those of a lower dimension, which lines pass over.
+  std::size_t cell_count() const;
+  /// 3 if any cell has a volume, and 2 for a plane or a curved surface.
+  int dimension() const;
+  /// The least box around the cells that lines can be in.
+  Box bounds() const;
+
+ private:
+  friend class detail::MeshData;
+  explicit Mesh(std::shared_ptr<const detail::MeshData> data);
+  std::shared_ptr<const detail::MeshData> data_;
+};
+
+}  // namespace clabi

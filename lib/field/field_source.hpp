@@ -31,6 +31,8 @@ struct MaskRule {
   std::string meaning = "is not 0";
   /// VTK gives the flags of points and of cells one name, and different meanings.
   std::optional<Centering> only_on{};
+  /// On a mesh, the rule hides cells and leaves the vectors as they are.
+  bool hides_cells = false;
 };
 
 /// A grid or a mesh, with arrays that are read only when asked for.
@@ -49,6 +51,8 @@ class FieldSource : public Support {
   }
   /// Tiles are the fastest way to read all of the array, and miss no check that `read` makes.
   virtual bool prefers_tiles(std::size_t /*array*/) { return false; }
+  /// Leaves out of `mesh` the blocks that lack any of these arrays.
+  virtual void keep_blocks_with(const std::vector<std::size_t>& /*arrays*/) {}
 
   /// Keeps a note or a warning for the caller, once.
   void say(Message message) {
@@ -57,6 +61,9 @@ class FieldSource : public Support {
     }
   }
 
+  /// A reader may give these in place of `mesh`, which is then built from them. Unlike a Mesh, they
+  /// may be empty of cells or hold only lines, as a part of a larger field may.
+  std::vector<MeshBlock> blocks;
   /// Of positions, as the file spells it. Each array has its own.
   std::string unit;
   /// Of x, y and z, if the file gives each its own.
@@ -73,6 +80,8 @@ class FieldSource : public Support {
   Point axis_factors{1, 1, 1};
   /// The file's own flags. They apply unless the mask is "none".
   std::vector<MaskRule> masks;
+  /// Flags of the cells that others stand in for. A mesh hides them, whatever the mask.
+  std::vector<MaskRule> ghosts;
   /// The sizes of the dimensions that can be selected from.
   std::map<std::string, std::size_t> dimensions;
 

@@ -17,7 +17,8 @@ double gather_floats(FieldSource& source, const Recipe& recipe, double unit,
     values.expect(count + FieldData::padding);
     values.resize(count);
   };
-  if (std::ranges::all_of(recipe.arrays, [&](std::size_t i) { return source.prefers_tiles(i); })) {
+  if (!source.mesh &&
+      std::ranges::all_of(recipe.arrays, [&](std::size_t i) { return source.prefers_tiles(i); })) {
     const FileRegions regions(source, recipe, 0);
     make_room();
     return regions.read_all(unit, values.span());

@@ -99,18 +99,20 @@ VectorField load_field(const std::filesystem::path& path, FieldSource& source,
   const std::size_t limit = std::min(options.memory_limit.value_or(spare / 2), spare);
   if (bytes <= static_cast<double>(limit)) return loader.in_memory();
 
-  std::string obstacle;
-  try {
-    VectorField field = loader.in_file(std::clamp(limit / 8, 16 * mebibyte, 512 * mebibyte));
-    source.say(
-        note("field_in_file",
-             "the field takes {} and stays in its file; only the blocks that lines reach are read",
-             in_bytes(bytes)));
-    return field;
-  } catch (const ReadOnlyWhole& reason) {
-    obstacle = fmt::format(
-        "must be read whole, since {}; uncompressed binary data in {} can be read block by block",
-        reason.what(), format_names(FormatUse::field_by_blocks));
+  std::string obstacle = "must be read whole, since it is on a mesh";
+  if (!source.mesh) {
+    try {
+      VectorField field = loader.in_file(std::clamp(limit / 8, 16 * mebibyte, 512 * mebibyte));
+      source.say(note(
+          "field_in_file",
+          "the field takes {} and stays in its file; only the blocks that lines reach are read",
+          in_bytes(bytes)));
+      return field;
+    } catch (const ReadOnlyWhole& reason) {
+      obstacle = fmt::format(
+          "must be read whole, since {}; uncompressed binary data in {} can be read block by block",
+          reason.what(), format_names(FormatUse::field_by_blocks));
+    }
   }
   if (bytes > static_cast<double>(spare)) {
     // The source first refuses a size that only a damaged header declares.

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "clabi/error.hpp"
+#include "field/mesh/mesh_data.hpp"
 #include "io/bytes/input_file.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/fields/gather.hpp"
@@ -18,7 +19,22 @@ using Marks = std::vector<bool>;
 
 /// Calls visit(cell, corners) with the index of each cell and those of its points.
 template <class Visit>
-void for_each_cell(const Grid& grid, const Visit& visit) {
+void for_each_cell(const Support& support, const Visit& visit) {
+  if (support.mesh) {
+    SourceCell cell;
+    std::vector<std::size_t> corners;
+    const MeshData& mesh = MeshData::of(*support.mesh);
+    for (const BlockReader& block : mesh.readers()) {
+      for (std::size_t i = 0; i < block.cell_count(); ++i) {
+        if (block.is_hidden(i)) continue;
+        block.read_cell(i, cell);
+        corners.assign(cell.nodes.begin(), cell.nodes.end());
+        if (cell.type->dimension == mesh.dimension()) visit(block.first_cell() + i, corners);
+      }
+    }
+    return;
+  }
+  const Grid& grid = support.grid;
   const auto cells = sample_shape(grid, Centering::cells);
   const auto [nx, ny, nz] = grid.shape;
   const std::size_t x = nx > 1 ? 1 : 0;
@@ -40,9 +56,9 @@ bool any_marked(const Marks& points, std::span<const std::size_t> corners) {
   return std::ranges::any_of(corners, [&](std::size_t point) { return points[point]; });
 }
 
-Marks cells_at_points(const Grid& grid, const Marks& points) {
-  Marks cells(sample_count(grid, Centering::cells));
-  for_each_cell(grid, [&](std::size_t cell, std::span<const std::size_t> corners) {
+Marks cells_at_points(const Support& support, const Marks& points) {
+  Marks cells(sample_count(support, Centering::cells));
+  for_each_cell(support, [&](std::size_t cell, std::span<const std::size_t> corners) {
     cells[cell] = any_marked(points, corners);
   });
   return cells;
@@ -50,26 +66,26 @@ Marks cells_at_points(const Grid& grid, const Marks& points) {
 
 /// A masked point closes every cell around it. So only the points within the masked cells are
 /// taken, and all the corners of a cell where the mask is too thin to have any.
-Marks points_of_cells(const Grid& grid, const Marks& cells) {
-  Marks within(sample_count(grid, Centering::points), true);
-  for_each_cell(grid, [&](std::size_t cell, std::span<const std::size_t> corners) {
+Marks points_of_cells(const Support& support, const Marks& cells) {
+  Marks within(sample_count(support, Centering::points), true);
+  for_each_cell(support, [&](std::size_t cell, std::span<const std::size_t> corners) {
     if (cells[cell]) return;
     for (const std::size_t point : corners) within[point] = false;
   });
   Marks points = within;
-  for_each_cell(grid, [&](std::size_t cell, std::span<const std::size_t> corners) {
+  for_each_cell(support, [&](std::size_t cell, std::span<const std::size_t> corners) {
     if (!cells[cell] || any_marked(within, corners)) return;
     for (const std::size_t point : corners) points[point] = true;
   });
   return points;
 }
 
-Marks recentred(const Grid& grid, Marks marks, Centering from, Centering to) {
+Marks recentred(const Support& support, Marks marks, Centering from, Centering to) {
   if (from == to || std::ranges::find(marks, true) == marks.end()) {
-    marks.resize(sample_count(grid, to));
+    marks.resize(sample_count(support, to));
     return marks;
   }
-  return to == Centering::cells ? cells_at_points(grid, marks) : points_of_cells(grid, marks);
+  return to == Centering::cells ? cells_at_points(support, marks) : points_of_cells(support, marks);
 }
 
 /// An array that masks vectors.
@@ -203,7 +219,7 @@ void apply_masks(FieldSource& source, const std::string& mask, Centering centeri
     for_each_number(
         source, rule.array, [&] { marks.resize(sample_count(source, given)); },
         [&](std::size_t sample, std::size_t, double value) { marks[sample] = rule.masks(value); });
-    marks = recentred(source.grid, std::move(marks), given, centering);
+    marks = recentred(source, std::move(marks), given, centering);
     const std::size_t count = mask_where(vectors, [&](std::size_t i) { return marks[i]; });
     if (rule.is_asked_for || count > 0) report(count, rule.why);
   }

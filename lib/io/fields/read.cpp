@@ -7,12 +7,13 @@
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
 #include "io/bytes/about_file.hpp"
-#include "io/bytes/file_head.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/fields/load_field.hpp"
 #include "io/fields/read_source.hpp"
+#include "io/fields/recipe.hpp"
 #include "io/fields/units.hpp"
-#include "io/formats.hpp"
+#include "io/meshes/blocks.hpp"
+#include "io/meshes/parts.hpp"
 
 #include "field/axes.hpp"
 #include "support/message.hpp"
@@ -35,19 +36,15 @@ void refuse_unheeded(const FieldSource& source, const ReadOptions& options) {
   check(options.shape.has_value(), source.heeds.shape, "shape", "gives its own shape");
   check(!options.dtype.empty(), source.heeds.dtype, "dtype", "gives its own types");
   check(!options.columns.empty(), source.heeds.columns, "columns", "is not a table");
-}
-
-std::unique_ptr<FieldSource> open_file(const std::filesystem::path& path,
-                                       const ReadOptions& options) {
-  const FileHead head(path);
-  return input_format(head, FormatUse::field, options).open_field(head, options);
+  check(options.origin.has_value(), !source.mesh, "origin", "places each point of a mesh");
+  check(options.spacing.has_value(), !source.mesh, "spacing", "places each point of a mesh");
 }
 
 std::unique_ptr<FieldSource> open_source(const std::filesystem::path& path,
                                          const ReadOptions& options, const SourceOpener& open) {
-  if (options.on_file) options.on_file(path);
   auto source = about_file(path, [&] {
     auto opened = open();
+    build_mesh(*opened, options);
     refuse_unheeded(*opened, options);
     return opened;
   });
@@ -72,14 +69,16 @@ std::unique_ptr<FieldSource> open_source(const std::filesystem::path& path,
 
 void warn_of_missing_component(FieldSource& source, const std::vector<std::size_t>& chosen) {
   const auto says_so = [](const Message& said) { return said.code == "no_third_component"; };
-  if (chosen.size() * source.arrays[chosen.front()].components == 3 ||
-      std::ranges::count(source.grid.shape, 1) > 0 ||
-      std::ranges::any_of(source.messages, says_so)) {
+  const auto is_flat = [&](std::size_t axis) { return is_flat_along(source, axis); };
+  if (chosen.size() * source.arrays[chosen.front()].components == 3 || is_flat(0) || is_flat(1) ||
+      is_flat(2) || std::ranges::any_of(source.messages, says_so)) {
     return;
   }
-  source.say(warning("no_third_component",
-                     "the vectors have no third component, so each line keeps its z; {} names one",
-                     Option{"vectors", "U,V,W"}));
+  const bool is_surface = source.mesh && source.mesh->dimension() == 2;
+  source.say(warning(
+      "no_third_component", "the vectors have no third component, so {}; {} names one",
+      is_surface ? "it is taken to be 0 on a surface that is not level" : "each line keeps its z",
+      Option{"vectors", "U,V,W"}));
 }
 
 void pass_on_messages(const FieldSource& source, const ReadOptions& options) {
@@ -111,6 +110,32 @@ ArraySummary summarize_array(FieldSource& source, std::size_t array) {
   return summary;
 }
 
+FileSummary summarize_source(const std::filesystem::path& path, const ReadOptions& options,
+                             const SourceOpener& open) {
+  const auto source = open_source(path, options, open);
+  return about_file(path, [&] {
+    FileSummary summary{source->grid, {}, source->unit, source->dimensions, source->mesh};
+    if (const auto likeliest = likeliest_vectors(*source);
+        options.vectors.empty() && !likeliest.empty()) {
+      source->say(describe_choice(*source, likeliest));
+    }
+    for (std::size_t i = 0; i < source->arrays.size(); ++i) {
+      summary.arrays.push_back(summarize_array(*source, i));
+    }
+    pass_on_messages(*source, options);
+    return summary;
+  });
+}
+
+/// Names the files in errors.
+std::filesystem::path name_of_parts(const std::vector<std::filesystem::path>& paths) {
+  if (paths.empty()) throw InputError(failure("no_files", "no file is named; give at least one"));
+  if (paths.size() == 1) return paths[0];
+  return fmt::format(
+      "{} and {}", paths[0].string(),
+      paths.size() == 2 ? paths[1].string() : fmt::format("{} more files", paths.size() - 1));
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -124,6 +149,7 @@ VectorField detail::read_source(const std::filesystem::path& path, const ReadOpt
   return about_file(path, [&] {
     const std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
     if (options.vectors.empty()) source->say(describe_choice(*source, chosen));
+    source->keep_blocks_with(chosen);
     reconcile_units(*source, chosen, options);
     warn_of_missing_component(*source, chosen);
     VectorField field = load_field(path, *source, chosen, options);
@@ -133,24 +159,23 @@ VectorField detail::read_source(const std::filesystem::path& path, const ReadOpt
 }
 
 VectorField read_field(const std::filesystem::path& path, const ReadOptions& options) {
-  return detail::read_source(path, options, [&] { return detail::open_file(path, options); });
+  return read_parts({path}, options);
+}
+
+VectorField read_parts(const std::vector<std::filesystem::path>& paths,
+                       const ReadOptions& options) {
+  return detail::read_source(detail::name_of_parts(paths), options,
+                             [&] { return detail::open_parts(paths, options); });
 }
 
 FileSummary summarize_file(const std::filesystem::path& path, const ReadOptions& options) {
-  const auto source =
-      detail::open_source(path, options, [&] { return detail::open_file(path, options); });
-  return detail::about_file(path, [&] {
-    FileSummary summary{source->grid, {}, source->unit, source->dimensions, source->mesh};
-    if (const auto likeliest = detail::likeliest_vectors(*source);
-        options.vectors.empty() && !likeliest.empty()) {
-      source->say(detail::describe_choice(*source, likeliest));
-    }
-    for (std::size_t i = 0; i < source->arrays.size(); ++i) {
-      summary.arrays.push_back(detail::summarize_array(*source, i));
-    }
-    detail::pass_on_messages(*source, options);
-    return summary;
-  });
+  return summarize_parts({path}, options);
+}
+
+FileSummary summarize_parts(const std::vector<std::filesystem::path>& paths,
+                            const ReadOptions& options) {
+  return detail::summarize_source(detail::name_of_parts(paths), options,
+                                  [&] { return detail::open_parts(paths, options); });
 }
 
 }  // namespace clabi

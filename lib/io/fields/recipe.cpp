@@ -6,11 +6,22 @@
 
 namespace clabi::detail {
 
-AxisSequence default_component_axes(const Grid& grid, std::size_t components) {
-  const Box box = grid.bounds();
-  if (components == 3 || box.min[2] == box.max[2]) return {0, 1, 2};
-  if (box.min[1] == box.max[1]) return {0, 2, 1};
-  if (box.min[0] == box.max[0]) return {1, 2, 0};
+bool is_flat_along(const Support& support, std::size_t axis) {
+  if (!support.mesh) return support.grid.shape[axis] == 1;
+  const auto [low, high] = support.mesh->bounds();
+  const double widest = std::max({high[0] - low[0], high[1] - low[1], high[2] - low[2]});
+  // The points of a plane may stray from it by rounding.
+  return support.mesh->dimension() == 2 && high[axis] - low[axis] <= 1e-6 * widest;
+}
+
+AxisSequence default_component_axes(const Support& support, std::size_t components) {
+  const Box box = support.grid.bounds();
+  const auto is_flat = [&](std::size_t axis) {
+    return support.mesh ? is_flat_along(support, axis) : box.min[axis] == box.max[axis];
+  };
+  if (components == 3 || is_flat(2)) return {0, 1, 2};
+  if (is_flat(1)) return {0, 2, 1};
+  if (is_flat(0)) return {1, 2, 0};
   return {0, 1, 2};
 }
 
@@ -18,8 +29,7 @@ Recipe Recipe::for_vectors(const FieldSource& source, const std::vector<std::siz
                            double scale) {
   const ArrayInfo& first = source.arrays[chosen.front()];
   const std::size_t given = first.components * chosen.size();
-  const AxisSequence axes =
-      source.component_axes.value_or(default_component_axes(source.grid, given));
+  const AxisSequence axes = source.component_axes.value_or(default_component_axes(source, given));
   Recipe recipe{chosen, first.centering, 3, {}, given == 2, source.axis_factors, scale};
   for (std::size_t i = 0; i < 3; ++i)
     recipe.places.push_back(axes[i < given ? source.component_order[i] : i]);

@@ -9,9 +9,12 @@
 
 namespace clabi::detail {
 
+/// Whether a grid has one point along its axis, or a mesh lies in a plane across x, y or z.
+bool is_flat_along(const Support& support, std::size_t axis);
+
 /// Which of x, y and z each of that many components is, unless the file says otherwise. Two
-/// components of a plane grid lie in the plane.
-AxisSequence default_component_axes(const Grid& grid, std::size_t components);
+/// components of a plane lie in the plane.
+AxisSequence default_component_axes(const Support& support, std::size_t components);
 
 /// How the numbers of a source's arrays become floats. Reading whole and by regions follow the
 /// same one, and so give the same bits.

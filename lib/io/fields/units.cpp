@@ -147,14 +147,14 @@ void reconcile_units(FieldSource& source, const std::vector<std::size_t>& chosen
   compare_with_positions(source, first_array.unit, options.vector_scale);
   const std::vector<std::size_t> places = Recipe::for_vectors(source, chosen, {}).places;
   const auto has_file_unit = [&](std::size_t i) {
-    return !options.spacing && source.grid.shape[places[i]] > 1;
+    return !options.spacing && !is_flat_along(source, places[i]);
   };
   const auto component = [&](std::size_t i) {
     return AxisComponent{source.arrays[chosen[chosen.size() > 1 ? i : 0]], places[i],
                          has_file_unit(i) ? std::string_view(source.axis_units[places[i]]) : ""};
   };
   // In a plane of y and z, the x component has no axis to compare with.
-  const std::size_t base = source.grid.shape[places[0]] > 1 ? 0 : 1;
+  const std::size_t base = is_flat_along(source, places[0]) ? 1 : 0;
   const AxisComponent first = component(base);
   for (std::size_t i = 0; i < first_array.components * chosen.size(); ++i) {
     if (i == base) continue;

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "io/fields/recipe.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -138,7 +139,7 @@ class ComponentSets {
       if (found) set.arrays.push_back(*found);
       if (!found) missing = axis;
     }
-    const bool fits = missing == 2 || (source_.grid.shape[missing] == 1 && !lettering.is_numbered);
+    const bool fits = missing == 2 || (is_flat_along(source_, missing) && !lettering.is_numbered);
     if (set.arrays.size() < 2 || !fits || !is_plausible(set, lettering)) return std::nullopt;
     return set;
   }

@@ -12,6 +12,7 @@ namespace {
 constexpr std::string_view ghost_type = "vtkGhostType";
 constexpr unsigned duplicate_bit = 1;
 constexpr unsigned hidden_point_bit = 2;
+constexpr unsigned refined_cell_bit = 8;
 constexpr unsigned hidden_cell_bit = 32;
 
 template <unsigned Bit>
@@ -48,8 +49,12 @@ void set_extent(Grid& grid, const Extent& extent) {
 void add_vtk_masks(FieldSource& source) {
   const std::string name(ghost_type);
   source.masks.push_back({"vtkValidPointMask", [](double valid) { return valid == 0; }, "is 0"});
-  source.masks.push_back({name, has_bit<hidden_point_bit>, "hides points", Centering::points});
-  source.masks.push_back({name, has_bit<hidden_cell_bit>, "hides cells", Centering::cells});
+  source.masks.push_back(
+      {name, has_bit<hidden_point_bit>, "hides points", Centering::points, true});
+  source.masks.push_back({name, has_bit<hidden_cell_bit>, "hides cells", Centering::cells, true});
+  source.ghosts.push_back({name, has_bit<duplicate_bit | refined_cell_bit>, "", Centering::cells});
+  source.ghosts.push_back(
+      {"vtkGhostLevels", [](double level) { return level > 0; }, "", Centering::cells});
 }
 
 bool is_ghost(std::string_view name, double flag) {

@@ -21,7 +21,7 @@ using Extent = std::array<std::int64_t, 6>;
 /// InputError if the extent is empty.
 void set_extent(Grid& grid, const Extent& extent);
 
-/// Has the source mask what VTK would hide.
+/// Has the source mask what VTK would hide. A mesh leaves out such cells, and ghost cells too.
 void add_vtk_masks(FieldSource& source);
 
 /// The arrays that flag the values which another piece owns.

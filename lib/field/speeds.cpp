@@ -1,5 +1,6 @@
 #include "field/speeds.hpp"
 
+#include <cfloat>
 #include <vector>
 
 #include "field/storage.hpp"
@@ -47,5 +48,34 @@ Speeds speeds_in(const VectorField& field, const Region& region) {
 }
 
 Speeds speeds_in(const VectorField& field) { return speeds_in(field, {{}, field.shape()}); }
+
+AllSpeeds all_speeds(const VectorField& field) {
+  const FieldData& data = FieldAccess::data(field);
+  const auto [nx, ny, nz] = field.shape();
+  AllSpeeds speeds{std::vector<float>(nx * ny * nz), data.components.unit};
+  std::vector<float> run;
+  const auto read_all = [&, nx = nx, ny = ny] {
+    double largest = 0;
+    for (std::size_t first = 0, count = 0; first < speeds.values.size(); first += count) {
+      count = std::min<std::size_t>(nx - first % nx, 1U << 15U);
+      run.resize(3 * count);
+      const Region region{{first % nx, first / nx % ny, first / nx / ny}, {count, 1, 1}};
+      if (data.reader) largest = std::max(largest, data.reader->read(region, speeds.unit, run));
+      const float* xyz = data.reader ? run.data() : &data.components.values.span()[3 * first];
+      for (std::size_t i = 0; i < count; ++i, xyz += 3) {
+        const auto square = [&](std::size_t c) { return double{xyz[c]} * xyz[c]; };
+        const double speed = std::sqrt(square(0) + square(1) + square(2));
+        speeds.values[first + i] =
+            std::isfinite(speed) ? static_cast<float>(std::min<double>(speed, FLT_MAX)) : NAN;
+      }
+    }
+    return largest;
+  };
+  if (const double unit = unit_for(read_all()); data.reader && unit != speeds.unit) {
+    speeds.unit = unit;
+    read_all();
+  }
+  return speeds;
+}
 
 }  // namespace clabi::detail

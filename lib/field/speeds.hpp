@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <vector>
 
 #include "clabi/field/vector_field.hpp"
 #include "field/region_reader.hpp"
@@ -18,5 +19,13 @@ struct Speeds {
 /// These read every vector of the region, or of the field.
 Speeds speeds_in(const VectorField& field, const Region& region);
 Speeds speeds_in(const VectorField& field);
+
+/// The speed of each vector in multiples of `unit`, and NaN for one that is invalid.
+struct AllSpeeds {
+  std::vector<float> values;
+  double unit = 1;
+};
+
+AllSpeeds all_speeds(const VectorField& field);
 
 }  // namespace clabi::detail

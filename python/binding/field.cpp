@@ -105,11 +105,13 @@ void bind_field(nb::module_& module) {
       .def("with_view", with_view);
   module.def("view_field", view_field);
   module.def("read_field", read_file);
-  bind_seeds(module, "lattice_seeds", lattice_seeds);
-  bind_seeds(module, "random_seeds", random_seeds);
+  bind_seeds<const Grid&, const std::array<std::size_t, 3>&>(module, "lattice_seeds",
+                                                             lattice_seeds);
+  bind_seeds<const Grid&, std::size_t, std::uint64_t>(module, "random_seeds", random_seeds);
   bind_seeds(module, "line_seeds", line_seeds);
   bind_seeds(module, "plane_seeds", plane_seeds);
-  bind_seeds(module, "sphere_seeds", sphere_seeds);
+  bind_seeds<const Grid&, const Point&, double, std::size_t, std::uint64_t>(module, "sphere_seeds",
+                                                                            sphere_seeds);
   module.def("read_seeds", read_seed_file);
 }
 

@@ -25,6 +25,7 @@ constexpr const char* footer = R"(Examples:
   clabi-streamlines flow.vtk --seed -1,0,2 --direction forward --attributes time,speed -o line.csv
   clabi-streamlines wind.nc --select time=0 --evenly-spaced 3 --picture wind.svg
   clabi-streamlines room.vtr --seed-plane x=0.5,8,8 --picture room.png --color-by T --view 30,20
+  clabi-streamlines block_*.vts --slice y=0 --picture middle.png
   clabi-streamlines flow.vti --seeds inlet.csv --ends-only -o ends.npz
   mpirun -n 16 clabi-streamlines large.nc --seed-random 1000000 -o lines.pvtp
 
@@ -32,13 +33,34 @@ Steps and errors are in cells; lengths, speeds and positions are in the file's u
 Under mpirun the ranks share one job, unless CLABI_MPI=0.
 Exit status: 0 done, 2 bad usage or input, 3 no device, or a device or system failure.)";
 
+Plane parse_plane(const std::string& value) {
+  try {
+    if (const std::optional<std::size_t> axis = named_axis(value)) {
+      Plane plane{{}, {}};
+      plane.point[*axis] = parse_numbers("--slice", "AT", value.substr(2))[0];
+      plane.normal[*axis] = 1;
+      return plane;
+    }
+    const Numbers n = parse_numbers("--slice", "X,Y,Z,NX,NY,NZ", value);
+    return {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
+  } catch (const InputError&) {
+    throw InputError(fmt::format(
+        "--slice is '{}'; it takes a plane as in z=0.5, or a point and a normal as X,Y,Z,NX,NY,NZ",
+        value));
+  }
+}
+
 void add_field_flags(CommandLine& line, Arguments& a) {
   Flags flags = line.group("Field");
-  flags.text("FIELD", "", "The field, as " + detail::format_names(detail::FormatUse::field),
-             [&](const std::string& path) { a.field = path; });
+  flags.text(
+      "FIELD", "", "The field or its parts, as " + detail::format_names(detail::FormatUse::field),
+      [&](const std::string& path) { a.fields.emplace_back(path); }, Repeats::yes);
   flags.text("--example", "NAME", "A built-in field: " + example_names(),
              [&](const std::string& name) { a.example = name; });
-  flags.toggle("--info", "Print the grid and the arrays, and trace nothing", a.info);
+  flags.toggle("--info", "Print the grid or mesh and the arrays, and trace nothing", a.info);
+  flags.text("--slice", "x=AT | X,Y,Z,NX,NY,NZ",
+             "Trace the flow's part within a plane, at one x, y or z or by a point and a normal",
+             [&](const std::string& value) { a.slice = parse_plane(value); });
   flags.text("--memory-limit", "DEVICE_BYTES",
              "As in 2G. A larger field stays in its file, and is traced block by block",
              [&](const std::string& size) {
@@ -74,7 +96,7 @@ void add_output_flags(Flags flags, Arguments& a) {
 }
 
 void refuse_contradictions(const CommandLine& line, const Arguments& a) {
-  if (a.field.empty() && a.example.empty()) {
+  if (a.fields.empty() && a.example.empty()) {
     throw InputError("name a field file, or try --example tornado; see --help");
   }
   line.refuse_together("--example", "FIELD", "leave one out");
@@ -128,7 +150,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   add_output_flags(line.group("Output (default: <name>.streamlines.vtp, or .pvtp under mpirun)"),
                    a);
   add_field_flags(line, a);
-  add_seed_flags(line.group("Seeds, numbered in this order (default: all over the grid)"), a.seeds);
+  add_seed_flags(line.group("Seeds, numbered in this order (default: all over the field)"),
+                 a.seeds);
   add_trace_flags(line, a.tracing);
   if (!line.parse(argc, argv)) return std::nullopt;
   if (a.list_devices) return a;
@@ -138,7 +161,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   a.attribute_lists = line.values_of("--attributes");
   settle_attributes(a);
   if (a.output.empty() && a.picture.empty()) {
-    a.output = (a.example.empty() ? a.field.stem().string() : a.example) +
+    a.output = (a.example.empty() ? a.fields[0].stem().string() : a.example) +
                (find_launch() ? ".streamlines.pvtp" : ".streamlines.vtp");
   }
   refuse_overwriting_input(a);

@@ -15,12 +15,14 @@
 namespace clabi::tools {
 
 struct Arguments : CommonArguments {
-  std::filesystem::path field;
+  /// Several files are the parts of one field.
+  std::vector<std::filesystem::path> fields;
   std::string example;
   /// One of these two may be empty.
   std::filesystem::path output;
   std::filesystem::path picture;
   ReadOptions reading;
+  std::optional<Plane> slice;
   SeedRequest seeds;
   DeviceLimits limits;
   TraceOptions tracing;

@@ -13,7 +13,7 @@ namespace clabi::tools {
 namespace {
 
 FileSummary summarize(const Arguments& a) {
-  if (a.example.empty()) return summarize_file(a.field, a.reading);
+  if (a.example.empty()) return summarize_parts(a.fields, a.reading);
   const VectorField field = example_field(a.example);
   const detail::Speeds speeds = detail::speeds_in(field);
   return {field.grid(), {{{"velocity", 3}, speeds.least, speeds.greatest}}};

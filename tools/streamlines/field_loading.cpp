@@ -22,7 +22,7 @@ Message with_attribute_names(const Message& error, const ReadOptions& options) {
 /// Splits the lists of attributes again, keeping together the pieces that name an array of the
 /// file. Returns whether there were any such.
 bool rejoin_attributes(Arguments& a) {
-  const detail::FileHead head(a.field);
+  const detail::FileHead head(a.fields.back());
   const auto source =
       detail::input_format(head, detail::FormatUse::field, a.reading).open_field(head, a.reading);
   bool has_joined = false;
@@ -50,17 +50,20 @@ void with_whole_names(Arguments& a, const std::function<void()>& work) {
     work();
     return;
   } catch (const InputError& error) {
-    if (error.message().code != "no_such_array" || a.field.empty() || !rejoin_attributes(a)) throw;
+    if (error.message().code != "no_such_array" || a.fields.empty() || !rejoin_attributes(a)) throw;
   }
   work();
 }
 
 VectorField load_field(const Arguments& a) {
   try {
-    if (a.example.empty()) return read_field(a.field, a.reading);
-    if (a.reading.arrays.empty()) return example_field(a.example);
-    throw InputError(detail::failure("no_such_array", "the example has no array '{}'",
-                                     a.reading.arrays.front()));
+    if (!a.example.empty() && !a.reading.arrays.empty()) {
+      throw InputError(detail::failure("no_such_array", "the example has no array '{}'",
+                                       a.reading.arrays.front()));
+    }
+    const VectorField field =
+        a.example.empty() ? read_parts(a.fields, a.reading) : example_field(a.example);
+    return a.slice ? field.slice(*a.slice) : field;
   } catch (const InputError& error) {
     throw InputError(with_attribute_names(error.message(), a.reading));
   }

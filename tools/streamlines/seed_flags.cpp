@@ -10,6 +10,8 @@
 
 #include "clabi/error.hpp"
 #include "clabi/field/seeds.hpp"
+#include "field/planes.hpp"
+#include "field/seeds/field_seeds.hpp"
 #include "io/formats.hpp"
 #include "io/seeds/read_seeds.hpp"
 #include "streamlines/launcher.hpp"
@@ -19,64 +21,75 @@
 namespace clabi::tools {
 namespace {
 
-using SeedShape = std::function<std::vector<Point>(const Grid&)>;
+using SeedShape = std::function<std::vector<Point>(const VectorField&)>;
 
 /// Point number `index` of a list whose points have `size` coordinates: three, or two in a plane.
-Point point_at(const Grid& grid, const Numbers& n, std::size_t size, std::size_t index = 0) {
+Point point_at(const VectorField& field, const Numbers& n, std::size_t size,
+               std::size_t index = 0) {
   const double* p = &n[size * index];
-  return size == 2 ? point_in_plane(grid, p[0], p[1]) : Point{p[0], p[1], p[2]};
+  return size == 2 ? point_in_plane(field, p[0], p[1]) : Point{p[0], p[1], p[2]};
 }
 
 SeedShape point(const Numbers& n) {
-  return [=](const Grid& grid) { return std::vector{point_at(grid, n, n.size())}; };
+  return [=](const VectorField& field) { return std::vector{point_at(field, n, n.size())}; };
+}
+
+std::size_t flat_axis_of(const VectorField& field) {
+  for (const std::size_t axis : {2U, 1U, 0U})
+    if (field.mesh() == nullptr && field.grid().shape[axis] == 1) return axis;
+  if (const std::optional<Plane> plane = detail::plane_of(field))
+    return detail::nearest_axis(*plane);
+  throw InputError(
+      fmt::format("a 3D {} needs three counts", field.mesh() != nullptr ? "mesh" : "grid"));
 }
 
 SeedShape lattice(const Numbers& n) {
   std::vector<std::size_t> counts;
   for (const double count : n) counts.push_back(whole("--seed-grid", count, 1));
-  return [=](const Grid& grid) {
-    if (counts.size() == 3) return lattice_seeds(grid, {counts[0], counts[1], counts[2]});
-    if (grid.shape[2] == 1) return lattice_seeds(grid, {counts[0], counts[1], 1});
-    if (grid.shape[1] == 1) return lattice_seeds(grid, {counts[0], 1, counts[1]});
-    if (grid.shape[0] == 1) return lattice_seeds(grid, {1, counts[0], counts[1]});
-    throw InputError("a 3D grid needs three counts");
+  return [=](const VectorField& field) {
+    if (counts.size() == 3) return lattice_seeds(field, {counts[0], counts[1], counts[2]});
+    const std::size_t flat = flat_axis_of(field);
+    return lattice_seeds(field,
+                         {flat == 0 ? 1 : counts[0], flat == 1 ? 1 : counts[flat == 0 ? 0 : 1],
+                          flat == 2 ? 1 : counts[1]});
   };
 }
 
 SeedShape random(const Numbers& n) {
   const std::size_t count = whole("--seed-random", n[0], 1);
   const std::uint64_t key = n.size() > 1 ? whole("--seed-random", n[1], 0) : 0;
-  return [=](const Grid& grid) { return random_seeds(grid, count, key); };
+  return [=](const VectorField& field) { return random_seeds(field, count, key); };
 }
 
 SeedShape line(const Numbers& n) {
   const std::size_t count = whole("--seed-line", n.back(), 1);
   const std::size_t size = n.size() / 2;
-  return [=](const Grid& grid) {
-    return line_seeds(point_at(grid, n, size, 0), point_at(grid, n, size, 1), count);
+  return [=](const VectorField& field) {
+    return line_seeds(point_at(field, n, size, 0), point_at(field, n, size, 1), count);
   };
 }
 
 SeedShape sphere(const Numbers& n) {
   const std::size_t count = whole("--seed-sphere", n.back(), 1);
   const std::size_t size = n.size() - 2;
-  return
-      [=](const Grid& grid) { return sphere_seeds(grid, point_at(grid, n, size), n[size], count); };
+  return [=](const VectorField& field) {
+    return sphere_seeds(field, point_at(field, n, size), n[size], count);
+  };
 }
 
-/// Across the grid's bounds if it has a `normal` axis, and otherwise between three corners.
+/// Across the field's bounds if it has a `normal` axis, and otherwise between three corners.
 SeedShape plane(const Numbers& n, std::optional<std::size_t> normal) {
   const std::size_t first = whole("--seed-plane", n[n.size() - 2], 1);
   const std::size_t second = whole("--seed-plane", n.back(), 1);
-  return [=](const Grid& grid) {
-    const auto corner = [&](std::size_t index) { return point_at(grid, n, 3, index); };
+  return [=](const VectorField& field) {
+    const auto corner = [&](std::size_t index) { return point_at(field, n, 3, index); };
     if (!normal) return plane_seeds(corner(0), corner(1), corner(2), {first, second});
-    Box box = grid.bounds();
+    Box box = field.bounds();
     box.min[*normal] = box.max[*normal] = n[0];
     std::array<std::size_t, 3> counts{1, 1, 1};
     counts[normal == 0 ? 1 : 0] = first;
     counts[normal == 2 ? 1 : 2] = second;
-    return lattice_seeds(one_cell(box), counts);
+    return lattice_seeds(detail::one_cell(box), counts);
   };
 }
 
@@ -84,9 +97,9 @@ SeedSource checked(const std::string& flag, const Numbers& n, const SeedShape& s
   if (!std::ranges::all_of(n, [](double x) { return std::isfinite(x); })) {
     throw InputError(fmt::format("{} is {}; its numbers must be finite", flag, fmt::join(n, ",")));
   }
-  return [=](const Grid& grid, const ReadOptions&) {
+  return [=](const VectorField& field, const ReadOptions&) {
     try {
-      return source(grid);
+      return source(field);
     } catch (const InputError& error) {
       throw InputError(detail::phrase("{}: {}", flag, error.message()));
     }
@@ -96,10 +109,7 @@ SeedSource checked(const std::string& flag, const Numbers& n, const SeedShape& s
 SeedSource plane_source(const std::string& value) {
   const std::string flag = "--seed-plane";
   const std::string corners = "X0,Y0,Z0,X1,Y1,Z1,X2,Y2,Z2,N1,N2";
-  std::optional<std::size_t> normal;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (detail::lower_case(value).starts_with(std::string{"xyz"[axis], '='})) normal = axis;
-  }
+  const std::optional<std::size_t> normal = named_axis(value);
   Numbers n;
   try {
     n = normal ? parse_numbers(flag, "AT,N1,N2", value.substr(2))
@@ -119,9 +129,10 @@ SeedSource pipe_source(const std::string& name, std::istream& pipe) {
   }
   std::ostringstream text;
   text << pipe.rdbuf();
-  return [name, text = std::move(text).str()](const Grid& grid, const ReadOptions& options) {
-    return detail::parse_seeds(name, text, grid, options);
-  };
+  return
+      [name, text = std::move(text).str()](const VectorField& field, const ReadOptions& options) {
+        return detail::parse_seeds(name, text, detail::seeding_grid(field), options);
+      };
 }
 
 SeedSource file_source(const std::string& path) {
@@ -130,17 +141,18 @@ SeedSource file_source(const std::string& path) {
     std::ifstream pipe(path, std::ios::binary);
     return pipe_source(path, pipe);
   }
-  return [path](const Grid& grid, const ReadOptions& options) {
-    return read_seeds(path, grid, options);
+  return [path](const VectorField& field, const ReadOptions& options) {
+    return read_seeds(path, field, options);
   };
 }
 
 }  // namespace
 
-Grid one_cell(const Box& box) {
-  return {.shape = {2, 2, 2},
-          .origin = box.min,
-          .spacing = {box.max[0] - box.min[0], box.max[1] - box.min[1], box.max[2] - box.min[2]}};
+std::optional<std::size_t> named_axis(const std::string& value) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (detail::lower_case(value).starts_with(std::string{"xyz"[axis], '='})) return axis;
+  }
+  return std::nullopt;
 }
 
 void add_seed_flags(Flags flags, SeedRequest& request) {
@@ -161,17 +173,17 @@ void add_seed_flags(Flags flags, SeedRequest& request) {
         request.sources.push_back(file_source(path));
       },
       Repeats::yes);
-  add("--seed-grid", "NX,NY[,NZ]", "A lattice that fills the grid", lattice);
+  add("--seed-grid", "NX,NY[,NZ]", "A lattice that fills the field", lattice);
   add("--seed-random", "N[,KEY]", "Random seeds, the same on every run with one key", random);
   add("--seed-line", "X0,Y0[,Z0],X1,Y1[,Z1],N", "N seeds from one point to another", line);
   flags.text(
       "--seed-plane", "x=AT,N1,N2 | X0,Y0,Z0,X1,Y1,Z1,X2,Y2,Z2,N1,N2",
-      "A lattice across the grid at one x, y or z, or between a corner and its two neighbours",
+      "A lattice across the field at one x, y or z, or between a corner and its two neighbours",
       [&](const std::string& value) { request.sources.push_back(plane_source(value)); },
       Repeats::yes);
   add("--seed-sphere", "X,Y[,Z],RADIUS,N", "N random seeds inside a sphere", sphere);
   flags.list("--evenly-spaced", "CELLS",
-             "Fill the grid with lines this far apart, starting from any seeds above",
+             "Fill the field with lines this far apart, starting from any seeds above",
              [&](const Numbers& n) {
                if (n[0] <= 0) {
                  throw InputError(fmt::format("--evenly-spaced is {}; it must be above 0", n[0]));

@@ -11,9 +11,9 @@
 
 namespace clabi::tools {
 
-/// The seeds of one flag, which can be placed only once the grid is known. The options' hooks get
+/// The seeds of one flag, which can be placed only once the field is known. The options' hooks get
 /// the warnings about a file of seeds.
-using SeedSource = std::function<std::vector<Point>(const Grid&, const ReadOptions&)>;
+using SeedSource = std::function<std::vector<Point>(const VectorField&, const ReadOptions&)>;
 
 struct SeedRequest {
   std::vector<SeedSource> sources;
@@ -23,8 +23,8 @@ struct SeedRequest {
   std::optional<double> spacing;
 };
 
-/// A grid that is just this box, for seeds to fill.
-Grid one_cell(const Box& box);
+/// Gives the axis of a value such as "z=0.5".
+std::optional<std::size_t> named_axis(const std::string& value);
 
 void add_seed_flags(Flags flags, SeedRequest& request);
 

@@ -8,6 +8,7 @@
 #include "clabi/error.hpp"
 #include "clabi/field/seeds.hpp"
 #include "field/axes.hpp"
+#include "field/seeds/field_seeds.hpp"
 #include "field/speeds.hpp"
 #include "streamlines/report.hpp"
 #include "support/message.hpp"
@@ -111,7 +112,7 @@ Seeding default_seeding(const Arguments& a, const VectorField& field, Console& c
   }
   // More lines would hide each other.
   const std::size_t count = shows_lines ? 100 : 1000;
-  const Grid room = a.tracing.bounds ? one_cell(region) : grid;
+  const Grid room = a.tracing.bounds ? detail::one_cell(region) : grid;
   std::vector<Point> seeds =
       seeds_in_flow(field, room, count, a.tracing.min_speed, a.tracing.periodic);
   const bool has_flow = !seeds.empty();
@@ -130,7 +131,7 @@ Seeding choose_seeding(const Arguments& a, const VectorField& field, Console& co
   Seeding seeding{{}, a.seeds.spacing};
   if (a.seeds.sources.empty() && !seeding.spacing) seeding = default_seeding(a, field, console);
   for (const SeedSource& source : a.seeds.sources) {
-    std::vector<Point> more = source(field.grid(), {.on_message = a.reading.on_message});
+    std::vector<Point> more = source(field, {.on_message = a.reading.on_message});
     if (seeding.seeds.empty()) {
       seeding.seeds = std::move(more);
     } else {

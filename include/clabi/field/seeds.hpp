@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "clabi/field/grid.hpp"
 
 namespace clabi {
+
+class VectorField;
 
 /// The centres of `counts` equal boxes that fill the grid, first axis fastest.
 std::vector<Point> lattice_seeds(const Grid& grid, const std::array<std::size_t, 3>& counts);
@@ -28,6 +31,27 @@ std::vector<Point> plane_seeds(const Point& corner, const Point& first, const Po
 
 /// Uniform inside a sphere, or a circle if the grid is a plane. They repeat as random_seeds do.
 std::vector<Point> sphere_seeds(const Grid& grid, const Point& center, double radius,
+                                std::size_t count, std::uint64_t random_seed = 0);
+
+// The same for a field of any geometry. They are templates so that a list in braces is a Grid.
+
+/// The lattice fills a mesh's bounds, so some seeds may miss its cells. On a slice it has one
+/// layer, whatever the count along the axis that is nearest to the normal.
+template <std::same_as<VectorField> Field>
+std::vector<Point> lattice_seeds(const Field& field, const std::array<std::size_t, 3>& counts);
+
+/// It also serves a mesh that is flat or one cell thick, and a slice, at one x, y or z.
+template <std::same_as<VectorField> Field>
+Point point_in_plane(const Field& field, double first, double second);
+
+/// Uniform in a slice, or in a mesh's volume or area. They avoid a mesh's masked cells.
+template <std::same_as<VectorField> Field>
+std::vector<Point> random_seeds(const Field& field, std::size_t count,
+                                std::uint64_t random_seed = 0);
+
+/// They fill a circle on a slice or a flat mesh, and what a curved surface has inside the sphere.
+template <std::same_as<VectorField> Field>
+std::vector<Point> sphere_seeds(const Field& field, const Point& center, double radius,
                                 std::size_t count, std::uint64_t random_seed = 0);
 
 }  // namespace clabi

@@ -23,6 +23,12 @@ struct FieldAccess;
 /// Whether there is one value for each point of a grid, or for each cell.
 enum class Centering { points, cells };
 
+/// The normal may have any length but 0.
+struct Plane {
+  Point point{};
+  Point normal{0, 0, 1};
+};
+
 /// Vectors on a grid or a mesh, in world components. Copies share the values.
 class VectorField {
  public:
@@ -73,6 +79,13 @@ class VectorField {
   VectorField with_view(std::string name, const std::vector<ArrayView>& components,
                         Centering centering = Centering::points,
                         std::shared_ptr<const void> owner = {}) const;
+
+  /// The flow's part within a plane: the same field, whose vectors have lost their part along the
+  /// normal. It copies nothing. Seeds are moved onto the plane, so their lines lie in it. Throws
+  /// InputError if the plane misses the cells, or cuts across a surface.
+  VectorField slice(const Plane& plane) const;
+  /// Null unless the field is a slice. The normal has a length of 1.
+  const Plane* plane() const;
 
   /// Null for a field on a Grid.
   const Mesh* mesh() const;

@@ -7,6 +7,7 @@
 
 #include "clabi/field/geometry.hpp"
 #include "clabi/field/line_sink.hpp"
+#include "clabi/field/vector_field.hpp"
 
 namespace clabi {
 
@@ -24,6 +25,8 @@ struct PictureOptions {
   std::string color_by{};
   /// By default a flat domain is seen face on, and any other from View{}.
   std::optional<View> view{};
+  /// The field that was traced. With it, a mesh's outline is drawn and a slice is seen face on.
+  std::optional<VectorField> field{};
 };
 
 /// Draws a .png or .svg, by the path's extension. The axes span `domain`, such as Grid::bounds(),

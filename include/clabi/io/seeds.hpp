@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <filesystem>
 #include <vector>
 
@@ -17,5 +18,10 @@ std::vector<Point> read_seeds(const std::filesystem::path& path, const Grid& gri
 /// The same, with a table's `columns` from the options, whose hooks get the warnings.
 std::vector<Point> read_seeds(const std::filesystem::path& path, const Grid& grid,
                               const ReadOptions& options);
+
+/// The same for a field of any geometry. Two coordinates do where they do for point_in_plane.
+template <std::same_as<VectorField> Field>
+std::vector<Point> read_seeds(const std::filesystem::path& path, const Field& field,
+                              const ReadOptions& options = {});
 
 }  // namespace clabi

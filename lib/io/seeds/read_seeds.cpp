@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "clabi/field/seeds.hpp"
+#include "field/seeds/field_seeds.hpp"
 #include "io/arrays/array_table.hpp"
 #include "io/arrays/numpy_file.hpp"
 #include "io/bytes/about_file.hpp"
@@ -63,7 +64,7 @@ std::size_t flat_axis(const AxisColumns& named, const Grid& grid) {
   const Box box = grid.bounds();
   if (box.min[axis] == box.max[axis]) return axis;
   throw InputError(failure(
-      "bad_seeds", "the seeds have no {0}, but the grid is not flat in {0}; add it", "xyz"[axis]));
+      "bad_seeds", "the seeds have no {0}, but the field is not flat in {0}; add it", "xyz"[axis]));
 }
 
 std::vector<std::size_t> unnamed_seed_columns(Table& table) {
@@ -151,6 +152,15 @@ std::vector<Point> parse_seeds(const std::string& name, const std::string& text,
 }
 
 }  // namespace detail
+
+template <std::same_as<VectorField> Field>
+std::vector<Point> read_seeds(const std::filesystem::path& path, const Field& field,
+                              const ReadOptions& options) {
+  return read_seeds(path, detail::seeding_grid(field), options);
+}
+
+template std::vector<Point> read_seeds(const std::filesystem::path&, const VectorField&,
+                                       const ReadOptions&);
 
 std::vector<Point> read_seeds(const std::filesystem::path& path, const Grid& grid) {
   return read_seeds(path, grid, {});

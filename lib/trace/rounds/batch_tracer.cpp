@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "clabi/error.hpp"
+#include "field/planes.hpp"
 #include "support/arithmetic.hpp"
 #include "trace/rounds/pinning.hpp"
 
@@ -118,6 +119,11 @@ void BatchTracer::upload_seeds(std::span<const Point> seeds, const Periods& peri
   host_seeds_.resize(seeds.size());
   pin(host_seeds_.pages(), reused * sizeof(Place), device_);
   const std::span<Place> places = host_seeds_.span();
+  std::vector<Point> on_slice;
+  if (const Plane* plane = geometry_->field().plane()) {
+    for (const Point& seed : seeds) on_slice.push_back(onto_plane(*plane, seed));
+    seeds = on_slice;
+  }
   geometry_->place_seeds(periods, seeds, places);
   make_room(seeds_, device_, seeds.size());
   queue_.write(seeds_, places);

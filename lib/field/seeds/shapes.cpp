@@ -9,10 +9,14 @@
 
 #include "clabi/error.hpp"
 #include "field/axes.hpp"
+#include "field/seeds/drawing.hpp"
 #include "support/message.hpp"
 
 namespace clabi {
 namespace {
+
+using detail::draw;
+using detail::room_for;
 
 /// The place at these fractions of the grid's axes.
 Point within(const Grid& grid, Point fractions) {
@@ -23,20 +27,6 @@ Point within(const Grid& grid, Point fractions) {
   }
   return Transform{grid.direction, grid.origin}(fractions);
 }
-
-std::vector<Point> room_for(double count) {
-  constexpr double most_seeds = 0x1p32;
-  if (count > most_seeds) {
-    throw InputError(detail::failure(
-        "too_many_seeds", "{:.0f} seeds are too many; the limit is {:.0f}", count, most_seeds));
-  }
-  std::vector<Point> seeds;
-  seeds.reserve(static_cast<std::size_t>(count));
-  return seeds;
-}
-
-/// From 0 up to 1. The standard fixes the engine's output, but not that of its distributions.
-double draw(std::mt19937_64& engine) { return static_cast<double>(engine() >> 11U) * 0x1p-53; }
 
 /// Where seed `index` of `count` lies between two ends.
 Point between(const Point& from, const Point& to, std::size_t index, std::size_t count) {
@@ -78,10 +68,10 @@ Point point_in_plane(const Grid& grid, double first, double second) {
   if (box.min[2] == box.max[2]) return {first, second, box.min[2]};
   if (box.min[1] == box.max[1]) return {first, box.min[1], second};
   if (box.min[0] == box.max[0]) return {box.min[0], first, second};
-  throw InputError(detail::failure(
-      "invalid_seeds",
-      "the point {}, {} has two coordinates, but the grid is not flat in x, y or z; give all three",
-      first, second));
+  throw InputError(detail::failure("invalid_seeds",
+                                   "the point {}, {} has two coordinates, but the field is not "
+                                   "flat in x, y or z; give all three",
+                                   first, second));
 }
 
 std::vector<Point> random_seeds(const Grid& grid, std::size_t count, std::uint64_t random_seed) {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "clabi/field/vector_field.hpp"
+
+namespace clabi::detail {
+
+/// A grid that is just this box, for seeds to fill.
+Grid one_cell(const Box& box);
+
+/// Gives the field's grid, or else a grid of its bounds, which is flat where two coordinates do for
+/// a seed.
+Grid seeding_grid(const VectorField& field);
+
+/// Draws up to `count` seeds that show the flow of a mesh, in unmasked cells that are somewhere
+/// faster than `min_speed`. A cell's chance goes with the root of its size, so that both fine and
+/// coarse parts get lines.
+std::vector<Point> seeds_in_cells(const VectorField& field, std::size_t count,
+                                  const std::optional<Box>& bounds, double min_speed);
+
+/// As random_seeds for a slice, within the bounds. It gives none if the slice misses them.
+std::vector<Point> seeds_in_slice(const VectorField& field, std::size_t count,
+                                  const std::optional<Box>& bounds, std::uint64_t random_seed);
+
+}  // namespace clabi::detail

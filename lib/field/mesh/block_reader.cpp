@@ -159,8 +159,13 @@ void BlockReader::read_cell(std::size_t index, SourceCell& cell) const {
     refuse_mesh("cell {} has the offsets {} and {}, which must rise and stay within the {} entries",
                 index, offsets[index], offsets[index + 1], connectivity.size());
   }
-  if (type.nodes > 0 ? last - first != type.nodes : !type.admits(last - first))
-    refuse_mesh("cell {} has {} points, which a {} cannot have", index, last - first, type.name);
+  if (type.nodes > 0 ? last - first != type.nodes : !type.admits(last - first)) {
+    const bool is_lagrange = type.nodes == 0 && type.lattice != NodeLattice::none;
+    refuse_mesh("cell {} has {} points, which a {} cannot have{}", index, last - first, type.name,
+                is_lagrange ? " with one order along all axes; if its orders differ, cut the mesh "
+                              "into linear cells, as ParaView's filter Tessellate does"
+                            : "");
+  }
   cell.type = &type;
   cell.nodes.clear();
   if (type.number == static_cast<int>(CellType::polyhedron))

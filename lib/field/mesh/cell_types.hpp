@@ -8,6 +8,17 @@
 
 namespace clabi::detail {
 
+/// The shape of the lattice on which the nodes of a quadratic or a Lagrange cell lie.
+enum class NodeLattice : std::uint8_t {
+  none,
+  triangle,
+  quad,
+  tetrahedron,
+  hexahedron,
+  wedge,
+  pyramid,
+};
+
 struct CellTypeInfo {
   /// VTK's number.
   int number = 0;
@@ -19,9 +30,16 @@ struct CellTypeInfo {
   bool (*admits)(std::size_t nodes) = nullptr;
   /// The cell is cut into tetrahedra alone.
   bool is_tetrahedral = false;
+  NodeLattice lattice = NodeLattice::none;
 };
 
 /// Gives null for a type that cannot be traced.
 const CellTypeInfo* find_cell_type(std::int64_t number);
+
+/// Gives the order of the Lagrange cell that fills a lattice with this many nodes, or else 0.
+std::size_t lagrange_order(NodeLattice lattice, std::size_t nodes);
+
+/// Says whether a quadratic cell with this many nodes has one amid each triangular face.
+bool has_triangle_centres(NodeLattice lattice, std::size_t nodes);
 
 }  // namespace clabi::detail

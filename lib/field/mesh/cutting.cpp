@@ -3,6 +3,10 @@
 #include <string_view>
 #include <utility>
 
+#include "field/mesh/cut/higher_order.hpp"
+#include "field/mesh/cut/polygons.hpp"
+#include "field/mesh/cut/polyhedra.hpp"
+
 namespace clabi::detail {
 namespace {
 
@@ -20,28 +24,25 @@ std::pair<CellShape, std::string_view> corners_of_type(CellType type) {
   }
 }
 
-void cut_polygon(std::span<const std::uint32_t> nodes, CutSink& sink) {
-  if (nodes.size() < 3) return;
-  if (nodes.size() < 5)
-    return sink.add_cell(nodes.size() == 3 ? CellType::triangle : CellType::quad, nodes);
-  const std::uint32_t centre = sink.add_centre(nodes);
-  for (std::size_t i = 0; i < nodes.size(); ++i)
-    sink.add_cell(CellType::triangle, {nodes[i], nodes[(i + 1) % nodes.size()], centre});
+/// A quadratic polygon lists its corners first, and then the nodes between them.
+std::vector<std::uint32_t> ring_of_quadratic_polygon(std::span<const std::uint32_t> nodes) {
+  std::vector<std::uint32_t> ring(nodes.size());
+  for (std::size_t i = 0; i < ring.size(); ++i) ring[i] = nodes[i / 2 + i % 2 * ring.size() / 2];
+  return ring;
 }
 
-/// A face with three or four corners stays whole, so that it matches a neighbour of any type.
-void cut_polyhedron(const SourceCell& cell, CutSink& sink) {
-  const std::uint32_t apex = sink.add_centre(cell.distinct_nodes());
-  std::span<const std::uint32_t> rest = cell.nodes;
-  for (const std::size_t size : cell.face_sizes) {
-    const auto face = std::exchange(rest, rest.subspan(size)).first(size);
-    if (size == 3) sink.add_cell(CellType::tetrahedron, {face[0], face[1], face[2], apex});
-    if (size == 4) sink.add_cell(CellType::pyramid, {face[0], face[1], face[2], face[3], apex});
-    if (size < 5) continue;
-    const std::uint32_t centre = sink.add_centre(face);
-    for (std::size_t i = 0; i < size; ++i)
-      sink.add_cell(CellType::tetrahedron, {face[i], face[(i + 1) % size], centre, apex});
+SourceCell prism_as_polyhedron(std::span<const std::uint32_t> nodes) {
+  const auto sides = static_cast<std::uint32_t>(nodes.size() / 2);
+  const auto low = nodes.first(sides);
+  const auto high = nodes.last(sides);
+  SourceCell cell{nullptr, {low.rbegin(), low.rend()}, {sides, sides}};
+  cell.nodes.insert(cell.nodes.end(), high.begin(), high.end());
+  for (std::size_t i = 0; i < sides; ++i) {
+    const std::size_t next = (i + 1) % sides;
+    cell.nodes.insert(cell.nodes.end(), {low[i], low[next], high[next], high[i]});
+    cell.face_sizes.push_back(4);
   }
+  return cell;
 }
 
 }  // namespace
@@ -55,17 +56,18 @@ void CutSink::add_cell(CellType type, std::span<const std::uint32_t> nodes) {
   add(cell);
 }
 
-std::uint32_t CutSink::add_centre(std::span<const std::uint32_t> nodes) {
-  std::vector<WeightedPoint> terms;
-  for (const std::uint32_t node : nodes) terms.push_back({node});
-  return add_point(terms);
-}
-
 void cut_cell(const SourceCell& cell, CutSink& sink) {
   constexpr auto triangle_strip = CellType{6};
+  constexpr auto pentagonal_prism = CellType{15};
+  constexpr auto hexagonal_prism = CellType{16};
+  constexpr auto quadratic_polygon = CellType{36};
   const auto type = static_cast<CellType>(cell.type->number);
   const std::span<const std::uint32_t> nodes = cell.nodes;
+  if (cell.type->lattice != NodeLattice::none) return cut_higher_order_cell(cell, sink);
   if (type == CellType::polygon) return cut_polygon(nodes, sink);
+  if (type == quadratic_polygon) return cut_polygon(ring_of_quadratic_polygon(nodes), sink);
+  if (type == pentagonal_prism || type == hexagonal_prism)
+    return cut_polyhedron(prism_as_polyhedron(nodes), sink);
   if (type == CellType::polyhedron) return cut_polyhedron(cell, sink);
   if (type != triangle_strip) return sink.add_cell(type, nodes);
   for (std::size_t i = 2; i < nodes.size(); ++i)

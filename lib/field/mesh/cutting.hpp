@@ -35,10 +35,9 @@ class CutSink {
   void add_cell(CellType type, std::initializer_list<std::uint32_t> nodes) {
     add_cell(type, std::span(nodes.begin(), nodes.size()));
   }
-  std::uint32_t add_centre(std::span<const std::uint32_t> nodes);
 };
 
-/// The cell has two or three dimensions.
+/// The cell has two or three dimensions. Throws InputError for one that is too hard to cut.
 void cut_cell(const SourceCell& cell, CutSink& sink);
 
 }  // namespace clabi::detail

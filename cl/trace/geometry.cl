@@ -9,7 +9,12 @@
 //   Boundary  the surface on which a line is to end
 //
 // A Vec is in the coordinates of the cell that the line is in, in which a cell is 1 wide. The
-// geometry defines ISOTROPIC as 1 if that is the unit of length too, in every direction.
+// geometry defines:
+//
+//   ISOTROPIC    1 if a cell is the unit of length too, in every direction
+//   OPEN_FACES   1 if a line learns that it has left only when it looks for its next cell
+//   MAY_TRAP     1 if the flow jumps at faces, so that it can hold a line where it is not zero
+//   LINEAR_SPAN  a part of a cell over which a difference of velocities gives their derivative
 //
 // A geometry also supplies the kernels' entry points, which take its own parameters: one that calls
 // traceRound(), and those that fill attributes.
@@ -29,8 +34,9 @@ INLINE void requestCell(const Sampler* s, const Domain* d, uint lane);
 INLINE Position aimedAt(const Sampler* s);
 // The position is in the cell held. Past its faces, that cell's polynomial goes on.
 INLINE Vec velocityAt(const Sampler* s, const Domain* d, Position p);
-// Gives the square of a velocity's length in the unit of length.
-INLINE Real speedSquaredOf(const Sampler* s, const Domain* d, Vec velocity);
+// These give squares in the unit of length: of any move, and of the velocity at the position.
+INLINE Real lengthSquaredOf(const Sampler* s, const Domain* d, Position p, Vec move);
+INLINE Real speedSquaredAt(const Sampler* s, const Domain* d, Position p, Vec velocity);
 
 // These give the stored values, and their derivative by length along an axis of the local frame.
 INLINE Vec valueAt(const Sampler* s, Position p);
@@ -40,9 +46,15 @@ INLINE Vec gradientAt(const Sampler* s, const Domain* d, Position p, int axis);
 
 INLINE Position movedBy(Position p, Real scale, Vec direction);
 INLINE Position choosePosition(Mask first, Position a, Position b);
+// Both positions are in one cell.
 INLINE Vec between(Position from, Position to);
 // Gives the point in the local frame. The sampler holds the position's cell.
 INLINE Vec toOutput(const Sampler* s, const Domain* d, Position p);
+// A landmark can be compared with positions in other cells. The way from it counts its own cell's
+// widths, along axes that all cells share. headingAt() turns a direction into those axes.
+INLINE Position landmarkAt(const Sampler* s, const Domain* d, Position p);
+INLINE Vec fromLandmark(const Sampler* s, const Domain* d, Position landmark, Position p);
+INLINE Vec headingAt(const Sampler* s, const Domain* d, Position p, Vec direction);
 
 // ---- Faces
 
@@ -56,17 +68,18 @@ INLINE Mask isBeyondOwnCell(const Domain* d, Position p, float slack);
 INLINE Position intoOwnCell(const Domain* d, Position p, float slack);
 // Aims at the cell that a step's end has reached, or at its own where `moves` is not set. Once that
 // cell is loaded and measured, enterNext() gives the end as a position in it.
-INLINE Mask aimAtNext(Sampler* s, const Domain* d, Position end, Mask moves);
+INLINE Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, Mask moves,
+                      uint tries);
 INLINE Position enterNext(const Sampler* s, const Domain* d, Position end);
 
 // ---- Ends
 
 // Says which seeds are outside. One that misses the domain by a rounding error is moved onto it.
 INLINE Mask admitSeed(const Domain* d, Position* seed);
-INLINE Mask isOutsideDomain(const Domain* d, Position p);
+INLINE Mask isOutsideDomain(const Sampler* s, const Domain* d, Position p);
 // Gives the domain's boundary, or where `isBlocked` that of its part within the position's cell.
 INLINE Boundary boundaryFor(const Domain* d, Position p, Mask isBlocked);
-INLINE Mask isBeyond(Boundary boundary, Position p);
+INLINE Mask isBeyond(const Sampler* s, const Domain* d, Boundary boundary, Position p);
 INLINE Position ontoBoundary(Boundary boundary, Position p);
 
 // ---- Parking
@@ -88,6 +101,13 @@ INLINE Position inCrossedCell(Position p, Vec move, int which);
 INLINE Mask holdsInvalid(const Sampler* s);
 // Prefetches the cells of positions that the lines are about to reach.
 INLINE void requestCellsAt(Sampler* s, const Domain* d, Position p);
+#endif
+
+#if OPEN_FACES
+// After aimAtNext(), these say which steps have no cell to go to, and which are to be tried again.
+// No step waits beyond the last try of a tile.
+INLINE Mask hasLeftDomain(const Sampler* s);
+INLINE Mask waitsToSearch(const Sampler* s);
 #endif
 
 #if PAGED

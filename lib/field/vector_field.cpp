@@ -82,7 +82,7 @@ VectorField view_on(const detail::Support& support, const std::array<ArrayView, 
 }  // namespace
 
 std::array<std::size_t, 3> detail::sample_shape(const Support& support, Centering centering) {
-  return support.mesh ? sample_shape(*support.mesh, centering)
+  return support.mesh ? MeshData::of(*support.mesh).shape(centering)
                       : sample_shape(support.grid, centering);
 }
 

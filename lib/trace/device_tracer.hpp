@@ -29,7 +29,10 @@ class DeviceTracer {
     return facts.largest_component * facts.speed_unit;
   }
 
-  void set_field(const VectorField& field) { batches_.set_field(geometry_of(field)); }
+  void set_field(const VectorField& field) {
+    if (!batches_.has_field() || !batches_.geometry().take_field(field))
+      batches_.set_field(geometry_of(field));
+  }
   /// The caller can queue work behind ours, so a trace into device memory need not wait for its
   /// end.
   void share_queue_with_caller() { is_on_callers_queue_ = true; }

@@ -1,6 +1,7 @@
 #include "trace/geometry.hpp"
 
 #include "trace/lattice/lattice.hpp"
+#include "trace/mesh/mesh_geometry.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -14,7 +15,12 @@ GeometryMaker lattice_maker(LocalFrame frame) {
 
 }  // namespace
 
-GeometryMaker geometry_of(const VectorField& field) { return lattice_maker(LocalFrame(field)); }
+GeometryMaker geometry_of(const VectorField& field) {
+  if (field.mesh() == nullptr) return lattice_maker(LocalFrame(field));
+  return [field](const Queue& queue, const Schedule& schedule, const DeviceLimits& limits) {
+    return std::make_unique<MeshGeometry>(queue, field, schedule, limits);
+  };
+}
 
 GeometryMaker geometry_of(const UniformGridInfo& grid, std::span<const float> xyz) {
   return lattice_maker(LocalFrame(grid, xyz));

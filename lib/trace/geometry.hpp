@@ -92,6 +92,10 @@ class Geometry {
   /// Returns true, with all blocks dropped, if those that were read call for another scale.
   virtual bool follow_reads() { return false; }
 
+  /// Takes a field that has the same cells in place of its own, if that saves work. It says whether
+  /// it did.
+  virtual bool take_field(const VectorField& /*field*/) { return false; }
+
   /// Queues one round of tracing.
   virtual void launch(Programs& programs, const Periods& periods, const RoundLaunch& round) = 0;
   /// Queues the sampling of an attribute at the marks of packed points. `between` is called before

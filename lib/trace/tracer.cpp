@@ -30,7 +30,7 @@ void with_diagnosis(detail::Team& team, std::span<const Point> seeds, const Trac
                     const std::function<void(detail::LineCounter*)>& trace) {
   if (seeds.empty() || !detail::hears_warnings(options)) return trace(nullptr);
   const detail::DeviceTracer& leader = team.leader();
-  detail::LineCounter counter(leader.field().grid(), options.ends_only, seeds.size());
+  detail::LineCounter counter(leader.field(), options.ends_only, seeds.size());
   team.take_not_followed(options);
   trace(&counter);
   counter.add_not_followed(team.take_not_followed(options));

@@ -115,7 +115,7 @@ void trace_field(const Arguments& a, Console& console) {
   tracer.prepare(seeding.spacing ? for_evenly_spaced_lines(a.tracing) : a.tracing);
   seconds.build = watch.lap();
 
-  LineCounter counter(grid, a.tracing.ends_only, seeding.seeds.size());
+  LineCounter counter(field, a.tracing.ends_only, seeding.seeds.size());
   Outputs outputs(counter, {line_file.get(), picture.get()}, seconds);
   trace_lines(tracer, seeding, a.tracing, outputs, console);
   const Tally& tally = counter.tally();

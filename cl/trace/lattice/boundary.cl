@@ -4,8 +4,12 @@ typedef struct {
   Vec low, high;
 } Boundary;
 
-INLINE Mask isBeyond(Boundary boundary, Position p) {
+INLINE Mask isBeyondBox(Boundary boundary, Position p) {
   return isOutside(p.offset, minus(boundary.low, p.cell), minus(boundary.high, p.cell));
+}
+
+INLINE Mask isBeyond(const Sampler* s, const Domain* d, Boundary boundary, Position p) {
+  return isBeyondBox(boundary, p);
 }
 
 INLINE Position ontoBoundary(Boundary boundary, Position p) {
@@ -18,9 +22,9 @@ INLINE Boundary boxOf(float3 low, float3 high) {
   return box;
 }
 
-INLINE Mask isOutsideDomain(const Domain* d, Position p) {
+INLINE Mask isOutsideDomain(const Sampler* s, const Domain* d, Position p) {
   const Boundary box = boxOf(d->low, d->high);
-  return CELLWISE ? isBeyond(box, p) : isOutside(indexOf(p), box.low, box.high);
+  return CELLWISE ? isBeyondBox(box, p) : isOutside(indexOf(p), box.low, box.high);
 }
 
 INLINE Boundary boundaryFor(const Domain* d, Position p, Mask isBlocked) {
@@ -32,7 +36,7 @@ INLINE Boundary boundaryFor(const Domain* d, Position p, Mask isBlocked) {
 }
 
 INLINE Mask admitSeed(const Domain* d, Position* seed) {
-  const Mask isOutside = isBeyond(boxOf(d->low - (1e-4f + 0x1p-22f * fabs(d->low)),
+  const Mask isOutside = isBeyondBox(boxOf(d->low - (1e-4f + 0x1p-22f * fabs(d->low)),
                                         d->high + (1e-4f + 0x1p-22f * fabs(d->high))),
                                   *seed);
   const Position p = ontoBoundary(boxOf(d->low, d->high), *seed);

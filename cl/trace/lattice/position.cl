@@ -1,6 +1,11 @@
 // A position on a lattice is a cell's indices and an offset from its lowest corner. A single float
 // would swallow small steps far along an axis.
 
+#define OPEN_FACES 0
+#define MAY_TRAP 0
+// The velocity is linear along each axis.
+#define LINEAR_SPAN 0.5f
+
 typedef struct {
   Vec cell, offset;
 } Position;

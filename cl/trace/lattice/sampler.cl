@@ -150,8 +150,12 @@ INLINE Vec velocityAt(const Sampler* s, const Domain* d, Position p) {
   return ISOTROPIC && COPIED_FIELD ? stored : times(stored, toCells(&s->metric, d));
 }
 
-INLINE Real speedSquaredOf(const Sampler* s, const Domain* d, Vec velocity) {
-  return ISOTROPIC ? squaredAboveZero(velocity) : squared(times(velocity, toLength(&s->metric, d)));
+INLINE Real lengthSquaredOf(const Sampler* s, const Domain* d, Position p, Vec move) {
+  return ISOTROPIC ? squaredAboveZero(move) : squared(times(move, toLength(&s->metric, d)));
+}
+
+INLINE Real speedSquaredAt(const Sampler* s, const Domain* d, Position p, Vec velocity) {
+  return lengthSquaredOf(s, d, p, velocity);
 }
 
 INLINE Vec toOutput(const Sampler* s, const Domain* d, Position p) {

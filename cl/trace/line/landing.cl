@@ -2,24 +2,24 @@
 // gate.
 
 // Says which of the overshooting lines moved.
-INLINE Mask land(const Domain* d, const Limits* limits, Line* line) {
+INLINE Mask land(const Sampler* s, const Domain* d, const Limits* limits, Line* line) {
   const Step* step = &line->step;
   const Position start = line->position;
   const Mask isBlocked = MASKED ? line->isBlocked : 0;
-  const Boundary boundary = boundaryFor(d, start, isBlocked);
+  const Boundary boundary = boundaryFor(d, start, OPEN_FACES ? isBlocked | line->hasLeft : isBlocked);
   const Real lengthLeft = limits->maxLength - line->length.value + line->length.excess;
   const Real whole = CUTS ? step->part : 1;
   Real t = whole;
   for (float stride = 0.5f; stride >= 0x1p-22f; stride *= 0.5f) {
     const Real nearer = t - stride * whole;
-    const Mask tooFar = isBeyond(boundary, partWay(start, step, nearer)) |
+    const Mask tooFar = isBeyond(s, d, boundary, partWay(start, step, nearer)) |
                         (lengthPartWay(step, nearer) > lengthLeft);
     t = tooFar ? nearer : t;
   }
   const Position crossing = partWay(start, step, t);
   const Position end =
       ontoBoundary(boundary, CELLWISE ? intoOwnCell(d, crossing, cellSlack(limits)) : crossing);
-  const Mask isInside = !isBeyond(boundary, crossing);
+  const Mask isInside = !isBeyond(s, d, boundary, crossing);
   Integer reason = isBlocked ? (Integer)INVALID_VALUE : (Integer)LEFT_DOMAIN;
   if (LOOPS) reason = isInside & (line->closing != 0) ? line->closing : reason;
   reason = isInside & (lengthPartWay(step, t) > lengthLeft) ? (Integer)MAX_LENGTH : reason;
@@ -48,7 +48,7 @@ INLINE Mask finish(const Sampler* s, const Domain* d, const Limits* limits, Line
   if (STEPPING == FIXED_LENGTH) confirmSinks(s, d, limits, line);
   Mask gained =
       SUBSTEPS ? (line->reason != RUNNING) & (line->reason != VACANT) & (line->covered > 0) : 0;
-  if (anyLane(line->reason == OVERSHOT)) gained |= land(d, limits, line);
+  if (anyLane(line->reason == OVERSHOT)) gained |= land(s, d, limits, line);
   line->steps += gained & 1;
   return gained;
 }

@@ -7,7 +7,7 @@
 #define OVERSHOT -1
 // The lane has no line.
 #define VACANT -2
-// The step being tried needs a block that is absent.
+// The step being tried needs a block that is absent, or waits for its turn to search for a cell.
 #define PAUSED -3
 
 // A fixed step is taken in substeps, one for each cell, and only its end becomes a point.
@@ -51,11 +51,14 @@ typedef struct {
   Mask meetsWall;
   // The step that overshot would have entered an invalid cell.
   Mask isBlocked;
+  // The step that overshot would have passed an open face, beyond which there is no cell.
+  Mask hasLeft;
   // The step being tried passes through an invalid cell between its samples.
   Mask clipsInvalid;
   // If the step being tried closes a loop, this is the reason with which the line ends.
   Integer closing;
   Gate gates[GATES];
+  Trap trap;
 } Line;
 
 // The first reason given stands.
@@ -85,12 +88,12 @@ INLINE void endIfDone(const Limits* limits, Line* line) {
 INLINE Mask isInvalid(Slope slope) { return !(slope.speedSquared < INFINITY); }
 
 // Readies a line for a round, once it has its first slope.
-INLINE void resume(const Limits* limits, Line* line, Mask begins) {
+INLINE void resume(const Sampler* s, const Domain* d, const Limits* limits, Line* line, Mask begins) {
   endWhere(line, isInvalid(line->step.k[0]), INVALID_VALUE);
   endIfDone(limits, line);
-  line->isBlocked = 0;
+  line->isBlocked = line->hasLeft = 0;
   for (int i = 0; LOOPS && i < GATES; ++i) {
-    placeGate(&line->gates[i], begins, line->position,
+    placeGate(s, d, &line->gates[i], begins, line->position,
               scaled(sign(line->stride), line->step.k[0].cells));
   }
 }
@@ -111,9 +114,9 @@ INLINE Real lengthTaken(const Step* step) {
 }
 
 // Cuts the steps that close a loop, and says which those are.
-INLINE Mask cutAtGates(Line* line) {
-  const Mask atSeed = cutAtGate(&line->gates[0], line->position, &line->step);
-  const Mask elsewhere = cutAtGate(&line->gates[1], line->position, &line->step);
+INLINE Mask cutAtGates(const Sampler* s, const Domain* d, Line* line) {
+  const Mask atSeed = cutAtGate(s, d, &line->gates[0], line->position, &line->step);
+  const Mask elsewhere = cutAtGate(s, d, &line->gates[1], line->position, &line->step);
   line->closing = atSeed ? (Integer)BACK_AT_SEED : elsewhere ? (Integer)CLOSED_LOOP : (Integer)0;
   return atSeed | elsewhere;
 }
@@ -151,8 +154,8 @@ INLINE void judgeStep(const Sampler* sampler, const Domain* d, const Limits* lim
   } else if (CUTS) {
     step->part = 1;
   }
-  Mask overshoots = LOOPS ? cutAtGates(line) : 0;
-  overshoots |= isOutsideDomain(d, step->end);
+  Mask overshoots = LOOPS ? cutAtGates(sampler, d, line) : 0;
+  overshoots |= isOutsideDomain(sampler, d, step->end);
   overshoots |=
       line->length.value + (lengthTaken(step) - line->length.excess) > lengthAboveLimit(limits);
   Mask fails = !(squared(step->move) + step->k[AT_END].speedSquared < INFINITY);
@@ -192,15 +195,15 @@ INLINE Mask coverSubstep(Line* line, Mask moved) {
   return isComplete;
 }
 
-INLINE void moveGates(Line* line, Mask gained) {
+INLINE void moveGates(const Sampler* s, const Domain* d, Line* line, Mask gained) {
   // Oclgrind cannot run what its optimiser makes of n & (n - 1).
-  placeGate(&line->gates[1], gained & (popcount(line->steps) == 1), line->position,
+  placeGate(s, d, &line->gates[1], gained & (popcount(line->steps) == 1), line->position,
             scaled(sign(line->stride), line->step.k[0].cells));
-  for (int i = 0; i < GATES; ++i) noteReach(&line->gates[i], line->position);
+  for (int i = 0; i < GATES; ++i) noteReach(s, d, &line->gates[i], line->position);
 }
 
 // Takes the accepted steps to `end`, where the slope is `next`. Says which lines gained a point.
-INLINE Mask advance(const Limits* limits, Line* line, Position end, Slope next) {
+INLINE Mask advance(const Sampler* s, const Domain* d, const Limits* limits, Line* line, Position end, Slope next) {
   Step* step = &line->step;
   if (MASKED) {
     line->isBlocked |= line->isAccepted & isInvalid(next);
@@ -221,7 +224,8 @@ INLINE Mask advance(const Limits* limits, Line* line, Position end, Slope next) 
   }
   step->k[0] = chooseSlope(moved, next, step->k[0]);
   if (CELLWISE) endWhere(line, moved & line->meetsWall, STAGNANT);
-  if (LOOPS) moveGates(line, gained);
+  if (MAY_TRAP) endWhere(line, isTrapped(s, d, &line->trap, step, end, moved), STAGNANT);
+  if (LOOPS) moveGates(s, d, line, gained);
   endIfDone(limits, line);
   return gained;
 }

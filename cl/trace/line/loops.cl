@@ -3,40 +3,40 @@
 // loop that the line only settles into.
 
 typedef struct {
-  Position position;
+  Position landmark;
   // The line was heading this way there.
   Vec heading;
   // The line has since been this far from the gate, in cells.
   Real reachSquared;
 } Gate;
 
-INLINE void placeGate(Gate* gate, Mask where, Position p, Vec direction) {
+INLINE void placeGate(const Sampler* s, const Domain* d, Gate* gate, Mask where, Position p,
+                      Vec direction) {
+  direction = headingAt(s, d, p, direction);
   const Vec heading = scaled(inverseRoot(squaredAboveZero(direction)), direction);
-  gate->position = choosePosition(where, p, gate->position);
+  gate->landmark = choosePosition(where, landmarkAt(s, d, p), gate->landmark);
   gate->heading = choose(where, heading, gate->heading);
   gate->reachSquared = where ? (Real)0 : gate->reachSquared;
 }
 
-INLINE Vec fromGate(const Gate* gate, Position p) { return between(gate->position, p); }
-
-INLINE void noteReach(Gate* gate, Position p) {
-  gate->reachSquared = larger(squared(fromGate(gate, p)), gate->reachSquared);
+INLINE void noteReach(const Sampler* s, const Domain* d, Gate* gate, Position p) {
+  gate->reachSquared = larger(squared(fromLandmark(s, d, gate->landmark, p)), gate->reachSquared);
 }
 
 // Cuts the steps that come through the gate, and says which those are.
-INLINE Mask cutAtGate(const Gate* gate, Position start, Step* step) {
-  const Real before = inner(fromGate(gate, start), gate->heading);
-  const Real after = inner(fromGate(gate, step->end), gate->heading);
+INLINE Mask cutAtGate(const Sampler* s, const Domain* d, const Gate* gate, Position start, Step* step) {
+  const Real before = inner(fromLandmark(s, d, gate->landmark, start), gate->heading);
+  const Real after = inner(fromLandmark(s, d, gate->landmark, step->end), gate->heading);
   const Mask crosses = (before < 0) & (after >= 0);
   if (!anyLane(crosses)) return 0;
   const Real partPerCell = step->part / (after - before);
   Real t = -before * partPerCell;
-  t -= inner(fromGate(gate, partWay(start, step, t)), gate->heading) * partPerCell;
+  t -= inner(fromLandmark(s, d, gate->landmark, partWay(start, step, t)), gate->heading) * partPerCell;
   t = smaller(larger(t, (Real)0), step->part);
   const Position crossing = partWay(start, step, t);
   // The gate narrows with the loop, or a spiral's inner turns would pass for loops.
   const Real widthSquared = smaller(0.003f * 0.003f * gate->reachSquared, (Real)(0.05f * 0.05f));
-  const Mask closes = crosses & (squared(fromGate(gate, crossing)) < widthSquared);
+  const Mask closes = crosses & (squared(fromLandmark(s, d, gate->landmark, crossing)) < widthSquared);
   step->part = closes ? t : step->part;
   step->end = choosePosition(closes, crossing, step->end);
   return closes;

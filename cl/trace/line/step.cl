@@ -29,10 +29,10 @@ typedef struct {
   Slope onSlowFace;
 } Step;
 
-INLINE Slope slopeOf(const Sampler* s, const Domain* d, Vec velocity) {
+INLINE Slope slopeOf(Vec velocity, Real speedSquared) {
   const Real time = STEPPING == FIXED_TIME ? (Real)1 : inverseRoot(squaredAboveZero(velocity));
   Slope slope;
-  slope.speedSquared = speedSquaredOf(s, d, velocity);
+  slope.speedSquared = speedSquared;
   slope.cells = scaled(time, velocity);
   slope.length = ISOTROPIC && STEPPING != FIXED_TIME ? (Real)1 : sqrt(slope.speedSquared) * time;
 #if MEASURED
@@ -42,7 +42,8 @@ INLINE Slope slopeOf(const Sampler* s, const Domain* d, Vec velocity) {
 }
 
 INLINE Slope slopeAt(const Sampler* s, const Domain* d, Position p) {
-  return slopeOf(s, d, velocityAt(s, d, p));
+  const Vec velocity = velocityAt(s, d, p);
+  return slopeOf(velocity, speedSquaredAt(s, d, p, velocity));
 }
 
 INLINE Slope chooseSlope(Mask first, Slope a, Slope b) {

@@ -13,13 +13,13 @@ typedef struct {
 
 INLINE LinearFlow linearFlowAt(const Sampler* s, const Domain* d, Position p, Real stride) {
   const Vec v = velocityAt(s, d, p);
-  const Matrix overHalfCell = {minus(velocityAt(s, d, movedBy(p, 0.5f, vec(1, 0, 0))), v),
-                               minus(velocityAt(s, d, movedBy(p, 0.5f, vec(0, 1, 0))), v),
-                               minus(velocityAt(s, d, movedBy(p, 0.5f, vec(0, 0, 1))), v)};
+  const Matrix change = {minus(velocityAt(s, d, movedBy(p, LINEAR_SPAN, vec(1, 0, 0))), v),
+                               minus(velocityAt(s, d, movedBy(p, LINEAR_SPAN, vec(0, 1, 0))), v),
+                               minus(velocityAt(s, d, movedBy(p, LINEAR_SPAN, vec(0, 0, 1))), v)};
   const Real norm =
-      2 * sqrt(squared(overHalfCell.x) + squared(overHalfCell.y) + squared(overHalfCell.z));
+      sqrt(squared(change.x) + squared(change.y) + squared(change.z)) / LINEAR_SPAN;
   const Real unit = (stride < 0 ? (Real)-1 : (Real)1) / norm;
-  const LinearFlow flow = {scaled(unit, v), scaledMatrix(2 * unit, overHalfCell), unit};
+  const LinearFlow flow = {scaled(unit, v), scaledMatrix(unit / LINEAR_SPAN, change), unit};
   return flow;
 }
 
@@ -82,7 +82,7 @@ INLINE void takeExponentialStep(const Sampler* s, const Domain* d, const Limits*
   const Real size = flow->timeUnit < 0 ? -length : length;
   Slope slope = step->k[0];
   slope.cells = scaled(1 / size, way.move);
-  slope.length = slopeOf(s, d, way.move).length;
+  slope.length = slopeOf(way.move, lengthSquaredOf(s, d, start, way.move)).length;
 #if MEASURED
   slope.time = way.time * fabs(flow->timeUnit) / length;
 #endif

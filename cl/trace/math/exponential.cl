@@ -1,24 +1,10 @@
 // The exact motion in a linear flow, by scaling and squaring.
 
-// The members are the columns.
-typedef struct {
-  Vec x, y, z;
-} Matrix;
-
-INLINE Vec applied(Matrix m, Vec v) {
-  return plusScaled(plusScaled(scaled(v.x, m.x), v.y, m.y), v.z, m.z);
-}
-
 // Gives scale * a + b * c.
 INLINE Matrix plusProduct(float scale, Matrix a, Matrix b, Matrix c) {
   const Matrix result = {plusScaled(applied(b, c.x), scale, a.x),
                          plusScaled(applied(b, c.y), scale, a.y),
                          plusScaled(applied(b, c.z), scale, a.z)};
-  return result;
-}
-
-INLINE Matrix scaledMatrix(Real scale, Matrix m) {
-  const Matrix result = {scaled(scale, m.x), scaled(scale, m.y), scaled(scale, m.z)};
   return result;
 }
 

@@ -23,7 +23,10 @@ typedef int Integer;
 #define LANE(value, lane) (value)
 #define INT_LANE(value, lane) (value)
 #define toInteger(value) ((int)(value))
+#define toReal(value) ((float)(value))
+#define asReal(bits) as_float(bits)
 #define laneBits(mask) (mask)
+#define FOR_LANES(lane, mask) for (int lane = 0; lane < ((mask) != 0); ++lane)
 #define larger(value, limit) fmax(value, limit)
 #define smaller(value, limit) fmin(value, limit)
 
@@ -45,6 +48,11 @@ typedef PASTE(int, LANES) Integer;
 #define LANE(value, lane) ((float*)&(value))[lane]
 #define INT_LANE(value, lane) ((int*)&(value))[lane]
 #define toInteger(value) PASTE(convert_int, LANES)(value)
+#define toReal(value) PASTE(convert_float, LANES)(value)
+#define asReal(bits) PASTE(as_float, LANES)(bits)
+// Runs the next statement for each lane that is set in the mask.
+#define FOR_LANES(lane, mask) \
+  for (uint left = laneBits(mask), lane; lane = lowestBit(left), left != 0; left &= left - 1)
 
 INLINE uint eightBits(int8 mask) {
 #ifdef __AVX__
@@ -99,6 +107,12 @@ INLINE Vec vec(Real x, Real y, Real z) {
 
 INLINE float3 laneOf(Vec v, int lane) {
   return (float3)(LANE(v.x, lane), LANE(v.y, lane), LANE(v.z, lane));
+}
+
+INLINE void setLane(Vec* v, int lane, float3 value) {
+  LANE(v->x, lane) = value.x;
+  LANE(v->y, lane) = value.y;
+  LANE(v->z, lane) = value.z;
 }
 
 INLINE Vec everyLane(float3 v) { return vec(v.x, v.y, v.z); }

@@ -13,7 +13,7 @@ INLINE void takeSlope(Bundle* bundles, int bundleCount, const Domain* d, const L
 }
 
 // Finds the steps that clip an invalid cell's corner, which their own samples can miss.
-INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits) {
+INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits, uint tries) {
   if (!GUARDED) return;
   FOR_EACH(b) b->line.clipsInvalid = 0;
 #pragma unroll 1
@@ -34,7 +34,7 @@ INLINE Mask completeStep(Bundle* b, const Domain* d, const Limits* limits) {
   pauseIfLacking(b);
   noteTry(b);
   judgeStep(&b->sampler, d, limits, line);
-  const Mask gained = advance(limits, line, line->step.end, line->step.k[AT_END]);
+  const Mask gained = advance(&b->sampler, d, limits, line, line->step.end, line->step.k[AT_END]);
   if (looksAhead(limits))
     requestCellsAt(&b->sampler, d,
                    movedBy(line->position, 2 * line->stride, line->step.k[0].cells));

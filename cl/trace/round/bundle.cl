@@ -28,11 +28,15 @@ typedef struct {
 } RoundBuffers;
 
 // Only the variants that need them read and write a line's extras.
-#define HAS_EXTRAS (SUBSTEPS || STEPPING == ADAPTIVE || MEASURED)
+#define HAS_EXTRAS (SUBSTEPS || STEPPING == ADAPTIVE || MEASURED || MAY_TRAP)
 
 INLINE void unparkExtras(Line* line, int lane, ParkedExtras from) {
   LANE(line->covered, lane) = from.covered;
   INT_LANE(line->tinySteps, lane) = from.tinySteps;
+  if (MAY_TRAP) {
+    INT_LANE(line->trap.bounces, lane) = from.bounces;
+    setPlace(&line->trap.landmark, lane, from.trap);
+  }
   if (!MEASURED) return;
   LANE(line->time.value, lane) = from.time;
   LANE(line->time.excess, lane) = from.timeExcess;
@@ -40,6 +44,10 @@ INLINE void unparkExtras(Line* line, int lane, ParkedExtras from) {
 
 INLINE ParkedExtras parkedExtras(const Line* line, int lane) {
   ParkedExtras extras = {LANE(line->covered, lane), INT_LANE(line->tinySteps, lane)};
+  if (MAY_TRAP) {
+    extras.bounces = INT_LANE(line->trap.bounces, lane);
+    extras.trap = placeOf(&line->trap.landmark, lane);
+  }
   if (!MEASURED) return extras;
   extras.time = LANE(line->time.value, lane);
   extras.timeExcess = LANE(line->time.excess, lane);
@@ -48,7 +56,7 @@ INLINE ParkedExtras parkedExtras(const Line* line, int lane) {
 
 INLINE void unparkGates(Line* line, int lane, global const ParkedGate* from) {
   for (Gate* gate = line->gates; gate < line->gates + GATES; ++gate, ++from) {
-    setPlace(&gate->position, lane, from->place);
+    setPlace(&gate->landmark, lane, from->place);
     LANE(gate->heading.x, lane) = from->headingX;
     LANE(gate->heading.y, lane) = from->headingY;
     LANE(gate->heading.z, lane) = from->headingZ;
@@ -58,7 +66,7 @@ INLINE void unparkGates(Line* line, int lane, global const ParkedGate* from) {
 
 INLINE void parkGates(const Line* line, int lane, global ParkedGate* to) {
   for (const Gate* gate = line->gates; gate < line->gates + GATES; ++gate) {
-    const ParkedGate parked = {placeOf(&gate->position, lane), LANE(gate->heading.x, lane),
+    const ParkedGate parked = {placeOf(&gate->landmark, lane), LANE(gate->heading.x, lane),
                                LANE(gate->heading.y, lane), LANE(gate->heading.z, lane),
                                LANE(gate->reachSquared, lane)};
     *to++ = parked;

@@ -2,6 +2,11 @@
 // with a list of the blocks that the step has turned out to need, and tries again once they are
 // all there.
 
+// To the rest of the kernel, a paused line is one that has run out of tries.
+INLINE void unpause(Line* line) {
+  line->reason = line->reason == PAUSED ? (Integer)RUNNING : line->reason;
+}
+
 #if PAGED
 
 INLINE void pauseIfLacking(Bundle* b) {
@@ -17,11 +22,6 @@ INLINE Mask takeBeginnings(Bundle* b, Round round) {
 }
 
 INLINE void noteTry(Bundle* b) { b->hasTried |= b->line.reason == RUNNING; }
-
-// To the rest of the kernel, a paused line is one that has run out of tries.
-INLINE void unpause(Line* line) {
-  line->reason = line->reason == PAUSED ? (Integer)RUNNING : line->reason;
-}
 
 INLINE void noteNeeds(Bundle* b, const Domain* d, global Needs* needs) {
   const Integer absent = absentBlock(&b->sampler),
@@ -44,6 +44,5 @@ INLINE void noteNeeds(Bundle* b, const Domain* d, global Needs* needs) {
 #define pauseIfLacking(b)
 #define takeBeginnings(b, round) ((Integer)round.isFirst != 0)
 #define noteTry(b)
-#define unpause(line)
 #define noteNeeds(b, d, needs)
 #endif

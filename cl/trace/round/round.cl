@@ -35,7 +35,7 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
     if (round.isFirst) recordSeeds(b, d, round);
     pauseIfLacking(b);
     const Mask begins = takeBeginnings(b, round);
-    resume(limits, &b->line, begins);
+    resume(&b->sampler, d, limits, &b->line, begins);
     if (INT_LANE(begins, 0)) explainSeed(log, d, world, b);
     running |= b->line.reason == RUNNING;
   }
@@ -44,13 +44,14 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
   for (uint tries = 2; tries < round.capacity && anyLane(running); ++tries) {
 #pragma unroll
     for (int stage = 1; stage < SLOPES; ++stage) takeSlope(bundles, bundleCount, d, limits, stage);
-    crossFaces(bundles, bundleCount, d, limits);
+    crossFaces(bundles, bundleCount, d, limits, tries);
     running = 0;
     FOR_EACH(b) {
       const Step tried = b->line.step;
       const Mask gained = completeStep(b, d, limits);
       record(b, d, round, gained);
       explainStep(log, d, world, b, &tried, gained);
+      if (OPEN_FACES) unpause(&b->line);
       running |= b->line.reason == RUNNING;
     }
     // A blocked line goes back to its own cell, to land there.
@@ -58,7 +59,7 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
   }
 
   FOR_EACH(b) {
-    unpause(&b->line);
+    if (PAGED) unpause(&b->line);
     recordEnds(b, d, round, finish(&b->sampler, d, limits, &b->line));
     explainEnd(log, d, world, b);
     noteNeeds(b, d, buffers->needs);

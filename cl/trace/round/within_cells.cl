@@ -11,20 +11,33 @@ INLINE void takeSlope(Bundle* bundles, int bundleCount, const Domain* d, const L
 }
 
 // Judges the steps, and loads the cells that the accepted ones have reached.
-INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits) {
+INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits, uint tries) {
   ulong stale = 0;
   FOR_EACH(b) {
     judgeStep(&b->sampler, d, limits, &b->line);
-    stale |= lineBits(b, aimAtNext(&b->sampler, d, b->line.step.end, b->line.isAccepted));
+    const Step* step = &b->line.step;
+    const Vec direction = scaled(step->size, step->k[AT_END].cells);
+    stale |= lineBits(b, aimAtNext(&b->sampler, d, step->end, direction, b->line.isAccepted, tries));
   }
   loadCells(bundles, d, limits, stale);
 }
+
+#if OPEN_FACES
+INLINE void holdAtOpenFaces(Bundle* b) {
+  b->line.hasLeft |= hasLeftDomain(&b->sampler);
+  endWhere(&b->line, b->line.hasLeft, OVERSHOT);
+  endWhere(&b->line, waitsToSearch(&b->sampler), PAUSED);
+}
+#else
+#define holdAtOpenFaces(b)
+#endif
 
 // Says which lines gained a point.
 INLINE Mask completeStep(Bundle* b, const Domain* d, const Limits* limits) {
   pauseIfLacking(b);
   noteTry(b);
+  holdAtOpenFaces(b);
   measureCells(&b->sampler, d);
   const Position end = enterNext(&b->sampler, d, b->line.step.end);
-  return advance(limits, &b->line, end, slopeAt(&b->sampler, d, end));
+  return advance(&b->sampler, d, limits, &b->line, end, slopeAt(&b->sampler, d, end));
 }

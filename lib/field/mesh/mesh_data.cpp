@@ -165,11 +165,10 @@ const CellTable& MeshData::table(const ClosedAxes& closed) const {
   return *table;
 }
 
-std::array<std::size_t, 3> sample_shape(const Mesh& mesh, Centering centering) {
+std::array<std::size_t, 3> MeshData::shape(Centering centering) const {
   const bool of_points = centering == Centering::points;
-  const std::vector<BlockReader>& blocks = MeshData::of(mesh).readers();
-  if (blocks.size() == 1) return of_points ? blocks[0].shape() : blocks[0].cell_shape();
-  return {of_points ? mesh.point_count() : mesh.cell_count(), 1, 1};
+  if (readers_.size() == 1) return of_points ? readers_[0].shape() : readers_[0].cell_shape();
+  return {of_points ? point_count_ : cell_count_, 1, 1};
 }
 
 }  // namespace detail

@@ -27,6 +27,8 @@ class MeshData {
   const std::vector<BlockReader>& readers() const { return readers_; }
   std::size_t point_count() const { return point_count_; }
   std::size_t cell_count() const { return cell_count_; }
+  /// Values along each index of a mesh that is one structured block. Any other has all in a row.
+  std::array<std::size_t, 3> shape(Centering centering) const;
   int dimension() const { return dimension_; }
   const Box& bounds() const { return bounds_; }
   /// Counts the cells that are not hidden, by their types.
@@ -57,8 +59,5 @@ class MeshData {
   mutable std::mutex mutex_;
   mutable std::map<ClosedAxes, std::shared_ptr<const CellTable>> tables_;
 };
-
-/// Values along each index of a mesh that is one structured block. Any other has all in a row.
-std::array<std::size_t, 3> sample_shape(const Mesh& mesh, Centering centering);
 
 }  // namespace clabi::detail

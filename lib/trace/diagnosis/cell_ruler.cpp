@@ -3,10 +3,21 @@
 #include <cmath>
 
 #include "field/axes.hpp"
+#include "field/mesh/cell_table.hpp"
+#include "field/mesh/mesh_data.hpp"
+#include "field/point_arithmetic.hpp"
 
 namespace clabi::detail {
 
-CellRuler::CellRuler(const Grid& grid) {
+CellRuler::CellRuler(const VectorField& field) {
+  if (const Mesh* mesh = field.mesh()) {
+    using namespace point_arithmetic;
+    longest_side_ = MeshData::of(*mesh).table().mean_width;
+    for (std::size_t axis = 0; axis < 3; ++axis) to_cells_.linear[axis][axis] = 1 / longest_side_;
+    diagonal_ = norm(to_cells_(mesh->bounds().max - mesh->bounds().min));
+    return;
+  }
+  const Grid& grid = field.grid();
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const auto cells = static_cast<double>(grid.shape[axis] - 1);
     if (cells == 0) continue;

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <span>
 
-#include "clabi/field/grid.hpp"
 #include "clabi/field/streamlines.hpp"
+#include "clabi/field/vector_field.hpp"
 
 namespace clabi::detail {
 
 /// Measures lengths in the grid's average cell.
 class CellRuler {
  public:
-  explicit CellRuler(const Grid& grid);
+  explicit CellRuler(const VectorField& field);
 
   /// The average cell's longest side, in the world's units.
   double longest_side() const { return longest_side_; }

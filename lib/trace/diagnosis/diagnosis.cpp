@@ -110,7 +110,7 @@ class Diagnosis {
     if (tally_.long_lines > measured / 10 || measured < std::min<std::size_t>(tally_.lines(), 20))
       return std::nullopt;
     return warning("short_lines", "all or nearly all lines are short, below {:.2g} cells: {}",
-                   CellRuler(field_.grid()).short_length(),
+                   CellRuler(field_).short_length(),
                    cause_of(commonest(tally_.ends_of_short_lines)));
   }
 
@@ -118,7 +118,7 @@ class Diagnosis {
     switch (reason) {
       case Reason::max_length:
         return phrase("{} is in the file's units, in which a cell is about {:.3g} long",
-                      Option{"max_length"}, CellRuler(field_.grid()).longest_side());
+                      Option{"max_length"}, CellRuler(field_).longest_side());
       case Reason::max_steps:
         return phrase("they ran out of steps; raise {} or {}", Option{"max_steps"},
                       Option{options_.time_step ? "time_step"
@@ -182,7 +182,7 @@ class Diagnosis {
   }
 
   Message where_lines_may_be() const {
-    Message grid = phrase("the grid, which spans {}", describe_bounds(field_.grid().bounds()));
+    Message grid = phrase("{} {}", field_.mesh() != nullptr ? "the mesh's cells, which lie within" : "the grid, which spans", describe_bounds(field_.bounds()));
     if (!options_.bounds) return grid;
     return phrase("{}, or {}, which spans {}", grid, Option{"bounds"},
                   describe_bounds(*options_.bounds));

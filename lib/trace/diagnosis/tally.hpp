@@ -49,8 +49,8 @@ struct Tally {
 class LineCounter {
  public:
   /// `seed_count` is that of the whole job.
-  LineCounter(const Grid& grid, bool has_ends_only, std::size_t seed_count)
-      : ruler_(grid), has_ends_only_(has_ends_only), seed_count_(seed_count) {}
+  LineCounter(const VectorField& field, bool has_ends_only, std::size_t seed_count)
+      : ruler_(field), has_ends_only_(has_ends_only), seed_count_(seed_count) {}
 
   /// `seeds` are the numbers of the lines' seeds. Without them, the lines follow those before.
   void add(const Streamlines& batch, std::span<const std::uint64_t> seeds = {});

@@ -202,7 +202,7 @@ Streamlines trace_in_batches(Tracer& tracer, double spacing, std::span<const Poi
   const Space space = space_for(lattice.frame(), spacing, options);
   Streamlines lines = Filler(team, space, spacing, options, batch_size).fill(first_seeds);
   if (hears_warnings(options)) {
-    LineCounter counter(team.leader().field().grid(), options.ends_only, lines.size());
+    LineCounter counter(team.leader().field(), options.ends_only, lines.size());
     counter.add(lines);
     diagnose(counter.tally(), team.leader(), {}, options);
   }

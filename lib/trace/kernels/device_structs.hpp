@@ -63,6 +63,8 @@ struct ParkedExtras {
   float covered;
   std::int32_t tinySteps;
   float time, timeExcess;
+  std::int32_t bounces;
+  Place trap;
 };
 
 /// A place to which a line may come back, between two rounds.

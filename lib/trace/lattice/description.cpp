@@ -11,7 +11,7 @@ namespace {
 std::vector<const char*> lattice_files(const char* values, const char* metric) {
   using namespace cl_lattice;
   return {position, cell,    values, domain,   periodic, metric,
-          blocks,   sampler, faces,  boundary, marks};
+          blocks,   sampler, landmarks, faces, boundary, marks};
 }
 
 }  // namespace

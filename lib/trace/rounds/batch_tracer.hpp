@@ -54,6 +54,7 @@ class BatchTracer {
   void explain_to(std::optional<Log> log) { log_ = std::move(log); }
 
   const Queue& queue() const { return queue_; }
+  bool has_field() const { return geometry_ != nullptr; }
   Geometry& geometry() const;
   const Schedule& schedule() const { return schedule_; }
   const ChunkStore& store() const { return store_; }

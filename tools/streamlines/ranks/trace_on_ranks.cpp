@@ -56,7 +56,7 @@ class SharedJob {
         world_(world),
         console_(console),
         ranks_(world.handle()),
-        outputs_({field_.grid(), a.tracing.ends_only, seeding_.seeds.size()}),
+        outputs_({field_, a.tracing.ends_only, seeding_.seeds.size()}),
         seconds_{.read = input.seconds_to_read} {}
 
   void run() {

@@ -1,0 +1,43 @@
+// A mesh as lib/field/mesh/cell_table.hpp lays it out. Lengths count about one average cell, and
+// the vectors are scaled so that their squares fit a float.
+
+typedef struct {
+  MeshInfo mesh;
+  // Each point has whole coordinates, and in the fourth number ten more bits of each.
+  global const int4* points;
+  global const float4* values;
+  global const uint* cells;
+  global const int* boxes;
+  // If the mesh has masks, these flag the cells whose own vector is invalid.
+  global const uchar* masks;
+  // Rounding carries a line that runs along the boundary to either side of it. It has left the
+  // mesh only when it is this far beyond.
+  float skin;
+  // Lines stay in this box.
+  bool isBounded;
+  float3 low, high;
+} Domain;
+
+// The result serves for sampling. Tracing needs setSearchAndBox() too.
+INLINE Domain makeDomain(MeshInfo mesh, global const int4* points, global const float4* values,
+                         global const uint* cells) {
+  const Domain d = {mesh, points, values, cells};
+  return d;
+}
+
+INLINE void setSearchAndBox(Domain* d, global const int* boxes, global const uchar* masks,
+                            GenerationParameters p, Units units) {
+  d->boxes = boxes;
+  d->masks = masks;
+  d->skin = 0.05f * fmin(units.leastSubstep, 0.005f);
+  d->low = (float3)(p.minX, p.minY, p.minZ);
+  d->high = (float3)(p.maxX, p.maxY, p.maxZ);
+  d->isBounded = any(d->low > -INFINITY) || any(d->high < INFINITY);
+}
+
+// The cell beyond a face, or NO_CELL. Three bits each give its corners at the face's first three.
+typedef struct {
+  int cell, corners;
+} Twin;
+
+#define CORNERS(first, second, third) ((first) | (second) << 3 | (third) << 6)

@@ -1,0 +1,168 @@
+// Loads and interpolates a mesh's cells. Each lane keeps the polynomials of its cell.
+
+// Four numbers of one corner in each lane. They are stored lane by lane, and read all at once.
+typedef union {
+  int4 lanes[LANES];
+  Integer quarters[4];
+} Quads;
+
+typedef struct {
+  Integer cell;
+  Vec aimedAt;
+  Quads cornerPoints[8], cornerValues[8];
+  // The map gives positions from the first corner's whole coordinates.
+  Integer cornerX, cornerY, cornerZ;
+  Polynomial map, values;
+  // Only a tetrahedron's Jacobian is the same everywhere.
+  Matrix inverse;
+  // The step being tried enters its next cell here, and goes this far beyond the face.
+  Mask crosses, waits, hasLeft;
+  Vec entry, overshoot;
+} Sampler;
+
+INLINE Integer numberOf(const Quads* q, int which) {
+#if LANES == 1
+  return which == 0 ? q->lanes[0].x : which == 1 ? q->lanes[0].y : which == 2 ? q->lanes[0].z : q->lanes[0].w;
+#else
+#define EVERY_OTHER(a, b, isOdd) (isOdd ? (Integer)(a.odd, b.odd) : (Integer)(a.even, b.even))
+  const Integer first = EVERY_OTHER(q->quarters[0], q->quarters[1], which % 2 != 0),
+                second = EVERY_OTHER(q->quarters[2], q->quarters[3], which % 2 != 0);
+  return EVERY_OTHER(first, second, which >= 2);
+#endif
+}
+
+INLINE void forgetCell(Sampler* s) { s->cell = NO_CELL; }
+
+INLINE Mask aim(Sampler* s, const Domain* d, Position p) {
+  const Mask isOther = s->cell != p.cell;
+  s->cell = p.cell;
+  s->aimedAt = p.at;
+  return isOther;
+}
+
+INLINE Position aimedAt(const Sampler* s) {
+  const Position p = {s->cell, s->aimedAt, 0};
+  return p;
+}
+
+// Differences are taken of whole numbers, so that a thin cell's edges are exact.
+INLINE void measureCoordinate(const Sampler* s, const Domain* d, int axis, Real* terms) {
+  Integer whole[8], fractions[8];
+  FOR_CORNERS(i) {
+    whole[i] = numberOf(&s->cornerPoints[i], axis);
+    fractions[i] = (numberOf(&s->cornerPoints[i], 3) >> 10 * axis & 1023) - 512;
+  }
+  TAKE_DIFFERENCES(whole)
+  TAKE_DIFFERENCES(fractions)
+  whole[0] = 0;
+  FOR_CORNERS(i) {
+    terms[i] = toReal(whole[i]);
+    if (FRACTIONS) terms[i] = fma(toReal(fractions[i]), (Real)0x1p-10f, terms[i]);
+    terms[i] = i == 0 && !FRACTIONS ? (Real)-0.0f : terms[i] * d->mesh.unit;
+  }
+}
+
+INLINE void measureComponent(const Sampler* s, int axis, Real* terms) {
+  FOR_CORNERS(i) terms[i] = asReal(numberOf(&s->cornerValues[i], axis));
+  TAKE_DIFFERENCES(terms)
+}
+
+INLINE void measure(Sampler* s, const Domain* d) {
+  Real x[8], y[8], z[8];
+  measureCoordinate(s, d, 0, x);
+  measureCoordinate(s, d, 1, y);
+  measureCoordinate(s, d, 2, z);
+  s->map = polynomialOf(s->cell, x, y, z);
+  measureComponent(s, 0, x);
+  measureComponent(s, 1, y);
+  measureComponent(s, 2, z);
+  s->values = polynomialOf(s->cell, x, y, z);
+  s->cornerX = numberOf(&s->cornerPoints[0], 0);
+  s->cornerY = numberOf(&s->cornerPoints[0], 1);
+  s->cornerZ = numberOf(&s->cornerPoints[0], 2);
+  if (ONLY_TETRAHEDRA) s->inverse = inverted(derivatives(&s->map, aimedAt(s)));
+}
+
+typedef union {
+  uint8 all;
+  uint at[8];
+} CornerPoints;
+
+// A single lane is measured at once, so that its corners need not stay in registers.
+INLINE void loadCell(Sampler* s, const Domain* d, uint lane) {
+  const int cell = INT_LANE(s->cell, lane);
+  const CornerPoints points = {pointsOf(d, cell)};
+  FOR_CORNERS(i) {
+    s->cornerPoints[i].lanes[lane] = d->points[points.at[i]];
+    s->cornerValues[i].lanes[lane] = as_int4(d->values[points.at[i]]);
+  }
+  if (MASKED && d->mesh.hasMasks && d->masks[cell & NUMBER_BITS])
+    s->cornerValues[0].lanes[lane] = as_int4((float4)NAN);
+  if (LANES == 1) measure(s, d);
+}
+
+INLINE void measureCells(Sampler* s, const Domain* d) {
+  if (LANES > 1) measure(s, d);
+}
+
+INLINE void requestCell(const Sampler* s, const Domain* d, uint lane) {
+  const CornerPoints points = {pointsOf(d, INT_LANE(s->cell, lane))};
+  FOR_CORNERS(i) {
+    requestMemory(d->points + points.at[i]);
+    requestMemory(d->values + points.at[i]);
+  }
+}
+
+// These lead between a cell's coordinates and the local frame.
+INLINE Vec headingAt(const Sampler* s, const Domain* d, Position p, Vec direction) {
+  return applied(derivatives(&s->map, p), direction);
+}
+
+INLINE Vec inCell(const Sampler* s, Position p, Vec v) {
+  return ONLY_TETRAHEDRA ? applied(s->inverse, v) : solved(derivatives(&s->map, p), v);
+}
+
+INLINE Vec valueAt(const Sampler* s, Position p) { return evaluate(&s->values, p); }
+
+INLINE Vec velocityAt(const Sampler* s, const Domain* d, Position p) {
+  return inCell(s, p, valueAt(s, p));
+}
+
+INLINE Real lengthSquaredOf(const Sampler* s, const Domain* d, Position p, Vec move) {
+  return squared(headingAt(s, d, p, move));
+}
+
+INLINE Real speedSquaredAt(const Sampler* s, const Domain* d, Position p, Vec velocity) {
+  return SURFACE ? lengthSquaredOf(s, d, p, velocity) : squared(valueAt(s, p));
+}
+
+INLINE Vec gradientAt(const Sampler* s, const Domain* d, Position p, int axis) {
+  const Vec along = everyLane((float3)(axis == 0, axis == 1, axis == 2));
+  return applied(derivatives(&s->values, p), inCell(s, p, along));
+}
+
+INLINE Vec localPoint(const Sampler* s, const Domain* d, Position p) {
+  const Vec corner = vec(toReal(s->cornerX), toReal(s->cornerY), toReal(s->cornerZ));
+  return plusScaled(evaluate(&s->map, p), d->mesh.unit, corner);
+}
+
+INLINE Vec toOutput(const Sampler* s, const Domain* d, Position p) {
+  const Vec point = localPoint(s, d, p);
+  return d->isBounded ? clamped(point, everyLane(d->low), everyLane(d->high)) : point;
+}
+
+// Gives the length of the longest of the cell's edges at a position.
+INLINE Real widthAt(const Sampler* s, Position p) {
+  const Matrix edges = derivatives(&s->map, p);
+  return sqrt(larger(squared(edges.x), larger(squared(edges.y), squared(edges.z))));
+}
+
+// A landmark has a point of the local frame, and in `outside` the width of its cell.
+INLINE Position landmarkAt(const Sampler* s, const Domain* d, Position p) {
+  const Position landmark = {0, localPoint(s, d, p), widthAt(s, p)};
+  return landmark;
+}
+
+INLINE Vec fromLandmark(const Sampler* s, const Domain* d, Position landmark, Position p) {
+  return scaled(1 / landmark.outside, minus(localPoint(s, d, p), landmark.at));
+}

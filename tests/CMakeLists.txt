@@ -22,7 +22,7 @@ function(clabi_test_on_each_driver name)
 endfunction()
 
 # The others would take minutes on the slow drivers, and tests/all-drivers runs them there.
-set(trace_tests_for_each_driver trace.grids trace.random)
+set(trace_tests_for_each_driver trace.grids trace.random trace.mesh_random)
 
 foreach(part layout compute field trace io)
   file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)

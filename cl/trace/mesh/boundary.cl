@@ -31,7 +31,7 @@ INLINE Mask admitSeed(const Domain* d, Position* seed) {
   Vec rest;
 #pragma unroll 1
   for (int lane = 0; lane < LANES; ++lane) {
-    const int3 bits = (int3)INT_LANE(seed->cell, lane) >> (int3)(0, 10, 20) & 1023;
+    const int3 bits = (int3)(INT_LANE(seed->cell, lane)) >> (int3)(0, 10, 20) & 1023;
     const Query query = {32 * convert_int3(laneOf(seed->at, lane)),
                          convert_float3(bits) * (d->mesh.unit / 32), NO_CELL};
     const Found found = locate(*d, query);

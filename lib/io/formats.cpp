@@ -96,7 +96,7 @@ constexpr Format format_table[] = {
      .has_blocks = true,
      .read_points = legacy_vtk_points},
     {.name = "VTK XML",
-     .extensions = ".vti .vtr .vts .pvti .pvtr .pvts",
+     .extensions = ".vti .vtr .vts .vtu .vtp .vtm .pvti .pvtr .pvts .pvtu .pvtp .pvd",
      .needs = &optional_expat,
      .recognizes =
          [](Head head, Reading) {

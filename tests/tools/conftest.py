@@ -47,6 +47,17 @@ def streamlines(tool):
     return lambda *arguments, **options: tool("clabi-streamlines", *arguments, **options)
 
 
+def split_cells(stream):
+    types, cells, face_sizes, at = [], [], [], 0
+    while at < len(stream):
+        kind, nodes, faces = stream[at : at + 3]
+        at += 3 + nodes + faces
+        types.append(kind)
+        cells.append(stream[at - faces - nodes : at - faces])
+        face_sizes.append(stream[at - faces : at])
+    return {"types": types, "cells": cells, "face_sizes": face_sizes}
+
+
 @pytest.fixture
 def read_field(tool, tmp_path):
     """What the library reads from a file, given the tool's flags and `--array NAME`.
@@ -54,6 +65,8 @@ def read_field(tool, tmp_path):
     `vectors` and each of `arrays` are indexed [z, y, x, component], `axes` has the points' x, y and
     z, and `notes` and `warnings` have a message a line. It fails if a field that stays in the file
     has other values, and `regions` tells how reading that went.
+
+    A mesh has `points`, and for each cell its `types` (0 if hidden), `cells` and `face_sizes`.
     """
 
     def read(path, *flags):
@@ -66,6 +79,9 @@ def read_field(tool, tmp_path):
 
             told["vectors"] = take("f8", told["shape"], 3)
             told["arrays"] = {name: take("f4", **a) for name, a in told.get("arrays", {}).items()}
+            if "mesh" in told:
+                told["points"] = take("f8", [told["mesh"]["point_count"]], 3)
+                told |= split_cells(np.fromfile(dump, "u4").tolist())
         for kind in ["notes", "warnings"]:
             told[kind] = "\n".join(told.get(kind, []))
         return SimpleNamespace(**told)

@@ -7,6 +7,7 @@
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
 #include "io/bytes/about_file.hpp"
+#include "io/bytes/input_file.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/fields/load_field.hpp"
 #include "io/fields/read_source.hpp"
@@ -81,6 +82,22 @@ void warn_of_missing_component(FieldSource& source, const std::vector<std::size_
       Option{"vectors", "U,V,W"}));
 }
 
+/// Codes such as PLUTO write a polar grid's points as x, y and z, and its components as they are.
+void warn_of_numbered_components(FieldSource& source, const std::vector<std::size_t>& chosen) {
+  const auto is_curvilinear = [](const MeshBlock& block) {
+    return std::holds_alternative<CurvilinearGrid>(block.grid);
+  };
+  const std::string& first = source.arrays[chosen.front()].name;
+  if (chosen.size() == 1 || !first.ends_with('1') ||
+      std::ranges::none_of(source.blocks, is_curvilinear))
+    return;
+  source.say(
+      warning("components_assumed_cartesian",
+              "numbered components such as {} are taken to be along x, y and z; if they follow the "
+              "curvilinear grid, as a radial one does, the lines are wrong until you convert them",
+              quote(first)));
+}
+
 void pass_on_messages(const FieldSource& source, const ReadOptions& options) {
   for (const Message& message : source.messages) tell(options, message);
 }
@@ -152,6 +169,7 @@ VectorField detail::read_source(const std::filesystem::path& path, const ReadOpt
     source->keep_blocks_with(chosen);
     reconcile_units(*source, chosen, options);
     warn_of_missing_component(*source, chosen);
+    warn_of_numbered_components(*source, chosen);
     VectorField field = load_field(path, *source, chosen, options);
     pass_on_messages(*source, options);
     return field;

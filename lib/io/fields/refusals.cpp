@@ -19,20 +19,10 @@ constexpr std::string_view how_to_resample =
 }  // namespace
 
 Message unsupported_dataset(std::string_view kind) {
-  const std::string name = lower_case(kind);
-  if (contains(name, "unstructured") || contains(name, "polydata")) {
-    return failure("unstructured_grid", "the dataset is {}, an unstructured {}; {}", quote(kind),
-                   contains(name, "polydata") ? "surface or set of points" : "grid",
-                   how_to_resample);
-  }
-  if (contains(name, "multi") || contains(name, "collection") || contains(name, "partitioned")) {
-    return failure(
-        "multiblock_dataset",
-        "the dataset is {}, a set of several; name the file of one of them, or join them with "
-        "ParaView's Resample To Image",
-        quote(kind));
-  }
-  return failure("unsupported_dataset", "the dataset is {}; {}", quote(kind), how_to_resample);
+  return failure("unsupported_dataset",
+                 "the dataset is {}, which clabi does not read in this format; open it in "
+                 "ParaView, and save it as .vtu or .vtm",
+                 quote(kind));
 }
 
 Message curvilinear_grid(std::string_view evidence) {

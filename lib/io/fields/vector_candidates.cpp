@@ -74,7 +74,7 @@ int likeness_to_velocity(const VectorCandidate& candidate) {
 
 bool is_seldom_traced(std::string_view stem) {
   return has_any(stem, {"normal", "color", "colour", "rgb", "coord", "position", "vorticity",
-                        "gradient", "stress", "tau", "rms", "std", "err"});
+                        "gradient", "stress", "tau", "rms", "std", "err", "higherorderdegrees"});
 }
 
 bool is_plausible(const VectorCandidate& candidate, const Lettering& lettering) {

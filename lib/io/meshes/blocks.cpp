@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "clabi/error.hpp"
+#include "field/axes.hpp"
 #include "field/mesh/block_reader.hpp"
 #include "io/fields/gather.hpp"
+#include "support/message.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -33,6 +36,21 @@ std::vector<bool> flagged_by(FieldSource& source, const std::vector<MaskRule>& r
   return flags;
 }
 
+/// Also hides the cells for which `hides` is true.
+template <class Test>
+void hide_where(MeshBlock& block, const BlockReader& reader, const Test& hides) {
+  struct Owner {
+    std::shared_ptr<const void> of_grid;
+    std::vector<std::uint8_t> hidden;
+  };
+  auto owner = std::make_shared<Owner>(Owner{block.owner, {}});
+  owner->hidden.resize(reader.cell_count());
+  for (std::size_t i = 0; i < reader.cell_count(); ++i)
+    owner->hidden[i] = reader.is_hidden(i) || hides(i) ? 1 : 0;
+  block.hidden = owner->hidden;
+  block.owner = std::move(owner);
+}
+
 /// Returns whether any cell or point is flagged.
 bool hide_flagged_cells(FieldSource& source, const ReadOptions& options) {
   std::vector<MaskRule> rules = std::exchange(source.ghosts, {});
@@ -44,10 +62,6 @@ bool hide_flagged_cells(FieldSource& source, const ReadOptions& options) {
   const std::vector<bool> cells = flagged_by(source, rules, Centering::cells);
   if (points.empty() && cells.empty()) return false;
 
-  struct Owner {
-    std::shared_ptr<const void> of_grid;
-    std::vector<std::uint8_t> hidden;
-  };
   std::size_t first_point = 0;
   std::size_t first_cell = 0;
   SourceCell cell;
@@ -57,19 +71,24 @@ bool hide_flagged_cells(FieldSource& source, const ReadOptions& options) {
       reader.read_cell(i, cell);
       return std::ranges::any_of(cell.nodes, [&](std::uint32_t node) { return points[node]; });
     };
-    auto owner = std::make_shared<Owner>(Owner{block.owner, {}});
-    owner->hidden.resize(reader.cell_count());
-    for (std::size_t i = 0; i < reader.cell_count(); ++i) {
-      const bool hides = reader.is_hidden(i) || (!cells.empty() && cells[first_cell + i]) ||
-                         (!points.empty() && has_flagged_point(i));
-      owner->hidden[i] = hides ? 1 : 0;
-    }
+    hide_where(block, reader, [&](std::size_t i) {
+      return (!cells.empty() && cells[first_cell + i]) || (!points.empty() && has_flagged_point(i));
+    });
     first_point += reader.point_count();
     first_cell += reader.cell_count();
-    block.hidden = owner->hidden;
-    block.owner = std::move(owner);
   }
   return true;
+}
+
+/// A grid declares its size in a few bytes, so its reader must first find the data to match.
+void vouch_for_size(FieldSource& source) {
+  struct Vouched : std::exception {};
+  try {
+    if (!source.arrays.empty())
+      source.read(0, [](std::size_t, std::span<const double>) { throw Vouched(); });
+  } catch (const Vouched&) {
+    return;
+  }
 }
 
 void list_blocks(FieldSource& source) {
@@ -77,11 +96,72 @@ void list_blocks(FieldSource& source) {
   if (source.mesh) {
     source.blocks.assign(source.mesh->blocks().begin(), source.mesh->blocks().end());
   } else {
+    vouch_for_size(source);
     source.blocks.push_back({source.grid});
   }
 }
 
+/// Whether a point lies in a visible cell of a grid along the axes.
+bool covers(const MeshBlock& block, const Point& point) {
+  const Grid& grid = std::get<Grid>(block.grid);
+  std::size_t cell = 0;
+  for (std::size_t axis = 3; axis-- > 0;) {
+    if (grid.shape[axis] == 1) continue;
+    const double index = index_at(grid, axis, point[axis] - grid.origin[axis]);
+    if (!(index >= 0 && index < static_cast<double>(grid.shape[axis] - 1))) return false;
+    cell = cell * (grid.shape[axis] - 1) + static_cast<std::size_t>(index);
+  }
+  return block.hidden.size() == 0 || block.hidden[cell] == 0;
+}
+
+bool boxes_meet(const Box& one, const Box& other) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (one.min[axis] > other.max[axis] || other.min[axis] > one.max[axis]) return false;
+  }
+  return true;
+}
+
 }  // namespace
+
+void hide_refined_cells(const std::vector<std::vector<FieldSource*>>& levels,
+                        const ReadOptions& options) {
+  struct Patch {
+    MeshBlock* block;
+    Box box;
+    /// The patches of finer levels come before this one.
+    std::size_t level_start;
+  };
+  std::vector<Patch> patches;
+  for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
+    const std::size_t start = patches.size();
+    for (FieldSource* source : *level) {
+      if (!source->blocks.empty() || source->grid.direction != identity_matrix)
+        throw InputError(
+            failure("invalid_mesh", "a patch of its AMR is not a grid along the axes"));
+      if (source->arrays.empty()) continue;
+      settle_blocks(*source, options);
+      patches.push_back({source->blocks.data(), source->grid.bounds(), start});
+    }
+  }
+  for (const Patch& patch : patches) {
+    std::vector<const MeshBlock*> finer;
+    for (const Patch& other : std::span(patches).first(patch.level_start)) {
+      if (boxes_meet(patch.box, other.box)) finer.push_back(other.block);
+    }
+    if (finer.empty()) continue;
+    const BlockReader reader(*patch.block, 0, 0);
+    hide_where(*patch.block, reader, [&](std::size_t cell) {
+      // A cell's very centre lies on the faces of finer cells.
+      constexpr double near_centre = 0.5137;
+      Point index{};
+      for (std::size_t axis = 0; axis < 3; cell /= reader.cell_shape()[axis++])
+        index[axis] = static_cast<double>(cell % reader.cell_shape()[axis]) + near_centre;
+      const Point point = std::get<Grid>(patch.block->grid).position(index);
+      return std::ranges::any_of(finer,
+                                 [&](const MeshBlock* fine) { return covers(*fine, point); });
+    });
+  }
+}
 
 void settle_blocks(FieldSource& source, const ReadOptions& options) {
   list_blocks(source);

@@ -10,6 +10,11 @@ namespace clabi::detail {
 /// Puts the source's grid or mesh into its `blocks`, and hides the cells that its flags name.
 void settle_blocks(FieldSource& source, const ReadOptions& options);
 
+/// Settles the grids of overlapping AMR, coarsest level first, and hides the cells that finer ones
+/// cover.
+void hide_refined_cells(const std::vector<std::vector<FieldSource*>>& levels,
+                        const ReadOptions& options);
+
 /// Gives the source its `mesh`, unless it is on a grid.
 void build_mesh(FieldSource& source, const ReadOptions& options);
 

@@ -72,7 +72,8 @@ class JoinedBlocks : public FieldSource {
     }
     if (!names.empty()) warn_of_left_out(std::move(names), arrays[chosen.front()]);
     if (std::ranges::all_of(parts_, lacks)) {
-      throw InputError(failure("no_vectors", "no block has all the components of the vectors"));
+      throw InputError(
+          failure("no_vectors", "no block has all the components; save them on one grid"));
     }
     if (std::erase_if(parts_, lacks) == 0) return;
     collect_blocks();
@@ -181,6 +182,12 @@ class JoinedBlocks : public FieldSource {
 
 }  // namespace
 
+Message no_cells() {
+  return failure("invalid_mesh",
+                 "it has no cells; if it lists scattered points, join them first, as ParaView's "
+                 "Delaunay 3D does");
+}
+
 void adopt_settings(FieldSource& whole, const FieldSource& part) {
   for (const Message& message : part.messages) whole.say(message);
   const auto add_rules = [](std::vector<MaskRule>& to, const std::vector<MaskRule>& rules) {
@@ -201,7 +208,7 @@ void adopt_settings(FieldSource& whole, const FieldSource& part) {
 
 std::unique_ptr<FieldSource> join_blocks(std::vector<SourcePart> parts,
                                          const ReadOptions& options) {
-  if (parts.empty()) throw InputError(failure("no_vectors", "it has no block with any points"));
+  if (parts.empty()) throw InputError(no_cells());
   if (parts.size() == 1) return std::move(parts.front().source);
   return std::make_unique<JoinedBlocks>(std::move(parts), options);
 }

@@ -20,6 +20,9 @@ struct SourcePart {
 /// vectors are chosen, the parts that lack those are left out. A single part is returned as it is.
 std::unique_ptr<FieldSource> join_blocks(std::vector<SourcePart> parts, const ReadOptions& options);
 
+/// The error for a file with nothing to trace in.
+Message no_cells();
+
 /// Adds a part's messages, flags, dimensions and heeded options to those of the whole.
 void adopt_settings(FieldSource& whole, const FieldSource& part);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "io/vtk/vtk_conventions.hpp"
@@ -22,6 +23,15 @@ std::optional<NumberType> number_type(const std::string& name) {
 
 }  // namespace
 
+bool LegacyFile::takes(std::string_view expected) {
+  const std::uint64_t before = position();
+  skip_space();
+  if (std::ranges::all_of(expected, [&](char c) { return (get() | 0x20) == (c | 0x20); }))
+    return true;
+  seek(before);
+  return false;
+}
+
 Point LegacyFile::point(std::string_view name) {
   std::vector<double> p;
   read_text_numbers(*this, 3, name, copy_into(p));
@@ -39,12 +49,21 @@ void LegacyFile::read_stored(const Stored& stored, const std::string& name,
   }
 }
 
+void LegacyFile::read_next(const std::string& name, const std::string& type_name,
+                           std::size_t values, const NumberSink& sink) {
+  if (!number_type(type_name))
+    fail(fmt::format("{} has the type {}, which is not one of numbers", name, quote(type_name)));
+  if (!is_binary) return read_text_numbers(*this, values, name, sink);
+  if (const std::optional<Stored> stored = pass_over(name, type_name, values, 1))
+    read_stored(*stored, name, sink);
+}
+
 // It ends with a blank line, but a component with no name is a blank line too.
 void LegacyFile::skip_metadata() {
   line();
   for (std::string text = line(); !trimmed(text).empty(); text = line()) {
     if (!lower_case(text).starts_with("component_names")) continue;
-    for (std::size_t i = 0; i < last_components_ && remaining() > 0; ++i) line();
+    for (std::size_t i = 0; i < last_components && remaining() > 0; ++i) line();
   }
 }
 
@@ -62,7 +81,7 @@ std::optional<LegacyFile::Stored> LegacyFile::pass_over(const std::string& name,
       tuples > (std::size_t{1} << 56U) / components) {
     fail(fmt::format("{} cannot have {} values of {} components", quote(name), tuples, components));
   }
-  last_components_ = components;
+  last_components = components;
   const std::size_t values = tuples * components;
   if (is_binary || is_text) line();
   if (is_binary) set_binary();

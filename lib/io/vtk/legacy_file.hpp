@@ -21,6 +21,8 @@ class LegacyFile : public InputFile {
   explicit LegacyFile(InputFile file) : InputFile(std::move(file)) {}
 
   std::string keyword() { return lower_case(word()); }
+  /// Moves past a keyword if that comes next. Binary data may come in its place.
+  bool takes(std::string_view expected);
   std::size_t count() { return integer<std::size_t>("a count"); }
   Point point(std::string_view name);
 
@@ -35,6 +37,9 @@ class LegacyFile : public InputFile {
   /// Moves past an array's data, and says where it is if it is numbers.
   std::optional<Stored> pass_over(const std::string& name, const std::string& type_name,
                                   std::size_t tuples, std::size_t components);
+  /// Reads the numbers that come next, and moves past them.
+  void read_next(const std::string& name, const std::string& type_name, std::size_t values,
+                 const NumberSink& sink);
   void read_stored(const Stored& stored, const std::string& name, const NumberSink& sink);
   void skip_metadata();
 
@@ -42,11 +47,10 @@ class LegacyFile : public InputFile {
   bool is_binary = false;
   /// Of those that were passed over.
   std::string last_string;
+  std::size_t last_components = 0;
 
  private:
   void skip_strings(std::size_t strings, bool have_lengths);
-
-  std::size_t last_components_ = 0;
 };
 
 }  // namespace clabi::detail

@@ -11,9 +11,9 @@
 #include "clabi/error.hpp"
 #include "field/axes.hpp"
 #include "field/storage.hpp"
-#include "io/fields/aligned_points.hpp"
 #include "io/fields/refusals.hpp"
 #include "io/regions/stored_tiles.hpp"
+#include "io/vtk/legacy_cells.hpp"
 #include "io/vtk/legacy_file.hpp"
 #include "io/vtk/vtk_conventions.hpp"
 #include "io/vtk/vtk_formats.hpp"
@@ -38,20 +38,21 @@ std::string unescaped(std::string_view name) {
 
 class LegacyVtk : public FieldSource {
  public:
-  explicit LegacyVtk(InputFile file) : file_(std::move(file)) {
+  LegacyVtk(InputFile file, const ReadOptions& options) : file_(std::move(file)) {
     read_preamble();
     for (std::string word = file_.keyword(); !word.empty(); word = file_.keyword()) {
-      if (!read_geometry(word) && !read_attribute(word)) {
+      if (!(cells_ ? cells_->read(word) : read_geometry(word)) && !read_attribute(word)) {
         file_.fail(fmt::format(
             "expected a keyword such as POINT_DATA or VECTORS, but found {}; if that is data, "
             "the array before it is longer than declared",
             quote(word)));
       }
     }
-    if (!has_shape_) file_.fail("the file has no DIMENSIONS");
+    if (cells_) cells_->hand_to(*this);
+    if (!cells_ && !has_shape_) file_.fail("the file has no DIMENSIONS");
     if (extent_ && kind_ == "structured_points") set_extent(grid, *extent_);
     if (kind_ == "rectilinear_grid") place_axes();
-    if (kind_ == "structured_grid") place_points();
+    if (kind_ == "structured_grid") place_points(options);
     add_vtk_masks(*this);
   }
 
@@ -90,16 +91,16 @@ class LegacyVtk : public FieldSource {
     }
   }
 
-  void place_points() {
+  void place_points(const ReadOptions& options) {
     if (!points_) file_.fail("the file has no POINTS");
     const Stored points = *points_;
-    order_ = align_points(
-        grid, [&](const NumberSink& sink) { file_.read_stored(points, "POINTS", sink); });
+    order_ = place_structured_points(
+        *this, options, [&](const NumberSink& sink) { file_.read_stored(points, "POINTS", sink); });
   }
 
   void read_preamble() {
     file_.skip_space();
-    file_.line();
+    const std::string version = file_.line();
     const std::string title = lower_case(trimmed(file_.line()));
     const std::uint64_t after_title = file_.position();
     std::string encoding = file_.keyword();
@@ -119,10 +120,13 @@ class LegacyVtk : public FieldSource {
     }
     const std::string kind(file_.word());
     kind_ = lower_case(kind);
-    if (kind_ != "structured_points" && kind_ != "rectilinear_grid" && kind_ != "structured_grid") {
+    if (kind_ == "unstructured_grid" || kind_ == "polydata") {
+      cells_.emplace(file_, kind_ == "polydata", !contains(version, "5.1"));
+    } else if (kind_ != "structured_points" && kind_ != "rectilinear_grid" &&
+               kind_ != "structured_grid") {
       file_.fail(unsupported_dataset(kind));
     }
-    if (declares && kind_ != "structured_grid") refuse_declared_system("title", title);
+    if (declares && !cells_ && kind_ != "structured_grid") refuse_declared_system("title", title);
   }
 
   void read_shape(bool as_extent) {
@@ -148,7 +152,8 @@ class LegacyVtk : public FieldSource {
       if (!stored) file_.fail("BLANKING must be numbers");
       arrays.push_back({"BLANKING"});
       stored_.push_back(*stored);
-      masks = {{"BLANKING", [](double is_shown) { return is_shown == 0; }, "is 0"}};
+      masks = {{"BLANKING", [](double is_shown) { return is_shown == 0; }, "is 0",
+                Centering::points, true}};
     } else if (kind_ == "rectilinear_grid") {
       const std::size_t axis = std::string_view("xyz").find(word.front());
       if (axis > 2 || word.substr(1) != "_coordinates") return false;
@@ -173,6 +178,7 @@ class LegacyVtk : public FieldSource {
 
   /// Reads a count of points or cells, which DIMENSIONS must agree with.
   std::size_t count_of(Centering centering) {
+    if (cells_) return cells_->count_of(centering);
     if (!has_shape_) file_.fail("DIMENSIONS must come before the data");
     const std::size_t declared = file_.count();
     const std::size_t expected =
@@ -222,14 +228,7 @@ class LegacyVtk : public FieldSource {
     while (file_.peek() == ' ' || file_.peek() == '\t') file_.get();
     const std::size_t components = file_.peek() >= '0' && file_.peek() <= '9' ? file_.count() : 1;
     // Some writers leave the table's line out.
-    const std::uint64_t before_table = file_.position();
-    file_.skip_space();
-    const auto next_is = [&](char c) { return (file_.get() | 0x20) == (c | 0x20); };
-    if (std::ranges::all_of(std::string_view("lookup_table"), next_is)) {
-      file_.word();
-    } else {
-      file_.seek(before_table);
-    }
+    if (file_.takes("lookup_table")) file_.word();
     add_array(name, type, components, false);
   }
 
@@ -285,6 +284,7 @@ class LegacyVtk : public FieldSource {
 
   LegacyFile file_;
   std::string kind_;
+  std::optional<LegacyCells> cells_;
   bool has_shape_ = false;
   std::optional<Extent> extent_;
   std::array<std::optional<Stored>, 3> axes_;
@@ -297,8 +297,8 @@ class LegacyVtk : public FieldSource {
 
 }  // namespace
 
-std::unique_ptr<FieldSource> open_legacy_vtk(const FileHead& head, const ReadOptions& /*options*/) {
-  return std::make_unique<LegacyVtk>(head.open_text());
+std::unique_ptr<FieldSource> open_legacy_vtk(const FileHead& head, const ReadOptions& options) {
+  return std::make_unique<LegacyVtk>(head.open_text(), options);
 }
 
 }  // namespace clabi::detail

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "clabi/error.hpp"
+#include "io/fields/aligned_points.hpp"
+#include "io/meshes/owned_points.hpp"
 #include "support/message.hpp"
 
 namespace clabi::detail {
@@ -44,6 +46,29 @@ void set_extent(Grid& grid, const Extent& extent) {
     first[axis] = static_cast<double>(extent[2 * axis]);
   }
   grid.origin = grid.position(first);
+}
+
+AxisSequence place_structured_points(FieldSource& source, const ReadOptions& options,
+                                     const ReadNumbers& read_points) {
+  const std::size_t count = sample_count(source.grid, Centering::points);
+  const auto points = std::make_shared<OwnedPoints>(count);
+  // Holding the points saves unpacking them three times, but a large grid may stay in its file.
+  const bool holds = count * sizeof(Point) <= options.memory_limit.value_or(std::size_t{1} << 29U);
+  if (holds) read_points(points->sink());
+  try {
+    Grid aligned = source.grid;
+    const AxisSequence order = align_points(
+        aligned, [&](const NumberSink& sink) { holds ? points->read(sink) : read_points(sink); });
+    source.grid = std::move(aligned);
+    return order;
+  } catch (const InputError& error) {
+    // A mesh can have what a grid's axes cannot, such as collapsed cells.
+    const std::string code = error.message().code;
+    if (code != "curvilinear_grid" && code != "invalid_coordinates") throw;
+  }
+  if (!holds) read_points(points->sink());
+  source.blocks.push_back({CurvilinearGrid{source.grid.shape, points->view()}, {}, points});
+  return {0, 1, 2};
 }
 
 void add_vtk_masks(FieldSource& source) {

@@ -7,6 +7,7 @@
 
 #include <string_view>
 
+#include "clabi/io/read.hpp"
 #include "io/bytes/numbers.hpp"
 
 namespace clabi::detail {
@@ -20,6 +21,14 @@ using Extent = std::array<std::int64_t, 6>;
 /// Gives a grid its shape, and moves its origin from index 0 to the extent's first point. Throws
 /// InputError if the extent is empty.
 void set_extent(Grid& grid, const Extent& extent);
+
+/// Hands over all the numbers of an array.
+using ReadNumbers = std::function<void(const NumberSink&)>;
+
+/// Places a structured grid whose shape counts along i, j and k: as a grid if it lies along the
+/// axes, and else as a curvilinear block. Returns the order of its arrays.
+AxisSequence place_structured_points(FieldSource& source, const ReadOptions& options,
+                                     const ReadNumbers& read_points);
 
 /// Has the source mask what VTK would hide. A mesh leaves out such cells, and ghost cells too.
 void add_vtk_masks(FieldSource& source);

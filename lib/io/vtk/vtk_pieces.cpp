@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "io/vtk/piece_tiles.hpp"
 #include "support/text.hpp"
@@ -106,7 +105,8 @@ std::size_t count_covered(std::vector<Block> blocks) {
 
 }  // namespace
 
-VtkPieces::VtkPieces(const VtkXmlFile& file, NamedFiles named, const ChooseStep& choose_step)
+VtkPieces::VtkPieces(const VtkXmlFile& file, NamedFiles& named, const ReadOptions& options,
+                     FieldSource& source)
     : file_(file), whole_(file.extent(file.dataset(), "WholeExtent")) {
   const XmlElement& dataset = file.dataset();
   if (is_empty(whole_)) file.fail(dataset, "WholeExtent is empty");
@@ -124,7 +124,7 @@ VtkPieces::VtkPieces(const VtkXmlFile& file, NamedFiles named, const ChooseStep&
     add_piece(file, child, whole_);
   }
   if (pieces_.empty()) file.fail(dataset, "there is no Piece within WholeExtent");
-  find_step(choose_step);
+  step_ = choose_xml_step(*first().file, *first().element, options, source);
   for (Piece& piece : pieces_) find_arrays(piece);
 }
 
@@ -170,22 +170,6 @@ void VtkPieces::add_piece(const VtkXmlFile& file, const XmlElement& element, con
   pieces_.push_back(std::move(piece));
 }
 
-void VtkPieces::find_step(const ChooseStep& choose_step) {
-  std::set<std::int64_t> steps;
-  for (const XmlElement& section : first().element->children) {
-    for (const XmlElement& array : section.children) {
-      for (const std::int64_t step : first().file->time_steps(array)) steps.insert(step);
-    }
-  }
-  if (steps.empty()) return;
-  step_ = *std::next(steps.begin(), static_cast<std::ptrdiff_t>(choose_step(steps.size())));
-}
-
-bool VtkPieces::is_at_step(const VtkXmlFile& file, const XmlElement& array) const {
-  const std::vector<std::int64_t> steps = file.time_steps(array);
-  return !step_ || steps.empty() || std::ranges::count(steps, *step_) > 0;
-}
-
 void VtkPieces::find_arrays(Piece& piece) const {
   const VtkXmlFile& file = *piece.file;
   for (const XmlElement& section : piece.element->children) {
@@ -198,7 +182,7 @@ void VtkPieces::find_arrays(Piece& piece) const {
                            listed.attributes.contains("TimeStep") &&
                            trimmed(listed.attribute("offset", "0")).empty();
       if (!repeats) latest = &listed;
-      if (!is_at_step(file, listed)) continue;
+      if (!file.is_at_step(listed, step_)) continue;
       const XmlElement& array = *latest;
       Key key{section.name, section.name == "Points" ? "" : array.attribute("Name")};
       if (section.name == "Coordinates") {

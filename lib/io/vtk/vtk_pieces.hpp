@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "io/vtk/vtk_xml_file.hpp"
+#include "io/vtk/vtk_xml.hpp"
 
 namespace clabi::detail {
 
@@ -41,17 +41,15 @@ class VtkPieces {
     std::map<Key, const XmlElement*> arrays;
   };
 
-  /// It is given the count of a file's time steps, and returns the index of the one to read.
-  using ChooseStep = std::function<std::size_t(std::size_t steps)>;
-
-  /// Opens the files that a parallel one names. `file` must outlive this.
-  VtkPieces(const VtkXmlFile& file, NamedFiles named, const ChooseStep& choose_step);
+  /// Opens the files that a parallel one names, and tells `source` of the time steps. `file` must
+  /// outlive this.
+  VtkPieces(const VtkXmlFile& file, NamedFiles& named, const ReadOptions& options,
+            FieldSource& source);
 
   const Extent& whole() const { return whole_; }
   const Piece& first() const { return pieces_.front(); }
 
-  /// Whether an array holds at the time step that is read.
-  bool is_at_step(const VtkXmlFile& file, const XmlElement& array) const;
+  std::optional<std::int64_t> step() const { return step_; }
 
   /// Throws InputError if the piece lacks the array.
   static const XmlElement& array_of(const Piece& piece, const Key& key);
@@ -72,7 +70,6 @@ class VtkPieces {
   };
 
   void add_source(const XmlElement& listed, NamedFiles& named);
-  void find_step(const ChooseStep& choose_step);
   void find_arrays(Piece& piece) const;
   void add_piece(const VtkXmlFile& file, const XmlElement& element, const Extent& limits);
   Block block_of(const Extent& extent, const Key& key) const;

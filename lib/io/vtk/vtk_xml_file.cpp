@@ -49,6 +49,10 @@ VtkXmlFile::VtkXmlFile(InputFile file)
   read_encoding(file);
 }
 
+bool VtkXmlFile::is_before(double version) const {
+  return parse_number(trimmed(root_.attribute("version"))).value_or(0) < version;
+}
+
 const XmlElement& VtkXmlFile::dataset() const {
   const XmlElement* element = root_.child(kind());
   if (element == nullptr) fail(root_, fmt::format("there is no {} element", quote(kind())));
@@ -97,14 +101,26 @@ Extent VtkXmlFile::extent(const XmlElement& element, const char* key) const {
   return ends;
 }
 
+std::size_t VtkXmlFile::count_in(const XmlElement& element, const char* key,
+                                 const char* fallback) const {
+  const std::int64_t number = integers(element, key, 1, fallback, INT32_MAX).front();
+  if (number < 0) fail(element, fmt::format("{} is {}", key, number));
+  return static_cast<std::size_t>(number);
+}
+
 std::size_t VtkXmlFile::components(const XmlElement& array) const {
-  const std::int64_t count = integers(array, "NumberOfComponents", 1, "1", most_components).front();
-  if (count < 1) fail(array, fmt::format("NumberOfComponents is {}", count));
-  return static_cast<std::size_t>(count);
+  const std::int64_t width = integers(array, "NumberOfComponents", 1, "1", most_components).front();
+  if (width < 1) fail(array, fmt::format("NumberOfComponents is {}", width));
+  return static_cast<std::size_t>(width);
 }
 
 std::vector<std::int64_t> VtkXmlFile::time_steps(const XmlElement& array) const {
   return integers(array, "TimeStep", words_of(array.attribute("TimeStep")).size(), "", INT32_MAX);
+}
+
+bool VtkXmlFile::is_at_step(const XmlElement& array, std::optional<std::int64_t> step) const {
+  const std::vector<std::int64_t> steps = time_steps(array);
+  return !step || steps.empty() || std::ranges::count(steps, *step) > 0;
 }
 
 void VtkXmlFile::read_encoding(InputFile& file) {

@@ -23,8 +23,11 @@ class VtkXmlFile {
 
   const std::filesystem::path& path() const { return origin_.path; }
   bool is_outside() const { return origin_.is_outside; }
+  const XmlElement& root() const { return root_; }
   /// Such as "ImageData".
   std::string kind() const { return root_.attribute("type"); }
+  /// Whether the format's version is older than this one.
+  bool is_before(double version) const;
   /// The element of that name.
   const XmlElement& dataset() const;
 
@@ -45,9 +48,12 @@ class VtkXmlFile {
   std::vector<double> numbers(const XmlElement& element, const char* key, std::size_t count,
                               const char* fallback = "") const;
   Extent extent(const XmlElement& element, const char* key) const;
+  /// A count in an attribute. A missing one is `fallback`.
+  std::size_t count_in(const XmlElement& element, const char* key, const char* fallback = "") const;
   std::size_t components(const XmlElement& array) const;
   /// The time steps at which an array holds. One that names none holds at all of them.
   std::vector<std::int64_t> time_steps(const XmlElement& array) const;
+  bool is_at_step(const XmlElement& array, std::optional<std::int64_t> step) const;
 
   /// The most numbers that a file of this size can hold.
   std::uint64_t capacity() const;

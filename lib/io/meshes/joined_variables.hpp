@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "clabi/io/read.hpp"
+#include "field/field_source.hpp"
+
+namespace clabi::detail {
+
+/// Reads NetCDF or plain HDF5 files as if one held all their variables, so that the directions and
+/// ranges of components are followed. Gives null if any file is of another format.
+std::unique_ptr<FieldSource> open_joined_variables(const std::vector<std::filesystem::path>& paths,
+                                                   const ReadOptions& options);
+
+}  // namespace clabi::detail

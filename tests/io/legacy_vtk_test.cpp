@@ -117,7 +117,7 @@ TEST_CASE("a damaged legacy file is refused with its place and cause") {
   refuses(replaced(clean, "2 1 2", "2 -1 2"), "line 5", "expected a count");
   refuses(replaced(clean, "float", "quad"), "line 9", "unknown type 'quad'");
   refuses(replaced(clean, "0.5 0 2", "0 0 2"), "", "spacing is 0 in x");
-  refuses(replaced(clean, "STRUCTURED_POINTS", "POLYDATA"), "line 4", "'POLYDATA'");
+  refuses(replaced(clean, "STRUCTURED_POINTS", "TREE"), "line 4", "'TREE'");
   refuses(header + "SCALARS p float\n1 2 3 4", "holds no vectors", "'p' (1 component, on points)");
   refuses(replaced(replaced(replaced(clean, "ASCII", "BINARY"), "2 1 2", "2000 1000 2000"),
                    "DATA 4", "DATA 4000000000"),

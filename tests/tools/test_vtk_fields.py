@@ -23,7 +23,7 @@ def to_vtk(values, name=None):
     return array
 
 
-def random_grid(suffix, bend=0.0):
+def random_grid(suffix):
     data = getattr(vtk, "vtk" + KINDS[suffix])()
     data.SetExtent(EXTENT)
     if suffix == "vti":
@@ -35,7 +35,7 @@ def random_grid(suffix, bend=0.0):
     else:
         z, y, x = np.meshgrid(*AXES[::-1], indexing="ij")
         data.SetPoints(vtk.vtkPoints())
-        data.GetPoints().SetData(to_vtk(np.stack([x + bend * y, y, z], -1).reshape(-1, 3)))
+        data.GetPoints().SetData(to_vtk(np.stack([x, y, z], -1).reshape(-1, 3)))
     rng = np.random.default_rng(0)
     points, cells = data.GetNumberOfPoints(), data.GetNumberOfCells()
     data.GetPointData().AddArray(to_vtk(rng.integers(-99, 99, points, np.int16), "level"))
@@ -230,11 +230,6 @@ def test_declared_spherical_coordinates_are_refused(tool, tmp_path, suffix, sett
     assert "has spherical coordinates" in tool("clabi-dump-field", path, "o", status=2).stderr
 
 
-def test_a_sheared_grid_is_refused(tool, tmp_path):
-    path = write_xml(random_grid("vts", bend=0.01), tmp_path / "f.vts")
-    assert "is curvilinear" in tool("clabi-dump-field", path, "o", status=2).stderr
-
-
 @pytest.mark.parametrize("settings", ["", "EncodeAppendedDataOff SetCompressorTypeToNone"])
 def test_a_file_cut_anywhere_in_its_data_is_refused(tool, tmp_path, settings):
     path = write_xml(random_grid("vti"), tmp_path / "f.vti", settings)
@@ -277,15 +272,6 @@ def test_real_files_need_no_flags(read_field, streamlines, real_field, name, arr
         held = data.GetCellData() if array["centering"] == "cells" else data.GetPointData()
         theirs = held.GetArray(array["name"]).GetRange(0 if array["components"] == 1 else -1)
         np.testing.assert_allclose(array["range"], theirs, rtol=1e-6)
-
-
-@pytest.mark.parametrize(
-    ("name", "kind"), [("comb.vts", "curvilinear"), ("fire_ug.vtu", "unstructured")]
-)
-def test_real_files_of_other_grids_are_refused(streamlines, real_field, name, kind):
-    said = streamlines(real_field(name), status=2).stderr
-    assert kind in said
-    assert "Resample To Image" in said
 
 
 @pytest.mark.parametrize("suffix", KINDS)

@@ -3,6 +3,7 @@
 
 #define OPEN_FACES 0
 #define MAY_TRAP 0
+#define LEAST_STEP 1
 // The velocity is linear along each axis.
 #define LINEAR_SPAN 0.5f
 

@@ -2,11 +2,11 @@
 // such a step keeps its method's order, needs one cell's values, and cannot jump an invalid cell.
 //
 // A step is aimed past the face that it heads for, and is then cut back to just beyond that face.
-// No step is shorter than leastSubstep, so a line that runs along a face still advances.
+// No step is shorter than leastSize(), so a line that runs along a face still advances.
 
 INLINE Real leastSize(const Limits* limits, const Step* step) {
-  return STEPPING == FIXED_TIME ? limits->leastSubstep * inverseRoot(squared(step->k[0].cells))
-                                : (Real)limits->leastSubstep;
+  const float least = LEAST_STEP * limits->leastSubstep;
+  return STEPPING == FIXED_TIME ? least * inverseRoot(squared(step->k[0].cells)) : (Real)least;
 }
 
 // A step is to end this far beyond its face.

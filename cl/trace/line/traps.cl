@@ -1,7 +1,7 @@
 // Where the flow jumps at faces, it can point into a corner from all sides without being zero. A
 // line there bounces from cell to cell for ever, and gets nowhere.
 
-#define MOST_BOUNCES 256
+#define MOST_BOUNCES 1024
 
 typedef struct {
   // This many steps in a row were cut very short by faces. The first ended at the landmark.

@@ -39,11 +39,12 @@ INLINE Polynomial polynomialOf(Integer cell, const Real* x, const Real* y, const
   return result;
 }
 
-// Gives r or s as a part of the cell's width at this t.
+// Gives r or s as a part of the cell's width at this t. Outside a pyramid, that has no limit near
+// the apex, and must be held to values for which the Jacobian is regular.
 INLINE Real widened(Position p, Real coordinate) {
   if (!HAS_PYRAMIDS) return coordinate;
-  const Real part = coordinate * (1 / larger(1 - p.at.z, (Real)1e-6f));
-  return isPointed(p.cell) ? smaller(larger(part, (Real)-0.5f), (Real)1.5f) : coordinate;
+  const Real width = larger(1 - p.at.z, (Real)1e-6f), part = coordinate * (1 / width);
+  return isPointed(p.cell) ? smaller(larger(part, -0.5f * width), 1 + 0.5f * width) : coordinate;
 }
 
 // The columns are the derivatives along r, s and t.

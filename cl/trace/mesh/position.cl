@@ -7,6 +7,8 @@
 #define OPEN_FACES 1
 // The tangent flow jumps at a surface's edges.
 #define MAY_TRAP SURFACE
+// A line that passes a corner takes a step for each of the cells around it.
+#define LEAST_STEP 0.1f
 // The velocity in a cell's coordinates is no polynomial, so only a short difference gives its slope.
 #define LINEAR_SPAN 0x1p-7f
 

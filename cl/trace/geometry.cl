@@ -13,7 +13,7 @@
 //
 //   ISOTROPIC    1 if a cell is the unit of length too, in every direction
 //   OPEN_FACES   1 if a line learns that it has left only when it looks for its next cell
-//   MAY_TRAP     1 if the flow jumps at faces, so that it can hold a line where it is not zero
+//   MAY_TRAP     1 if the flow may jump, so that it can hold a line where it is not zero
 //   LEAST_STEP   the shortest step that a face may leave, as a part of Limits.leastSubstep
 //   LINEAR_SPAN  a part of a cell over which a difference of velocities gives their derivative
 //

@@ -188,7 +188,7 @@ TEST_CASE("tangled cells are counted in a warning, and hold no line for ever") {
     const Streamlines lines = tracer.trace(plane_seeds({0, 1, 1}, {0, 3, 1}, {0, 1, 3}, {12, 12}),
                                            forward(heard.listening({})));
     CHECK(heard.text.find("tangled_cells: the mesh has ") != std::string::npos);
-    for (const LineSummary& line : lines.summaries()) CHECK(line.steps < 2000);
+    for (const LineSummary& line : lines.summaries()) CHECK(line.forward != Reason::max_steps);
   }
 }
 

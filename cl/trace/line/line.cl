@@ -224,7 +224,10 @@ INLINE Mask advance(const Sampler* s, const Domain* d, const Limits* limits, Lin
   }
   step->k[0] = chooseSlope(moved, next, step->k[0]);
   if (CELLWISE) endWhere(line, moved & line->meetsWall, STAGNANT);
-  if (MAY_TRAP) endWhere(line, isTrapped(s, d, &line->trap, step, end, moved), STAGNANT);
+  if (MAY_TRAP) {
+    const Mask isForced = (2 * fabs(step->size) < fabs(line->stride)) | (line->tinySteps > 0);
+    endWhere(line, isTrapped(s, d, &line->trap, step, end, moved, isForced), STAGNANT);
+  }
   if (LOOPS) moveGates(s, d, line, gained);
   endIfDone(limits, line);
   return gained;

@@ -5,8 +5,7 @@
 
 #define ISOTROPIC 0
 #define OPEN_FACES 1
-// The tangent flow jumps at a surface's edges.
-#define MAY_TRAP SURFACE
+#define MAY_TRAP 1
 // A line that passes a corner takes a step for each of the cells around it.
 #define LEAST_STEP 0.1f
 // The velocity in a cell's coordinates is no polynomial, so only a short difference gives its slope.

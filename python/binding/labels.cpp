@@ -6,6 +6,7 @@
 #include "clabi/error.hpp"
 #include "io/fields/read_source.hpp"
 #include "io/fields/units.hpp"
+#include "io/formats.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/variables/roles.hpp"
 

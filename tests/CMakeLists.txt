@@ -107,7 +107,7 @@ set(on_default_device "(compute|trace)\\.[a-z0-9_]+")
 
 # `tools/quickstart check` runs these. They try each layer, and build few kernels.
 clabi_append_to_tests("${without_device}|compute\\.kernel|trace\\.views" LABELS quick)
-clabi_append_to_tests("tools\\.(docs|tables|numpy|layout_check_reading)" LABELS quick)
+clabi_append_to_tests("tools\\.(docs|sources|tables|numpy|layout_check_reading)" LABELS quick)
 
 # .ci/sanitize builds this target and runs these tests. Of the scripts, it runs the cases that
 # need no program but clabi-dump-field.

@@ -33,8 +33,8 @@ AllLines lines_with(const Survey& survey, Slack slack) {
   return lines;
 }
 
-Lattice place_rows(const PlacedRows& placed, AllLines lines) {
-  Lattice lattice;
+RowLattice place_rows(const PlacedRows& placed, AllLines lines) {
+  RowLattice lattice;
   lattice.lines = std::move(lines);
   lattice.holes = lattice.points();
   lattice.is_given.resize(lattice.holes);
@@ -53,7 +53,7 @@ Lattice place_rows(const PlacedRows& placed, AllLines lines) {
 }
 
 /// Counts the cells that have a row at every corner.
-std::size_t whole_cells(const Lattice& lattice) {
+std::size_t whole_cells(const RowLattice& lattice) {
   const auto [nx, ny, nz] = lattice.shape();
   const std::size_t x = nx > 1 ? 1 : 0;
   const std::size_t y = ny > 1 ? nx : 0;
@@ -69,7 +69,7 @@ std::size_t whole_cells(const Lattice& lattice) {
 }
 
 /// Scattered points with short numbers lie on a lattice too, but seldom side by side.
-bool is_coherent(const Lattice& lattice) {
+bool is_coherent(const RowLattice& lattice) {
   const std::size_t given = lattice.points() - lattice.holes;
   return 2 * given > 3 * lattice.holes || 10 * whole_cells(lattice) >= given;
 }
@@ -91,13 +91,13 @@ double Survey::points() const {
   return count;
 }
 
-std::array<std::size_t, 3> Lattice::shape() const {
+std::array<std::size_t, 3> RowLattice::shape() const {
   return {lines[0].positions.size(), lines[1].positions.size(), lines[2].positions.size()};
 }
 
-std::size_t Lattice::points() const { return static_cast<std::size_t>(points_on(lines)); }
+std::size_t RowLattice::points() const { return static_cast<std::size_t>(points_on(lines)); }
 
-std::size_t Lattice::point_at(const Point& position) const {
+std::size_t RowLattice::point_at(const Point& position) const {
   std::size_t point = 0;
   for (std::size_t axis = 3; axis-- > 0;) {
     point = point * lines[axis].positions.size() + lines[axis].index_of(position[axis]);
@@ -105,10 +105,10 @@ std::size_t Lattice::point_at(const Point& position) const {
   return point;
 }
 
-std::optional<Lattice> find_lattice(const PlacedRows& placed, const Survey& survey) {
+std::optional<RowLattice> find_lattice(const PlacedRows& placed, const Survey& survey) {
   constexpr double most_points_per_row = 100;
   const auto rows = static_cast<double>(survey.rows);
-  std::optional<Lattice> best;
+  std::optional<RowLattice> best;
   // Close lines of a stretched grid look like one line that was printed unevenly. Only the rows
   // tell them apart: lines that are wrongly joined put several rows on a point.
   for (const Slack slack : {Slack::print, Slack::float_rounding, Slack::none}) {
@@ -117,7 +117,7 @@ std::optional<Lattice> find_lattice(const PlacedRows& placed, const Survey& surv
     AllLines lines = lines_with(survey, slack);
     const double points = points_on(lines);
     if (points > most_points_per_row * rows || (best && points == points_on(best->lines))) continue;
-    Lattice lattice = place_rows(placed, std::move(lines));
+    RowLattice lattice = place_rows(placed, std::move(lines));
     if (is_coherent(lattice) && (!best || lattice.repeats < best->repeats))
       best = std::move(lattice);
   }

@@ -24,7 +24,7 @@ struct Survey {
   std::size_t rows = 0;
 };
 
-struct Lattice {
+struct RowLattice {
   std::array<std::size_t, 3> shape() const;
   std::size_t points() const;
   /// The index of the point at a position, with x running fastest.
@@ -41,6 +41,6 @@ struct Lattice {
 };
 
 /// Finds the lattice, or nothing if the rows are scattered.
-std::optional<Lattice> find_lattice(const PlacedRows& placed, const Survey& survey);
+std::optional<RowLattice> find_lattice(const PlacedRows& placed, const Survey& survey);
 
 }  // namespace clabi::detail

@@ -107,7 +107,7 @@ class TableField : public FieldSource {
   using Put = std::function<void(std::size_t sample, double value)>;
 
   void set_grid() {
-    const Lattice& lattice = found_.lattice;
+    const RowLattice& lattice = found_.lattice;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const LatticeLines& lines = lattice.lines[axis];
       set_axis(grid, axis, without_print_rounding(lines.positions));

@@ -84,7 +84,7 @@ class GridFinder {
       rows.filters = filters_;
       survey = Survey(rows);
     }
-    std::optional<Lattice> lattice = lattice_of(rows, survey);
+    std::optional<RowLattice> lattice = lattice_of(rows, survey);
     if (!lattice) refuse_scattered(rows, survey, true);
     return {rows, std::move(*lattice)};
   }
@@ -94,8 +94,8 @@ class GridFinder {
     return table_.columns[column].centering == Centering::points;
   }
 
-  std::optional<Lattice> lattice_of(const PlacedRows& rows, const Survey& survey) const {
-    std::optional<Lattice> lattice = find_lattice(rows, survey);
+  std::optional<RowLattice> lattice_of(const PlacedRows& rows, const Survey& survey) const {
+    std::optional<RowLattice> lattice = find_lattice(rows, survey);
     if (lattice && table_.ordered_shape && filters_.empty() && lattice->holes > 0) lattice.reset();
     return lattice;
   }
@@ -150,7 +150,7 @@ class GridFinder {
           columns.size()));
     }
     PlacedRows rows{&table_, {columns[0], columns[1], columns[2]}, filters_};
-    std::optional<Lattice> lattice;
+    std::optional<RowLattice> lattice;
     if (is_finite_throughout(columns[2])) lattice = lattice_of(rows, Survey(rows));
     if (!lattice || (lattice->shape()[2] == 1 && columns.size() < 6)) {
       rows.coordinates[2].reset();

@@ -11,7 +11,7 @@ namespace clabi::detail {
 /// Which columns and rows of a table make a grid, and that grid.
 struct TableGrid {
   PlacedRows rows;
-  Lattice lattice;
+  RowLattice lattice;
   /// Where no names say which are the coordinates: the columns that come after those taken.
   std::vector<std::size_t> following{};
 };

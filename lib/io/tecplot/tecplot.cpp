@@ -87,7 +87,7 @@ class TecplotTable final : public Table {
         const std::size_t rank = layout_.shape[2] > 1 ? 3 : 2;
         for (std::size_t i = 0; i < std::min(rank, columns.size()); ++i) rows.coordinates[i] = i;
       }
-      const std::optional<Lattice> lattice = find_lattice(rows, Survey(rows));
+      const std::optional<RowLattice> lattice = find_lattice(rows, Survey(rows));
       return lattice && lattice->holes == 0 && lattice->repeats == 0;
     } catch (const InputError&) {
       // The wrong packing may put a missing value among the coordinates.

@@ -64,7 +64,7 @@ TEST_CASE("vectors are chosen by name, or by likelihood with a note") {
   std::string note;
   CHECK(read(text, {.on_note = [&](const std::string& said) { note = said; }}).at(0, 0, 0) ==
         Point{1, 2, 3});
-  CHECK(note == "the vectors are 'wind'; --vectors can choose 'n' instead");
+  CHECK(note == "the vectors are 'wind'; `vectors` can choose 'n' instead");
   CHECK(read(text, {.vectors = {"n"}, .vector_scale = -2}).at(0, 0, 0) == Point{0, 0, -2});
   CHECK(read(text, {.vectors = {"q", "u x", "q"}}).at(1, 0, 0) == Point{6, 2, 6});
   // The grid lies in x and z.

@@ -133,3 +133,28 @@ def test_the_points_of_a_vtk_file_are_seeds(streamlines, seeds_of, name):
     seeds = seeds_of("rotation", f"--seeds {name}")
     assert len(seeds) == 4
     np.testing.assert_allclose(seeds[::2], [[1, 2, 3], [-4, 5, 6]], atol=1e-5)
+
+
+@pytest.mark.parametrize("header", [False, True])
+@pytest.mark.parametrize(
+    ("separator", "cells"),
+    [
+        (";", ["1.300,25", "900,5", "2,5"]),
+        (";", ["1 300,25", "1 900,5", "2,5"]),
+        (";", ["1\u00a0300,25", "900,5"]),
+        ("\t", ["1'300.25", "900.5", "2.5"]),
+        (",", ['"1,300.25"', "900.5"]),
+        (",", ['"1,300.25"', "900.5", "2.5"]),
+    ],
+)
+def test_marks_between_thousands_are_named(streamlines, header, separator, cells):
+    rows = ["xyz"[: len(cells)]] * header + [cells] * 3
+    text = "".join(separator.join(row) + "\n" for row in rows)
+    result = streamlines("--example", "double-gyre", "--seeds", "-", input=text, status=2)
+    assert f"line {1 + header}" in result.stderr
+    assert "between thousands" in result.stderr
+
+
+def test_an_empty_column_of_seeds_is_named(streamlines):
+    flags = ["--example", "double-gyre", "--seeds", "-"]
+    assert "one column" in streamlines(*flags, input="x,y\n1,\n2,\n", status=2).stderr

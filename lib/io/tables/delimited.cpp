@@ -21,10 +21,12 @@ namespace {
                  failure("complex_numbers", "the row has {}", not_a_number(cell, '.')));
   }
   for (const SampleLine& line : lines) {
-    if (!is_numeral(trimmed(line.text))) continue;
+    const std::string_view text = trimmed(line.text);
+    const std::size_t first = std::min(text.find_first_not_of(",;"), text.size());
+    if (!is_numeral(text.substr(first, text.find_last_not_of(",;") + 1 - first))) continue;
     fail_at_line(file, line.number(),
                  failure("no_rows",
-                         "the table has one column, so which numbers belong together is not "
+                         "the table has one column of numbers, so which belong together is not "
                          "clear; put each point on a line of its own, as in x,y,z"));
   }
   fail_at_line(file, last.number(),

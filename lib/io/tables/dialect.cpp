@@ -22,14 +22,39 @@ struct RowGroup {
   std::size_t filled = 0;
 };
 
-void add_row(const Cells& cells, RowGroup& group) {
+/// Whether a cell is a number with marks between its thousands, as 1.300,25 is. Such a number is
+/// refused, but it must count here, or its own marks would be taken for the separator.
+bool has_thousands(std::string_view cell, char separator) {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  const std::size_t lead = cell.find_first_not_of("0123456789");
+  if (lead == 0 || lead > 3 || cell.front() == '0') return false;
+  cell.remove_prefix(lead);
+  // The last two are the spaces that do not break. A plain one often separates cells.
+  for (const std::string_view mark : {",", ".", "'", " ", "\xc2\xa0", "\xe2\x80\xaf"}) {
+    if (!cell.starts_with(mark) || (mark == " " && separator != ';')) continue;
+    const std::size_t group = mark.size() + 3;
+    while (cell.starts_with(mark) && cell.size() >= group &&
+           std::ranges::all_of(cell.substr(mark.size(), 3), is_digit)) {
+      cell.remove_prefix(group);
+    }
+    return cell.empty() || (!cell.starts_with(mark) && contains(".,", cell.substr(0, 1)) &&
+                            std::ranges::all_of(cell.substr(1), is_digit));
+  }
+  return false;
+}
+
+bool is_meant_as_number(std::string_view cell, char separator) {
+  return is_numeral(cell) || has_thousands(cell, separator);
+}
+
+void add_row(const Cells& cells, char separator, RowGroup& group) {
   group.balance.resize(cells.size());
   group.used.resize(cells.size());
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (cells[i].empty()) continue;
     group.used[i] = true;
     group.filled = std::max(group.filled, i + 1);
-    const bool is_number = is_numeral(cells[i]);
+    const bool is_number = is_meant_as_number(cells[i], separator);
     group.balance[i] += is_number || cell_number(cells[i], '.') ? 1 : -1;
     if (!is_number) continue;
     group.digits += static_cast<std::size_t>(std::ranges::count_if(cells[i], is_digit));
@@ -38,10 +63,12 @@ void add_row(const Cells& cells, RowGroup& group) {
 
 RowGroup commonest_rows(const std::vector<SampleLine>& lines, char separator) {
   std::map<std::size_t, RowGroup> groups;
+  const auto is_number = [&](std::string_view cell) { return is_meant_as_number(cell, separator); };
   Cells cells;
   for (const SampleLine& line : lines) {
     if (!split_cells(row_text(line.text), separator, cells)) continue;
-    if (std::ranges::count_if(cells, is_numeral) >= 2) add_row(cells, groups[cells.size()]);
+    if (std::ranges::count_if(cells, is_number) >= 2)
+      add_row(cells, separator, groups[cells.size()]);
   }
   RowGroup best;
   for (auto& [width, group] : groups) {

@@ -11,7 +11,7 @@ from ._errors import refusal, warn
 from ._layout import ORDER_KEYWORDS, follows_names, possible_orders
 from ._messages import tell
 from ._options import SelectionOptions, for_reading
-from ._variables import NOT_TRACED, Variables, axis_of, has_numbers
+from ._variables import NOT_TRACED, Variables, axis_of, has_numbers, texts_of
 
 _PLACING_KEYWORDS = {"x", "y", "z", "origin", "spacing", "centering"}
 # The library would take a name such as "u" or "0" for that of one axis's component.
@@ -127,7 +127,7 @@ class Labels:
         dimension = self._component_dimension
         if not is_data_array(vectors) or dimension not in vectors.dims:
             return vectors
-        labels = [str(label).lower()[-1:] for label in vectors[dimension].values.astype(str)]
+        labels = [label.lower()[-1:] for label in texts_of(vectors[dimension])]
         is_lettered = set(labels) <= set("xyz") or set(labels) <= set("uvw")
         order = np.argsort(labels) if is_lettered else range(len(labels))
         return tuple(vectors.isel({dimension: int(i)}) for i in order)

@@ -31,6 +31,11 @@ def has_numbers(array: Any) -> bool:
     return bool(array.dtype.kind in "biuf")
 
 
+def texts_of(coordinate: Any) -> list[str]:
+    """Gives a coordinate's labels. NumPy's strings of any length reach `str` only as objects."""
+    return list(coordinate.values.astype(object).astype(str).tolist())
+
+
 def _has_times(array: Any) -> bool:
     """NumPy's dates and durations, or cftime's dates."""
     if array.dtype.kind == "O" and array.size > 0:
@@ -112,7 +117,7 @@ class Variables:
             if has_numbers(array) or (name in self._coordinates and _has_times(array)):
                 variables.append(self._described(name, array))
             elif array.dims == (name,):
-                labels[name] = array.values.astype(str).tolist()
+                labels[name] = texts_of(array)
         field, messages = _core.read_variables(
             title, variables, labels, _plain(attributes), self._slab, options
         )

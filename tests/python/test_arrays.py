@@ -145,7 +145,8 @@ def test_lines_end_before_masked_vectors(dtype):
     x = np.meshgrid(CUBE, CUBE)[0]
     u, v = np.ones(x.shape, dtype), np.ma.array(np.zeros(x.shape, dtype), mask=x == 1)
     for vectors in [(u, v), np.ma.stack([u, v], axis=-1)]:
-        lines = clabi.trace(vectors, (-1, 0.1), **SQUARE)
+        with pytest.warns(clabi.ClabiWarning, match="masked"):
+            lines = clabi.trace(vectors, (-1, 0.1), **SQUARE)
         np.testing.assert_allclose(lines[0][[0, -1]], [(-2, 0.1), (0.5, 0.1)], atol=1e-5)
         assert lines.reason_forward[0] == clabi.Reason.invalid_value
         assert lines.reason_backward[0] == clabi.Reason.left_domain

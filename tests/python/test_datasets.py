@@ -108,7 +108,8 @@ def test_lines_end_where_vtk_hides_the_grid(hide):
         grid.point_data["vtkGhostType"] = 2 * (grid.points[:, 0] > 0.5).astype("u1")
     else:
         grid.point_data["vtkValidPointMask"] = (grid.points[:, 0] <= 0.5).astype("i1")
-    lines = clabi.trace(grid, (-1, 0.1, 0.1), **FORWARD, attributes=[])
+    with pytest.warns(clabi.ClabiWarning, match="masked"):
+        lines = clabi.trace(grid, (-1, 0.1, 0.1), **FORWARD, attributes=[])
     assert lines.points[-1, 0] == pytest.approx(0.5, abs=1e-5)
     assert list(lines["ReasonForTermination"]) == [clabi.Reason.invalid_value]
     assert np.isfinite(grid["flow"]).all()

@@ -32,7 +32,8 @@ def test_a_path_goes_in_with_its_options(tmp_path):
 def test_raw_binary():
     np.stack(volume(), axis=-1).astype(">f8").tofile("flow.raw")
     raw = {"shape": (9, 9, 9), "dtype": np.dtype(">f8"), "axis_order": "xyz"}
-    assert_helix(clabi.trace("flow.raw", SEED, **raw, **PLACE, **FORWARD)[0])
+    with pytest.warns(clabi.ClabiWarning, match="components of each vector together"):
+        assert_helix(clabi.trace("flow.raw", SEED, **raw, **PLACE, **FORWARD)[0])
 
 
 def test_errors_fit_those_of_python(tmp_path):

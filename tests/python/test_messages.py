@@ -60,8 +60,9 @@ def test_an_error_has_its_code_and_keywords(value):
 
 
 def test_a_note_is_logged_with_its_code(caplog):
+    table = write_table("x,y,u,v,Fx,Fy", *np.meshgrid(CUBE, CUBE), *plane(), *plane())
     with caplog.at_level(logging.INFO, "clabi"):
-        clabi.read_field(write_table("x,y,u,v", *np.meshgrid(CUBE, CUBE), *plane()))
+        clabi.read_field(table)
     assert ("vectors",) in [record.options for record in caplog.records]
     assert all(record.code.isidentifier() for record in caplog.records)
 

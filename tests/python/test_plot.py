@@ -17,7 +17,8 @@ def drawn_at_the_end():
 
 @pytest.mark.parametrize("direction", ["forward", "backward", "both"])
 def test_arrows_point_along_the_flow(direction):
-    lines = clabi.trace(plane(), [(1, 0), (0, 0), (0, 0.7)], **PLACE, direction=direction)
+    with pytest.warns(clabi.ClabiWarning, match="1 of 3 seeds did not move"):
+        lines = clabi.trace(plane(), [(1, 0), (0, 0), (0, 0.7)], **PLACE, direction=direction)
     drawn = lines.plot(color="red")
     np.testing.assert_array_equal(drawn.get_segments()[1], lines[2])
     arrows = plt.gca().collections[1]

@@ -23,7 +23,7 @@ def solid():
 
 
 def test_lines_are_a_sequence_by_seed(solid):
-    with pytest.warns(clabi.ClabiWarning, match=r"1 of 3 seeds.* seed 1 at \(9.0") as told:
+    with pytest.warns(clabi.ClabiWarning, match=r"1 of 3 seeds.* seed 1 is at 9, 0, 0") as told:
         lines = solid.trace([(0.5, 0, 0), (9, 0, 0), SEED], **FORWARD)
     assert told[0].filename == __file__
     assert [len(line) > 0 for line in lines] == [True, False, True]
@@ -68,9 +68,12 @@ def test_options_reach_the_library(flat):
 
     point, reason = end(bounds=(-0.5, 2, -1, 1))
     assert (point[0], reason) == (pytest.approx(-0.5), Reason.left_domain)
-    assert end(min_speed=0.6)[1] == Reason.stagnant
-    assert end(direction="backward", max_length=0.5)[0][1] < 0
-    point, reason = end(integrator="euler", time_step=0.25, max_steps=2.0)
+    with pytest.warns(clabi.ClabiWarning, match="min_speed"):
+        assert end(min_speed=0.6)[1] == Reason.stagnant
+    with pytest.warns(clabi.ClabiWarning, match="short.*max_length"):
+        assert end(direction="backward", max_length=0.5)[0][1] < 0
+    with pytest.warns(clabi.ClabiWarning, match="short.*max_steps"):
+        point, reason = end(integrator="euler", time_step=0.25, max_steps=2.0)
     assert (list(point), reason) == (pytest.approx([1 - 0.25 / 4, 0.25]), Reason.max_steps)
     lines = flat.trace((1, 0), integrator="euler", step=0.1, max_steps=7, max_length=None)
     assert lines.steps[0] == 14

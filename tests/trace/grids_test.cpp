@@ -174,5 +174,5 @@ TEST_CASE("a turned grid gives world positions") {
       [&] {
         trace_one(tracer, seed, {.bounds = Box{{0, 0, 0}, {32, 9, 99}}});
       },
-      {"bounds cut the grid in y"});
+      {"`bounds` cuts the grid in y"});
 }

@@ -17,13 +17,17 @@ namespace {
 
 using Measurements = std::map<std::string, Measurement>;
 
+constexpr std::size_t usual_mesh_size = 96;
+
 std::string describe_workloads() {
   std::string text = "Workloads, with lines in device memory unless said otherwise:\n";
-  for (const Workload& workload : all_workloads(1))
-    text += fmt::format("  {:<20}{}\n", workload.name, workload.description);
+  for (const Workload& workload : all_workloads(1, usual_mesh_size))
+    text += fmt::format("  {:<21}{}\n", workload.name, workload.description);
   return text +
-         "\nA ! marks more host memory than 1.3 times field and lines, plus 200 MB. A run that\n"
-         "compiles the kernels keeps the compiler's memory too, so judge by the next.";
+         "\nA ! marks more host memory than 1.3 times field and lines, plus 200 MB. A mesh may\n"
+         "take 3 times its arrays, plus the lines and 200 MB. A run that compiles the kernels "
+         "keeps\n"
+         "the compiler's memory too, so judge by the next. A mesh's upload is all of its set-up.";
 }
 
 /// A name that no workload has selects those that go on from it with a hyphen.
@@ -45,9 +49,32 @@ std::vector<Workload> select(std::vector<Workload> all, const std::vector<std::s
 
 double rate_of(const Measurement& m) { return static_cast<double>(m.steps) / m.seconds; }
 
+const char* verdict(bool is_met) { return is_met ? "met" : "MISSED"; }
+
+/// A fifth is allowed for noise.
+constexpr double noise = 1.2;
+
+std::string mesh_remark(const Workload& w, const Measurements& all, bool is_gpu) {
+  const Measurement& m = all.at(w.name);
+  const double rate = m.length / m.seconds;
+  std::string said =
+      fmt::format("{:.1f} M cells/s, {:.1f} times its {:.0f} MB of arrays", 1e-6 * rate,
+                  (m.own_bytes - m.host_line_bytes) / m.mesh_bytes, 1e-6 * m.mesh_bytes);
+  if (is_gpu && w.target_cells_a_second > 0) {
+    return fmt::format("{}; target {:.0f} M cells/s: {}", said, 1e-6 * w.target_cells_a_second,
+                       verdict(rate >= w.target_cells_a_second));
+  }
+  if (!all.contains(w.base)) return said;
+  const Measurement& base = all.at(w.base);
+  const double cells = static_cast<double>(m.cells) / static_cast<double>(base.cells);
+  const double time = m.upload_seconds / base.upload_seconds;
+  return fmt::format("{}; cells x{:.1f}, set-up x{:.1f}: {}", said, cells, time,
+                     verdict(time <= noise * cells));
+}
+
 std::string remark(const Workload& w, const Measurements& all, bool is_gpu) {
   const Measurement& m = all.at(w.name);
-  const auto verdict = [](bool met) { return met ? "met" : "MISSED"; };
+  if (m.cells > 0) return mesh_remark(w, all, is_gpu);
   if (is_gpu && w.target_steps_a_second > 0) {
     return fmt::format("target {:.0f} M steps/s: {}", 1e-6 * w.target_steps_a_second,
                        verdict(rate_of(m) >= w.target_steps_a_second));
@@ -66,19 +93,19 @@ std::string remark(const Workload& w, const Measurements& all, bool is_gpu) {
   const double steps = static_cast<double>(m.steps) / static_cast<double>(base.steps);
   const double time = (m.upload_seconds + m.seconds) / (base.upload_seconds + base.seconds);
   const double memory = m.own_bytes / base.own_bytes;
-  // With about as many steps, it is the cells that grew. A fifth is allowed for noise.
-  const double limit = 1.2 * (steps > 2 ? steps : 10);
+  // With about as many steps, it is the cells that grew.
+  const double limit = noise * (steps > 2 ? steps : 10);
   return fmt::format("steps x{:.1f}, time x{:.1f}, memory x{:.1f}: {}", steps, time, memory,
                      verdict(time <= limit && memory <= limit));
 }
 
 void print_heading(const Device& device) {
-  fmt::print("{}\n{:<19}{:>9}{:>12}{:>10}{:>11}{:>11}{:>9}{:>9}\n", device.description(),
+  fmt::print("{}\n{:<20}{:>9}{:>12}{:>10}{:>11}{:>11}{:>9}{:>9}\n", device.description(),
              "workload", "seeds", "steps", "ms", "M steps/s", "upload ms", "peak MB", "allowed");
 }
 
 void print_row(const Workload& w, const Measurement& m, const std::string& remark) {
-  fmt::print("{:<19}{:>9}{:>12}{:>10.2f}{:>11.1f}{:>11.1f}{:>9.0f}{:>9.0f}{} {}\n", w.name, w.seeds,
+  fmt::print("{:<20}{:>9}{:>12}{:>10.2f}{:>11.1f}{:>11.1f}{:>9.0f}{:>9.0f}{} {}\n", w.name, w.seeds,
              m.steps, 1e3 * m.seconds, 1e-6 * rate_of(m), 1e3 * m.upload_seconds,
              1e-6 * m.peak_bytes, 1e-6 * m.allowed_bytes,
              m.peak_bytes > m.allowed_bytes ? '!' : ' ', remark);
@@ -86,15 +113,20 @@ void print_row(const Workload& w, const Measurement& m, const std::string& remar
 }
 
 nlohmann::ordered_json as_json(const Workload& w, const Measurement& m, const std::string& remark) {
-  return {{"seeds", w.seeds},
-          {"steps", m.steps},
-          {"points", m.points},
-          {"runs", m.runs},
-          {"seconds", m.seconds},
-          {"upload_seconds", m.upload_seconds},
-          {"peak_bytes", m.peak_bytes},
-          {"allowed_bytes", m.allowed_bytes},
-          {"remark", remark}};
+  nlohmann::ordered_json json{{"seeds", w.seeds},
+                              {"steps", m.steps},
+                              {"points", m.points},
+                              {"runs", m.runs},
+                              {"seconds", m.seconds},
+                              {"upload_seconds", m.upload_seconds},
+                              {"peak_bytes", m.peak_bytes},
+                              {"allowed_bytes", m.allowed_bytes},
+                              {"remark", remark}};
+  if (m.cells == 0) return json;
+  json["cells"] = m.cells;
+  json["mesh_bytes"] = m.mesh_bytes;
+  json["length"] = m.length;
+  return json;
 }
 
 /// Where the ABC lines go must not change them.
@@ -111,6 +143,7 @@ int run(int argc, const char* const* argv) {
   std::vector<std::string> names;
   std::string selector;
   std::size_t seed_count = 0;
+  std::size_t mesh_size = usual_mesh_size;
   int repeats = 0;
   bool json = false;
   std::filesystem::path file;
@@ -124,6 +157,9 @@ int run(int argc, const char* const* argv) {
   app.add_option("--device", selector, "As for clabi-streamlines")->envname("CLABI_DEVICE");
   app.add_option("--seeds", seed_count, "Default: 16,384 on a CPU and 1,048,576 on a GPU")
       ->check(CLI::Range(1, 1 << 28));
+  app.add_option("--mesh-size", mesh_size,
+                 "Points along an index of the warped meshes; default: 96")
+      ->check(CLI::Range(10, 1000));
   app.add_option("--repeats", repeats, "Timed runs; default: 3, or as many as take half a second")
       ->check(CLI::Range(1, 1 << 20));
   app.add_flag("--json", json, "Print the result as JSON");
@@ -138,22 +174,22 @@ int run(int argc, const char* const* argv) {
   const bool is_gpu = device.info().type == DeviceType::gpu;
   if (seed_count == 0) seed_count = is_gpu ? 1048576 : 16384;
   const std::vector<Workload> workloads =
-      file.empty() ? select(all_workloads(seed_count), names)
+      file.empty() ? select(all_workloads(seed_count, mesh_size), names)
                    : std::vector{file_workload(file, seed_count, options)};
   if (!json) print_heading(device);
 
   Measurements measured;
   auto report = nlohmann::ordered_json::object();
-  std::optional<VectorField> field;
+  std::optional<Subject> subject;
   std::string field_name;
   for (const Workload& workload : workloads) {
     try {
-      if (!field || field_name != workload.field.name) {
-        field.reset();
-        field = workload.field.make();
+      if (!subject || field_name != workload.field.name) {
+        subject.reset();
+        subject = workload.field.make();
         field_name = workload.field.name;
       }
-      const Measurement m = measure(device, *field, workload, repeats);
+      const Measurement m = measure(device, *subject, workload, repeats);
       check_same_work(workload, m, measured);
       measured[workload.name] = m;
       const std::string said = remark(workload, measured, is_gpu);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <future>
 
@@ -17,6 +18,8 @@
 
 namespace clabi::tools {
 namespace {
+
+constexpr double driver_bytes = 200e6;
 
 /// 0 where the system does not say.
 double resident_bytes() {
@@ -90,6 +93,21 @@ class Job {
                                   summaries.size(), m.steps, m.points));
   }
 
+  /// The lines on the device are not read, since the same seeds give the same lines here.
+  double length_of_lines(std::span<const Point> seeds) {
+    on_device_ = {};
+    if (on_host_.size() == 0) tracer_.trace_into(on_host_, seeds, workload_.options);
+    double length = 0;
+    for (std::size_t i = 0; i < on_host_.size(); ++i) {
+      const std::vector<Point> line = on_host_.world_line(i);
+      for (std::size_t k = 1; k < line.size(); ++k) {
+        const Point& last = line[k - 1];
+        length += std::hypot(line[k][0] - last[0], line[k][1] - last[1], line[k][2] - last[2]);
+      }
+    }
+    return length;
+  }
+
  private:
   const Workload& workload_;
   Tracer tracer_;
@@ -99,17 +117,19 @@ class Job {
 
 }  // namespace
 
-Measurement measure(const Device& device, const VectorField& field, const Workload& workload,
+Measurement measure(const Device& device, const Subject& subject, const Workload& workload,
                     int repeats) {
-  const std::vector<Point> seeds = random_seeds(field.grid(), workload.seeds);
+  const std::vector<Point> seeds = subject.seeds(workload.seeds);
   // The compiler's memory is not the workload's.
-  tracer_in(workload.room, device, field).prepare(workload.options);
+  tracer_in(workload.room, device, subject.field()).prepare(workload.options);
 
   Measurement m;
+  std::optional<VectorField> field;
   std::optional<Job> job;
   const Memory memory = watch_memory([&] {
     Stopwatch watch;
-    job.emplace(device, field, workload);
+    field = subject.field();
+    job.emplace(device, *field, workload);
     m.upload_seconds = watch.lap();
     job->run(seeds);
   });
@@ -121,15 +141,22 @@ Measurement measure(const Device& device, const VectorField& field, const Worklo
   m.seconds = times[times.size() / 2];
   job->count_work(m);
 
-  const auto [nx, ny, nz] = field.shape();
-  const auto field_bytes = static_cast<double>(nx * ny * nz * sizeof(LocalPoint));
+  const auto [nx, ny, nz] = field->shape();
+  const auto field_bytes =
+      static_cast<double>(std::max(nx * ny * nz * sizeof(LocalPoint), subject.mesh_bytes));
   const bool on_host =
       workload.destination != Destination::device_memory || device.info().type == DeviceType::cpu;
   const std::size_t line_bytes =
       m.points * sizeof(LocalPoint) + seeds.size() * (sizeof(std::uint64_t) + sizeof(LineSummary));
   m.peak_bytes = memory.peak;
-  m.allowed_bytes = 1.3 * (field_bytes + (on_host ? static_cast<double>(line_bytes) : 0)) + 200e6;
+  m.host_line_bytes = on_host ? static_cast<double>(line_bytes) : 0;
+  m.allowed_bytes = 1.3 * (field_bytes + m.host_line_bytes) + driver_bytes;
   m.own_bytes = field_bytes + memory.peak - memory.before;
+  if (subject.mesh_bytes == 0) return m;
+  m.allowed_bytes = 3 * field_bytes + m.host_line_bytes + driver_bytes;
+  m.cells = field->mesh()->cell_count();
+  m.mesh_bytes = field_bytes;
+  m.length = job->length_of_lines(seeds);
   return m;
 }
 

@@ -1,8 +1,10 @@
 #include "bench/workloads.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "bench/fields.hpp"
+#include "bench/warped_mesh.hpp"
 #include "clabi/io/read.hpp"
 
 namespace clabi::tools {
@@ -12,13 +14,47 @@ TraceOptions fixed_steps(std::uint32_t count) {
   return {.direction = Direction::forward, .step = 0.25, .max_steps = count};
 }
 
+Subject subject_of(const VectorField& field) {
+  return {[=] { return field; }, [=](std::size_t count) { return random_seeds(field, count); }};
+}
+
 FieldRecipe cube(const std::string& name, VectorField (*make)(std::size_t), std::size_t size) {
-  return {name + std::to_string(size), [=] { return make(size); }};
+  return {name + std::to_string(size), [=] { return subject_of(make(size)); }};
+}
+
+FieldRecipe warped_recipe(const std::string& name, MeshKind kind, std::size_t size) {
+  return {name + std::to_string(size), [=] {
+            const auto mesh = std::make_shared<const WarpedMesh>(kind, size);
+            return Subject{[=] { return mesh->field(); },
+                           [=](std::size_t count) { return random_seeds(mesh->seed_box(), count); },
+                           mesh->bytes()};
+          }};
+}
+
+void add_mesh_workloads(std::vector<Workload>& all, std::size_t seeds, std::size_t size) {
+  const TraceOptions options{.direction = Direction::forward, .max_length = 100};
+  const auto larger =
+      static_cast<std::size_t>(std::lround(std::cbrt(10.0) * static_cast<double>(size - 1))) + 1;
+  const std::array<std::pair<std::string, MeshKind>, 3> kinds{
+      {{"curvilinear", MeshKind::curvilinear},
+       {"hexahedra", MeshKind::hexahedra},
+       {"tetrahedra", MeshKind::tetrahedra}}};
+  for (const auto& [name, kind] : kinds) {
+    const FieldRecipe mesh = warped_recipe(name, kind, size);
+    all.push_back({"mesh-" + name, "A warped mesh at the default steps, lines in a new result",
+                   mesh, seeds, options, Destination::new_result});
+    all.push_back(
+        {"packed-" + name, "The same with packed lines in device memory", mesh, seeds, options});
+    all.back().target_cells_a_second = 2e9;
+    all.push_back({"tenfold-" + name, "The first with ten times the cells",
+                   warped_recipe(name, kind, larger), seeds, options, Destination::new_result});
+    all.back().base = "mesh-" + name;
+  }
 }
 
 }  // namespace
 
-std::vector<Workload> all_workloads(std::size_t seeds) {
+std::vector<Workload> all_workloads(std::size_t seeds, std::size_t mesh_size) {
   using enum Destination;
   const FieldRecipe abc = cube("abc", abc_field, 256);
   const FieldRecipe tenth = cube("abc", abc_field, 119);
@@ -33,7 +69,7 @@ std::vector<Workload> all_workloads(std::size_t seeds) {
   ends.ends_only = true;
   const std::size_t fewer = std::max<std::size_t>(1, seeds / 4);
   // clang-format off
-  return {
+  std::vector<Workload> all{
       {"abc-ends", "ABC, end points only, in device memory", abc, seeds, ends, device_memory, 55e9},
       {"abc-ends-host", "ABC, end points only, in reused host memory", abc, seeds, ends, reused_host_memory},
       {"abc-device", "ABC, packed lines in device memory", abc, seeds, usual, device_memory, 25e9},
@@ -54,13 +90,15 @@ std::vector<Workload> all_workloads(std::size_t seeds) {
       {"scale-cells", "Ten times its cells", abc, seeds, brief, device_memory, 0, 0, "scale-base"},
   };
   // clang-format on
+  add_mesh_workloads(all, seeds, mesh_size);
+  return all;
 }
 
 Workload file_workload(const std::filesystem::path& path, std::size_t seeds, TraceOptions options) {
   options.direction = Direction::forward;
   return {.name = "file",
           .description = path.string(),
-          .field = {path.string(), [=] { return read_field(path); }},
+          .field = {path.string(), [=] { return subject_of(read_field(path)); }},
           .seeds = seeds,
           .options = std::move(options),
           .destination = Destination::new_result};

@@ -15,10 +15,19 @@ enum class Destination { device_memory, reused_host_memory, new_result };
 /// share the limit as they do under --memory-limit.
 enum class Room { all, quarter_of_field, quarter_by_limit };
 
+/// What a workload traces.
+struct Subject {
+  /// On a warped mesh, each call gives a field whose set-up is still to be done.
+  std::function<VectorField()> field;
+  std::function<std::vector<Point>(std::size_t count)> seeds;
+  /// Of a warped mesh's arrays, and 0 for any other field.
+  std::size_t mesh_bytes = 0;
+};
+
 /// Workloads that follow each other share a field of the same name.
 struct FieldRecipe {
   std::string name;
-  std::function<VectorField()> make;
+  std::function<Subject()> make;
 };
 
 struct Workload {
@@ -34,10 +43,13 @@ struct Workload {
   /// The workload of which this one is ten times as much in some way, or the same in less room.
   std::string base{};
   Room room = Room::all;
+  /// For an H100 or an H200, or 0.
+  double target_cells_a_second = 0;
 };
 
-/// `seeds` is the number for the ABC workload, and the others follow it.
-std::vector<Workload> all_workloads(std::size_t seeds);
+/// `seeds` is the number for the ABC workload, and the others follow it. `mesh_size` counts the
+/// points along an index of the warped meshes.
+std::vector<Workload> all_workloads(std::size_t seeds, std::size_t mesh_size);
 
 /// Forward from random seeds, into a new result.
 Workload file_workload(const std::filesystem::path& path, std::size_t seeds, TraceOptions options);

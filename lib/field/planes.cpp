@@ -1,7 +1,5 @@
 #include "field/planes.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -174,6 +172,23 @@ std::optional<Plane> plane_of(const VectorField& field) {
   const Mesh* mesh = field.mesh();
   if (mesh == nullptr) return std::nullopt;
   return mesh->dimension() == 2 ? plane_of_surface(*mesh) : middle_of_layer(*mesh);
+}
+
+std::optional<Message> about_moved_seeds(const VectorField& field, std::span<const Point> seeds) {
+  const Plane* plane = field.plane();
+  if (plane == nullptr) return std::nullopt;
+  const double tolerance = flatness_tolerance(*plane, field.bounds());
+  std::size_t moved = 0;
+  double farthest = 0;
+  for (const Point& seed : seeds) {
+    const double distance = std::abs(height_above(*plane, seed));
+    if (distance > tolerance) ++moved;
+    farthest = std::max(farthest, distance);
+  }
+  if (moved == 0) return std::nullopt;
+  return note("seeds_moved",
+              "the plane of {} misses {} of the seeds by up to {:.3g}, so they are moved onto it",
+              Option{"slice"}, moved, farthest);
 }
 
 void check_slice(const VectorField& field, const Plane& plane) {

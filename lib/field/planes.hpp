@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "clabi/field/vector_field.hpp"
+#include "clabi/message.hpp"
 #include "field/point_arithmetic.hpp"
 
 namespace clabi::detail {
@@ -31,6 +32,9 @@ std::array<Point, 8> corners_of(const Grid& grid);
 
 /// Gives the plane of a slice or of a flat mesh, or the middle of a mesh that is one cell thick.
 std::optional<Plane> plane_of(const VectorField& field);
+
+/// Gives a note if the field is a slice, and some of the seeds are not in its plane.
+std::optional<Message> about_moved_seeds(const VectorField& field, std::span<const Point> seeds);
 
 /// Throws InputError unless the plane meets the field's volume, or holds its surface.
 void check_slice(const VectorField& field, const Plane& plane);

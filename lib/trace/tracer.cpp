@@ -28,7 +28,11 @@ struct CountingSink : LineSink {
 /// would hear the warnings.
 void with_diagnosis(detail::Team& team, std::span<const Point> seeds, const TraceOptions& options,
                     const std::function<void(detail::LineCounter*)>& trace) {
-  if (seeds.empty() || !detail::hears_warnings(options)) return trace(nullptr);
+  if (seeds.empty() || !detail::hears_warnings(options)) {
+    trace(nullptr);
+    if (!seeds.empty() && options.on_note) detail::diagnose({}, team.leader(), seeds, options);
+    return;
+  }
   const detail::DeviceTracer& leader = team.leader();
   detail::LineCounter counter(leader.field(), options.ends_only, seeds.size());
   team.take_not_followed(options);

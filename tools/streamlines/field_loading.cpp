@@ -2,6 +2,8 @@
 
 #include "clabi/error.hpp"
 #include "common/examples.hpp"
+#include "common/stopwatch.hpp"
+#include "field/mesh/mesh_data.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/formats.hpp"
 #include "streamlines/trace_flags.hpp"
@@ -53,6 +55,14 @@ void with_whole_names(Arguments& a, const std::function<void()>& work) {
     if (error.message().code != "no_such_array" || a.fields.empty() || !rejoin_attributes(a)) throw;
   }
   work();
+}
+
+double link_cells(const VectorField& field, Console& console) {
+  if (field.mesh() == nullptr) return 0;
+  console.begin("linking the cells");
+  Stopwatch watch;
+  detail::MeshData::of(*field.mesh()).table();
+  return watch.lap();
 }
 
 VectorField load_field(const Arguments& a) {

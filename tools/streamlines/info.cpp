@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/tool.hpp"
+#include "field/mesh/mesh_data.hpp"
 #include "streamlines/report.hpp"
 #include "support/text.hpp"
 
@@ -46,33 +47,71 @@ std::string describe_array(const ArraySummary& array) {
                                name_of(info.centering), range));
 }
 
-}  // namespace
-
-void print_summary_as_json(const FileSummary& summary, std::span<const Message> messages) {
-  const Grid& grid = summary.grid;
-  const Box box = grid.bounds();
-  auto arrays = nlohmann::ordered_json::array();
-  for (const auto& [info, least, greatest] : summary.arrays) {
-    arrays.push_back({{"name", info.name},
-                      {"components", info.components},
-                      {"centering", name_of(info.centering)},
-                      {"unit", info.unit},
-                      {"range", {least, greatest}}});
-  }
-  print_json({{"kind", kind_of(grid)},
-              {"shape", grid.shape},
-              {"origin", grid.origin},
-              {"spacing", grid.spacing},
-              {"direction", grid.direction},
-              {"bounds", {box.min[0], box.max[0], box.min[1], box.max[1], box.min[2], box.max[2]}},
-              {"unit", summary.unit},
-              {"dimensions", summary.dimensions},
-              {"arrays", arrays},
-              {"messages", as_json(messages)}});
+const char* kind_of(const Mesh& mesh) {
+  if (mesh.blocks().size() > 1) return "multiblock";
+  const auto& grid = mesh.blocks()[0].grid;
+  if (const auto* lattice = std::get_if<Grid>(&grid)) return kind_of(*lattice);
+  return std::holds_alternative<CurvilinearGrid>(grid) ? "curvilinear" : "unstructured";
 }
 
-void print_summary(const FileSummary& summary) {
-  const Grid& grid = summary.grid;
+/// Gives the points along each index, if the mesh is one structured block.
+std::optional<std::array<std::size_t, 3>> shape_of(const Mesh& mesh) {
+  const auto& blocks = detail::MeshData::of(mesh).readers();
+  if (blocks.size() > 1 || !blocks[0].is_structured()) return std::nullopt;
+  return blocks[0].shape();
+}
+
+/// Counts the cells that are not hidden by the names of their types, the commonest first.
+std::vector<std::pair<std::string, std::size_t>> cell_types_of(const Mesh& mesh) {
+  std::map<std::string, std::size_t> by_name;
+  for (const auto& [type, count] : detail::MeshData::of(mesh).type_counts())
+    by_name[std::string(type->name)] += count;
+  std::vector<std::pair<std::string, std::size_t>> types(by_name.begin(), by_name.end());
+  std::ranges::stable_sort(types, std::greater(), [](const auto& type) { return type.second; });
+  return types;
+}
+
+nlohmann::ordered_json geometry_as_json(const FileSummary& summary) {
+  if (!summary.mesh) {
+    const Grid& grid = summary.grid;
+    return {{"kind", kind_of(grid)},
+            {"shape", grid.shape},
+            {"origin", grid.origin},
+            {"spacing", grid.spacing},
+            {"direction", grid.direction}};
+  }
+  const Mesh& mesh = *summary.mesh;
+  nlohmann::ordered_json json{{"kind", kind_of(mesh)},
+                              {"dimension", mesh.dimension()},
+                              {"blocks", mesh.blocks().size()},
+                              {"points", mesh.point_count()},
+                              {"cells", mesh.cell_count()}};
+  for (const auto& [name, count] : cell_types_of(mesh)) json["cell_types"][name] = count;
+  if (const auto shape = shape_of(mesh)) json["shape"] = *shape;
+  return json;
+}
+
+Box bounds_of(const FileSummary& summary) {
+  return summary.mesh ? summary.mesh->bounds() : summary.grid.bounds();
+}
+
+void print_mesh(const Mesh& mesh) {
+  fmt::print("mesh:    {}, a {} in {}\n", kind_of(mesh),
+             mesh.dimension() == 3 ? "volume" : "surface", counted(mesh.blocks().size(), "block"));
+  const auto shape = shape_of(mesh);
+  fmt::print("points:  {}{}\n", mesh.point_count(),
+             shape ? fmt::format(" ({})", fmt::join(*shape, " x ")) : "");
+  std::vector<std::string> types;
+  std::size_t hidden = mesh.cell_count();
+  for (const auto& [name, count] : cell_types_of(mesh)) {
+    types.push_back(fmt::format("{}: {}", name, count));
+    hidden -= count;
+  }
+  if (hidden > 0) types.push_back(fmt::format("hidden: {}", hidden));
+  fmt::print("cells:   {} ({})\n", mesh.cell_count(), fmt::join(types, ", "));
+}
+
+void print_grid(const Grid& grid) {
   fmt::print("grid:    {} points, {}\n", fmt::join(grid.shape, " x "), kind_of(grid));
   fmt::print("origin:  {:.9g}\n", fmt::join(grid.origin, ", "));
   fmt::print("spacing: {}, {}, {}\n", describe_spacing(grid, 0), describe_spacing(grid, 1),
@@ -81,7 +120,32 @@ void print_summary(const FileSummary& summary) {
     fmt::print("turned:  {:g}; {:g}; {:g}\n", fmt::join(m[0], " "), fmt::join(m[1], " "),
                fmt::join(m[2], " "));
   }
-  fmt::print("bounds:  {}\n", describe_bounds(grid.bounds()));
+}
+
+}  // namespace
+
+void print_summary_as_json(const FileSummary& summary, std::span<const Message> messages) {
+  const Box box = bounds_of(summary);
+  auto arrays = nlohmann::ordered_json::array();
+  for (const auto& [info, least, greatest] : summary.arrays) {
+    arrays.push_back({{"name", info.name},
+                      {"components", info.components},
+                      {"centering", name_of(info.centering)},
+                      {"unit", info.unit},
+                      {"range", {least, greatest}}});
+  }
+  nlohmann::ordered_json json = geometry_as_json(summary);
+  json.update({{"bounds", {box.min[0], box.max[0], box.min[1], box.max[1], box.min[2], box.max[2]}},
+               {"unit", summary.unit},
+               {"dimensions", summary.dimensions},
+               {"arrays", arrays},
+               {"messages", as_json(messages)}});
+  print_json(json);
+}
+
+void print_summary(const FileSummary& summary) {
+  summary.mesh ? print_mesh(*summary.mesh) : print_grid(summary.grid);
+  fmt::print("bounds:  {}\n", describe_bounds(bounds_of(summary)));
   if (!summary.unit.empty()) fmt::print("unit:    {}\n", printable(summary.unit));
   std::vector<std::string> dimensions;
   for (const auto& [name, size] : summary.dimensions) {

@@ -22,9 +22,16 @@ std::vector<std::pair<std::string, std::size_t>> named_reasons(const Tally& tall
 
 }  // namespace
 
-std::string describe_grid(const Grid& grid) {
-  return fmt::format("the grid has {} points and spans {}", fmt::join(grid.shape, " x "),
-                     describe_bounds(grid.bounds()));
+std::string describe_field(const VectorField& field) {
+  const std::string bounds = describe_bounds(field.bounds());
+  const Mesh* mesh = field.mesh();
+  if (mesh == nullptr)
+    return fmt::format("the grid has {} points and spans {}", fmt::join(field.grid().shape, " x "),
+                       bounds);
+  const std::size_t blocks = mesh->blocks().size();
+  return fmt::format("the mesh has {} and {}{}, and spans {}",
+                     counted(mesh->point_count(), "point"), counted(mesh->cell_count(), "cell"),
+                     blocks > 1 ? fmt::format(" in {} blocks", blocks) : "", bounds);
 }
 
 std::string describe_lines(const Tally& tally) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "clabi/field/vector_field.hpp"
 #include "clabi/message.hpp"
 #include "trace/diagnosis/tally.hpp"
 #include "trace/diagnosis/wording.hpp"
@@ -38,7 +39,7 @@ struct RunReport {
   std::vector<Message> messages{};
 };
 
-std::string describe_grid(const Grid& grid);
+std::string describe_field(const VectorField& field);
 
 /// The counts of lines, points and reasons in one sentence.
 std::string describe_lines(const Tally& tally);

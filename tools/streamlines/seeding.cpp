@@ -8,7 +8,9 @@
 #include "clabi/error.hpp"
 #include "clabi/field/seeds.hpp"
 #include "field/axes.hpp"
+#include "field/planes.hpp"
 #include "field/seeds/field_seeds.hpp"
+#include "field/seeds/patches.hpp"
 #include "field/speeds.hpp"
 #include "streamlines/report.hpp"
 #include "support/message.hpp"
@@ -16,8 +18,37 @@
 namespace clabi::tools {
 namespace {
 
-/// The spacing in cells that gives about 45 lines across a square picture.
-double spacing_for_picture(const Grid& grid, const Box& region) {
+/// The part of the field's bounds that is inside --bounds, or all of them if no part is.
+Box region_of(const VectorField& field, const TraceOptions& options) {
+  const Box whole = field.bounds();
+  Box region = options.bounds.value_or(whole);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    region.min[axis] = std::max(region.min[axis], whole.min[axis]);
+    region.max[axis] = std::min(region.max[axis], whole.max[axis]);
+    if (region.min[axis] > region.max[axis]) return whole;
+  }
+  return region;
+}
+
+bool is_surface(const VectorField& field) {
+  if (detail::plane_of(field)) return true;
+  if (field.mesh() != nullptr) return field.mesh()->dimension() == 2;
+  // Many codes write a plane as one layer of cells.
+  return std::ranges::count_if(field.grid().shape, [](std::size_t n) { return n > 2; }) == 2;
+}
+
+/// How many cells of the mean size would cover the region's part of a surface.
+double cells_within(const VectorField& field, const Box& region) {
+  if (!detail::fills_its_grid(field)) {
+    const std::optional<Plane> plane = detail::plane_of(field);
+    const double width = detail::Patches(field, plane).mean_cell_width();
+    const detail::Patches inside(field, plane, region);
+    // A surface's cells may reach far past the region, but its box still bounds the picture.
+    const auto [x, y, z] = detail::one_cell(region).spacing;
+    const double area = std::min(inside.measure(), 2 * (x * y + y * z + z * x));
+    return area > 0 ? area / (width * width) : 45 * 45;
+  }
+  const Grid& grid = field.grid();
   const Box whole = grid.bounds();
   double cells = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -25,7 +56,12 @@ double spacing_for_picture(const Grid& grid, const Box& region) {
     const double extent = whole.max[axis] - whole.min[axis];
     if (extent > 0) cells *= (region.max[axis] - region.min[axis]) / extent;
   }
-  const double spacing = std::max(std::sqrt(cells) / 45, 0.001);
+  return cells;
+}
+
+/// The spacing in cells that gives about 45 lines across a square picture.
+double spacing_for_picture(const VectorField& field, const Box& region) {
+  const double spacing = std::max(std::sqrt(cells_within(field, region)) / 45, 0.001);
   const double last_digit = std::pow(10.0, std::floor(std::log10(spacing)) - 1);
   return std::round(spacing / last_digit) * last_digit;
 }
@@ -77,17 +113,30 @@ bool is_masked(const VectorField& field, const Point& index,
   return detail::speeds_in(field, corners).has_invalid;
 }
 
+/// Draws seeds all over the field's part within `bounds`, and so in its plane if it is a slice.
+std::vector<Point> seeds_within(const VectorField& field, const std::optional<Box>& bounds,
+                                std::size_t count, std::uint64_t key = 0) {
+  if (field.mesh() == nullptr && !detail::fills_its_grid(field)) {
+    std::vector<Point> seeds = detail::seeds_in_slice(field, count, bounds, key);
+    if (!seeds.empty()) return seeds;
+  }
+  if (field.mesh() == nullptr && !bounds) return random_seeds(field.grid(), count, key);
+  return random_seeds(detail::one_cell(bounds.value_or(field.bounds())), count, key);
+}
+
 /// Draws up to `count` random seeds that are not masked and are faster than `min_speed`. Many
 /// fields are mostly still or masked.
-std::vector<Point> seeds_in_flow(const VectorField& field, const Grid& room, std::size_t count,
-                                 double min_speed, const std::array<Periodic, 3>& periodic) {
+std::vector<Point> seeds_in_flow(const VectorField& field, const std::optional<Box>& bounds,
+                                 std::size_t count, double min_speed,
+                                 const std::array<Periodic, 3>& periodic) {
+  if (field.mesh() != nullptr) return detail::seeds_in_cells(field, count, bounds, min_speed);
   // A large field may be in its file, where each look is a read. The seeds must not depend on
   // whether it is, so its size decides.
   const auto [nx, ny, nz] = field.shape();
   const std::uint64_t most_draws = nx * ny * nz > 1U << 27U ? 10 : 200;
   std::vector<Point> seeds;
   for (std::uint64_t key = 0; key < most_draws; ++key) {
-    for (const Point& seed : random_seeds(room, count, key)) {
+    for (const Point& seed : seeds_within(field, bounds, count, key)) {
       const Point index = sample_index(field, seed);
       if (nearest_speed(field, index) > min_speed && !is_masked(field, index, periodic))
         seeds.push_back(seed);
@@ -98,13 +147,10 @@ std::vector<Point> seeds_in_flow(const VectorField& field, const Grid& room, std
 }
 
 Seeding default_seeding(const Arguments& a, const VectorField& field, Console& console) {
-  const Grid& grid = field.grid();
   const bool shows_lines = !a.picture.empty() && !a.tracing.ends_only;
-  const Box region = region_of(grid, a.tracing);
-  // Many codes write a plane as one layer of cells.
-  const bool is_plane = std::ranges::count_if(grid.shape, [](std::size_t n) { return n > 2; }) == 2;
-  if (shows_lines && is_plane && !a.explain) {
-    const double spacing = spacing_for_picture(grid, region);
+  const Box region = region_of(field, a.tracing);
+  if (shows_lines && !a.explain && is_surface(field)) {
+    const double spacing = spacing_for_picture(field, region);
     console.tell(detail::note(
         "default_seeds", "the lines are evenly spaced, {:g} cells apart; {} or {} chooses others",
         spacing, Option{"evenly_spaced"}, Option{"seed"}));
@@ -112,12 +158,12 @@ Seeding default_seeding(const Arguments& a, const VectorField& field, Console& c
   }
   // More lines would hide each other.
   const std::size_t count = shows_lines ? 100 : 1000;
-  const Grid room = a.tracing.bounds ? detail::one_cell(region) : grid;
+  const std::optional<Box> room = a.tracing.bounds ? std::optional(region) : std::nullopt;
   std::vector<Point> seeds =
       seeds_in_flow(field, room, count, a.tracing.min_speed, a.tracing.periodic);
   const bool has_flow = !seeds.empty();
   if (seeds.empty()) seeds = seeds_in_flow(field, room, count, -1, a.tracing.periodic);
-  if (seeds.empty()) seeds = random_seeds(room, count);
+  if (seeds.empty()) seeds = seeds_within(field, room, count);
   console.tell(detail::note("default_seeds", "the seeds are {}{}; {} and {} choose others",
                             counted(seeds.size(), "random point"),
                             has_flow ? " where there is flow" : "", Option{"seed"},
@@ -145,15 +191,10 @@ Seeding choose_seeding(const Arguments& a, const VectorField& field, Console& co
   return seeding;
 }
 
-Box region_of(const Grid& grid, const TraceOptions& options) {
-  const Box whole = grid.bounds();
-  Box region = options.bounds.value_or(whole);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    region.min[axis] = std::max(region.min[axis], whole.min[axis]);
-    region.max[axis] = std::min(region.max[axis], whole.max[axis]);
-    if (region.min[axis] > region.max[axis]) return whole;
-  }
-  return region;
+std::unique_ptr<LineSink> open_picture(const Arguments& a, const VectorField& field) {
+  PictureOptions options = a.drawing;
+  options.field = field;
+  return open_picture_file(a.picture, region_of(field, a.tracing), options);
 }
 
 }  // namespace clabi::tools

@@ -17,7 +17,7 @@ struct Seeding {
 /// What the flags ask for, or else a choice that suits the output, of which `console` is told.
 Seeding choose_seeding(const Arguments& a, const VectorField& field, Console& console);
 
-/// The part of the grid's bounds that is inside --bounds, or all of them if no part is.
-Box region_of(const Grid& grid, const TraceOptions& options);
+/// Opens --picture, whose axes span the part of the field that is inside --bounds.
+std::unique_ptr<LineSink> open_picture(const Arguments& a, const VectorField& field);
 
 }  // namespace clabi::tools

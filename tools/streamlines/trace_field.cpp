@@ -97,18 +97,16 @@ void trace_field(const Arguments& a, Console& console) {
   console.begin("reading");
   const VectorField field = load_field(a);
   seconds.read = watch.lap();
-  const Grid& grid = field.grid();
-  console.report(describe_grid(grid));
+  console.report(describe_field(field));
+  seconds.upload = link_cells(field, console);
   const Seeding seeding = choose_seeding(a, field, console);
-  const auto picture = a.picture.empty()
-                           ? nullptr
-                           : open_picture_file(a.picture, region_of(grid, a.tracing), a.drawing);
+  const auto picture = a.picture.empty() ? nullptr : open_picture(a, field);
 
   console.begin("starting the device");
   const std::vector<Device> devices = starting.get();
   watch.lap();
   Tracer tracer(devices, field, a.limits);
-  seconds.upload = watch.lap();
+  seconds.upload += watch.lap();
   tell_of_devices(devices, tracer.devices(), console);
 
   console.begin("building the kernels");

@@ -6,8 +6,9 @@
 
 namespace clabi {
 
-/// Fills the tracer's grid with lines about `spacing` cells apart. Messages call that option
-/// "evenly_spaced", since "spacing" is the grid's.
+/// Fills the tracer's field with lines about `spacing` cells apart. On a mesh or a slanting slice,
+/// those are cells of the mean size. Messages call that option "evenly_spaced", since "spacing" is
+/// the grid's.
 ///
 /// Lines start from `first_seeds` in their order, or else from the middle, and then from seeds that
 /// lie `spacing` from all earlier lines. A line ends as Reason::too_close at half that from another

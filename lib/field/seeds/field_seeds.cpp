@@ -100,13 +100,12 @@ std::optional<Plane> slice_of(const VectorField& field) {
   return field.plane() != nullptr ? std::optional(*field.plane()) : std::nullopt;
 }
 
-/// A slice of a flat grid is the whole grid.
+}  // namespace
+
 bool fills_its_grid(const VectorField& field) {
   return field.mesh() == nullptr &&
          (field.plane() == nullptr || std::ranges::count(field.grid().shape, 1) > 0);
 }
-
-}  // namespace
 
 Grid one_cell(const Box& box) {
   return {.shape = {2, 2, 2},
@@ -134,8 +133,6 @@ std::vector<Point> seeds_in_cells(const VectorField& field, std::size_t count,
 
 std::vector<Point> seeds_in_slice(const VectorField& field, std::size_t count,
                                   const std::optional<Box>& bounds, std::uint64_t random_seed) {
-  if (fills_its_grid(field))
-    return random_seeds(bounds ? one_cell(*bounds) : field.grid(), count, random_seed);
   return PatchSampler(field, {field, slice_of(field), bounds}).points(count, random_seed);
 }
 
@@ -148,8 +145,7 @@ std::vector<Point> lattice_seeds(const Field& field, const std::array<std::size_
   if (!plane || (field.plane() == nullptr && field.mesh()->dimension() == 3))
     return lattice_seeds(detail::one_cell(field.bounds()), counts);
   const detail::Patches section(field, plane);
-  Box box = section.size() > 0 ? section[0].bounds() : field.bounds();
-  for (std::size_t i = 1; i < section.size(); ++i) box = detail::around(box, section[i].bounds());
+  Box box = section.size() > 0 ? section.bounds() : field.bounds();
   // The lattice is laid out along two axes, and lifted onto the plane along the third.
   const std::size_t axis = detail::nearest_axis(*plane);
   std::array<std::size_t, 3> layer = counts;

@@ -7,6 +7,9 @@
 
 namespace clabi::detail {
 
+/// Says whether lines can be anywhere in a Grid. A slice of a flat grid is the whole grid.
+bool fills_its_grid(const VectorField& field);
+
 /// A grid that is just this box, for seeds to fill.
 Grid one_cell(const Box& box);
 
@@ -20,7 +23,8 @@ Grid seeding_grid(const VectorField& field);
 std::vector<Point> seeds_in_cells(const VectorField& field, std::size_t count,
                                   const std::optional<Box>& bounds, double min_speed);
 
-/// As random_seeds for a slice, within the bounds. It gives none if the slice misses them.
+/// As random_seeds for a slice of a volume, within the bounds. It gives none if the slice misses
+/// them.
 std::vector<Point> seeds_in_slice(const VectorField& field, std::size_t count,
                                   const std::optional<Box>& bounds, std::uint64_t random_seed);
 

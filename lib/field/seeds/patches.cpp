@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "field/axes.hpp"
+#include "field/matrix.hpp"
 #include "field/mesh/cell_table.hpp"
 #include "field/mesh/mesh_data.hpp"
 #include "field/planes.hpp"
@@ -97,7 +98,7 @@ double Patch::measure() const {
 }
 
 Box Patch::bounds() const {
-  Box box{corners[0], corners[0]};
+  Box box = no_box;
   for (const Point& corner : corners) box = around(box, {corner, corner});
   return box;
 }
@@ -149,9 +150,10 @@ Patches::Patches(const VectorField& field, const std::optional<Plane>& plane,
     const double tolerance = plane_tolerance(*plane, field.bounds());
     for (const double level : {1.01 * tolerance, -1.01 * tolerance}) {
       if (!triangles_.empty()) break;
-      if (table_ == nullptr) add_section({corners_of(field.grid())}, level, bounds);
+      level_ = level;
+      if (table_ == nullptr) add_section({corners_of(field.grid())}, bounds);
       for (std::size_t rank = 0; table_ != nullptr && rank < table_->size(); ++rank)
-        add_section(patch_of(*table_, rank), level, bounds);
+        add_section(patch_of(*table_, rank), bounds);
     }
   } else if (bounds && table_ != nullptr) {
     ranks_.emplace();
@@ -160,10 +162,10 @@ Patches::Patches(const VectorField& field, const std::optional<Plane>& plane,
   }
 }
 
-void Patches::add_section(const Patch& cell, double level, const std::optional<Box>& bounds) {
+void Patches::add_section(const Patch& cell, const std::optional<Box>& bounds) {
   using namespace point_arithmetic;
   std::array<double, 8> heights{};
-  for (std::size_t c = 0; c < 8; ++c) heights[c] = height_above(*plane_, cell.corners[c]) - level;
+  for (std::size_t c = 0; c < 8; ++c) heights[c] = height_above(*plane_, cell.corners[c]) - level_;
   Polygon polygon;
   for (std::size_t a = 0; a < 8; ++a) {
     for (const std::size_t b : {a | 1U, a | 2U, a | 4U}) {
@@ -195,6 +197,23 @@ Patch Patches::operator[](std::size_t index) const {
   return {{a, b, c, c, a, b, c, c}, 2, triangles_[index].rank};
 }
 
+Plane Patches::cut() const {
+  using namespace point_arithmetic;
+  const Plane plane = plane_.value_or(Plane{});
+  return {plane.point + level_ * plane.normal, plane.normal};
+}
+
+Box Patches::bounds(const Matrix& axes) const {
+  const Transform to_axes = inverse({axes});
+  Box box = no_box;
+  for (std::size_t i = 0; i < size(); ++i) {
+    Patch patch = (*this)[i];
+    for (Point& corner : patch.corners) corner = to_axes(corner);
+    box = around(box, patch.bounds());
+  }
+  return box;
+}
+
 double Patches::measure() const {
   double sum = 0;
   for (std::size_t i = 0; i < size(); ++i) sum += (*this)[i].measure();
@@ -202,7 +221,7 @@ double Patches::measure() const {
 }
 
 double Patches::mean_cell_width() const {
-  if (table_ == nullptr) return 1 / std::sqrt(cells_per_area(field_.grid(), plane_->normal));
+  if (table_ == nullptr) return 1 / std::sqrt(cells_per_area(field_.grid(), cut().normal));
   std::vector<bool> is_counted(field_.mesh()->cell_count());
   for (std::size_t i = 0; i < size(); ++i) is_counted[source_cell(*table_, (*this)[i].rank)] = true;
   const auto cells = static_cast<double>(std::count(is_counted.begin(), is_counted.end(), true));

@@ -4,6 +4,7 @@
 // field.
 
 #include <array>
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -46,6 +47,10 @@ class Patches {
   /// Null for a field on a Grid.
   const CellTable* table() const { return table_; }
 
+  /// Gives the plane at which a section was cut, which lies a hair beside the one asked for.
+  Plane cut() const;
+  /// Gives the least box around them, along the columns of `axes`.
+  Box bounds(const Matrix& axes = identity_matrix) const;
   /// Gives the sum of their volumes or areas.
   double measure() const;
   /// Gives the side of a cube or a square that is as large as the mean cell among them.
@@ -57,16 +62,21 @@ class Patches {
     std::size_t rank;
   };
 
-  void add_section(const Patch& cell, double level, const std::optional<Box>& bounds);
+  void add_section(const Patch& cell, const std::optional<Box>& bounds);
 
   VectorField field_;
   const CellTable* table_ = nullptr;
   /// It is empty unless these are a section.
   std::optional<Plane> plane_;
+  /// The cut is this high above the plane.
+  double level_ = 0;
   std::vector<Triangle> triangles_;
   /// It is empty if all the cells are kept.
   std::optional<std::vector<std::size_t>> ranks_;
 };
+
+/// It holds nothing, so the box around it and another is that other.
+inline constexpr Box no_box{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
 
 bool overlap(const Box& one, const Box& other);
 Box around(const Box& one, const Box& other);

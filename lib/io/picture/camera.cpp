@@ -1,11 +1,27 @@
 #include "io/picture/camera.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <numbers>
 #include <numeric>
 
+#include "field/matrix.hpp"
+#include "field/planes.hpp"
+
 namespace clabi::detail::picture {
 namespace {
+
+/// Gives `transform`, and after it `turn`.
+Transform turned(const Transform& transform, const Matrix& turn) {
+  Transform whole{{}, Transform{turn}(transform.translation)};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Matrix& m = transform.linear;
+    const Point column = Transform{turn}(Point{m[0][axis], m[1][axis], m[2][axis]});
+    for (std::size_t row = 0; row < 3; ++row) whole.linear[row][axis] = column[row];
+  }
+  return whole;
+}
 
 struct Spread {
   Box box;
@@ -13,9 +29,9 @@ struct Spread {
   Point travel{};
 };
 
-Spread spread_of(const Streamlines& lines, const Box& domain) {
+Spread spread_of(const Streamlines& lines, const Box& domain, const Matrix& to_axes) {
   Spread spread{domain};
-  const Transform& to_world = lines.to_world();
+  const Transform to_world = turned(lines.to_world(), to_axes);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const auto line = lines.line(i);
     if (line.empty()) continue;
@@ -47,19 +63,24 @@ double least_extent(double place) { return std::max(1e-12 * std::abs(place), 1e-
 
 }  // namespace
 
-Camera::Camera(const Streamlines& lines, const Box& domain, const std::optional<View>& view)
+Camera::Camera(const Streamlines& lines, const Box& domain, const std::optional<View>& view,
+               const std::optional<Plane>& facing)
     : box_(domain) {
-  const Spread spread = spread_of(lines, domain);
+  std::optional<std::size_t> normal;
+  if (facing) normal = is_aligned(*facing) ? nearest_axis(*facing) : 2;
+  if (facing && !is_aligned(*facing)) to_axes_ = inverse({axes_of(*facing)}).linear;
+  const Spread spread = spread_of(lines, domain, to_axes_);
   const double longest = std::ranges::max(extent_of(domain));
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double own = extent_of(domain)[axis];
+    if (axis == normal) continue;
     // A line that ends on a face is only rounded past it.
     if (extent_of(spread.box)[axis] - own <= (own > 0 ? 1e-3 * own : 1e-6 * longest)) continue;
     box_.min[axis] = spread.box.min[axis];
     box_.max[axis] = spread.box.max[axis];
     exceeds_domain_ = true;
   }
-  const std::optional<std::size_t> normal = normal_of(extent_of(box_), spread.travel);
+  if (!normal) normal = normal_of(extent_of(box_), spread.travel);
   is_flat_ = normal && !view;
   const double margin = longest > 0 ? longest / 12 : 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -117,22 +138,26 @@ Rectangle Camera::plot() const {
   return {-1 * half, half};
 }
 
-Transform Camera::projection(const Transform& to_world) const {
-  const Transform turn{to_page_};
-  Point origin = to_world.translation;
-  Transform whole;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    origin[axis] -= std::midpoint(box_.min[axis], box_.max[axis]);
-    const Matrix& m = to_world.linear;
-    const Point column = turn(Point{m[0][axis], m[1][axis], m[2][axis]});
-    for (std::size_t row = 0; row < 3; ++row) whole.linear[row][axis] = column[row];
-  }
-  whole.translation = turn(origin);
-  return whole;
+std::string Camera::title(std::size_t axis) const {
+  Point direction = to_axes_[axis];
+  for (double& component : direction) component = std::round(1000 * component) / 1000 + 0.0;
+  const auto same = std::ranges::find(identity_matrix, direction) - identity_matrix.begin();
+  return same < 3 ? std::string{"xyz"[same]}
+                  : fmt::format("along ({:g})", fmt::join(direction, ", "));
 }
 
-Spot Camera::spot_of(const Point& world) const {
-  const Point p = projection({.translation = world}).translation;
+Transform Camera::projection(const Transform& to_world) const {
+  Transform centred = turned(to_world, to_axes_);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    centred.translation[axis] -= std::midpoint(box_.min[axis], box_.max[axis]);
+  return turned(centred, to_page_);
+}
+
+Spot Camera::spot_of(const Point& place) const {
+  Point centred = place;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    centred[axis] -= std::midpoint(box_.min[axis], box_.max[axis]);
+  const Point p = Transform{to_page_}(centred);
   return {p[0], p[1]};
 }
 

@@ -11,12 +11,17 @@ namespace clabi::detail::picture {
 
 class Camera {
  public:
-  Camera(const Streamlines& lines, const Box& domain, const std::optional<View>& view);
+  /// With `facing`, it looks straight at that plane. If that slants, `domain` and box() are along
+  /// the plane's own axes.
+  Camera(const Streamlines& lines, const Box& domain, const std::optional<View>& view,
+         const std::optional<Plane>& facing = {});
 
   /// It sees a plane face on.
   bool is_flat() const { return is_flat_; }
   /// What the axes span.
   const Box& box() const { return box_; }
+  /// Names an axis of the box.
+  std::string title(std::size_t axis) const;
   /// Whether lines reach beyond the domain.
   bool exceeds_domain() const { return exceeds_domain_; }
   /// How many times longer an axis is drawn than it would be to scale.
@@ -24,7 +29,8 @@ class Camera {
 
   /// `to_world` and then on to x and y on the page, and the nearness to the eye in the same unit.
   Transform projection(const Transform& to_world = {}) const;
-  Spot spot_of(const Point& world) const;
+  /// Takes a point along the axes of the box.
+  Spot spot_of(const Point& place) const;
   /// Whether the box's face at the low end of an axis is a far one.
   bool is_low_face_behind(std::size_t axis) const { return to_page_[2][axis] >= 0; }
   /// Around the box on the page.
@@ -38,6 +44,8 @@ class Camera {
   void fit(Spot room);
   double reach(std::size_t row) const;
 
+  /// Its rows are the axes of the box in the world.
+  Matrix to_axes_ = identity_matrix;
   Box box_;
   bool is_flat_ = false;
   bool exceeds_domain_ = false;

@@ -48,7 +48,7 @@ bool is_ruled(const Camera& camera, std::size_t axis) {
 }
 
 Ruler ruler_of(const Camera& camera, std::size_t axis) {
-  Ruler ruler = linear_ruler({"xyz"[axis]}, camera.box().min[axis], camera.box().max[axis],
+  Ruler ruler = linear_ruler(camera.title(axis), camera.box().min[axis], camera.box().max[axis],
                              run_of(camera, axis));
   if (camera.stretch(axis) > 1)
     ruler.title += fmt::format(" (stretched {:g}×)", camera.stretch(axis));

@@ -6,10 +6,14 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
+#include "field/planes.hpp"
 #include "field/quantities.hpp"
+#include "field/seeds/field_seeds.hpp"
+#include "field/seeds/patches.hpp"
 #include "io/bytes/plain_names.hpp"
 #include "io/picture/frame.hpp"
 #include "io/picture/line_sample.hpp"
+#include "io/picture/outline.hpp"
 #include "io/picture/strokes.hpp"
 
 #include "io/formats.hpp"
@@ -56,15 +60,34 @@ std::string caption_of(const Attribute& attribute) {
   return attribute.components > 1 ? name + " magnitude" : name;
 }
 
-Drawing draw(const LineSample& sample, const Box& domain, const std::optional<View>& view) {
+/// Gives the part of a plane that is in the field and in `domain`, as a Camera takes it.
+Box domain_in_plane(const VectorField& field, const Plane& plane, const Box& domain) {
+  const Matrix axes = is_aligned(plane) ? identity_matrix : axes_of(plane);
+  const Patches inside(field, plane, domain);
+  if (inside.size() == 0) return is_aligned(plane) ? domain : Patches(field, plane).bounds(axes);
+  Box box = inside.bounds(axes);
+  for (std::size_t axis = 0; axis < 3 && is_aligned(plane); ++axis) {
+    box.min[axis] = std::max(box.min[axis], domain.min[axis]);
+    box.max[axis] = std::min(box.max[axis], domain.max[axis]);
+  }
+  return box;
+}
+
+Drawing draw(const LineSample& sample, const Box& domain, const PictureOptions& options) {
   const Streamlines& lines = sample.lines();
   const Attribute attribute = lines.attributes().empty() ? Attribute{} : lines.attributes().front();
-  const Camera camera(lines, domain, view);
+  const std::optional<VectorField>& field = options.field;
+  const std::optional<Plane> plane =
+      field && !fills_its_grid(*field) ? plane_of(*field) : std::nullopt;
+  const std::optional<Plane> facing = options.view ? std::nullopt : plane;
+  const Box shown = field && facing ? domain_in_plane(*field, *facing, domain) : domain;
+  const Camera camera(lines, shown, options.view, facing);
   const Curves curves(lines, attribute, camera);
   const ColorScale scale(attribute.values.empty() ? std::vector<double>{} : curves.sample(),
                          attribute.components > 1 || attribute.name == "speed");
   Drawing drawing;
-  draw_backdrop(drawing, camera, domain);
+  draw_backdrop(drawing, camera, shown);
+  if (field) draw_outline(drawing, camera, *field, plane, domain);
   draw_curves(drawing, curves, scale, camera);
   draw_axes(drawing, camera);
   if (curves.size() == 0) drawing.add({"no lines"});
@@ -80,13 +103,13 @@ Drawing draw(const LineSample& sample, const Box& domain, const std::optional<Vi
 
 class PictureWriter : public LineWriter {
  public:
-  PictureWriter(OutputFile& file, Painter painter, const Box& domain, std::optional<View> view)
-      : file_(file), painter_(painter), domain_(domain), view_(view) {}
+  PictureWriter(OutputFile& file, Painter painter, const Box& domain, PictureOptions options)
+      : file_(file), painter_(painter), domain_(domain), options_(std::move(options)) {}
 
   void write(const Streamlines& lines, Attributes attributes) override {
     sample_.add(lines, attributes);
   }
-  void finish() override { painter_(file_, draw(sample_, domain_, view_)); }
+  void finish() override { painter_(file_, draw(sample_, domain_, options_)); }
 
  private:
   /// Far more than a page can show apart.
@@ -95,7 +118,7 @@ class PictureWriter : public LineWriter {
   OutputFile& file_;
   Painter painter_;
   Box domain_;
-  std::optional<View> view_;
+  PictureOptions options_;
   LineSample sample_{most_points};
 };
 
@@ -112,8 +135,8 @@ std::unique_ptr<LineSink> open_picture_file(const std::filesystem::path& path, c
       [name = options.color_by](const Streamlines& lines) {
         return picture::coloring_attribute(lines, name);
       },
-      [=, view = options.view](detail::OutputFile& file, detail::Attributes) {
-        return std::make_unique<picture::PictureWriter>(file, painter, domain, view);
+      [=](detail::OutputFile& file, detail::Attributes) {
+        return std::make_unique<picture::PictureWriter>(file, painter, domain, options);
       });
 }
 

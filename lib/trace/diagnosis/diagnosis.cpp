@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "field/planes.hpp"
 #include "field/speeds.hpp"
 #include "field/storage.hpp"
 #include "support/message.hpp"
@@ -182,7 +183,10 @@ class Diagnosis {
   }
 
   Message where_lines_may_be() const {
-    Message grid = phrase("{} {}", field_.mesh() != nullptr ? "the mesh's cells, which lie within" : "the grid, which spans", describe_bounds(field_.bounds()));
+    Message grid = phrase(
+        "{} {}",
+        field_.mesh() != nullptr ? "the mesh's cells, which lie within" : "the grid, which spans",
+        describe_bounds(field_.bounds()));
     if (!options_.bounds) return grid;
     return phrase("{}, or {}, which spans {}", grid, Option{"bounds"},
                   describe_bounds(*options_.bounds));
@@ -198,6 +202,7 @@ class Diagnosis {
 
 void diagnose(const Tally& tally, const DeviceTracer& tracer, std::span<const Point> seeds,
               const TraceOptions& options) {
+  if (const auto moved = about_moved_seeds(tracer.field(), seeds)) tell(options, *moved);
   if (hears_warnings(options)) Diagnosis(tally, tracer, options).tell_all(seeds);
 }
 

@@ -13,9 +13,16 @@ constexpr double one_turn = 1 + Capsule::longest;
 }  // namespace
 
 Capsules::Capsules(const Space& space) : space_(space) {
+  // A mesh may fill little of its region, and then the buckets are wider than the spacing.
+  double width = 1;
+  const auto count_along = [&](std::size_t axis) {
+    return std::max(1.0, std::floor(space.extent(axis) / width));
+  };
+  while (count_along(0) * count_along(1) * count_along(2) > std::max(0x1p20, 4 * space.volume()))
+    width *= 1.25;
   std::int64_t buckets = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double count = std::max(1.0, std::floor(space.extent(axis)));
+    const double count = count_along(axis);
     slab_counts_[axis] = static_cast<std::int64_t>(count);
     slabs_per_unit_[axis] = count > 1 ? count / space.extent(axis) : 0;
     strides_[axis] = buckets;

@@ -4,12 +4,11 @@
 #include "trace/evenly/evenly.hpp"
 
 #include "clabi/error.hpp"
+#include "field/planes.hpp"
 #include "field/storage.hpp"
 #include "trace/diagnosis/diagnosis.hpp"
 #include "trace/evenly/cut.hpp"
 #include "trace/evenly/seeds.hpp"
-#include "trace/lattice/lattice.hpp"
-#include "trace/lattice/periods.hpp"
 #include "trace/progress.hpp"
 #include "trace/told_once.hpp"
 #include "trace/tracer_access.hpp"
@@ -20,22 +19,6 @@ namespace detail::evenly {
 namespace {
 
 constexpr std::uint32_t most_steps = 1U << 30U;
-
-Space space_for(const LocalFrame& frame, double spacing, const TraceOptions& options) {
-  const Periods periods = find_periods(frame, options.periodic);
-  Grid grid = frame.field.grid();
-  Point cells{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    cells[axis] = static_cast<double>(periods[axis].cells);
-    std::vector<double>& points = grid.coordinates[axis];
-    if (periods[axis].cells == 0 || points.empty() || !frame.is_rectilinear) continue;
-    // The cell that leads back to the first point must be as wide as the tracer takes it to be.
-    const double length = std::copysign(periods[axis].length, points[1] - points[0]);
-    points.resize(periods[axis].cells + 1);
-    points.back() = points.front() + length * frame.length_unit;
-  }
-  return {std::move(grid), spacing, options.bounds, cells};
-}
 
 /// The options for a candidate's first trace. Most lines are cut soon, so the steps are limited,
 /// and only a few lines are traced again for longer. The limit is generous, because tracing one
@@ -198,8 +181,9 @@ Streamlines trace_in_batches(Tracer& tracer, double spacing, std::span<const Poi
                              const TraceOptions& options, std::size_t batch_size) {
   validate(options);
   Team& team = TracerAccess::team(tracer);
-  const auto& lattice = dynamic_cast<const Lattice&>(team.leader().batches().geometry());
-  const Space space = space_for(lattice.frame(), spacing, options);
+  const Space space = space_of(team.leader().batches().geometry(), spacing, options);
+  if (const auto moved = about_moved_seeds(team.leader().field(), first_seeds))
+    tell(options, *moved);
   Streamlines lines = Filler(team, space, spacing, options, batch_size).fill(first_seeds);
   if (hears_warnings(options)) {
     LineCounter counter(team.leader().field(), options.ends_only, lines.size());

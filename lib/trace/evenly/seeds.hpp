@@ -9,7 +9,7 @@
 
 namespace clabi::detail::evenly {
 
-/// Seeds one spacing to the side of the accepted lines: two ways in a plane, and six in a volume.
+/// Seeds one spacing to the side of the accepted lines: two ways on a surface, and six in a volume.
 class Flanks {
  public:
   Flanks(const Space& space, const Capsules& capsules);
@@ -31,6 +31,7 @@ class Flanks {
   };
 
   std::optional<Point> seed_beside(const Segment& chord, std::size_t side) const;
+  std::optional<Point> seed_on_surface(const Point& start, const Point& tangent) const;
   void propose(Flank& flank, std::vector<Point>& seeds) const;
 
   const Space& space_;
@@ -42,7 +43,8 @@ class Flanks {
   std::vector<Flank> flanks_;
 };
 
-/// Seeds at most half a spacing apart throughout the region, to find islands that no line borders.
+/// Seeds at most half a spacing apart throughout the region or the patches, to find islands that no
+/// line borders.
 class Sweep {
  public:
   Sweep(const Space& space, const Capsules& capsules);
@@ -50,14 +52,20 @@ class Sweep {
   /// Returns up to `count` more seeds that have room. One call tries a bounded number of places, so
   /// it may return none before the sweep is done.
   std::vector<Point> next(std::size_t count);
-  bool is_done() const { return next_ == total_; }
-  double part_done() const { return static_cast<double>(next_) / static_cast<double>(total_); }
+  bool is_done() const { return patch_number_ == patch_count_; }
+  double part_done() const;
 
  private:
+  void enter_patch();
   Point seed(std::size_t number) const;
 
   const Space& space_;
   const Capsules& capsules_;
+  /// A grid's region counts as one patch.
+  std::size_t patch_count_;
+  std::size_t patch_number_ = 0;
+  Patch patch_;
+  /// These count the seeds of the current patch.
   std::array<std::size_t, 3> counts_{};
   std::size_t total_ = 1;
   std::size_t next_ = 0;

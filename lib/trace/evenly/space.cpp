@@ -14,11 +14,13 @@ constexpr double greatest_volume = 0x1p25;
 
 }  // namespace
 
-Space::Space(Grid grid, double spacing, const std::optional<Box>& bounds, const Point& periods)
+Space::Space(Grid grid, double spacing, const std::optional<Box>& bounds, const Point& periods,
+             std::shared_ptr<const Patches> patches)
     : grid_(std::move(grid)),
       spacing_(spacing),
       periods_(1 / spacing * periods),
-      to_axes_(inverse({grid_.direction}).linear) {
+      to_axes_(inverse({grid_.direction}).linear),
+      patches_(std::move(patches)) {
   if (!(spacing >= 1e-3 && spacing <= 1e6)) {
     throw InputError(failure("invalid_option",
                              "{} is {}; the spacing must be from 0.001 to 1e6 cells",
@@ -29,11 +31,18 @@ Space::Space(Grid grid, double spacing, const std::optional<Box>& bounds, const 
         wraps(axis) ? periods_[axis] : static_cast<double>(grid_.shape[axis] - 1) / spacing;
   }
   if (bounds) region_ = region_within(*bounds);
+  for (std::size_t axis = 0; axis < 3; ++axis) volume_ *= std::max(extent(axis), 1.0);
+  if (patches_) {
+    const double unit = std::pow(spacing * grid_.spacing[0], patches_->dimension());
+    volume_ = std::max(patches_->measure() / unit, 1.0);
+    if (patches_->dimension() == 2 && grid_.shape[2] > 1)
+      finder_ = std::make_shared<const PatchFinder>(*patches_);
+  }
   if (volume() > greatest_volume) {
     throw InputError(failure(
         "invalid_option",
         "{} is {} cells, which asks for about {:.2g} cells of line, more than fit in memory; "
-        "choose a wider spacing, or {} around less of the grid",
+        "choose a wider spacing, or {} around less of the field",
         Option{"evenly_spaced"}, spacing, volume() * spacing, Option{"bounds"}));
   }
 }
@@ -74,8 +83,10 @@ Point Space::from_world(const Point& world) const {
 
 Point Space::to_world(const Point& p) const { return grid_.position(spacing_ * wrapped(p)); }
 
-double Space::volume() const {
-  return std::max(extent(0), 1.0) * std::max(extent(1), 1.0) * std::max(extent(2), 1.0);
+PatchFinder::Foot Space::onto_surface(const Point& p) const {
+  PatchFinder::Foot foot = finder_->nearest(to_world(p));
+  foot.point = from_world(foot.point);
+  return foot;
 }
 
 bool Space::contains(const Point& p) const {

@@ -57,7 +57,7 @@ class SharedJob {
         console_(console),
         ranks_(world.handle()),
         outputs_({field_, a.tracing.ends_only, seeding_.seeds.size()}),
-        seconds_{.read = input.seconds_to_read} {}
+        seconds_(input.seconds) {}
 
   void run() {
     open_outputs();
@@ -91,9 +91,7 @@ class SharedJob {
     if (is_whole || !a_.picture.empty()) outputs_.gatherer.emplace();
     on_rank_0([&] {
       if (is_whole) outputs_.line_file = open_line_file(a_.output, a_.writing);
-      if (a_.picture.empty()) return;
-      outputs_.picture =
-          open_picture_file(a_.picture, region_of(field_.grid(), a_.tracing), a_.drawing);
+      if (!a_.picture.empty()) outputs_.picture = open_picture(a_, field_);
     });
   }
 
@@ -113,7 +111,7 @@ class SharedJob {
       limits.memory = device.info().memory / users;
     Stopwatch watch;
     world_.together([&] { tracer_.emplace(device, field_, limits); });
-    seconds_.upload = watch.lap();
+    seconds_.upload += watch.lap();
     console_.begin("building the kernels");
     ranks_.prepare(*tracer_, a_.tracing);
     seconds_.build = watch.lap();
@@ -225,8 +223,9 @@ RankInput read_input(Arguments a, const World& world, Console& console) {
   Stopwatch watch;
   console.begin("reading");
   VectorField field = load_field(a);
-  const double seconds = watch.lap();
-  console.report(describe_grid(field.grid()));
+  Seconds seconds{.read = watch.lap()};
+  console.report(describe_field(field));
+  seconds.upload = link_cells(field, console);
   Seeding seeding = choose_seeding(a, field, console);
   return {std::move(field), std::move(seeding), seconds};
 }

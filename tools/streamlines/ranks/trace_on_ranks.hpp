@@ -1,6 +1,7 @@
 #pragma once
 
 #include "streamlines/ranks/world.hpp"
+#include "streamlines/report.hpp"
 #include "streamlines/seeding.hpp"
 
 namespace clabi::tools {
@@ -8,7 +9,7 @@ namespace clabi::tools {
 struct RankInput {
   VectorField field;
   Seeding seeding;
-  double seconds_to_read;
+  Seconds seconds;
 };
 
 /// Leaves the field in its file where it can. Rank 0 first refuses a bad path for the output.

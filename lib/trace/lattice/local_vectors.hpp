@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "clabi/field/vector_field.hpp"
+#include "clabi/layout/vectors.hpp"
 #include "field/floats.hpp"
 #include "trace/lattice/host_values.hpp"
 

@@ -69,7 +69,7 @@ std::uint64_t header_word(const ByteReader& bytes, const VtkEncoding& encoding) 
 
 [[noreturn]] void fail_on_size(InputFile& file, const std::string& array, double stored,
                                std::uint64_t size) {
-  file.fail(fmt::format("{} holds {:.0f} bytes, but its extent and type make {}", quote(array),
+  file.fail(fmt::format("{} holds {:.0f} bytes, but its piece and type make {}", quote(array),
                         stored, size));
 }
 

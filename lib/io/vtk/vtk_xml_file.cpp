@@ -213,7 +213,7 @@ void VtkXmlFile::read(const XmlElement& array, std::size_t count, const NumberSi
   read_text_numbers(file, count, name_of(array), sink);
   if (file.word('<').empty()) return;
   file.fail(
-      fmt::format("{} has more than the {} numbers of its extent", quote(name_of(array)), count));
+      fmt::format("{} has more than the {} numbers of its piece", quote(name_of(array)), count));
 }
 
 bool VtkXmlFile::is_raw(const XmlElement& array) const {

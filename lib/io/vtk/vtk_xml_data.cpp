@@ -83,10 +83,10 @@ void require_bytes(InputFile& file, const VtkEncoding& encoding, std::uint64_t s
   file.require(encoding.base64 ? size + size / 3 : size, 1, what);
 }
 
-class BlockReader {
+class CompressedReader {
  public:
-  BlockReader(InputFile& file, const VtkEncoding& encoding, std::uint64_t size,
-              const std::string& array)
+  CompressedReader(InputFile& file, const VtkEncoding& encoding, std::uint64_t size,
+                   const std::string& array)
       : file_(&file),
         bytes_(std::make_shared<ByteReader>(stored_bytes(file, encoding))),
         decompressor_(encoding.decompressor),
@@ -213,7 +213,7 @@ std::uint64_t declared_size(InputFile& file, const VtkEncoding& encoding) {
 
 ByteReader open_vtk_data(InputFile& file, const VtkEncoding& encoding, std::uint64_t size,
                          const std::string& array) {
-  if (encoding.decompressor != nullptr) return BlockReader(file, encoding, size, array);
+  if (encoding.decompressor != nullptr) return CompressedReader(file, encoding, size, array);
   ByteReader bytes = stored_bytes(file, encoding);
   const std::uint64_t stored = header_word(bytes, encoding);
   // Some writers count the header too.

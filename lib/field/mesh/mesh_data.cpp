@@ -26,6 +26,16 @@ PointsView interleaved_points(std::span<const Number> xyz) {
           {ArrayView(&xyz[0], stride), ArrayView(&xyz[1], stride), ArrayView(&xyz[2], stride)}};
 }
 
+/// Marks each point that is named. Returns false at the first that does not exist.
+bool mark_points(IndexView nodes, std::span<std::uint8_t> marks, std::uint8_t mark) {
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const auto node = static_cast<std::size_t>(nodes[i]);
+    if (node >= marks.size()) return false;
+    marks[node] = mark;
+  }
+  return true;
+}
+
 }  // namespace
 
 PointsView::PointsView(std::span<const float> xyz) : PointsView(interleaved_points(xyz)) {}
@@ -94,6 +104,19 @@ MeshData::MeshData(std::vector<MeshBlock> blocks)
 
 void MeshData::survey_cells(const BlockReader& block, std::vector<std::uint8_t>& point_dimensions) {
   SourceCell cell;
+  const MeshBlock& given = blocks_[static_cast<std::size_t>(&block - readers_.data())];
+  const auto* cells = std::get_if<UnstructuredGrid>(&given.grid);
+  if (cells != nullptr && cells->offsets.size() + given.hidden.size() == 0 &&
+      block.cell_count() > 0) {
+    // Cells of one fixed size need only their points checked, which is several times faster.
+    block.read_cell(0, cell);
+    const auto own = std::span(point_dimensions).subspan(block.first_point(), block.point_count());
+    if (mark_points(cells->connectivity, own, static_cast<std::uint8_t>(cell.type->dimension))) {
+      type_counts_[cell.type] += block.cell_count();
+      dimension_ = std::max(dimension_, cell.type->dimension);
+      return;
+    }
+  }
   const CellTypeInfo* last_type = nullptr;
   std::size_t* count = nullptr;
   for (std::size_t i = 0; i < block.cell_count(); ++i) {
@@ -115,8 +138,9 @@ void MeshData::survey_points(const BlockReader& block,
     const Point p = block.point(i);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (!(std::abs(p[axis]) < 1e300)) {
-        throw InputError(failure("invalid_mesh", "point {} is at {}; a cell's points must be finite",
-                                 i, fmt::to_string(fmt::join(p, ", "))));
+        throw InputError(failure("invalid_mesh",
+                                 "point {} is at {}; a cell's points must be finite", i,
+                                 fmt::to_string(fmt::join(p, ", "))));
       }
       bounds_.min[axis] = std::min(bounds_.min[axis], p[axis]);
       bounds_.max[axis] = std::max(bounds_.max[axis], p[axis]);

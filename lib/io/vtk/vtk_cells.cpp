@@ -1,6 +1,7 @@
 #include "io/vtk/vtk_cells.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -37,6 +38,21 @@ void check_index_count(std::size_t count) {
                            count, most_indices));
 }
 
+/// Returns false if the type does not hold each number exactly. With no branch and no cast that
+/// could overflow, the compiler uses vector instructions.
+template <class Integer>
+bool copy_if_whole(std::span<const double> numbers, Integer* to) {
+  // Adding this leaves a whole number in the lowest bits.
+  constexpr double shift = 0x1.8p52;
+  std::uint64_t changed = 0;
+  for (const double number : numbers) {
+    const auto whole = static_cast<Integer>(std::bit_cast<std::uint64_t>(number + shift));
+    changed |= std::bit_cast<std::uint64_t>(static_cast<double>(whole) - number);
+    *to++ = whole;
+  }
+  return changed == 0;
+}
+
 /// A number beyond the type's range becomes its limit, which the mesh then refuses by its cell.
 template <class Integer>
 void append_whole_numbers(HostArray<Integer>& list, std::size_t count, const ReadNumbers& read) {
@@ -48,6 +64,7 @@ void append_whole_numbers(HostArray<Integer>& list, std::size_t count, const Rea
   read([&](std::size_t first, std::span<const double> numbers) {
     list.resize(start + count);
     Integer* to = list.span().subspan(start + first, numbers.size()).data();
+    if (copy_if_whole(numbers, to)) return;
     for (const double number : numbers) {
       const double within = number >= least && number <= most ? number : most;
       *to = static_cast<Integer>(within);

@@ -64,8 +64,11 @@ std::optional<std::array<std::size_t, 3>> shape_of(const Mesh& mesh) {
 /// Counts the cells that are not hidden by the names of their types, the commonest first.
 std::vector<std::pair<std::string, std::size_t>> cell_types_of(const Mesh& mesh) {
   std::map<std::string, std::size_t> by_name;
-  for (const auto& [type, count] : detail::MeshData::of(mesh).type_counts())
-    by_name[std::string(type->name)] += count;
+  for (const auto& [type, count] : detail::MeshData::of(mesh).type_counts()) {
+    // The cells of a curvilinear grid have their nodes in the order of voxels and pixels.
+    const std::string_view name = type->name;
+    by_name[std::string(name == "voxel" ? "hexahedron" : name == "pixel" ? "quad" : name)] += count;
+  }
   std::vector<std::pair<std::string, std::size_t>> types(by_name.begin(), by_name.end());
   std::ranges::stable_sort(types, std::greater(), [](const auto& type) { return type.second; });
   return types;

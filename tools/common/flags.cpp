@@ -40,7 +40,7 @@ void Flags::text(const std::string& flag, const std::string& form, const std::st
   };
   CLI::Option* option =
       app_.add_option(flag, CLI::callback_t(store_each), help)->type_name(form)->group(group_);
-  if (repeats == Repeats::yes) option->take_all();
+  if (repeats == Repeats::yes) option->take_all()->allow_extra_args(option->get_positional());
 }
 
 void Flags::choice(const std::string& flag, const std::vector<std::string>& names,

@@ -118,7 +118,7 @@ if(TARGET clabi-dump-field)
   add_dependencies(clabi-sanitized-tests clabi-dump-field)
 endif()
 clabi_append_to_tests("${without_device}|${on_default_device}" LABELS sanitize)
-clabi_append_to_tests("tools\\.(tables|tecplot|numpy|nrrd|vtk_fields|vtk_meshes|vtkhdf_meshes|parts|netcdf|cf|hdf5|regions|formats)"
+clabi_append_to_tests("tools\\.(tables|tecplot.*|curvilinear_arrays|numpy|nrrd|vtk_fields|vtk_meshes|vtkhdf_meshes|parts|netcdf|cf|hdf5|regions|formats)"
                       LABELS sanitize)
 # The tracer's kernels do not depend on the host's compiler, so another build's cache saves minutes.
 if(CLABI_TRACE_TEST_CACHE)

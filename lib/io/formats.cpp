@@ -200,10 +200,8 @@ constexpr Format format_table[] = {
     {.name = "a table",
      .extensions = ".csv .tsv",
      .recognizes = is_text_table,
-     .open_field =
-         [](Head head, Reading options) {
-           return field_of_table(open_table(head, options), options);
-         },
+     .open_field = [](Head head,
+                      Reading options) { return open_text_field(InputFile(head.path), options); },
      .open_seed_table = open_table},
 
     {.name = "parallel VTK PolyData", .extensions = ".pvtp", .open_lines = open_only_piece},

@@ -168,7 +168,6 @@ NPY = saved(np.save, V)
 NPZ = saved(np.savez, b=V)
 PACKED = saved(np.savez_compressed, b=V)
 SIZE_AT = PACKED.rindex(b"PK\1\2") + 24
-BENT = {name: array + np.sin(APART["u"].T) for name, array in mesh("ij").items()}
 REFUSALS = {
     "cut short": (NPY[:-1], "byte 128", "cut short"),
     "huge": (
@@ -185,7 +184,6 @@ REFUSALS = {
     "packed bit flipped": (flipped(PACKED, 400), "byte"),
     "bomb": (PACKED[:SIZE_AT] + b"\0\0\0\x7f" + PACKED[SIZE_AT + 4 :], "cannot hold"),
     "staggered": (saved(np.savez, u=np.ones((5, 7)), v=np.ones((6, 6))), "staggered"),
-    "curvilinear": (saved(np.savez, **turned((2, 1, 0)), **BENT), "curvilinear"),
     "spherical": (saved(np.savez, b=V, r=X, theta=Y, phi=Z), "spherical"),
     "misfit": (saved(np.savez, b=V, x=X[:3], y=Y, z=Z), "3 coordinates along x"),
     "unsorted": (saved(np.savez, b=V, x=X, y=Y, z=[0, 2, 1, 3]), "rise or fall"),

@@ -184,7 +184,11 @@ COMPLEX = "".join(f"{x} {y} 1+0.1i 0-2e-3i\n" for x in X for y in Y)
 REFUSALS = {
     "scattered": (table_text(RANDOM, "x,y,u,v"), "scattered", "griddata"),
     "scattered and rounded": (table_text(RANDOM, "x,y,u,v", digits="%.2f"), "scattered"),
-    "sheared": (table_text(SHEARED, None), "scattered", "--columns"),
+    "sheared, out of order": (
+        table_text(SHEARED[np.argsort(RANDOM[:81, 0])], None),
+        "scattered",
+        "--columns",
+    ),
     "cylindrical": (table_text(ROWS, "r,theta,z,ur,ut,uz"), "cylindrical"),
     "scalars": (table_text(ROWS, "x,y,z,p,T,rho"), "no vectors", "'rho'"),
     "two of x": (table_text(ROWS, "x,X,y,u,v,w"), "'x' and 'X'", "--columns"),

@@ -82,7 +82,6 @@ def test_zones_that_share_their_coordinates(read_field, tmp_path):
     check(read_field("t.dat", "--select", "zone=2"), EXPECTED[0] * [2, 3, 0], EXPECTED[1])
 
 
-BENT = ROWS + np.sin(ROWS[:, [1, 0, 2, 3, 4, 5]])
 REFUSALS = {
     "cut short": (BLOCK[:-30], "line 23", "144 numbers", "cut short"),
     "too many": (POINT.replace("K=2", "K=1"), "72 numbers", "144"),
@@ -92,8 +91,6 @@ REFUSALS = {
     "negative": (POINT.replace("I=4", "I=-4"), "line 4", "I is '-4'"),
     "repeated record": (POINT + "6*ZONE", "after 150"),
     "no data": (HEAD, "no data"),
-    "unstructured": (POINT.replace("F=POINT", "N=24, E=1, F=FEPOINT, ET=BRICK"), "unstructured"),
-    "curvilinear": (POINT.replace(POINTS, table_text(BENT, None, " ")), "curvilinear"),
     "shared with none": (POINT.replace("F=POINT", "D=(1)"), "no earlier zone"),
     "binary": ("#!TDV112", "binary Tecplot"),
 }

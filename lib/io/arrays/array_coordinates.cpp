@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "io/fields/aligned_points.hpp"
+#include "io/fields/refusals.hpp"
 #include "io/tables/column_roles.hpp"
 #include "support/message.hpp"
 #include "support/text.hpp"
@@ -18,9 +18,7 @@ constexpr std::size_t longest_axis = std::size_t{1} << 24U;
 /// Makes x, y and z of one array of points.
 void split_points(std::vector<StoredArray>& arrays) {
   const auto found = std::ranges::find_if(arrays, [](const StoredArray& array) {
-    return array.rank() >= 2 &&
-           is_one_of(name_key(array.name), {"points", "coords", "coordinates", "positions",
-                                            "position", "pos", "xyz", "xy", "grid"});
+    return array.rank() >= 2 && names_points(array.name);
   });
   if (found == arrays.end()) return;
   const StoredArray points = *found;
@@ -38,13 +36,16 @@ std::optional<std::size_t> axis_of(const StoredArray& array) {
   return coordinate_axis(column_of(array.name).name);
 }
 
+}  // namespace
+
 CoordinateArray as_coordinates(const StoredArray& array) {
-  if (const std::size_t longest = std::ranges::max(array.shape); longest > longest_axis) {
+  for (const std::size_t size : array.shape) {
+    if (size <= longest_axis) continue;
     throw InputError(failure("invalid_coordinates",
                              "{} has {} points along an axis, and the limit is {}",
-                             quote(array.name), longest, longest_axis));
+                             quote(array.name), size, longest_axis));
   }
-  return {{quote(array.name)}, array.shape, array.by_speed(), [&array](const NumberSink& sink) {
+  return {{quote(array.name)}, array.shape, array.by_speed(), [array](const NumberSink& sink) {
             NumberCursor cursor(array);
             std::vector<double> run;
             for (std::size_t first = 0; first < array.size(); first += run.size()) {
@@ -55,8 +56,6 @@ CoordinateArray as_coordinates(const StoredArray& array) {
             cursor.finish();
           }};
 }
-
-}  // namespace
 
 CoordinateArrays take_coordinates(std::vector<StoredArray>& arrays) {
   if (std::ranges::count_if(arrays, [](const auto& array) { return axis_of(array).has_value(); }) <
@@ -94,15 +93,23 @@ CoordinateArrays take_coordinates(std::vector<StoredArray>& arrays) {
   return coordinates;
 }
 
-std::array<AxisPoints, 3> axis_points(const CoordinateArrays& coordinates) {
+std::optional<std::array<AxisPoints, 3>> axis_points(const CoordinateArrays& coordinates) {
   // Measured positions are often saved this way, so they may stray further than a solver's.
   constexpr double tolerance = 1e-2;
   std::vector<CoordinateArray> given;
   for (const auto& array : coordinates) {
     if (array && array->rank() > 0) given.push_back(as_coordinates(*array));
   }
-  std::vector<CoordinateLine> lines = aligned_lines(given, tolerance);
-  auto next = lines.begin();
+  GridFit fit = classify_coordinates(given, tolerance);
+  if (fit.kind == GridKind::curvilinear) {
+    const auto is_in_degrees = [](const std::optional<StoredArray>& array) {
+      return array && is_geographic(column_of(array->name).name);
+    };
+    if (std::ranges::any_of(coordinates, is_in_degrees))
+      throw InputError(curvilinear_grid(fit.evidence));
+    return std::nullopt;
+  }
+  auto next = fit.lines.begin();
   std::array<AxisPoints, 3> axes;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::optional<StoredArray>& array = coordinates[axis];

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "field/coordinates.hpp"
 #include "io/arrays/stored_array.hpp"
 
 namespace clabi::detail {
@@ -17,6 +18,8 @@ using CoordinateArrays = std::array<std::optional<StoredArray>, 3>;
 /// Moves those that are named as coordinates out of `arrays`. Throws InputError for polar ones.
 CoordinateArrays take_coordinates(std::vector<StoredArray>& arrays);
 
+CoordinateArray as_coordinates(const StoredArray& array);
+
 struct AxisPoints {
   /// Empty if the file has none.
   std::vector<double> values;
@@ -25,7 +28,7 @@ struct AxisPoints {
   std::size_t mesh_index = 0;
 };
 
-/// Throws InputError for a mesh that is curvilinear.
-std::array<AxisPoints, 3> axis_points(const CoordinateArrays& coordinates);
+/// Nothing if the grid is curvilinear. Throws InputError if that is in longitude and latitude.
+std::optional<std::array<AxisPoints, 3>> axis_points(const CoordinateArrays& coordinates);
 
 }  // namespace clabi::detail

@@ -53,15 +53,10 @@ std::size_t size_at(const StoredArray& array, const std::string& letters, char l
   return contains(letters, {&letter, 1}) ? array.shape[letters.find(letter)] : 0;
 }
 
-/// Every meaning that fits the array's shape. In a pattern, a star stands for the grid's axes.
+/// Every meaning that fits the array's shape.
 std::vector<IndexRoles> fitting_roles(const StoredArray& array, const RoleEvidence& evidence) {
-  const auto patterns =
-      evidence.has_components
-          ? std::vector<std::string>{"*c", "c*", "t*c", "tc*", "ct*", "*ct", "*tc", "c*t"}
-          : std::vector<std::string>{"*", "t*", "*t"};
   std::vector<IndexRoles> fitting;
-  for (const std::string& pattern : patterns) {
-    if (evidence.is_time_selected && !contains(pattern, "t")) continue;
+  for (const std::string& pattern : index_patterns(evidence)) {
     for (const std::string& order : spatial_orders(array.rank() + 1 - pattern.size(), evidence)) {
       const std::string letters = std::string(pattern).replace(pattern.find('*'), 1, order);
       const std::size_t components = size_at(array, letters, 'c');
@@ -82,14 +77,6 @@ auto merit_of(const StoredArray& array, const IndexRoles& roles, const RoleEvide
   const std::size_t times = size_at(array, roles.letters, 't');
   return std::tuple(given, times == evidence.times, times == 0,
                     size_at(array, roles.letters, 'c') == spatial.size());
-}
-
-std::string spelled(const std::string& letters) {
-  std::vector<std::string> words;
-  for (const char letter : letters) {
-    words.emplace_back(letter == 'c' ? "component" : letter == 't' ? "time" : std::string{letter});
-  }
-  return fmt::format("[{}]", fmt::join(words, ", "));
 }
 
 std::optional<Message> doubt_about(const StoredArray& array, const IndexRoles& best,
@@ -114,7 +101,7 @@ std::optional<Message> doubt_about(const StoredArray& array, const IndexRoles& b
   if (!could_turn && !could_be_time && !could_move_components) return std::nullopt;
   return warning(
       "axis_order_guessed", "the indices of {} are assumed to be {}{}{}{}", described(array),
-      spelled(best.letters),
+      spelled_roles(best.letters),
       could_turn ? phrase("; if x comes first, add {}", Option{"axis_order", "xyz"}) : Message{},
       could_be_time ? phrase("; if an index is time, add {}", Option{"select", "0", "time"})
                     : Message{},
@@ -137,6 +124,24 @@ std::optional<Message> doubt_about(const StoredArray& array, const IndexRoles& b
 }
 
 }  // namespace
+
+std::vector<std::string> index_patterns(const RoleEvidence& evidence) {
+  auto patterns = evidence.has_components ? std::vector<std::string>{"*c",  "c*",  "t*c", "tc*",
+                                                                     "ct*", "*ct", "*tc", "c*t"}
+                                          : std::vector<std::string>{"*", "t*", "*t"};
+  std::erase_if(patterns, [&](const std::string& pattern) {
+    return evidence.is_time_selected && !contains(pattern, "t");
+  });
+  return patterns;
+}
+
+std::string spelled_roles(const std::string& letters) {
+  std::vector<std::string> words;
+  for (const char letter : letters) {
+    words.emplace_back(letter == 'c' ? "component" : letter == 't' ? "time" : std::string{letter});
+  }
+  return fmt::format("[{}]", fmt::join(words, ", "));
+}
 
 IndexRoles find_roles(const StoredArray& array, const RoleEvidence& evidence) {
   const std::vector<IndexRoles> fitting = fitting_roles(array, evidence);

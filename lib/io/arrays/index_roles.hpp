@@ -29,6 +29,12 @@ struct IndexRoles {
   std::optional<Message> doubt{};
 };
 
+/// Where the component and the time may be, the likeliest first. A star stands for the grid's axes.
+std::vector<std::string> index_patterns(const RoleEvidence& evidence);
+
+/// Such as "[time, y, x]", for a message.
+std::string spelled_roles(const std::string& letters);
+
 /// Throws InputError if no meaning fits.
 IndexRoles find_roles(const StoredArray& array, const RoleEvidence& evidence);
 

@@ -9,6 +9,7 @@
 
 #include "field/axes.hpp"
 #include "io/arrays/array_formats.hpp"
+#include "io/arrays/array_mesh.hpp"
 #include "io/arrays/array_source.hpp"
 #include "io/arrays/array_table.hpp"
 #include "io/arrays/index_roles.hpp"
@@ -142,8 +143,9 @@ class NumpyField : public ArraySource {
     const StoredArray& lead =
         grids[leading_arrays(grids, options, evidence.has_components).front()];
     const bool has_spacing = read_placement(all, grid);
-    evidence.axes = axis_points(coordinates);
-    for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto axes = axis_points(coordinates);
+    if (axes) evidence.axes = *axes;
+    for (std::size_t axis = 0; axes && axis < 3; ++axis) {
       if (!coordinates[axis] || coordinates[axis]->rank() > 0) continue;
       grid.origin[axis] = std::exchange(evidence.axes[axis].values, {}).front();
     }
@@ -158,13 +160,17 @@ class NumpyField : public ArraySource {
     evidence.order = options.axis_order;
     heeds.axis_order = true;
 
-    const IndexRoles roles = find_roles(lead, evidence);
+    IndexRoles roles =
+        axes ? find_roles(lead, evidence) : find_mesh_roles(lead, coordinates, evidence);
     if (roles.doubt) say(*roles.doubt);
-    set_grid(lead, roles, evidence.axes, has_spacing || options.spacing);
+    if (axes) set_grid(lead, roles, evidence.axes, has_spacing || options.spacing);
     set_unit(coordinates);
     const std::size_t at = roles.letters.find('t');
     const std::size_t time =
         at == std::string::npos ? 0 : select_along(time_name, lead.shape[at], options, *this);
+    if (!axes)
+      roles.centering =
+          set_array_mesh(*this, lead, roles.letters, coordinates, time, options.axis_order);
     for (const StoredArray& array : grids) {
       const std::optional<std::string> letters = roles_beside(array, lead, roles.letters);
       if (!letters) continue;

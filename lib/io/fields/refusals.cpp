@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::string_view polar = "polar (cylindrical or spherical)";
 constexpr std::string_view how_to_resample =
-    "clabi traces uniform and rectilinear grids, so resample it with ParaView's Resample To Image "
-    "or PyVista's ImageData.sample, and save it as .vti";
+    "clabi does not read such a grid from this kind of file, so save it with Cartesian positions "
+    "and vectors as .vts or .vtu, or resample it with ParaView's Resample To Image";
 
 }  // namespace
 

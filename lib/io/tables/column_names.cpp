@@ -88,6 +88,11 @@ std::string name_key(std::string_view name) {
   return key;
 }
 
+bool names_points(std::string_view name) {
+  return is_one_of(name_key(name), {"points", "coords", "coordinates", "positions", "position",
+                                    "pos", "xyz", "xy", "grid"});
+}
+
 bool is_geographic(std::string_view name) {
   return is_one_of(name_key(name), {"lon", "lons", "long", "longitude", "lat", "lats", "latitude"});
 }

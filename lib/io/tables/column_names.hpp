@@ -22,6 +22,9 @@ std::string name_key(std::string_view name);
 /// The axis of a name such as x, Y, Points:2, x-coordinate or lon.
 std::optional<std::size_t> coordinate_axis(std::string_view name);
 
+/// Whether an array of this name holds all the coordinates of points.
+bool names_points(std::string_view name);
+
 bool is_geographic(std::string_view name);
 bool is_radius(std::string_view name);
 bool is_time(std::string_view name);

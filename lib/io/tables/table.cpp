@@ -104,9 +104,7 @@ void Table::fail(std::uint64_t line, const Message& cause) const {
 
 std::unique_ptr<Table> open_text_table(InputFile file, const ReadOptions& options) {
   TextFile text(std::move(file));
-  const TextFile::Mark start = text.mark();
   if (find_tecplot_start(text)) return open_tecplot(std::move(text), options);
-  text.seek(start);
   return open_delimited(std::move(text), options);
 }
 

@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "clabi/field/mesh.hpp"
 #include "clabi/io/read.hpp"
 #include "io/bytes/text_file.hpp"
 #include "support/message.hpp"
@@ -40,6 +41,13 @@ struct UnreadLine {
   std::string text;
 };
 
+/// Cells whose points are a table's rows, as an UnstructuredGrid lists them.
+struct ListedCells {
+  std::vector<CellType> types;
+  std::vector<std::uint64_t> offsets;
+  std::vector<std::uint32_t> connectivity;
+};
+
 /// Takes a row's values, and the row's line number for messages.
 using RowVisitor = std::function<void(std::span<const double> values, std::uint64_t line)>;
 
@@ -51,6 +59,9 @@ class Table {
   /// Visits each row's values in the `wanted` columns, which have one centering. Missing ones are
   /// NaN. Throws InputError at a cell that is not a number.
   void scan(std::span<const std::size_t> wanted, const RowVisitor& visit);
+
+  /// Reads the cells of a table that `has_elements`.
+  virtual ListedCells read_elements() { return {}; }
 
   /// Replaces the header, if any labels are given. Throws InputError unless each column has one.
   void name_columns(std::span<const std::string> labels);
@@ -72,6 +83,12 @@ class Table {
   std::vector<Column> columns;
   /// Where the file declares that its rows are a structured grid: the counts, fastest first.
   std::optional<std::array<std::size_t, 3>> ordered_shape;
+  /// The file declares that its rows are the nodes of finite elements.
+  bool has_elements = false;
+  /// The cells that the file declares have three dimensions.
+  bool fills_a_volume = false;
+  /// The points must stay just as they are given, so that they meet those of the other blocks.
+  bool is_one_of_blocks = false;
   /// The file's writer marks missing vectors with zeros.
   bool zero_is_missing = false;
   /// The dimensions that rows or zones were selected from, with their sizes.

@@ -18,6 +18,8 @@
 #include "io/tables/column_roles.hpp"
 #include "io/tables/table_flags.hpp"
 #include "io/tables/table_grid.hpp"
+#include "io/tecplot/tecplot.hpp"
+#include "io/tecplot/tecplot_outline.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -62,7 +64,11 @@ class TableField : public FieldSource {
     }
     dimensions = table_->dimensions;
     check_selection(options, *this);
-    set_grid();
+    if (found_.mesh) {
+      mesh = found_.mesh->mesh;
+    } else {
+      set_grid();
+    }
     set_unit();
     const std::vector<std::string> names = array_names(*table_, options);
     add_arrays(names);
@@ -72,7 +78,7 @@ class TableField : public FieldSource {
   }
 
   void read(std::size_t array, const NumberSink& sink) override {
-    std::vector<bool> is_read(sample_count(grid, arrays[array].centering));
+    std::vector<bool> is_read(sample_count(*this, arrays[array].centering));
     std::optional<double> suspect;
     bool has_value = false;
     const auto put = [&](std::size_t sample, double value) {
@@ -82,7 +88,9 @@ class TableField : public FieldSource {
         suspect = value;
       sink(sample, {&value, 1});
     };
-    if (arrays[array].centering == Centering::cells) {
+    if (found_.mesh) {
+      read_on_mesh(*found_.mesh, columns_[array], is_read.size(), put);
+    } else if (arrays[array].centering == Centering::cells) {
       read_cells(columns_[array], put);
     } else {
       read_points(columns_[array], put);
@@ -243,6 +251,25 @@ class TableField : public FieldSource {
     }
   }
 
+  void read_on_mesh(const TableMesh& on, std::size_t column, std::size_t count, const Put& put) {
+    const bool is_on_cells = table_->columns[column].centering == Centering::cells;
+    std::size_t row = 0;
+    const auto put_next = [&](double value) {
+      if (row < count) put(is_on_cells ? row : on.point_of(row), value);
+      ++row;
+    };
+    if (is_on_cells) {
+      table_->scan(std::array{column},
+                   [&](std::span<const double> values, std::uint64_t) { put_next(values[0]); });
+    } else {
+      found_.rows.scan(column, [&](const Point&, double value, std::uint64_t) { put_next(value); });
+    }
+    if (row == count) return;
+    throw InputError(failure("size_mismatch", "column {} has {} values, but the mesh has {} {}",
+                             table_->title_of(column), row, count,
+                             is_on_cells ? "cells" : "points"));
+  }
+
   void read_points(std::size_t column, const Put& put) {
     std::unordered_map<std::size_t, std::pair<double, std::uint64_t>> earlier;
     found_.rows.scan(column, [&](const Point& position, double value, std::uint64_t line) {
@@ -321,6 +348,12 @@ std::unique_ptr<FieldSource> field_of_table(std::unique_ptr<Table> table,
     throw InputError(
         phrase("{}, or name all the columns with {}", error.message(), Option{"columns"}));
   }
+}
+
+std::unique_ptr<FieldSource> open_text_field(InputFile file, const ReadOptions& options) {
+  TextFile text(std::move(file));
+  if (find_tecplot_start(text)) return open_tecplot_field(std::move(text), options);
+  return field_of_table(open_delimited(std::move(text), options), options);
 }
 
 }  // namespace clabi::detail

@@ -11,4 +11,7 @@ namespace clabi::detail {
 std::unique_ptr<FieldSource> field_of_table(std::unique_ptr<Table> table,
                                             const ReadOptions& options);
 
+/// Opens Tecplot ASCII or delimited text, as the content shows.
+std::unique_ptr<FieldSource> open_text_field(InputFile file, const ReadOptions& options);
+
 }  // namespace clabi::detail

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "clabi/error.hpp"
-#include "io/fields/aligned_points.hpp"
+#include "io/fields/refusals.hpp"
 #include "io/fields/selection.hpp"
 #include "io/tables/column_roles.hpp"
 #include "support/text.hpp"
@@ -23,16 +23,12 @@ std::string titles_of(const Table& table, const AxisColumns& coordinates) {
   return fmt::to_string(fmt::join(titles, ", "));
 }
 
-/// The rows of an ordered zone are the points of a structured grid, with i running fastest.
-void refuse_curvilinear_zone(const PlacedRows& rows, const Survey& survey) {
-  const auto& shape = rows.table->ordered_shape;
-  if (!shape || survey.rows != (*shape)[0] * (*shape)[1] * (*shape)[2]) return;
-  Grid zone{.shape = *shape};
-  align_points(zone, [&](const NumberSink& sink) {
-    std::size_t point = 0;
-    rows.scan({},
-              [&](const Point& position, double, std::uint64_t) { sink(3 * point++, position); });
-  });
+/// How many rows there are for each place.
+double rows_per_place(const PlacedRows& rows) {
+  std::vector<Point> points = positions_of(rows);
+  std::ranges::sort(points);
+  const auto places = std::ranges::unique(points).begin() - points.begin();
+  return places == 0 ? 0 : static_cast<double>(points.size()) / static_cast<double>(places);
 }
 
 [[noreturn]] void refuse_scattered(const PlacedRows& rows, const Survey& survey, bool is_named) {
@@ -45,11 +41,11 @@ void refuse_curvilinear_zone(const PlacedRows& rows, const Survey& survey) {
   const std::string evidence =
       fmt::format("{} rows have {} different values in columns {}", survey.rows,
                   fmt::join(counts, " x "), titles_of(*rows.table, rows.coordinates));
-  refuse_curvilinear_zone(rows, survey);
   throw InputError(failure(
       "scattered_points",
-      "the points are scattered, as those of an unstructured or curvilinear grid are, and not on a "
-      "lattice along the axes: {}; {}resample them onto one, as with scipy.interpolate.griddata",
+      "the points are scattered, and nothing says which of them make a cell: {}, and are not in "
+      "the order of a curvilinear grid; {}give each row its place in such a grid with columns i, j "
+      "and k, save the mesh with its cells, or resample it, as with scipy.interpolate.griddata",
       evidence,
       is_named ? Message{}
                : phrase("if those are not the coordinates, name x, y and z in a header or with {}, "
@@ -79,25 +75,52 @@ class GridFinder {
                                titles_of(table_, named)));
     }
     PlacedRows rows{&table_, named, filters_};
+    if (needs_declared_mesh()) return with_mesh(rows, declared_mesh(rows));
     Survey survey(rows);
     if (select_first_time(static_cast<double>(survey.rows) / survey.points())) {
       rows.filters = filters_;
       survey = Survey(rows);
     }
     std::optional<RowLattice> lattice = lattice_of(rows, survey);
-    if (!lattice) refuse_scattered(rows, survey, true);
-    return {rows, std::move(*lattice)};
+    if (lattice) {
+      // Rows that leave holes in a lattice along the axes may fill that of their own indices.
+      auto indexed =
+          lattice->holes > 0 && !is_on_the_globe(rows) ? indexed_mesh(rows) : std::nullopt;
+      return indexed ? with_mesh(rows, std::move(indexed)) : TableGrid{rows, std::move(*lattice)};
+    }
+    std::optional<TableMesh> mesh = declared_mesh(rows);
+    if (!mesh && select_first_time(std::floor(rows_per_place(rows)))) rows.filters = filters_;
+    if (!mesh) mesh = indexed_mesh(rows);
+    if (!mesh) mesh = ordered_mesh(rows, false);
+    if (!mesh) refuse_scattered(rows, survey, true);
+    return with_mesh(rows, std::move(mesh));
   }
 
  private:
+  bool needs_declared_mesh() const {
+    return table_.has_elements || (table_.is_one_of_blocks && filters_.empty());
+  }
+
+  bool is_on_the_globe(const PlacedRows& rows) const {
+    return is_geographic(table_.columns[present_columns(rows.coordinates).front()].name);
+  }
+
+  TableGrid with_mesh(const PlacedRows& rows, std::optional<TableMesh> mesh) const {
+    if (is_on_the_globe(rows))
+      throw InputError(curvilinear_grid("its longitudes and latitudes make no lattice"));
+    return {rows, {}, std::move(mesh)};
+  }
+
   bool is_on_points(std::size_t column) const {
     return table_.columns[column].centering == Centering::points;
   }
 
   std::optional<RowLattice> lattice_of(const PlacedRows& rows, const Survey& survey) const {
     std::optional<RowLattice> lattice = find_lattice(rows, survey);
-    if (lattice && table_.ordered_shape && filters_.empty() && lattice->holes > 0) lattice.reset();
-    return lattice;
+    if (!lattice || !table_.ordered_shape || !filters_.empty()) return lattice;
+    if (lattice->holes > 0) return std::nullopt;
+    // Thin layers that are not quite level may have been joined into one line of the lattice.
+    return lattice->repeats > 0 && has_sound_cells(rows) ? std::nullopt : lattice;
   }
 
   std::vector<double> values_of(std::size_t column) {
@@ -149,19 +172,32 @@ class GridFinder {
           "x, y, z, u, v and w",
           columns.size()));
     }
-    PlacedRows rows{&table_, {columns[0], columns[1], columns[2]}, filters_};
-    std::optional<RowLattice> lattice;
-    if (is_finite_throughout(columns[2])) lattice = lattice_of(rows, Survey(rows));
-    if (!lattice || (lattice->shape()[2] == 1 && columns.size() < 6)) {
-      rows.coordinates[2].reset();
-      const Survey survey(rows);
-      lattice = lattice_of(rows, survey);
-      if (!lattice) refuse_scattered(rows, survey, false);
-    }
-    warn_of_guess(rows.coordinates);
-    return {rows,
-            std::move(*lattice),
-            {columns.begin() + (rows.coordinates[2] ? 3 : 2), columns.end()}};
+    TableGrid found = grid_in_first_columns(
+        {&table_, {columns[0], columns[1], columns[2]}, filters_}, columns.size());
+    warn_of_guess(found.rows.coordinates);
+    found.following.assign(columns.begin() + (found.rows.coordinates[2] ? 3 : 2), columns.end());
+    return found;
+  }
+
+  TableGrid grid_in_first_columns(const PlacedRows& space, std::size_t columns) {
+    PlacedRows plane = space;
+    plane.coordinates[2].reset();
+    const PlacedRows& declared = table_.fills_a_volume ? space : plane;
+    if (needs_declared_mesh()) return {declared, {}, declared_mesh(declared)};
+    const bool may_have_z = is_finite_throughout(space.coordinates[2].value());
+    std::optional<RowLattice> lattice =
+        may_have_z ? lattice_of(space, Survey(space)) : std::nullopt;
+    if (lattice && (lattice->shape()[2] > 1 || columns >= 6)) return {space, std::move(*lattice)};
+    const Survey survey(plane);
+    lattice = lattice_of(plane, survey);
+    // The layers of a volume that follows a terrain lie on one lattice of x and y.
+    if (lattice && lattice->repeats == 0) return {plane, std::move(*lattice)};
+    if (auto mesh = declared_mesh(declared)) return {declared, {}, std::move(mesh)};
+    if (auto mesh = may_have_z && columns >= 5 ? ordered_mesh(space, true) : std::nullopt)
+      return {space, {}, std::move(mesh)};
+    if (lattice) return {plane, std::move(*lattice)};
+    if (auto mesh = ordered_mesh(plane, false)) return {plane, {}, std::move(mesh)};
+    refuse_scattered(plane, survey, false);
   }
 
   void warn_of_guess(const AxisColumns& coordinates) {

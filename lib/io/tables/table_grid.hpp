@@ -5,13 +5,16 @@
 #include <vector>
 
 #include "io/tables/lattice.hpp"
+#include "io/tables/table_mesh.hpp"
 
 namespace clabi::detail {
 
 /// Which columns and rows of a table make a grid, and that grid.
 struct TableGrid {
   PlacedRows rows;
-  RowLattice lattice;
+  /// Empty if there is a mesh.
+  RowLattice lattice{};
+  std::optional<TableMesh> mesh{};
   /// Where no names say which are the coordinates: the columns that come after those taken.
   std::vector<std::size_t> following{};
 };

@@ -1,207 +1,248 @@
+// Which zones of a Tecplot file make the field. Zones are blocks, times, or boundaries.
+
 #include "io/tecplot/tecplot.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
 
 #include "clabi/error.hpp"
-#include "io/fields/refusals.hpp"
 #include "io/fields/selection.hpp"
+#include "io/meshes/join_blocks.hpp"
 #include "io/tables/cells.hpp"
-#include "io/tables/column_names.hpp"
-#include "io/tables/lattice.hpp"
-#include "io/tecplot/tecplot_zone.hpp"
+#include "io/tables/column_roles.hpp"
+#include "io/tables/table_field.hpp"
+#include "io/tecplot/tecplot_table.hpp"
+#include "support/text.hpp"
 
 namespace clabi::detail {
 namespace {
 
-class TecplotTable final : public Table {
- public:
-  TecplotTable(TextFile text, const ReadOptions& options) : words_(std::move(text)) {
-    file = words_.text.name();
-    const TecplotOutline outline = read_tecplot_outline(words_);
-    const std::size_t zone = choose_zone(outline.zones.size(), options);
-    if (const std::string type = element_type(outline.zones[zone]); !type.empty()) {
-      fail(outline.zones[zone].line,
-           unstructured_grid("the zone has finite elements, of the type " + quote(type)));
-    }
-    layout_ = zone_layout(words_, outline, zone);
-    for (std::size_t i = 0; i < layout_.variables.size(); ++i) {
-      columns.push_back(column_of(outline.variables.empty() ? "" : outline.variables[i]));
-      if (layout_.variables[i].is_on_cells) columns[i].centering = Centering::cells;
-    }
-    if (layout_.shape[1] * layout_.shape[2] > 1) ordered_shape = layout_.shape;
-    name_columns(options.columns);
-    find_numbers(outline, zone, false);
-    if (has_unknown_packing_) find_packing(outline, zone);
-    expect_at_most(layout_.count_of({}) * columns.size());
-  }
+Message first_of_zones(std::size_t count) {
+  return warning("first_of_several", "only the first of {} zones is read; {} takes the second",
+                 count, Option{"select", "1", "zone"});
+}
 
- private:
-  /// Numbers that follow each other: a variable's block, or `width` variables point by point.
-  struct Run {
-    TecplotWords::Place start;
-    std::size_t width = 1;
-  };
-  struct Home {
-    std::size_t run = 0;
-    std::size_t index = 0;
-  };
-  /// For each place in a run's rows, which of the wanted columns it is.
-  using Targets = std::vector<std::optional<std::size_t>>;
+/// Mixes a number into a hash, as FNV-1a mixes a byte.
+void mix_into(std::uint64_t& hash, double number) {
+  hash = (hash ^ std::hash<double>()(number)) * 0x100000001b3U;
+}
 
-  std::size_t choose_zone(std::size_t count, const ReadOptions& options) {
-    const std::optional<std::size_t> chosen = selected_index(options, "zone", count);
-    if (chosen || count > 1) dimensions["zone"] = count;
-    if (!chosen && count > 1) {
-      messages.push_back(warning("first_of_several",
-                                 "only the first of {} zones is read; {} takes the second", count,
-                                 Option{"select", "1", "zone"}));
-    }
-    return chosen.value_or(0);
-  }
+/// Where a zone's points lie.
+struct ZonePoints {
+  std::uint64_t hash = 0;
+  Box box{{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+};
 
-  /// Writers leave out either packing, since Tecplot's default has changed from POINT to BLOCK.
-  /// The right one puts the points on a lattice. Failing that, the lines' lengths decide.
-  void find_packing(const TecplotOutline& outline, std::size_t zone) {
-    if (fills_lattice()) return;
-    find_numbers(outline, zone, true);
-    if (fills_lattice()) return;
-    const std::uint64_t on_line = numbers_on_first_line(outline.zones[zone]);
-    const bool is_block = on_line != columns.size() && on_line == layout_.count_of({});
-    find_numbers(outline, zone, is_block);
-    if (on_line == columns.size() || layout_.count_of({}) == 1) return;
-    messages.push_back(
-        at_line(outline.zones[zone].line,
-                warning("packing_guessed", "the zone has no DATAPACKING, and is read as {}",
-                        is_block ? "BLOCK" : "POINT")));
-  }
-
-  /// Whether the coordinates give each point of a lattice of two or three dimensions just one row.
-  bool fills_lattice() {
-    if (!ordered_shape) return false;
-    try {
-      PlacedRows rows{this, find_coordinates(columns)};
-      if (std::ranges::count(rows.coordinates, std::optional<std::size_t>()) > 1) {
-        rows.coordinates = {};
-        const std::size_t rank = layout_.shape[2] > 1 ? 3 : 2;
-        for (std::size_t i = 0; i < std::min(rank, columns.size()); ++i) rows.coordinates[i] = i;
-      }
-      const std::optional<RowLattice> lattice = find_lattice(rows, Survey(rows));
-      return lattice && lattice->holes == 0 && lattice->repeats == 0;
-    } catch (const InputError&) {
-      // The wrong packing may put a missing value among the coordinates.
+bool nearly_coincide(const Box& one, const Box& other) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double slack = 0.05 * (one.max[axis] - one.min[axis]);
+    if (std::abs(one.min[axis] - other.min[axis]) > slack ||
+        std::abs(one.max[axis] - other.max[axis]) > slack) {
       return false;
     }
   }
+  return true;
+}
 
-  std::uint64_t numbers_on_first_line(const TecplotZone& zone) {
-    words_.seek({zone.data});
-    std::uint64_t count = 0;
-    for (const std::uint64_t line = words_.line(); count < zone.numbers; ++count) {
-      words_.number();
-      if (words_.line() != line) break;
-    }
-    return count;
+class ZoneChooser {
+ public:
+  ZoneChooser(TextFile text, const ReadOptions& options)
+      : file_(std::make_shared<TecplotFile>(std::move(text))),
+        all_(file_->outline.zones),
+        options_(options),
+        selected_(selected_index(options, "zone", all_.size())) {
+    if (selected_ || all_.size() > 1) dimensions_["zone"] = all_.size();
   }
 
-  /// Finds where each variable's numbers start. It goes back through the zones, since a variable
-  /// may be shared from one to the next.
-  void find_numbers(const TecplotOutline& outline, std::size_t chosen, bool is_block_by_default) {
-    runs_.clear();
-    homes_.assign(columns.size(), std::nullopt);
-    for (Column& column : columns) column.fault.reset();
-    std::vector<std::size_t> zone_of(columns.size(), chosen);
-    for (std::size_t zone = outline.zones.size(); zone-- > 0;) {
-      const bool is_needed = std::ranges::count(zone_of, zone) > 0;
-      if (!is_needed && !element_type(outline.zones[zone]).empty()) continue;
-      ZoneLayout layout = zone_layout(words_, outline, zone);
-      if (!is_needed) continue;
-      if (layout.is_packing_unknown) {
-        layout.is_block = is_block_by_default;
-        has_unknown_packing_ = true;
-      }
-      const std::vector<Home> homes = add_runs(outline.zones[zone], layout);
-      for (std::size_t i = 0; i < columns.size(); ++i) {
-        if (zone_of[i] != zone) continue;
-        if (layout.variables.size() != columns.size() ||
-            layout.count_of(layout.variables[i]) != layout_.count_of(layout_.variables[i])) {
-          fail(outline.zones[chosen].line, "the zone shares a variable with one of another size");
-        }
-        if (layout.variables[i].is_stored()) homes_[i] = homes[i];
-        zone_of[i] = layout.variables[i].shared_from.value_or(zone);
-      }
-    }
+  std::unique_ptr<Table> one_table() {
+    if (!selected_ && all_.size() > 1) messages_.push_back(first_of_zones(all_.size()));
+    return table_of(selected_.value_or(0));
   }
 
-  std::vector<Home> add_runs(const TecplotZone& zone, const ZoneLayout& layout) {
-    std::vector<Home> homes(layout.variables.size());
-    words_.seek({zone.data});
-    if (!layout.is_block) runs_.push_back({words_.place(), 0});
-    for (std::size_t i = 0; i < homes.size(); ++i) {
-      if (!layout.variables[i].is_stored()) continue;
-      if (layout.is_block) {
-        runs_.push_back({words_.place(), 0});
-        words_.skip_numbers(layout.count_of(layout.variables[i]));
-      }
-      homes[i] = {runs_.size() - 1, runs_.back().width++};
+  std::unique_ptr<FieldSource> field() {
+    if (selected_ || all_.size() == 1) return field_of_table(one_table(), options_);
+    zones_.resize(all_.size());
+    std::iota(zones_.begin(), zones_.end(), std::size_t{0});
+    keep_one_solution_time();
+    if (keep_greatest_dimension() < 2 && zones_.size() > 1) {
+      // Lists of points have no cells by which to meet.
+      messages_.push_back(first_of_zones(zones_.size()));
+      zones_.resize(1);
     }
-    return homes;
+    if (zones_.size() > 1) drop_repeated_places();
+    check_total_size();
+    std::vector<SourcePart> parts;
+    for (const std::size_t zone : zones_) {
+      std::unique_ptr<Table> table = table_of(zone);
+      table->is_one_of_blocks = zones_.size() > 1;
+      parts.push_back({fmt::format("zone {}", zone), field_of_table(std::move(table), options_)});
+    }
+    return join_blocks(std::move(parts), options_);
   }
 
-  void read_rows(std::span<const std::size_t> wanted, const RowVisitor& visit) override {
-    if (wanted.empty()) return;
-    std::map<std::size_t, std::pair<TecplotWords::Place, Targets>> readers;
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
-      const std::optional<Home>& home = homes_[wanted[i]];
-      if (!home) continue;
-      const Run& run = runs_[home->run];
-      readers.try_emplace(home->run, run.start, Targets(run.width))
-          .first->second.second[home->index] = i;
-    }
-    // Blocks lie far apart, so many rows are taken from each at a time.
-    const std::size_t batch = std::max<std::size_t>(1024, (1U << 17U) / wanted.size());
-    const std::uint64_t total = layout_.count_of(layout_.variables[wanted.front()]);
-    for (std::uint64_t first = 0; first < total; first += batch) {
-      std::vector<std::uint64_t> lines(std::min(batch, total - first));
-      std::vector<double> values(lines.size() * wanted.size());
-      for (auto& [run, reader] : readers) {
-        words_.seek(reader.first);
-        for (std::size_t row = 0; row < lines.size(); ++row) {
-          read_row(reader.second, wanted, std::span(values).subspan(row * wanted.size()));
-          if (lines[row] == 0) lines[row] = words_.line();
-        }
-        reader.first = words_.place();
-      }
-      for (std::size_t row = 0; row < lines.size(); ++row) {
-        visit(std::span(values).subspan(row * wanted.size(), wanted.size()), lines[row]);
-      }
-    }
+ private:
+  std::unique_ptr<Table> table_of(std::size_t zone) {
+    std::unique_ptr<Table> table = table_of_zone(file_, zone, options_);
+    table->dimensions = dimensions_;
+    table->messages.insert(table->messages.begin(), messages_.begin(), messages_.end());
+    return table;
   }
 
-  void read_row(const Targets& targets, std::span<const std::size_t> wanted,
-                std::span<double> row) {
-    for (const std::optional<std::size_t>& target : targets) {
-      const std::string_view word = words_.number();
-      if (!target) continue;
-      const char mark = words_.decimal_mark();
-      const std::optional<double> number = word.empty() ? std::nullopt : cell_number(word, mark);
-      row[*target] = number ? *number : faulty_cell(wanted[*target], words_.line(), word, mark);
+  /// A static zone has no time, and belongs to all. Strand 0 is static if any zone is in another.
+  std::vector<std::optional<double>> solution_times() const {
+    const bool has_strands = std::ranges::any_of(all_, [](const TecplotZone& zone) {
+      return !zone.setting("strandid").empty() && zone.setting("strandid") != "0";
+    });
+    std::vector<std::optional<double>> times;
+    for (const TecplotZone& zone : all_) {
+      const std::string_view text = zone.setting("solutiontime");
+      std::optional<double>& time = times.emplace_back();
+      if (text.empty() || (has_strands && zone.setting("strandid") == "0")) continue;
+      time = cell_number(text, '.');
+      if (std::isfinite(time.value_or(std::nan("")))) continue;
+      fail_in_zone(file_->words, zone,
+                   fmt::format("SOLUTIONTIME is {}; it must be a number", quote(text)));
     }
+    return times;
   }
 
-  TecplotWords words_;
-  ZoneLayout layout_;
-  bool has_unknown_packing_ = false;
-  std::vector<Run> runs_;
-  /// Where each column's numbers are. A passive variable has none.
-  std::vector<std::optional<Home>> homes_;
+  void keep_one_solution_time() {
+    const std::vector<std::optional<double>> times = solution_times();
+    std::set<double> distinct;
+    for (const std::optional<double>& time : times) {
+      if (time) distinct.insert(*time);
+    }
+    if (distinct.size() < 2) return;
+    dimensions_["time"] = distinct.size();
+    const std::optional<std::size_t> index = selected_index(options_, "time", distinct.size());
+    if (!index) messages_.push_back(first_of_several("time", distinct.size()));
+    const double chosen =
+        *std::next(distinct.begin(), static_cast<std::ptrdiff_t>(index.value_or(0)));
+    std::erase_if(zones_, [&](std::size_t zone) { return times[zone].value_or(chosen) != chosen; });
+  }
+
+  /// Returns that dimension.
+  int keep_greatest_dimension() {
+    int greatest = 0;
+    for (const std::size_t zone : zones_) greatest = std::max(greatest, dimension_of(all_[zone]));
+    const std::size_t lower = std::erase_if(
+        zones_, [&](std::size_t zone) { return dimension_of(all_[zone]) < greatest; });
+    if (lower > 0) {
+      messages_.push_back(
+          note("zones_passed_over", "{} of a lower dimension, such as a boundary, {} passed over",
+               lower == 1 ? "1 zone" : fmt::format("{} zones", lower), lower == 1 ? "is" : "are"));
+    }
+    return greatest;
+  }
+
+  /// Zones that share their coordinates get the same object.
+  const ZonePoints& points_of(Table& table, std::size_t zone) {
+    std::vector<std::size_t> axes = present_columns(find_coordinates(table.columns));
+    if (axes.size() < 2) {
+      axes.resize(std::min<std::size_t>(table.columns.size(), table.fills_a_volume ? 3 : 2));
+      std::iota(axes.begin(), axes.end(), std::size_t{0});
+    }
+    std::erase_if(axes, [&](auto i) { return table.columns[i].centering == Centering::cells; });
+    std::vector<std::size_t> owners;
+    for (const std::size_t column : axes) owners.push_back(file_->owners(zone)[column]);
+    const auto [found, is_new] = points_.try_emplace(owners);
+    ZonePoints& points = found->second;
+    if (!is_new) return points;
+    count_values(zone);
+    table.scan(axes, [&](std::span<const double> position, std::uint64_t) {
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double value = axis < position.size() ? position[axis] : 0;
+        mix_into(points.hash, value);
+        points.box.min[axis] = std::min(points.box.min[axis], value);
+        points.box.max[axis] = std::max(points.box.max[axis], value);
+      }
+    });
+    return points;
+  }
+
+  std::uint64_t hash_of_elements(Table& table, std::size_t zone) {
+    if (!table.has_elements) return 0;
+    const auto [found, is_new] = element_hashes_.try_emplace(file_->owners(zone).back());
+    if (!is_new) return found->second;
+    for (const std::uint32_t node : table.read_elements().connectivity)
+      mix_into(found->second, node);
+    return found->second;
+  }
+
+  /// Many writers append a zone for each time, and give no SOLUTIONTIME.
+  void drop_repeated_places() {
+    std::set<std::pair<std::uint64_t, std::uint64_t>> places;
+    std::vector<std::size_t> kept;
+    const ZonePoints* first = nullptr;
+    std::optional<std::size_t> overlapping;
+    for (const std::size_t zone : zones_) {
+      const std::unique_ptr<Table> table = table_of_zone(file_, zone, options_);
+      const ZonePoints& points = points_of(*table, zone);
+      if (!places.emplace(points.hash, hash_of_elements(*table, zone)).second) continue;
+      kept.push_back(zone);
+      if (first == nullptr) first = &points;
+      if (!overlapping && first != &points && nearly_coincide(first->box, points.box))
+        overlapping = zone;
+    }
+    if (kept.size() == 1) {
+      messages_.push_back(first_of_zones(zones_.size()));
+    } else if (kept.size() < zones_.size()) {
+      messages_.push_back(warning("first_of_several",
+                                  "{} of the {} zones lie where earlier ones do, and are taken for "
+                                  "later times and left out; SOLUTIONTIME would let {} choose one",
+                                  zones_.size() - kept.size(), zones_.size(), Option{"select"}));
+    }
+    if (overlapping) {
+      messages_.push_back(
+          warning("zones_overlap",
+                  "zones {} and {} span the same box, and are read as blocks of one "
+                  "field; if they are times, {} reads one",
+                  kept.front(), *overlapping, Option{"select", "INDEX", "zone"}));
+    }
+    zones_ = std::move(kept);
+  }
+
+  /// Each block has its own copy of what it shares, so a small file could ask for much memory.
+  void check_total_size() {
+    values_ = 0;
+    for (const std::size_t zone : zones_) count_values(zone);
+  }
+
+  void count_values(std::size_t zone) {
+    const ZoneLayout& layout = file_->layout(zone);
+    values_ += layout.count_of({}) * layout.variables.size() + layout.element_numbers();
+    if (values_ / most_values_per_byte <= file_->words.text.size()) return;
+    throw InputError(failure("bad_tecplot",
+                             "its zones have more than the limit of {} values for each byte of the "
+                             "file; {} reads one",
+                             most_values_per_byte, Option{"select", "INDEX", "zone"}));
+  }
+
+  std::shared_ptr<TecplotFile> file_;
+  const std::vector<TecplotZone>& all_;
+  const ReadOptions& options_;
+  std::optional<std::size_t> selected_;
+  std::vector<std::size_t> zones_;
+  std::map<std::string, std::size_t> dimensions_;
+  std::vector<Message> messages_;
+  /// These are by the zones that have the numbers.
+  std::map<std::vector<std::size_t>, ZonePoints> points_;
+  std::map<std::size_t, std::uint64_t> element_hashes_;
+  std::uint64_t values_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<Table> open_tecplot(TextFile text, const ReadOptions& options) {
-  return std::make_unique<TecplotTable>(std::move(text), options);
+  return ZoneChooser(std::move(text), options).one_table();
+}
+
+std::unique_ptr<FieldSource> open_tecplot_field(TextFile text, const ReadOptions& options) {
+  return ZoneChooser(std::move(text), options).field();
 }
 
 }  // namespace clabi::detail

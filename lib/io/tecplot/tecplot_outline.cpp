@@ -118,6 +118,7 @@ class TecplotOutlineReader {
 
 bool find_tecplot_start(TextFile& text) {
   constexpr std::uint64_t most_lines = 2000;
+  const TextFile::Mark start = text.mark();
   std::optional<TextFile::Mark> first_record;
   while (text.line_number() < most_lines) {
     const TextFile::Mark mark = text.mark();
@@ -131,13 +132,15 @@ bool find_tecplot_start(TextFile& text) {
     // A table's title or header may begin with such a word too.
     std::string packed = line;
     std::erase_if(packed, is_space);
-    const bool has_count = contains(packed, "i=") || contains(packed, "=point");
+    const bool has_count =
+        contains(packed, "i=") || contains(packed, "=point") || contains(packed, "=fe");
     if (contains(packed, "variables=") || (word == "zone" && has_count) ||
         packed.starts_with("i=")) {
       text.seek(*first_record);
       return true;
     }
   }
+  text.seek(start);
   return false;
 }
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/tecplot/tecplot_words.hpp"
@@ -14,6 +15,12 @@
 namespace clabi::detail {
 
 struct TecplotZone {
+  /// Empty if the zone has none of this name.
+  std::string_view setting(const std::string& name) const {
+    const auto found = settings.find(name);
+    return found == settings.end() ? std::string_view() : found->second;
+  }
+
   /// The zone's settings, such as I=63, by their names in lower case.
   std::map<std::string, std::string> settings;
   std::uint64_t line = 0;
@@ -27,7 +34,8 @@ struct TecplotOutline {
   std::vector<TecplotZone> zones;
 };
 
-/// Whether the file begins as Tecplot's do. If so, `text` is left at its first record.
+/// Whether the file begins as Tecplot's do. If so, `text` is left at its first record, and
+/// otherwise where it was.
 bool find_tecplot_start(TextFile& text);
 
 /// Reads to the end of the file. There is at least one zone.

@@ -30,6 +30,15 @@ std::vector<double> unwrapped(const Variable& variable, std::vector<double> degr
 
 }  // namespace
 
+CoordinateArray coordinate_array(VariableFile& file, const Variable& variable, const Slab& slab) {
+  CoordinateArray mesh{
+      {quote(variable.name)}, slab.count, {}, [&file, &variable, slab](const NumberSink& sink) {
+        read_unpacked(file, variable, slab, sink);
+      }};
+  for (std::size_t d = slab.count.size(); d-- > 0;) mesh.storage_order.push_back(d);
+  return mesh;
+}
+
 std::vector<double> read_coordinates(VariableFile& file, const Variable& variable) {
   std::vector<double> coordinates;
   read_unpacked(file, variable, all_of(variable), copy_into(coordinates));
@@ -38,10 +47,7 @@ std::vector<double> read_coordinates(VariableFile& file, const Variable& variabl
 
 std::pair<std::optional<std::size_t>, std::vector<double>> read_mesh_coordinates(
     VariableFile& file, const Variable& variable, const Slab& slab) {
-  CoordinateArray mesh{{quote(variable.name)}, slab.count, {}, [&](const NumberSink& sink) {
-                         read_unpacked(file, variable, slab, sink);
-                       }};
-  for (std::size_t d = slab.count.size(); d-- > 0;) mesh.storage_order.push_back(d);
+  const CoordinateArray mesh = coordinate_array(file, variable, slab);
   CoordinateLine line = std::move(aligned_lines({&mesh, 1}).front());
   return {line.index, unwrapped(variable, std::move(line.values))};
 }

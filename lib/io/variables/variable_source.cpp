@@ -12,6 +12,7 @@
 #include "io/fields/refusals.hpp"
 #include "io/fields/units.hpp"
 #include "io/formats.hpp"
+#include "io/variables/curvilinear_dimensions.hpp"
 #include "io/variables/directions.hpp"
 #include "io/variables/foreign_grids.hpp"
 #include "io/variables/grid_dimensions.hpp"
@@ -36,14 +37,19 @@ class VariableSource : public FieldSource {
       throw InputError(unstructured_grid(quote(first.name) + " lies on a UGRID mesh"));
     }
     check_open_pmd_geometry(*file_, first);
-    grid_dimensions_ = grid_dimensions(*file_, vectors_, options, *this);
+    if (auto curvilinear = curvilinear_dimensions(*file_, vectors_, options, *this)) {
+      grid_dimensions_ = std::move(curvilinear->all);
+      centering_ = curvilinear->centering;
+    } else {
+      grid_dimensions_ = grid_dimensions(*file_, vectors_, options, *this);
+    }
     if (!is_on_the_globe()) refuse_declared_systems(first);
-    if (component_count() > 1) refuse_foreign_grids(*file_, grid_dimensions_);
-    place_axes(options);
+    if (!mesh && component_count() > 1) refuse_foreign_grids(*file_, grid_dimensions_);
+    if (!mesh) place_axes(options);
     list_arrays();
     if (component_count() == 1) return;
     check_components();
-    if (component_count() <= 3)
+    if (!mesh && component_count() <= 3)
       follow_directions(*file_, vectors_, grid_dimensions_, options, *this);
     tell_of_missing_values();
   }
@@ -246,7 +252,7 @@ class VariableSource : public FieldSource {
       places[&variable] = arrays.size();
       const std::size_t components =
           stored->components ? stored->slab.count[*stored->components] : 1;
-      arrays.push_back({variable.name, components, Centering::points, false, unit_of(&variable)});
+      arrays.push_back({variable.name, components, centering_, false, unit_of(&variable)});
       stored_.push_back(std::move(*stored));
     }
     for (const Variable* variable : vectors_.variables) {
@@ -269,6 +275,11 @@ class VariableSource : public FieldSource {
                   "the components of {} ({}) are taken to lie along dim{}", quote(first.name),
                   fmt::to_string(fmt::join(first.shape(), " x ")), *d));
     }
+    warn_of_staggering();
+    if (!mesh) check_slice();
+  }
+
+  void check_slice() {
     for (const Role role : {Role::x, Role::y}) {
       const GridDimension* d = along(role);
       if (component_count() == 3 || !vectors_.begin_with_x_and_y || grid.shape[2] == 1 ||
@@ -288,7 +299,6 @@ class VariableSource : public FieldSource {
           "the vectors have no third component, so each line keeps its {}; {} reads one plane",
           level, Option{"select", "INDEX", level}));
     }
-    warn_of_staggering();
   }
 
   /// Components may share their dimensions and yet name different points, as in NEMO's files.
@@ -335,6 +345,7 @@ class VariableSource : public FieldSource {
   std::unique_ptr<VariableFile> file_;
   GridVectors vectors_;
   bool heeds_ranges_;
+  Centering centering_ = Centering::points;
   std::vector<GridDimension> grid_dimensions_;
   std::vector<GridSlab> stored_;
 };

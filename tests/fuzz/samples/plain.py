@@ -9,6 +9,7 @@ import numpy as np
 
 VECTORS = np.arange(36, dtype="f4").reshape(2, 2, 3, 3)
 ROWS = [[x, y, x + 0.5, -y, x % 2] for y in range(3) for x in (0, 1, 3)]
+BENT = "".join(f"{x + y * y / 8},{y + x / 3},1,{x}\n" for x, y, *_ in ROWS).encode()
 
 
 def text(header: str, separator: str = ",") -> bytes:
@@ -27,6 +28,10 @@ def delimited() -> Iterator[bytes]:
     yield text("# x y u v flags\n", " ").decode().encode("utf-16")
     yield text("lon,lat,u,v,time\n") + b"0,0,nan,,2\n1.001,1,1,1,2\n"
     yield text('#DaVis 8 2D-vector 32 3 3 "position" "mm" "position" "mm" "velocity" "m/s"\n', "\t")
+    yield b"x,y,u,v\n" + BENT
+    yield b"i,j,x,y,u,v\n" + b"".join(
+        b"%d,%d,%s" % (n % 3, n // 3, row) for n, row in enumerate(BENT.splitlines(True))
+    )
 
 
 def tecplot() -> Iterator[bytes]:
@@ -35,6 +40,25 @@ def tecplot() -> Iterator[bytes]:
         b'"a"\nVARIABLES = X Y U V\nZONE I=3 J=2 DATAPACKING=BLOCK\n'
         b"VARLOCATION=([3-4]=CELLCENTERED) DT=(SINGLE)\n0 1 2 0 1 2\n3*0 3*1\n1 2\n3 4\n"
         b'TEXT X=1, T="b"\nZONE I=3 J=2 VARSHARELIST=([1,2]=1) PASSIVEVARLIST=[4]\n6*1.5\n'
+    )
+    head, nodes = b'"a"\nVARIABLES = X Y U V\n', b"0 1 1 0\n0 0 1 1.5\n"
+    yield head + b"".join(b"ZONE I=3 J=3 F=POINT SOLUTIONTIME=%d\n%s" % (t, BENT) for t in (0, 1))
+    yield head + (
+        b"ZONE N=9 E=2 F=FEPOINT ET=QUADRILATERAL\n" + BENT + b"1 2 5 4\n2 3 6 6\n"
+        b"ZONE N=9 E=1 ZONETYPE=FETRIANGLE VARSHARELIST=([1-4]=1)\n4 5 7\n"
+        b"ZONE N=9 E=1 ZONETYPE=FETRIANGLE D=(1,2,FECONNECT) DATAPACKING=BLOCK\n18*1\n"
+        b"ZONE N=9 E=1 ZONETYPE=FELINESEG D=(1,2,3,4)\n1 2\n"
+    )
+    yield head + (
+        b"ZONE NODES=4 ELEMENTS=1 FACES=4 ZONETYPE=FEPOLYGON VARLOCATION=([3,4]=CELLCENTERED)\n"
+        + nodes
+        + b"1 2\n1 2 2 3 3 4 4 1\n4*1 4*0\n"
+    )
+    solid = b'"a"\nVARIABLES = X Y Z U V W\nZONE N=6 E=%s\n0 1 0 0 1 0 0 0 1 0 0 1 3*0 3*1 18*2\n%s'
+    yield solid % (b"2 F=FEBLOCK ET=BRICK", b"1 2 3 3 4 5 6 6\n1 2 5 4 4*6\n")
+    yield solid % (
+        b"1 FACES=4 TOTALNUMFACENODES=12 ZONETYPE=FEPOLYHEDRON",
+        b"4*3\n1 2 3 1 2 4 2 3 4 3 1 4\n4*1 4*0\n",
     )
 
 
@@ -48,6 +72,8 @@ def npz() -> Iterator[bytes]:
     x, y = np.meshgrid([0, 1, 3], [0.0, 1.0])
     for archive in [
         saved(np.savez, u=y, v=x, x=x, y=y),
+        saved(np.savez, u=y, v=x, x=x + y, y=y + x / 8),
+        saved(np.savez, u=np.ones((1, 1, 2)), v=np.ones((1, 1, 2)), x=x + y, y=y, z=[0, 1]),
         saved(np.savez, velocity=VECTORS, x=x[0], y=y[:, 0], t=[0, 1]),
         saved(np.savez_compressed, b=VECTORS, spacing=[1, 2, 3], name="b"),
         saved(np.savez, points=np.array(ROWS)[:, :2], velocity=np.array(ROWS)[:, 2:4]),

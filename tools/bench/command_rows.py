@@ -20,11 +20,8 @@ def read_lines(path: Path) -> Lines:
     return peers.lines_of(reader.GetOutput())
 
 
-def against_pyvista(bench: Bench) -> None:
-    """The whole command on carotid.vtk, 2,000 seeds both ways for 20, against a PyVista script"""
-    length, target = 20, 10
-    flags = [bench.real_field("carotid.vtk"), "--seed-random", 2000, "--max-length", length]
-    np.save(bench.folder / "seeds.npy", bench.our_lines(*flags, "--direction", "forward").firsts())
+def times_pyvista(bench: Bench, flags: list[object], length: float) -> float:
+    """How many times as fast the tool is. `flags` begin with the field; seeds.npy has its seeds."""
     script = [sys.executable, Path(__file__).with_name("pyvista_script.py"), flags[0], "seeds.npy"]
     runs: dict[str, Callable[[], float]] = {
         "clabi": lambda: bench.seconds_of(TOOL, *flags, "-o", "clabi.vtp"),
@@ -43,7 +40,15 @@ def against_pyvista(bench: Bench) -> None:
     # VTK's lines fall short of their limit, but gain length as they bounce about in sinks.
     part = lengths["PyVista"] / lengths["clabi"]
     require_same_work(0.4 < part < 1.25, f"PyVista's lines have {part:.0%} of our total length")
-    ratio = seconds["PyVista"] / seconds["clabi"]
+    return seconds["PyVista"] / seconds["clabi"]
+
+
+def against_pyvista(bench: Bench) -> None:
+    """The whole command on carotid.vtk, 2,000 seeds both ways for 20, against a PyVista script"""
+    length, target = 20, 10
+    flags = [bench.real_field("carotid.vtk"), "--seed-random", 2000, "--max-length", length]
+    np.save(bench.folder / "seeds.npy", bench.our_lines(*flags, "--direction", "forward").firsts())
+    ratio = times_pyvista(bench, flags, length)
     bench.judge(f"the whole command: {ratio:.1f} times PyVista; target {target}", ratio >= target)
 
 

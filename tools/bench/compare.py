@@ -14,6 +14,7 @@ import abc_rows
 import adaptive_row
 import command_rows
 import evenly_row
+import mesh_rows
 import peers
 import ranks_row
 from harness import ROOT, Bench, RowFailed, RowSkipped
@@ -27,6 +28,11 @@ ROWS: dict[str, Callable[[Bench], None]] = {
     "growth": abc_rows.growth,
     "blocks": abc_rows.blocks,
     "others": abc_rows.other_workloads,
+    "mesh": mesh_rows.against_peers,
+    "mesh-command": mesh_rows.against_pyvista,
+    "mesh-memory": mesh_rows.memory,
+    "mesh-growth": mesh_rows.growth,
+    "mesh-real": mesh_rows.real_meshes,
     "evenly": evenly_row.against_vtk,
     "launch": command_rows.launch,
     "ranks": ranks_row.against_one_rank,
@@ -37,7 +43,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="tools/bench/run",
         description=__doc__,
-        epilog="rows:\n" + "\n".join(f"  {name:<10}{row.__doc__}" for name, row in ROWS.items()),
+        epilog="rows:\n" + "\n".join(f"  {name:<14}{row.__doc__}" for name, row in ROWS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("rows", nargs="*", help="default: all")
@@ -46,7 +52,7 @@ def parse_arguments() -> argparse.Namespace:
         "--fields",
         type=Path,
         default=ROOT.parent / "shared" / "fields",
-        help="the folder with carotid.vtk and kitchen.vtk, from VTK's example data",
+        help="the folder with carotid.vtk, kitchen.vtk, comb.vts and fire_ug.vtu",
     )
     parser.add_argument(
         "--quick", action="store_true", help="few seeds and one turn, to see that it works"

@@ -1,6 +1,7 @@
 """The other tracers, each with threads on and no work beyond the lines' points."""
 
 import json
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData, vtkRectilin
 from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer
 
 VTK = f"VTK {vtkVersion.GetVTKVersion()}"
+VISKORES = ROOT / "build" / "viskores" / "viskores-peer"
 
 
 def use_all_threads() -> None:
@@ -82,6 +84,41 @@ def trace_with_vtk(data: Any, seeds: Array, **settings: float) -> tuple[float, L
     return seconds, lines_of(tracer.GetOutput(), len(seeds))
 
 
+def vtk_on_mesh(data: Any, seeds: Array, step: float, length: float) -> tuple[float, Lines]:
+    """RK4 with VTK's cell locator, which is built off the clock and kept with the data."""
+    data.BuildCellLocator()
+    trace = partial(
+        trace_with_vtk,
+        data,
+        InterpolatorType=vtkStreamTracer.INTERPOLATOR_WITH_CELL_LOCATOR,
+        IntegratorType=vtkStreamTracer.RUNGE_KUTTA4,
+        IntegrationStepUnit=vtkStreamTracer.LENGTH_UNIT,
+        InitialIntegrationStep=step,
+        MaximumPropagation=length,
+    )
+    trace(seeds[:1])
+    return trace(seeds)
+
+
+def viskores_on_mesh(
+    bench: Bench,
+    points: Array,
+    cells: Array,
+    vectors: Array,
+    seeds: Array,
+    step: float,
+    length: float,
+) -> tuple[float, float]:
+    """RK4 on a cube of points, with listed cells or none. Gives seconds and the total length."""
+    directions = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    for name, array in [("points", points), ("directions", directions), ("seeds", seeds)]:
+        array.astype(np.float32).tofile(bench.folder / f"{name}.f32")
+    cells.astype(np.int32).tofile(bench.folder / "cells.i32")
+    size, nodes = round(len(points) ** (1 / 3)), cells.shape[1] if len(cells) else 0
+    told = json.loads(bench.run(VISKORES, size, step, round(length / step), nodes))
+    return told["seconds"], told["steps"] * step
+
+
 class FixedSteps:
     """RK4 forward on a cube at spacing 1. Each method gives seconds, steps and the lines' ends."""
 
@@ -114,7 +151,6 @@ class FixedSteps:
 
     def viskores(self, seeds: Array) -> tuple[float, int, Array]:
         seeds.astype(np.float32).tofile(self.bench.folder / "seeds.f32")
-        program = ROOT / "build" / "viskores" / "viskores-peer"
-        told = json.loads(self.bench.run(program, len(self.directions), self.step, self.max_steps))
+        told = json.loads(self.bench.run(VISKORES, len(self.directions), self.step, self.max_steps))
         ends = np.fromfile(self.bench.folder / "ends.f32", np.float32).reshape(-1, 3)
         return told["seconds"], told["steps"], ends

@@ -160,7 +160,7 @@ def test_polygons(read):
 def test_polyhedra(read):
     field = read(POLYHEDRA)
     assert (field.types, field.face_sizes) == ([42, 42], [[4, 3, 3, 3, 3], [3, 3, 3, 3]])
-    assert field.cells[1] == [1, 2, 4, 1, 2, 6, 2, 4, 6, 4, 1, 6]
+    assert field.cells[1] == [1, 2, 6, 2, 4, 6, 4, 1, 6, 1, 2, 4]
     check_mesh(field, CUBE)
 
 

@@ -1,6 +1,7 @@
 #include "io/meshes/lattice_order.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -57,14 +58,24 @@ Point turn_of_cell(std::span<const Point> corners) {
   return std::ranges::all_of(turns, agrees) ? sum : Point{};
 }
 
-double mean_edge_length(const LatticeCells& cells, std::span<const Point> points) {
+/// Whether the cells are flat, and then the mean length of their edges. The lower cost is likelier.
+/// Rings of a volume also pass for a spiral surface, and a twisted surface for nearly flat solids.
+std::pair<bool, double> cost_of_cells(const LatticeCells& cells, std::span<const Point> points) {
   using namespace point_arithmetic;
-  double sum = 0;
+  constexpr double least_fullness = 0.2;
+  double length = 0;
+  double fullness = 0;
   for (std::size_t cell = 0; cell < cells.count(); ++cell) {
+    std::array<Point, 3> edges{};
     for (std::size_t i = 0; i < cells.rank(); ++i)
-      sum += norm(points[cells.point_of(cell, 1U << i)] - points[cells.point_of(cell, 0)]);
+      edges[i] = points[cells.point_of(cell, 1U << i)] - points[cells.point_of(cell, 0)];
+    const auto& [a, b, c] = edges;
+    length += norm(a) + norm(b) + norm(c);
+    const double box = norm(a) * norm(b) * norm(c);
+    if (box > 0) fullness += std::abs(dot(cross(a, b), c)) / box;
   }
-  return sum / static_cast<double>(cells.count() * cells.rank());
+  const auto count = static_cast<double>(cells.count());
+  return {fullness < least_fullness * count, length / count / static_cast<double>(cells.rank())};
 }
 
 }  // namespace
@@ -106,7 +117,7 @@ std::optional<std::array<std::size_t, 3>> find_lattice_order(std::span<const Poi
           !is_untangled(shape, [&](std::size_t i) { return points[i]; })) {
         continue;
       }
-      const std::pair cost(cells.rank() == 2, mean_edge_length(cells, points));
+      const std::pair<bool, double> cost = cost_of_cells(cells, points);
       if (best && cost >= least_cost) continue;
       best = shape;
       least_cost = cost;

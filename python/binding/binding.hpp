@@ -11,6 +11,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <string>
@@ -50,6 +51,7 @@ void bind_coordinates(nb::module_& module);
 void bind_field(nb::module_& module);
 void bind_labels(nb::module_& module);
 void bind_lines(nb::module_& module);
+void bind_mesh(nb::module_& module);
 void bind_tracer(nb::module_& module);
 /// Makes each clabi::Error arrive as one of the package's exceptions.
 void translate_errors();
@@ -65,6 +67,20 @@ PointArray point_array(const std::function<std::vector<Point>()>& make);
 
 /// A reference that any thread may drop, with or without the GIL, even after Python has ended.
 std::shared_ptr<PyObject> shared(nb::handle object);
+
+/// Holds arrays for as long as the library views them. It takes the buffer protocol, since
+/// nb::ndarray cannot stride through records.
+class HeldArrays {
+ public:
+  /// Floats or doubles, indexed [x, y, z] or in one run. None stands for zeros.
+  ArrayView numbers(nb::handle array);
+  /// Contiguous integers. None stands for no numbers.
+  IndexView indices(nb::handle array);
+
+ private:
+  const Py_buffer& hold(nb::handle array);
+  std::vector<std::shared_ptr<PyObject>> views_;
+};
 
 /// Decodes UTF-8, and replaces what is not, since messages quote files.
 nb::str text(std::string_view bytes);

@@ -2,56 +2,69 @@
 #include "binding.hpp"
 #include "clabi/io/read.hpp"
 #include "clabi/io/seeds.hpp"
+#include "field/storage.hpp"
 
 namespace clabi::python {
 namespace {
 
-/// Holds arrays of floats or doubles, indexed [x, y, z], for as long as a field views them. It
-/// takes the buffer protocol, since nb::ndarray cannot stride through records.
-class HeldArrays {
- public:
-  /// None stands for zeros.
-  ArrayView hold(nb::handle array) {
-    if (array.is_none()) return {};
-    const nb::object view = nb::steal(PyMemoryView_FromObject(array.ptr()));
-    if (!view.is_valid()) throw nb::python_error();
-    views_.push_back(shared(view));
-    const Py_buffer& buffer = *PyMemoryView_GET_BUFFER(view.ptr());
-    const std::array strides{buffer.strides[0], buffer.strides[1], buffer.strides[2]};
-    if (buffer.itemsize == sizeof(float)) return {static_cast<const float*>(buffer.buf), strides};
-    return {static_cast<const double*>(buffer.buf), strides};
-  }
-
- private:
-  std::vector<std::shared_ptr<PyObject>> views_;
-};
+using detail::FieldAccess;
 
 Centering centering_of(bool on_cells) { return on_cells ? Centering::cells : Centering::points; }
 
-VectorField view_field(const Grid& grid, const nb::list& components, bool on_cells) {
+template <class Support>
+VectorField view_field(const Support& support, const nb::list& components, bool on_cells) {
   const auto held = std::make_shared<HeldArrays>();
-  return VectorField::view(
-      grid, {held->hold(components[0]), held->hold(components[1]), held->hold(components[2])},
-      centering_of(on_cells), held);
+  std::array<ArrayView, 3> views;
+  for (std::size_t axis = 0; axis < 3; ++axis) views[axis] = held->numbers(components[axis]);
+  return VectorField::view(support, views, centering_of(on_cells), held);
 }
 
 VectorField with_view(const VectorField& field, const std::string& name, const nb::list& components,
                       bool on_cells) {
   const auto held = std::make_shared<HeldArrays>();
   std::vector<ArrayView> views;
-  for (const nb::handle component : components) views.push_back(held->hold(component));
+  for (const nb::handle component : components) views.push_back(held->numbers(component));
   return field.with_view(name, views, centering_of(on_cells), held);
 }
 
-nb::tuple read_file(const std::filesystem::path& path, const nb::dict& given) {
-  return read_with(given, [&](const ReadOptions& options) { return read_field(path, options); });
+/// Shares the other field's arrays.
+VectorField with_arrays_of(VectorField field, const VectorField& other) {
+  for (const auto& array : FieldAccess::arrays(other)) {
+    if (array->reader) {
+      field = FieldAccess::with_array(
+          std::move(field), {array->name, array->components, array->centering, {}, array->reader});
+      continue;
+    }
+    const auto stride = static_cast<std::ptrdiff_t>(array->components * sizeof(float));
+    std::vector<ArrayView> views;
+    for (const float& first : array->values.span().first(array->components))
+      views.emplace_back(&first, stride);
+    field = field.with_view(array->name, views, array->centering, array);
+  }
+  return field;
 }
 
-nb::tuple read_seed_file(const std::filesystem::path& path, const Grid& grid,
+/// Moves a field that was read onto an equal mesh, which may have built its neighbours already.
+VectorField on_mesh_of(const VectorField& field, const VectorField& other) {
+  if (field.mesh() == nullptr || other.mesh() == nullptr || field.shape() != other.shape())
+    return field;
+  const detail::ScaledFloats& own = FieldAccess::data(field).components;
+  const auto numbers = own.values.span().first(own.values.size() - detail::FieldData::padding);
+  detail::ScaledFloats copy{detail::HostArray<float>(numbers.size()), own.unit};
+  std::ranges::copy(numbers, copy.values.span().begin());
+  return with_arrays_of(FieldAccess::make(*other.mesh(), field.centering(), std::move(copy)),
+                        field);
+}
+
+nb::tuple read_files(const std::vector<std::filesystem::path>& paths, const nb::dict& given) {
+  return read_with(given, [&](const ReadOptions& options) { return read_parts(paths, options); });
+}
+
+nb::tuple read_seed_file(const std::filesystem::path& path, const VectorField& field,
                          const std::vector<std::string>& columns) {
   Messages messages;
   const ReadOptions options{.on_message = messages.hook(), .columns = columns};
-  PointArray seeds = point_array([&] { return read_seeds(path, grid, options); });
+  PointArray seeds = point_array([&] { return read_seeds(path, field, options); });
   return nb::make_tuple(std::move(seeds), messages.list());
 }
 
@@ -101,17 +114,28 @@ void bind_field(nb::module_& module) {
         return std::array{box.min, box.max};
       });
   nb::class_<VectorField>(module, "Field")
-      .def("grid", [](const VectorField& field) { return field.grid(); })
-      .def("with_view", with_view);
-  module.def("view_field", view_field);
-  module.def("read_field", read_file);
-  bind_seeds<const Grid&, const std::array<std::size_t, 3>&>(module, "lattice_seeds",
-                                                             lattice_seeds);
-  bind_seeds<const Grid&, std::size_t, std::uint64_t>(module, "random_seeds", random_seeds);
+      .def("support",
+           [](const VectorField& field) {
+             return field.mesh() != nullptr ? nb::cast(Mesh(*field.mesh()))
+                                            : nb::cast(Grid(field.grid()));
+           })
+      .def("on_cells",
+           [](const VectorField& field) { return field.centering() == Centering::cells; })
+      .def("slice",
+           [](const VectorField& field, const Point& point, const Point& normal) {
+             return field.slice({point, normal});
+           })
+      .def("with_view", with_view)
+      .def("with_arrays_of", with_arrays_of)
+      .def("on_mesh_of", on_mesh_of);
+  module.def("view_field", view_field<Grid>);
+  module.def("view_field", view_field<Mesh>);
+  module.def("read_parts", read_files);
+  bind_seeds(module, "lattice_seeds", &lattice_seeds<VectorField>);
+  bind_seeds(module, "random_seeds", &random_seeds<VectorField>);
   bind_seeds(module, "line_seeds", line_seeds);
   bind_seeds(module, "plane_seeds", plane_seeds);
-  bind_seeds<const Grid&, const Point&, double, std::size_t, std::uint64_t>(module, "sphere_seeds",
-                                                                            sphere_seeds);
+  bind_seeds(module, "sphere_seeds", &sphere_seeds<VectorField>);
   module.def("read_seeds", read_seed_file);
 }
 

@@ -31,9 +31,10 @@ void write_file(const Streamlines& lines, const std::filesystem::path& path,
   write_lines(path, lines, {attributes});
 }
 
-void draw(const Streamlines& lines, const std::filesystem::path& path, const Point& least,
-          const Point& greatest, const std::string& color_by, const std::vector<double>& view) {
-  PictureOptions options{color_by};
+void draw(const Streamlines& lines, const std::filesystem::path& path, const VectorField& field,
+          const Point& least, const Point& greatest, const std::string& color_by,
+          const std::vector<double>& view) {
+  PictureOptions options{.color_by = color_by, .field = field};
   if (!view.empty()) options.view = View{view[0], view[1]};
   write_picture(path, lines, {least, greatest}, options);
 }

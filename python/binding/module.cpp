@@ -38,6 +38,7 @@ NB_MODULE(_core, module) {
   clabi::python::translate_errors();
   module.attr("version") = CLABI_VERSION;
   clabi::python::bind_field(module);
+  clabi::python::bind_mesh(module);
   clabi::python::bind_coordinates(module);
   clabi::python::bind_labels(module);
   clabi::python::bind_lines(module);

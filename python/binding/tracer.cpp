@@ -114,6 +114,12 @@ nb::tuple trace_seeds(HeldTracer& held, const Seeds& seeds, const nb::dict& give
   });
 }
 
+nb::tuple explain_seed(HeldTracer& held, const Seeds& seeds, const nb::dict& given) {
+  return Call(given).run(seeds, [&](std::span<const Point> points, const TraceOptions& options) {
+    return held.tracer->explain(points.front(), options);
+  });
+}
+
 void bind_enums(nb::module_& module) {
   nb::enum_<Direction>(module, "Direction")
       .value("forward", Direction::forward)
@@ -158,7 +164,8 @@ void bind_tracer(nb::module_& module) {
           WithoutGil())
       .def(
           "devices", [](HeldTracer& held) { return held.tracer->devices(); }, WithoutGil())
-      .def("trace", trace_seeds);
+      .def("trace", trace_seeds)
+      .def("explain", explain_seed);
 }
 
 }  // namespace clabi::python

@@ -2,7 +2,7 @@
 
     lines = clabi.trace((u, v), seeds, x=x, y=y, indexing="xy", max_length=10)
 
-`trace` takes NumPy arrays, xarray's objects, a file's path, or a PyVista or VTK grid. A `Tracer`
+`trace` takes NumPy arrays, xarray's objects, files, or any dataset of PyVista or VTK. A `Tracer`
 keeps one field on its device for many calls.
 """
 

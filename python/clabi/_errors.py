@@ -1,5 +1,6 @@
 """The classes of errors and warnings."""
 
+import logging
 import sys
 import warnings
 from types import FrameType
@@ -69,6 +70,11 @@ def with_code(raised: Coded, code: str, *options: str) -> Coded:
 
 def refusal(code: str, text: str, *options: str) -> InputError:
     return with_code(InputError(text), code, *options)
+
+
+def note(code: str, text: str, *options: str) -> None:
+    """Logs a choice that was made for the caller."""
+    logging.getLogger("clabi").info("%s", text, extra={"code": code, "options": options})
 
 
 def warn(code: str, text: str, *options: str) -> None:

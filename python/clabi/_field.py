@@ -1,5 +1,6 @@
 """Vector fields from arrays, datasets and files."""
 
+import copy
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, Unpack
 
@@ -8,24 +9,26 @@ from numpy.typing import ArrayLike
 from . import _arguments as check
 from . import _core
 from ._arguments import Floats, Path
-from ._dataset import Dataset, DatasetArrays, is_dataset
+from ._block import Rows
+from ._cells import find_rows
+from ._dataset import Dataset, DatasetArrays, DatasetLayout, is_dataset
 from ._errors import refusal
-from ._labels import Labels, has_labels, warn_of_degrees
+from ._files import read_files
+from ._labels import Labels, check_degrees, has_labels
 from ._layout import Layout, find_layout
-from ._messages import tell
 from ._options import (
     ArrayOptions,
+    CellOptions,
     GridOptions,
     MemoryOptions,
     NameOptions,
     ReadOptions,
     SelectionOptions,
+    are_paths,
     for_reading,
     given,
-    is_path,
 )
-from ._space import Space
-from ._units import NO_UNIT
+from ._space import Plane, Space, plane_of
 from ._variables import Variables
 
 # The attributes that come from the vectors, with VTK's names for them.
@@ -40,7 +43,8 @@ DERIVED_NAMES = {*DERIVED, *DERIVED.values()}
 # Before the name of a dataset's array, this lets it be one of those.
 OWN = "dataset:"
 
-_WIDEST_TENSOR = 9
+# The numbers of components, from a scalar to a tensor.
+_WIDTHS = range(1, 10)
 
 
 def _keywords(*kinds: type) -> list[str]:
@@ -61,20 +65,28 @@ def _refuse_derived_names(names: Iterable[str]) -> None:
 
 
 class VectorField:
-    """Vectors on a uniform or rectilinear grid, from arrays, xarray, or a PyVista or VTK grid.
+    """Vectors on a grid or a mesh, from arrays, xarray, or any dataset of PyVista or VTK.
 
     The vectors are `u, v` or `u, v, w`, or one array with the components first or last. Each
-    component has two or three indices. float32 and float64 are not copied, so call
-    `Tracer.set_vectors` after changing them. Lines end before vectors that are masked or NaN.
+    component has two or three indices, or one with `points` and `cells`. float32 and float64 are
+    not copied, so call `Tracer.set_vectors` after changing them, and leave a mesh's points and
+    cells unchanged. Lines end before vectors that are masked or NaN.
 
     Keywords for arrays:
-        x, y, z: The coordinates of each axis, or the whole meshes from `np.meshgrid`.
+        x, y, z: The coordinates of each axis, or of every point. Those may be curvilinear.
         origin, spacing: Instead, the first point and the step along x, y and z. By default 0 and 1.
         indexing: "xy" or "ij", as given to `np.meshgrid`.
         axis_order: Instead, "xyz" or "zyx". One of the two is needed unless the coordinates leave
             only one order of the indices.
         centering: "cells" if the coordinates are the faces around the values.
         arrays: A dict of more arrays on the grid, which lines can then have as attributes.
+
+    Keywords for a mesh, besides centering and arrays:
+        points: A row of two or three coordinates for each point.
+        cells: A row of points for each cell, a list of (type, rows) such as meshio's, or a dict.
+        cell_types: One for all cells or one for each, as meshio's names or VTK's numbers. It is
+            needed where the number of a cell's points leaves the type open.
+        offsets: With these, `cells` is one flat list, and cell i starts at offsets[i].
 
     DataArrays and an xarray Dataset are read as a NetCDF file is, by their dimensions, coordinates
     and attributes, with `read_field`'s keywords select, mask, fill_value and vector_scale. If
@@ -83,23 +95,35 @@ class VectorField:
     Keywords for a dataset:
         vectors: The name of an array, or one for each component. By default the active vectors.
         arrays: The names of more arrays.
+
+    Keyword for all:
+        slice: Traces the flow's part within a plane, given as {"z": 0.5} or (point, normal).
     """
 
+    # The field before any slice, and the one that is traced.
+    _whole: _core.Field
     _native: _core.Field
+    _plane: Plane | None = None
     _space: Space
-    # Each of these is None unless the field was made from arrays, or from DataArrays.
-    _layout: Layout | None = None
+    # How new vectors lie. It is None for a grid that the library has read.
+    _layout: Layout | Rows | DatasetLayout | None = None
+    # These two are None unless the field was made from DataArrays, or from a dataset.
     _labels: Labels | None = None
-    _arrays: dict[str, tuple[list[Floats], bool]]
+    _dataset_options: Mapping[str, Any] | None = None
 
-    def __init__(self, *values: ArrayLike | Dataset, **options: Unpack[MemoryOptions]) -> None:
+    def __init__(self, *values: ArrayLike | Dataset, **keywords: Unpack[MemoryOptions]) -> None:
         source: Any = values[0] if len(values) == 1 else values
-        if is_path(source):
+        options = {name: value for name, value in keywords.items() if name != "slice"}
+        if are_paths(source):
             text = "a VectorField is made from arrays; clabi.read_field reads a file"
             raise refusal("not_vectors", text)
         if is_dataset(source):
             check.check_keywords(options, _keywords(NameOptions), "a dataset")
-            self._view_dataset(DatasetArrays(source), given(options))
+            self._view_dataset(source, given(options))
+        elif {*given(options)} & {*_keywords(CellOptions)}:
+            known = [*_keywords(CellOptions), "centering", "arrays"]
+            check.check_keywords(options, known, "points with cells")
+            self._view_arrays(*find_rows(source, given(options)), given(options))
         elif check.is_xarray(source, "Dataset"):
             known = _keywords(NameOptions, SelectionOptions, GridOptions)
             check.check_keywords(options, known, "an xarray Dataset")
@@ -111,10 +135,25 @@ class VectorField:
             self._take_data_arrays(Labels(source, given(options)))
         else:
             check.check_keywords(options, [*_keywords(ArrayOptions), "arrays"], "arrays")
-            self._view_arrays(source, given(options))
+            self._view_on_grid(source, given(options))
+        self._slice(keywords.get("slice"))
 
     def _hold(self, native: _core.Field) -> None:
-        self._native, self._space = native, Space(native.grid())
+        """Takes a field that the library has read."""
+        support = native.support()
+        self._space = Space(support)
+        self._layout = Rows(support, native.on_cells()) if isinstance(support, _core.Mesh) else None
+        self._set(native)
+
+    def _set(self, whole: _core.Field) -> None:
+        self._whole = whole
+        self._native = whole if self._plane is None else whole.slice(*self._plane)
+
+    def _slice(self, plane: Any) -> None:
+        if plane is not None:
+            self._plane = plane_of(plane, self._space.unit)
+            self._set(self._whole)
+            self._space = Space(self._space.support, self._space.unit, self._plane)
 
     def _take_data_arrays(self, labels: Labels) -> None:
         self._labels = labels
@@ -127,58 +166,95 @@ class VectorField:
         check.check_keywords(labels.options, known, "DataArrays whose grid is given by keywords")
         options = labels.view_options()
         options["arrays"] = {n: labels.aligned(f"the array {n!r}", a) for n, a in arrays.items()}
-        self._view_arrays(labels.components(labels.vectors), options, labels.named_axes)
+        self._view_on_grid(labels.components(labels.vectors), options, labels.named_axes)
 
-    def _view_dataset(self, dataset: DatasetArrays, options: Mapping[str, Any]) -> None:
-        components, on_cells = dataset.vectors(check.words("vectors", options.get("vectors", [])))
+    def _view_dataset(self, source: Dataset, options: Mapping[str, Any]) -> None:
+        """If the field has a dataset's layout already, the values go onto that."""
+        dataset = DatasetArrays(source, check.words("vectors", options.get("vectors", [])))
+        layout = self._layout
+        if not isinstance(layout, DatasetLayout):
+            dataset.tell_of_blocks_left_out()
+            self._layout = layout = DatasetLayout(dataset.leaves, dataset.on_cells)
+            self._space = Space(layout.support)
+        elif not layout.serves(dataset):
+            text = "the dataset has other points, cells or centering than the field; use set_field"
+            raise refusal("shape_mismatch", text)
+        self._dataset_options = options
         names = check.words("arrays", options.get("arrays", []))
-        self._arrays = {name: dataset.array(name.removeprefix(OWN)) for name in names}
-        self._view(dataset.grid, components, on_cells)
+        arrays = {name: layout.placed(*dataset.array(name.removeprefix(OWN))) for name in names}
+        self._view(layout.fit("the vectors", dataset.vectors(), [2, 3]), layout.on_cells, arrays)
 
-    def _view_arrays(
+    def _view_on_grid(
         self, vectors: Any, options: Mapping[str, Any], named: Sequence[int | None] = ()
     ) -> None:
         layout, components = find_layout(vectors, options, named)
-        widths = range(1, _WIDEST_TENSOR + 1)
-        self._layout = layout
-        self._arrays = {
-            name: (layout.fit(f"the array {name!r}", values, widths), layout.on_cells)
+        self._view_arrays(layout, components, options)
+        check_degrees(vectors, options, is_curvilinear=isinstance(layout.support, _core.Mesh))
+
+    def _view_arrays(
+        self, layout: Layout | Rows, components: Sequence[Floats], options: Mapping[str, Any]
+    ) -> None:
+        self._layout, self._space = layout, Space(layout.support, layout.unit)
+        arrays = {
+            name: layout.array(f"the array {name!r}", values, _WIDTHS)
             for name, values in _more_arrays(options).items()
         }
-        self._view(layout.grid, components, layout.on_cells)
-        warn_of_degrees(vectors, options)
+        self._view(components, layout.on_cells, arrays)
 
-    def _view(self, grid: _core.Grid, components: Sequence[Floats], on_cells: bool) -> None:
-        _refuse_derived_names(self._arrays)
-        self._space = Space(grid, self._layout.unit if self._layout else NO_UNIT)
-        in_plane = self._space.axes if len(components) == 2 else range(3)
-        by_axis = dict(zip(in_plane, components, strict=False))
-        self._native = _core.view_field(grid, [by_axis.get(axis) for axis in range(3)], on_cells)
-        for name, array in self._arrays.items():
-            self._native = self._native.with_view(name, *array)
+    def _in_space(self, components: Sequence[Floats]) -> list[Floats | None]:
+        """x, y and z. Two components lie in the grid's plane, whatever the slice."""
+        axes = Space(self._space.support).axes if len(components) == 2 else range(3)
+        by_axis = dict(zip(axes, components, strict=False))
+        return [by_axis.get(axis) for axis in range(3)]
+
+    def _view(
+        self,
+        components: Sequence[Floats],
+        on_cells: bool,
+        arrays: Mapping[str, tuple[list[Floats], bool]],
+    ) -> None:
+        _refuse_derived_names(arrays)
+        native = _core.view_field(self._space.support, self._in_space(components), on_cells)
+        for name, array in arrays.items():
+            native = native.with_view(name, *array)
+        self._set(native)
 
     def _with_vectors(self, vectors: Any) -> "VectorField":
-        layout, labels = self._layout, self._labels
+        """The new field shares this one's mesh, with its neighbours and its locator."""
+        field, layout, labels = copy.copy(self), self._layout, self._labels
         if labels is not None and labels.is_read:
-            return VectorField(labels.like(vectors), **labels.options)
-        if layout is None:
-            text = "the field was not made from arrays, so replace it with set_field"
+            field = VectorField(labels.like(vectors), **labels.options)
+            if layout is not None and field._labels is not None and labels.places(field._labels):
+                field._hold(field._whole.on_mesh_of(self._whole))
+            field._slice(self._plane)
+            return field
+        if layout is None or (is_dataset(vectors) and self._dataset_options is None):
+            text = "the field was not made from such values, so replace it with set_field"
             raise refusal("not_from_arrays", text)
+        if is_dataset(vectors):
+            field._view_dataset(vectors, self._dataset_options or {})
+            return field
         if labels is not None:
             vectors = labels.components(vectors)
-        elif has_labels(vectors):
+        elif has_labels(vectors) and isinstance(layout, Layout):
             vectors = Labels(vectors, {"centering": "points"}).components(vectors)
-        field = VectorField.__new__(VectorField)
-        field._layout, field._labels, field._arrays = layout, labels, self._arrays
-        field._view(layout.grid, layout.fit("the new vectors", vectors, [2, 3]), layout.on_cells)
+        components = self._in_space(layout.fit("the new vectors", vectors, [2, 3]))
+        native = _core.view_field(layout.support, components, layout.on_cells)
+        field._set(native.with_arrays_of(self._whole))
         return field
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """The points along each of the grid's axes, x first. A plane in x, y or z has two."""
-        shape = self._space.grid.shape
+        """The points along each of the grid's axes, x first. A plane in x, y or z has two.
+
+        A mesh has one number, that of its points, unless it is one curvilinear block.
+        """
+        support = self._space.support
+        if isinstance(support, _core.Mesh):
+            return tuple(n for n in support.shape() if n > 1)
+        shape = support.shape
         across = max(range(3), key=lambda axis: (shape[axis] == 1, axis))
-        is_plane = len(self._space.axes) == 2
+        is_plane = len(Space(support).axes) == 2
         return tuple(n for axis, n in enumerate(shape) if not (is_plane and axis == across))
 
     @property
@@ -191,8 +267,12 @@ class VectorField:
         return f"<clabi.VectorField of {' x '.join(map(str, self.shape))} points in {self.bounds}>"
 
 
-def read_field(path: Path, **options: Unpack[ReadOptions]) -> VectorField:
-    """Reads VTK, NetCDF, HDF5, NumPy, NRRD or raw binary, or a table such as CSV.
+def read_field(path: Path | Sequence[Path], **options: Unpack[ReadOptions]) -> VectorField:
+    """Reads VTK, Tecplot, NetCDF, HDF5, NumPy, NRRD or raw binary, or a table such as CSV.
+
+    With the package vtk, it also reads OpenFOAM, CGNS, Exodus, EnSight, PLOT3D, XDMF, Fluent and
+    AMR. A list of paths has the parts of one field: its blocks, its components, or a grid and its
+    solution.
 
     Keywords:
         vectors: The name of an array, or one for each component. By default the likeliest.
@@ -206,24 +286,29 @@ def read_field(path: Path, **options: Unpack[ReadOptions]) -> VectorField:
         origin, spacing: These replace the file's own.
         vector_scale: Multiplies the vectors.
         memory_limit: Bytes. A larger field stays in its file, and is read block by block.
+        slice: Traces the flow's part within a plane, given as {"z": 0.5} or (point, normal).
     """
+    paths: Any = path if isinstance(path, list | tuple) else [path]
     field = VectorField.__new__(VectorField)
-    native, messages = _core.read_field(check.path(path), for_reading(options))
-    field._hold(native)
-    tell(messages)
+    field._hold(read_files([check.path(each) for each in paths], for_reading(options)))
+    field._slice(options.get("slice"))
     return field
 
 
-FieldLike: TypeAlias = VectorField | Path | ArrayLike | Dataset
+FieldLike: TypeAlias = VectorField | Path | Sequence[Path] | ArrayLike | Dataset
 
 
 def as_field(source: Any, options: Mapping[str, Any]) -> VectorField:
-    """`memory_limit` may be among the options of any source."""
-    if is_path(source):
+    """`memory_limit` and `slice` may be among the options of any source."""
+    if are_paths(source):
         return read_field(source, **options)
     options = {name: value for name, value in options.items() if name != "memory_limit"}
     if not isinstance(source, VectorField):
         return VectorField(source, **options)
-    if options:
-        raise TypeError(f"give {', '.join(options)} where the VectorField is made or read")
+    if others := [name for name in options if name != "slice"]:
+        raise TypeError(f"give {', '.join(others)} where the VectorField is made or read")
+    if options.get("slice") is not None:
+        sliced = copy.copy(source)
+        sliced._slice(options["slice"])
+        return sliced
     return source

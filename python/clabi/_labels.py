@@ -137,7 +137,9 @@ class Labels:
         first, options = self._first, dict(self.options)
         for keyword in {"x", "y", "z"} & set(options):
             if is_data_array(given := options[keyword]) and set(given.dims) <= set(self._axes):
-                options[keyword] = self.aligned(keyword, given)
+                options[keyword] = given = self.aligned(keyword, given)
+                if 1 < given.ndim < len(self._axes):
+                    options[keyword] = given.variable.set_dims(list(self._axes)).data
         if self._has_coordinates and not _PLACING_KEYWORDS & set(options):
             placed = [d for d in first.dims if d in first.indexes and has_numbers(first[d])]
             if len(placed) in (2, 3):
@@ -188,6 +190,15 @@ class Labels:
         parts = [self._labelled("a component", each) for each in old]
         return [p.copy(deep=False, data=labelled.isel(component=i)) for i, p in enumerate(parts)]
 
+    def places(self, other: "Labels") -> bool:
+        """Whether the other's vectors lie at the same points, in the same order."""
+        ours, theirs = self._first, other._first
+        return list(self._axes) == list(other._axes) and all(
+            name in theirs.coords and each.variable.equals(theirs.coords[name].variable)
+            for name, each in ours.coords.items()
+            if each.ndim > 0
+        )
+
     def read(self, arrays: Mapping[str, Any]) -> _core.Field:
         coordinates = self._first.coords
         variables = {name: self._labelled(f"the array {name!r}", arrays[name]) for name in arrays}
@@ -205,8 +216,8 @@ class Labels:
         return Variables(variables, coordinates).read("the DataArrays", {}, for_reading(options))
 
 
-def warn_of_degrees(vectors: Any, options: Mapping[str, Any]) -> None:
-    """Gives the readers' warning if x or y spans a DataArray's longitudes or latitudes."""
+def check_degrees(vectors: Any, options: Mapping[str, Any], *, is_curvilinear: bool) -> None:
+    """Warns or refuses as the readers do, if x or y spans a DataArray's longitudes or latitudes."""
 
     def span(values: Any) -> tuple[float, float]:
         numbers = check.floats("the coordinates", values)
@@ -220,5 +231,13 @@ def warn_of_degrees(vectors: Any, options: Mapping[str, Any]) -> None:
                 and axis_of(array, name)[1]
                 and span(degrees) in map(span, given)
             ):
+                if is_curvilinear and degrees.ndim > 1:
+                    raise refusal(
+                        "curvilinear_grid",
+                        f"the grid is curvilinear in longitude and latitude, as {name!r} shows; "
+                        "give x and y in a map projection, with the vectors along those",
+                        "x",
+                        "y",
+                    )
                 tell([_core.flat_globe()])
                 return

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from . import _arguments as check
 from . import _core
 from ._arguments import Floats
+from ._block import Block
 from ._errors import refusal
 from ._units import NO_UNIT, CommonUnit
 
@@ -23,9 +24,9 @@ ORDER_KEYWORDS = ("indexing", "axis_order")
 
 @dataclass(frozen=True)
 class Layout:
-    """How the arrays of one component lie on a grid."""
+    """How the arrays of one component lie on a grid, which may be curvilinear."""
 
-    grid: _core.Grid
+    support: _core.Grid | _core.Mesh
     order: Order
     shape: Shape
     on_cells: bool
@@ -50,6 +51,10 @@ class Layout:
                 "vectors, with any components first, last or apart",
             )
         return [self.along_axes(component) for component in fitting[0]]
+
+    def array(self, name: str, values: Any, widths: Sequence[int]) -> tuple[list[Floats], bool]:
+        """With whether it is on cells."""
+        return self.fit(name, values, widths), self.on_cells
 
 
 @dataclass(frozen=True)
@@ -88,21 +93,16 @@ def refuse_unclear_components(name: str) -> NoReturn:
     )
 
 
-def _axis_of_mesh(name: str, mesh: Floats) -> _Axis:
-    found = _core.line_of_mesh(name, mesh)
-    if found is None:
-        raise refusal(
-            "curvilinear_grid",
-            f"{name} varies along more than one index. The grid must be rectilinear, so resample "
-            "a curved or turned one",
-            name,
-        )
+def _axis_of_mesh(name: str, mesh: Floats) -> _Axis | None:
+    """None if the coordinate varies along more than one index."""
+    if (found := _core.line_of_mesh(name, mesh)) is None:
+        return None
     index, line = found[0], np.array(found[1])
     varies = bool((line != line[0]).any())
     return _Axis(line, mesh.shape, index) if varies else _Axis(line[:1], mesh.shape)
 
 
-def _read_axis(name: str, given: Any, unit: CommonUnit) -> _Axis:
+def _read_coordinates(name: str, given: Any, unit: CommonUnit) -> Floats:
     array = check.floats(name, given, unit)
     if array.size == 0 or array.ndim > 3:
         raise refusal(
@@ -110,7 +110,24 @@ def _read_axis(name: str, given: Any, unit: CommonUnit) -> _Axis:
             f"{name} has the shape {array.shape}; give coordinates or a mesh of them",
             name,
         )
-    return _Axis(array.reshape(-1)) if array.ndim < 2 else _axis_of_mesh(name, array)
+    return array
+
+
+def _axes_along(coordinates: Mapping[int, Floats]) -> dict[int, _Axis] | None:
+    """None if the grid is curvilinear."""
+    axes = {}
+    for a, array in coordinates.items():
+        axis = _Axis(array.reshape(-1)) if array.ndim < 2 else _axis_of_mesh("xyz"[a], array)
+        if axis is None:
+            return None
+        axes[a] = axis
+    indices = [axis.mesh_index for axis in axes.values() if axis.mesh_index is not None]
+    return axes if len(set(indices)) == len(indices) else None
+
+
+def is_curvilinear(options: Mapping[str, Any]) -> bool:
+    given = {a: check.floats(k, options[k]) for a, k in enumerate("xyz") if k in options}
+    return _axes_along(given) is None
 
 
 def _fits(shape: Shape, order: Order, axes: Mapping[int, _Axis], on_cells: bool) -> bool:
@@ -223,6 +240,60 @@ def _refuse_unclear_order(shape: Shape) -> NoReturn:
     )
 
 
+def _spread(coordinates: Mapping[int, Floats], order: Order, points: Shape) -> list[Floats] | None:
+    """x, y and z with a value for every point, or None if they do not fit this order.
+
+    A list runs along its own axis, and in a volume two indices are those of x and y.
+    """
+    spread = []
+    for a in range(3):
+        array = coordinates.get(a, np.zeros(()))
+        own = order if array.ndim >= len(order) else [(), (a,), (0, 1)][array.ndim]
+        if array.ndim > len(order) or (array.size > 1 and not set(own) <= set(order)):
+            return None
+        if array.size == 1:
+            array = array.reshape(())
+        else:
+            array = array[tuple(slice(None) if axis in own else None for axis in order)]
+            if any(n not in (1, wanted) for n, wanted in zip(array.shape, points, strict=True)):
+                return None
+        spread.append(np.broadcast_to(array, points))
+    return spread
+
+
+def _curvilinear_layout(
+    ways: Sequence[list[Floats]],
+    coordinates: Mapping[int, Floats],
+    options: Mapping[str, Any],
+    on_cells: bool,
+    unit: CommonUnit,
+) -> tuple[Layout, list[Floats]]:
+    """Unless a keyword orders them, the last index is the grid's first, as in files."""
+    fitting = []
+    for way in ways:
+        shape = way[0].shape
+        meshes = [each.shape for each in coordinates.values() if each.ndim == len(shape)]
+        is_flat = [n == 1 and all(mesh[i] == 1 for mesh in meshes) for i, n in enumerate(shape)]
+        points = tuple(1 if flat else n + on_cells for n, flat in zip(shape, is_flat, strict=True))
+        orders = possible_orders(len(shape), options)
+        orders.sort(key=lambda order: (max(order), [-axis for axis in order]))
+        found = [(o, xyz) for o in orders if (xyz := _spread(coordinates, o, points)) is not None]
+        if len({tuple(each.strides for each in xyz) for _, xyz in found}) > 1:
+            _refuse_unclear_order(shape)
+        if found:
+            fitting.append((way, points, *found[0]))
+    if not fitting:
+        told = {a: _Axis(array) for a, array in coordinates.items()}
+        _refuse_misfit([way[0].shape for way in ways], told, "")
+    if len(fitting) > 1:
+        refuse_unclear_components("the vectors")
+    components, points, order, xyz = fitting[0]
+    xyz = [Layout(_core.Grid(), order, points, False).along_axes(each) for each in xyz]
+    mesh = _core.view_mesh([Block(xyz[0].shape, xyz)])
+    layout = Layout(mesh, order, components[0].shape, on_cells, unit)
+    return layout, [layout.along_axes(component) for component in components]
+
+
 def find_layout(
     vectors: Any, options: Mapping[str, Any], named: Sequence[int | None] = ()
 ) -> tuple[Layout, list[Floats]]:
@@ -235,16 +306,15 @@ def find_layout(
         raise refusal(
             "not_vectors",
             "the vectors must be (u, v) or (u, v, w) with two or three indices each, or one such "
-            f"array with the components first or last; these have the shape {np.shape(vectors)}",
+            f"array with the components first or last; these have the shape {np.shape(vectors)}. "
+            "A row for each point needs points and cells",
         )
     centerings = {"points": False, "cells": True}
     on_cells = check.choice("centering", options.get("centering", "points"), centerings)
     unit = CommonUnit(is_open=True)
-    axes = {a: _read_axis(k, options[k], unit) for a, k in enumerate("xyz") if k in options}
+    given = {a: _read_coordinates(k, options[k], unit) for a, k in enumerate("xyz") if k in options}
     unit.is_open = False
-    for a, axis in axes.items():
-        _check_monotonic("xyz"[a], axis.coordinates)
-    if axes and {"origin", "spacing"} & set(options):
+    if given and {"origin", "spacing"} & set(options):
         raise refusal(
             "options_conflict",
             "give coordinates as x, y and z, or else origin and spacing, but not both",
@@ -254,6 +324,10 @@ def find_layout(
             "origin",
             "spacing",
         )
+    if (axes := _axes_along(given)) is None:
+        return _curvilinear_layout(ways, given, options, on_cells, unit)
+    for a, axis in axes.items():
+        _check_monotonic("xyz"[a], axis.coordinates)
 
     fitting = []
     for way in ways:

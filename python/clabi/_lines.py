@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 class Streamlines(LineArrays, Sequence[Line]):
     """Lines, where `lines[i]` holds the world points of the line from seed i.
 
-    A line traced one way starts at its seed, and one traced both ways runs with the flow. On a grid
-    that is flat in x, y or z, points have two coordinates. All arrays are read-only, and stay valid
+    A line traced one way starts at its seed, and one traced both ways runs with the flow. In a
+    plane across x, y or z, points have two coordinates. All arrays are read-only, and stay valid
     for as long as you hold them.
     """
 
@@ -97,6 +97,7 @@ class Streamlines(LineArrays, Sequence[Line]):
         """
         self._native.write_picture(
             check.path(path),
+            self._space.still,
             self._space.least,
             self._space.greatest,
             "" if color_by is None else check.word("color_by", color_by),

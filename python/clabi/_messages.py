@@ -1,7 +1,6 @@
 """Turns the library's messages into exceptions, warnings and log records."""
 
 import errno
-import logging
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from ._errors import (
     ForbiddenFileError,
     InputError,
     MissingFileError,
+    note,
     warn,
     with_code,
 )
@@ -93,8 +93,4 @@ def exception(class_name: str, message: Message) -> Error:
 def tell(messages: Iterable[Message]) -> None:
     """Issues the warnings, and logs the notes."""
     for message in messages:
-        if message.is_note:
-            data = {"code": message.code, "options": message.keywords}
-            logging.getLogger("clabi").info("%s", message.text, extra=data)
-        else:
-            warn(message.code, message.text, *message.keywords)
+        (note if message.is_note else warn)(message.code, message.text, *message.keywords)

@@ -52,6 +52,17 @@ class ArrayOptions(GridOptions, total=False):
     centering: Literal["points", "cells"]
 
 
+class CellOptions(TypedDict, total=False):
+    points: ArrayLike | None
+    cells: ArrayLike | Sequence[Any] | Mapping[Any, Any] | None
+    cell_types: ArrayLike | None
+    offsets: ArrayLike | None
+
+
+class SliceOptions(TypedDict, total=False):
+    slice: Mapping[str, float] | tuple[ArrayLike, ArrayLike] | None
+
+
 class NameOptions(TypedDict, total=False):
     """Those that all sources share, but arrays have no `vectors`."""
 
@@ -68,18 +79,20 @@ class SelectionOptions(TypedDict, total=False):
     vector_scale: float
 
 
-class ReadOptions(GridOptions, NameOptions, SelectionOptions, total=False):
+class ReadOptions(GridOptions, NameOptions, SelectionOptions, SliceOptions, total=False):
     shape: Sequence[int] | None
     dtype: DTypeLike | None
     memory_limit: int | None
     columns: Sequence[str] | None
 
 
-class MemoryOptions(ArrayOptions, NameOptions, SelectionOptions, total=False):
+class MemoryOptions(
+    ArrayOptions, CellOptions, NameOptions, SelectionOptions, SliceOptions, total=False
+):
     pass
 
 
-class FieldOptions(ArrayOptions, ReadOptions, total=False):
+class FieldOptions(ArrayOptions, CellOptions, ReadOptions, total=False):
     pass
 
 
@@ -167,8 +180,14 @@ def for_reading(options: Mapping[str, Any]) -> dict[str, Any]:
         "spacing": partial(check.per_axis, axes=[0, 1], default=1),
         "memory_limit": check.whole,
     }
-    return _convert(options, converters)
+    return _convert({**options, "slice": None}, converters)
 
 
 def is_path(value: object) -> bool:
     return isinstance(value, str | bytes | os.PathLike)
+
+
+def are_paths(value: object) -> bool:
+    """One path, or a list of them."""
+    is_list = isinstance(value, list | tuple) and len(value) > 0 and all(map(is_path, value))
+    return is_list or is_path(value)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._block import offsets_of, ranges
 from ._field import DERIVED, OWN
 from ._line_arrays import LineArrays, Reason
 
@@ -24,8 +25,7 @@ def _array(name: str, values: NDArray[Any]) -> Any:
 
 
 def _cells(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> Any:
-    offsets = np.concatenate([[0], np.cumsum(sizes)])
-    connectivity = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], sizes)
+    offsets, connectivity = offsets_of(sizes), ranges(starts, sizes)
     cells = vtkCellArray()
     cells.SetData(*(numpy_to_vtk(ids, True, VTK_TYPE_INT64) for ids in (offsets, connectivity)))
     return cells

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arguments as check
 from . import _core
 from ._arguments import Path
-from ._dataset import Dataset, DatasetArrays, is_dataset, points_of
+from ._dataset import Dataset, DatasetLayout, checked_leaves, is_dataset, seeds_of
+from ._errors import note
 from ._field import VectorField
 from ._messages import tell
 from ._options import is_path
@@ -20,7 +21,7 @@ SeedsLike = ArrayLike | Mapping[str, ArrayLike] | Dataset | Path
 
 
 def _read(path: Path, space: Space, columns: Sequence[str] = ()) -> Seeds:
-    seeds, messages = _core.read_seeds(check.path(path), space.grid, columns)
+    seeds, messages = _core.read_seeds(check.path(path), space.still, columns)
     tell(messages)
     return seeds
 
@@ -28,12 +29,24 @@ def _read(path: Path, space: Space, columns: Sequence[str] = ()) -> Seeds:
 def world_seeds(seeds: Any, space: Space) -> Seeds:
     if is_path(seeds):
         return _read(seeds, space)
-    return space.widened("the seeds", points_of(seeds) if is_dataset(seeds) else seeds)
+    return space.widened("the seeds", seeds_of(seeds) if is_dataset(seeds) else seeds)
+
+
+def default_seeds(field: VectorField, bounds: Sequence[Sequence[float]] | None) -> Seeds:
+    count = 100
+    seeds = _core.random_seeds(field._native, count if bounds is None else 1000 * count, 0)
+    if bounds is not None:
+        seeds = seeds[((seeds >= bounds[0]) & (seeds <= bounds[1])).all(axis=1)][:count]
+    if len(seeds) == 0:
+        check.refuse("bounds", bounds, "wider, for random seeds to fall in it; or give seeds")
+    text = f"the seeds are {len(seeds)} random points; seeds or evenly_spaced chooses others"
+    note("default_seeds", text, "seeds", "evenly_spaced")
+    return seeds
 
 
 def _space_of(field: VectorField | Dataset) -> Space:
     if is_dataset(field):
-        return Space(DatasetArrays(field).grid)
+        return Space(DatasetLayout(checked_leaves(field), False).support)
     if not isinstance(field, VectorField):
         raise TypeError(
             f"the field is of the type {type(field).__name__}; make it a clabi.VectorField first"
@@ -53,19 +66,25 @@ def _corners(**points: ArrayLike) -> tuple[list[list[float]], int]:
 
 
 def lattice_seeds(field: VectorField | Dataset, counts: ArrayLike) -> Seeds:
-    """The centres of equal boxes that fill the grid: one count for all axes, or one for each."""
+    """The centres of equal boxes that fill the grid: one count for all axes, or one for each.
+
+    They fill the bounds of a mesh, so some may miss its cells.
+    """
     space = _space_of(field)
-    axes = [axis for axis, points in enumerate(space.grid.shape) if points > 1]
+    axes = space.axes
+    if isinstance(space.support, _core.Grid) and 1 in space.support.shape:
+        axes = [axis for axis, points in enumerate(space.support.shape) if points > 1]
     each = np.repeat(counts, len(axes)) if np.ndim(counts) == 0 else counts
     three = check.counts("counts", check.per_axis("counts", each, axes, 1), [3])
-    return space.narrowed(_core.lattice_seeds(space.grid, three))
+    return space.narrowed(_core.lattice_seeds(space.still, three))
 
 
 def random_seeds(field: VectorField | Dataset, count: int, random_seed: int = 0) -> Seeds:
-    """Uniform in the grid. One `random_seed` gives the same points on every platform."""
+    """Uniform in the cells. One `random_seed` gives the same points on every platform."""
     space = _space_of(field)
     key = check.whole("random_seed", random_seed)
-    return space.narrowed(_core.random_seeds(space.grid, check.whole("count", count), key))
+    native = field._native if isinstance(field, VectorField) else space.still
+    return space.narrowed(_core.random_seeds(native, check.whole("count", count), key))
 
 
 def line_seeds(start: ArrayLike, end: ArrayLike, count: int) -> Seeds:
@@ -83,13 +102,13 @@ def plane_seeds(corner: ArrayLike, first: ArrayLike, second: ArrayLike, counts: 
 def sphere_seeds(
     field: VectorField | Dataset, center: ArrayLike, radius: float, count: int, random_seed: int = 0
 ) -> Seeds:
-    """Uniform inside a sphere, or a circle if the grid is a plane."""
+    """Uniform inside a sphere, or a circle on a plane. On a curved surface they lie in that."""
     space = _space_of(field)
     middle = space.widened("center", center)
     if len(middle) != 1:
         check.refuse("center", center, "one point")
     seeds = _core.sphere_seeds(
-        space.grid,
+        space.still,
         middle[0].tolist(),
         check.number("radius", radius),
         check.whole("count", count),

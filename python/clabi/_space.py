@@ -1,7 +1,7 @@
 """The library's points have three coordinates. On a plane, Python's have two."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,24 @@ from . import _arguments as check
 from . import _core
 from ._errors import refusal, warn
 from ._units import NO_UNIT, CommonUnit
+
+
+class Plane(NamedTuple):
+    point: list[float]
+    normal: list[float]
+
+
+def plane_of(value: Any, unit: CommonUnit) -> Plane:
+    """From the keyword `slice`."""
+    if isinstance(value, Mapping) and len(value) == 1 and set(value) < set("xyz"):
+        [(name, place)] = value.items()
+        normal = [float(axis == name) for axis in "xyz"]
+        [at] = check.listed(f"slice[{name!r}]", [place], [1], unit)
+        return Plane([at if each else 0 for each in normal], normal)
+    if not isinstance(value, tuple | list | np.ndarray) or len(value) != 2:
+        check.refuse("slice", value, "a plane such as {'z': 0.5}, or else (point, normal)")
+    point, normal = value
+    return Plane(check.listed("slice[0]", point, [3], unit), check.listed("slice[1]", normal, [3]))
 
 
 def _columns_of(points: Any) -> dict[str, Any]:
@@ -34,11 +52,27 @@ def _columns_of(points: Any) -> dict[str, Any]:
 
 
 class Space:
-    def __init__(self, grid: _core.Grid, unit: CommonUnit = NO_UNIT) -> None:
-        self.grid = grid
+    """A field's geometry. It holds none of the field's values, since lines keep it alive."""
+
+    def __init__(
+        self,
+        support: _core.Grid | _core.Mesh,
+        unit: CommonUnit = NO_UNIT,
+        plane: Plane | None = None,
+    ) -> None:
+        self.support = support
         self.unit = unit
-        self.least, self.greatest = grid.bounds()
-        flat = [axis for axis in range(3) if self.least[axis] == self.greatest[axis]]
+        self.still = _core.view_field(support, [None] * 3, False)
+        self.least, self.greatest = map(list, support.bounds())
+        widths = np.subtract(self.greatest, self.least)
+        # The points of a mesh may stray from their plane by rounding.
+        is_surface = isinstance(support, _core.Mesh) and support.dimension() == 2
+        flat = [axis for axis in range(3) if widths[axis] <= is_surface * 1e-6 * widths.max()]
+        if plane is not None:
+            self.still = self.still.slice(*plane)
+            if np.count_nonzero(plane.normal) == 1:
+                flat = [axis := int(np.flatnonzero(plane.normal)[0])]
+                self.least[axis] = self.greatest[axis] = plane.point[axis]
         self.across = flat[-1] if flat else None
         self.axes = [axis for axis in range(3) if axis != self.across]
 

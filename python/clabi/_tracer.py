@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Unpack, overload
 
 from numpy.typing import ArrayLike
@@ -17,19 +17,19 @@ from ._errors import refusal
 from ._field import DERIVED_NAMES, OWN, FieldLike, VectorField, as_field
 from ._lines import Streamlines
 from ._messages import tell
-from ._options import AllOptions, FieldOptions, TraceOptions, for_tracing, given, is_path
-from ._seeds import SeedsLike, world_seeds
+from ._options import AllOptions, FieldOptions, TraceOptions, are_paths, for_tracing, given
+from ._seeds import SeedsLike, default_seeds, world_seeds
 
 
 class Tracer:
     """Keeps one field on a device, with its kernels and working memory, for many traces.
 
     `field` is a `VectorField`, or what makes one together with its keywords: `(u, v, w)`, one
-    array, DataArrays or an xarray Dataset, a path, or a PyVista or VTK grid.
+    array, DataArrays or an xarray Dataset, a path or several, or a dataset of PyVista or VTK.
 
     `device` is one of `devices()`, its index, part of its name, "cpu", "gpu" or "all". By default
-    it is what CLABI_DEVICE names, or else the best. A field that needs more than `memory_limit`
-    bytes there is traced block by block.
+    it is what CLABI_DEVICE names, or else the best. A grid that needs more than `memory_limit`
+    bytes there is traced block by block, and such a mesh is refused.
 
     Threads may share a tracer, and then take turns.
     """
@@ -81,7 +81,7 @@ class Tracer:
 
     def set_field(self, field: FieldLike, **options: Unpack[FieldOptions]) -> None:
         """Replaces the field, which may have another grid. The kernels are kept."""
-        if is_path(field):
+        if are_paths(field):
             options.setdefault("memory_limit", self._memory_limit)
         elif "memory_limit" in options:
             raise TypeError("the device's memory_limit is set when the Tracer is made")
@@ -89,8 +89,12 @@ class Tracer:
         with self._turn():
             self._replace(replacement)
 
-    def set_vectors(self, *vectors: ArrayLike) -> None:
-        """Replaces the vectors by others of the same shape and indexing, or by the changed ones."""
+    def set_vectors(self, *vectors: ArrayLike | Dataset) -> None:
+        """Replaces the vectors by others of the same shape and indexing, or by the changed ones.
+
+        A mesh is not built again. For a field from a dataset, give a row for each point or cell, or
+        a dataset with the same points and cells, whose arrays then replace the old ones too.
+        """
         with self._turn():
             self._replace(self._field._with_vectors(vectors[0] if len(vectors) == 1 else vectors))
 
@@ -102,8 +106,8 @@ class Tracer:
         """Traces a line from each seed.
 
         `seeds` are world positions with a row for each, a table with columns such as x and y, a
-        path, or a dataset with points. Steps and errors are in cells, and the limits hold for each
-        direction.
+        path, or a dataset with points. By default they are 100 random points. Steps and errors
+        are in cells, and the limits hold for each direction.
 
         Keywords:
             evenly_spaced: Fills the grid with lines this many cells apart, first from any seeds.
@@ -128,16 +132,24 @@ class Tracer:
             field = self._field
             converted = for_tracing(options, field._space)
             if seeds is None and "evenly_spaced" not in converted:
-                raise refusal(
-                    "no_seeds",
-                    "there are no seeds; give an array of points, or evenly_spaced=CELLS",
-                    "seeds",
-                    "evenly_spaced",
-                )
+                seeds = default_seeds(field, converted.get("bounds"))
             points = world_seeds([] if seeds is None else seeds, field._space)
             native, messages = self._native.trace(points, converted)
         tell(messages)
         return Streamlines(native, field._space, converted.get("attributes", []))
+
+    def explain(self, seed: SeedsLike, **options: Unpack[TraceOptions]) -> list[str]:
+        """The steps of one seed's line, as the kernel logs them. The keywords are `trace`'s."""
+        with self._turn():
+            converted = for_tracing(options, self._field._space)
+            if "evenly_spaced" in converted:
+                check.refuse("evenly_spaced", converted["evenly_spaced"], "None for one line")
+            points = world_seeds(seed, self._field._space)
+            if len(points) != 1:
+                check.refuse("seed", seed, "one point")
+            log, messages = self._native.explain(points, converted)
+        tell(messages)
+        return log
 
 
 def _only(options: Mapping[str, Any], kind: Any) -> dict[str, Any]:
@@ -154,7 +166,7 @@ def trace(
 ) -> Any: ...
 @overload
 def trace(
-    field: VectorField | Path | ArrayLike,
+    field: VectorField | Path | Sequence[Path] | ArrayLike,
     seeds: SeedsLike | None = None,
     *,
     device: Device | str | int | None = None,
@@ -171,29 +183,25 @@ def trace(
 
         clabi.trace((u, v), [(0.5, 0.2)], x=x, y=y, indexing="xy", max_length=10)
         clabi.trace("wind.nc", evenly_spaced=3, select={"time": 0})
-        clabi.trace(pyvista_grid, pyvista.Sphere())
+        clabi.trace(pyvista_mesh, pyvista.Sphere())
+        clabi.trace(uvw, seeds, points=xyz, cells=tetrahedra, slice={"z": 0})
 
     It takes the keywords of `Tracer` and `Tracer.trace`, and those of `VectorField` or
     `read_field`. Arrays of a file or dataset need only be named in `attributes`.
 
-    The result is `Streamlines`, but for a PyVista or VTK grid it is PolyData of the same library.
-    That has by default the arrays that vtkStreamTracer would give it.
+    The result is `Streamlines`, but for a dataset of PyVista or VTK it is PolyData of the same
+    library. That has by default the arrays that vtkStreamTracer would give it.
     """
     check.check_keywords(options, ["seeds", "device", *AllOptions.__annotations__], "trace")
     of_field, of_trace = _only(options, FieldOptions), _only(options, TraceOptions)
     active_vectors = active_scalars = None
     attributes = check.words("attributes", given(options).get("attributes", []))
     if is_dataset(field):
-        arrays = DatasetArrays(field)
-        vectors = check.words("vectors", given(options).get("vectors", []))
-        active_vectors, active_scalars = arrays.vectors_name(vectors), arrays.scalars_name()
+        arrays = DatasetArrays(field, check.words("vectors", given(options).get("vectors", [])))
+        active_vectors, active_scalars = arrays.chosen[0].name, arrays.scalars_name()
         if options.get("attributes") is None:
-            attributes = [
-                *(OWN + name for name in arrays.carried_names(vectors)),
-                "time",
-                "vorticity",
-            ]
-    if is_path(field) or is_dataset(field) or check.is_xarray(field, "Dataset"):
+            attributes = [*(OWN + name for name in arrays.carried_names()), "time", "vorticity"]
+    if are_paths(field) or is_dataset(field) or check.is_xarray(field, "Dataset"):
         named = check.words("arrays", given(options).get("arrays", []))
         of_field["arrays"] = named + [a for a in attributes if a not in {*DERIVED_NAMES, *named}]
     tracer = Tracer(field, device=device, **of_field)
@@ -204,4 +212,5 @@ def trace(
 
     poly_data = to_poly_data(lines, active_vectors, active_scalars)
     pyvista = sys.modules.get("pyvista")
-    return pyvista.wrap(poly_data) if pyvista and isinstance(field, pyvista.DataSet) else poly_data
+    is_wrapped = pyvista and isinstance(field, pyvista.DataObject)
+    return pyvista.wrap(poly_data) if pyvista and is_wrapped else poly_data

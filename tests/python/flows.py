@@ -14,6 +14,16 @@ def helix(x, y, z):
     return -2 * y, 0.5 * x, np.full_like(z, 0.25)
 
 
+def flow_at(points):
+    return np.column_stack(helix(*np.asarray(points).T))
+
+
+def warped(rank):
+    """Each coordinate of the square or the cube, with its inner points moved. x runs first."""
+    mesh = np.meshgrid(*[CUBE] * rank, indexing="ij")
+    return [mesh[a] + 0.02 * (4 - mesh[a] ** 2) * np.sin(mesh[a - 1]) for a in range(rank)]
+
+
 def volume(x=CUBE, y=CUBE, z=CUBE, indexing="ij"):
     return helix(*np.meshgrid(x, y, z, indexing=indexing))
 

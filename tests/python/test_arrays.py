@@ -176,7 +176,7 @@ X, Y = np.meshgrid(CUBE, CUBE)
         ((X, X), {"x": CUBE}, "do not fit"),
         ((X[1:, 1:], X[1:, 1:]), SQUARE, "centering='cells'"),
         ((X, X), {"x": X, "y": Y, "indexing": "ij"}, "with indexing='ij'"),
-        ((X, X), {"x": X + 0.1 * Y, "y": Y}, "rectilinear"),
+        ((X, X), {"x": X + 0.1 * Y, "y": Y[1:]}, "do not fit"),
         ((X, X), {**SQUARE, "x": abs(CUBE)}, "rise or fall"),
         ((X, X), {**SQUARE, "x": np.ma.masked_equal(CUBE, 0)}, "finite"),
         ((X, X), {**SQUARE, "spacing": 1}, "not both"),

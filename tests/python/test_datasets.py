@@ -3,13 +3,9 @@
 import clabi
 import numpy as np
 import pytest
-from flows import CUBE, FORWARD, SEED, assert_helix, helix
+from flows import CUBE, FORWARD, SEED, assert_helix, flow_at
 
 pv = pytest.importorskip("pyvista")
-
-
-def flow_at(points):
-    return np.column_stack(helix(*np.asarray(points).T))
 
 
 def image():
@@ -127,8 +123,6 @@ def test_vectors_are_named_or_else_unmistakable():
     for vectors, message in [("gone", "no array 'gone'"), ("u", "two or three")]:
         with pytest.raises(clabi.InputError, match=message):
             clabi.Tracer(grid, vectors=vectors)
-    with pytest.raises(clabi.InputError, match="resample"):
-        clabi.Tracer(grid.cast_to_unstructured_grid())
 
 
 def test_active_scalars_stay_active_and_a_grid_takes_seeds():

@@ -154,7 +154,6 @@ def test_devices_are_listed_and_chosen(flat, monkeypatch):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"seeds": None}, "no seeds"),
         ({"seeds": np.zeros((2, 5))}, r"\(n, 2\).*\(2, 5\)"),
         ({"direction": "up"}, "'forward', 'backward', 'both'"),
         ({"max_length": "far"}, "max_length is 'far'"),

@@ -8,8 +8,8 @@
 
 namespace clabi {
 
-/// A vtkStreamTracer that traces on an OpenCL device. It takes image data and rectilinear grids,
-/// and keeps the field on the device until the input is modified. docs/vtk.md lists what differs.
+/// A vtkStreamTracer that traces on an OpenCL device. It takes any data set or composite, and
+/// keeps the field on the device until the input is modified. docs/vtk.md lists what differs.
 class StreamTracer : public vtkStreamTracer {
  public:
   // NOLINTBEGIN(readability-identifier-naming)

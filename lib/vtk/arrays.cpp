@@ -1,6 +1,9 @@
 #include "vtk/arrays.hpp"
 
+#include <vtkDataSetAttributes.h>
+
 #include <new>
+#include <string_view>
 
 #include "clabi/error.hpp"
 
@@ -9,6 +12,11 @@ namespace clabi::detail::filter {
 std::string describe(vtkAbstractArray& array) {
   const char* name = array.GetName();
   return name != nullptr ? std::string("the array '") + name + "'" : "an array without a name";
+}
+
+bool is_ghost_array(vtkAbstractArray& array) {
+  const char* name = array.GetName();
+  return name != nullptr && std::string_view(name) == vtkDataSetAttributes::GhostArrayName();
 }
 
 void require_tuples(vtkAbstractArray& array, vtkIdType count) {

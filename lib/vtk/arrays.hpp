@@ -22,6 +22,9 @@ Number* values_of(vtkAbstractArray& array) {
 /// For a message.
 std::string describe(vtkAbstractArray& array);
 
+/// A mix of ghost flags means nothing, and could hide a line's points.
+bool is_ghost_array(vtkAbstractArray& array);
+
 void require_tuples(vtkAbstractArray& array, vtkIdType count);
 
 /// `type` is a code such as VTK_FLOAT. The values are not set.

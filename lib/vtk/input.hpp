@@ -2,55 +2,61 @@
 
 #include <vtkDataArray.h>
 #include <vtkDataSet.h>
-#include <vtkSmartPointer.h>
 
+#include <functional>
+#include <memory>
+#include <string>
 #include <vector>
 
 #include "clabi/field/vector_field.hpp"
-#include "vtk/cells.hpp"
 
 namespace clabi::detail::filter {
 
-/// The one data set with points in `object`, which may be composite. Null if there is none.
-vtkDataSet* data_set_in(vtkDataObject* object);
+class GridInput;
+class MeshInput;
 
-/// The vectors of a data set, as they were when this was made.
+/// The data sets that lines run through, and the vectors of each.
+struct Blocks {
+  vtkDataObject* whole = nullptr;
+  std::vector<vtkDataSet*> leaves{};
+  std::vector<vtkDataArray*> vectors{};
+  Centering centering = Centering::points;
+  /// The number of leaves that are left out for want of the vectors. Boundaries do not count.
+  std::size_t without_vectors = 0;
+};
+
+/// Gives a data set's vectors or null, and sets their vtkDataObject::FieldAssociations.
+using VectorFinder = std::function<vtkDataArray*(vtkDataSet&, int& association)>;
+
+/// Throws InputError if the leaves have no vectors that can be traced.
+Blocks choose_blocks(vtkDataObject& whole, std::vector<vtkDataSet*> leaves,
+                     const VectorFinder& find_vectors);
+
+struct CellSizes {
+  double narrowest = 0;
+  double widest = 0;
+  double longest_diagonal = 0;
+};
+
+/// The vectors of the filter's input, as they were when this was made.
 class Input {
  public:
-  Input(vtkDataSet& data, vtkDataArray& vectors, Centering centering);
+  /// Shares the mesh of `previous`, if only the arrays have changed since.
+  static std::unique_ptr<Input> make(const Blocks& blocks, const Input* previous);
+  virtual ~Input() = default;
 
-  /// Whether these are the same, and were not modified since.
-  bool is_current(vtkDataSet& data, vtkDataArray& vectors, Centering centering) const;
+  /// One of these two is null.
+  virtual const GridInput* grid() const { return nullptr; }
+  virtual const MeshInput* mesh() const { return nullptr; }
 
-  const VectorField& field() const { return field_; }
-  const Cells& cells() const { return cells_; }
-  /// Whether a float can tell places in the narrowest cell apart.
+  virtual const VectorField& field() const = 0;
+  virtual CellSizes sizes() const = 0;
+  virtual bool is_volume() const = 0;
+  /// Says whether a float can tell places in the narrowest cell apart.
   bool fits_floats() const { return fits_floats_; }
 
-  bool has_hidden_cells() const { return !hidden_.empty(); }
-  bool is_hidden(const Spot& spot) const {
-    return has_hidden_cells() && hidden_[cells_.id_of(spot)];
-  }
-
-  /// As vtkStreamTracer reports it: cell vectors are constant in each cell.
-  Flow flow_at(const Spot& spot) const;
-
  private:
-  // These are only compared.
-  const vtkDataSet* data_;
-  const vtkDataArray* vectors_;
-  vtkMTimeType modified_;
-
-  /// The vectors themselves if they are interleaved floats or doubles, and otherwise a copy.
-  vtkSmartPointer<vtkDataArray> numbers_;
-  VectorField field_;
-  Cells cells_;
-  std::vector<bool> hidden_;
-  bool fits_floats_;
-  bool is_on_cells_;
-  // One of these points into `numbers_`.
-  const float* floats_;
-  const double* doubles_;
+  bool fits_floats_ = true;
 };
 
 }  // namespace clabi::detail::filter

@@ -14,6 +14,7 @@
 #include <optional>
 
 #include "vtk/arrays.hpp"
+#include "vtk/grid_input.hpp"
 #include "vtk/point_arrays.hpp"
 #include "vtk/twist.hpp"
 
@@ -47,13 +48,13 @@ void for_each_path(std::size_t begin, std::size_t end,
   for (auto& other : others) other.get();
 }
 
-bool is_usable(const Input& input, const Spot& spot, const Flow& flow) {
+bool is_usable(const GridInput& input, const Spot& spot, const Flow& flow) {
   return std::isfinite(flow.velocity[0] + flow.velocity[1] + flow.velocity[2]) &&
          !input.is_hidden(spot);
 }
 
 /// A station on the face of a hidden or invalid cell takes its values from the line's own side.
-void move_to_usable_side(const Input& input, const Point& position, const Point& neighbour,
+void move_to_usable_side(const GridInput& input, const Point& position, const Point& neighbour,
                          Spot& spot, Flow& flow) {
   const Cells& cells = input.cells();
   for (const double part : {1e-3, 1e-2, 0.1, 0.5, 1.0}) {
@@ -65,7 +66,7 @@ void move_to_usable_side(const Input& input, const Point& position, const Point&
 }
 
 /// Without `wants_flows`, only those at the ends are found.
-void sample(const Input& input, bool wants_flows, SampledPath& sampled) {
+void sample_grid(const GridInput& input, bool wants_flows, SampledPath& sampled) {
   const std::vector<Station>& stations = sampled.path.stations;
   sampled.spots.resize(stations.size());
   sampled.flows.resize(stations.size());
@@ -78,6 +79,21 @@ void sample(const Input& input, bool wants_flows, SampledPath& sampled) {
     flow = input.flow_at(spot);
     if (!is_usable(input, spot, flow))
       move_to_usable_side(input, stations[i].position, stations[neighbour].position, spot, flow);
+  }
+}
+
+void sample_mesh(const Streamlines& lines, bool wants_vorticity, SampledPath& sampled) {
+  const auto vector_at = [](const Station& station, std::span<const float> values) {
+    return Point{value_at(station, values, 3, 0), value_at(station, values, 3, 1),
+                 value_at(station, values, 3, 2)};
+  };
+  const std::span<const float> velocities = lines.attribute("velocity").values;
+  std::span<const float> vorticities;
+  if (wants_vorticity) vorticities = lines.attribute("vorticity").values;
+  sampled.flows.clear();
+  for (const Station& station : sampled.path.stations) {
+    sampled.flows.push_back({vector_at(station, velocities),
+                             wants_vorticity ? vector_at(station, vorticities) : Point{}});
   }
 }
 
@@ -118,7 +134,9 @@ void set_lines(const OutputSource& source, vtkPolyData& output,
 class OutputPoints {
  public:
   OutputPoints(const OutputSource& source, vtkPolyData& output, std::size_t count)
-      : input_(source.input), arrays_(source.data, input_.cells(), *output.GetPointData(), count) {
+      : input_(source.input),
+        lines_(source.paths.lines()),
+        arrays_(source.data, input_, lines_, *output.GetPointData(), count) {
     const auto xyz = make_array(input_.fits_floats() ? VTK_FLOAT : VTK_DOUBLE, "Points", 3, count);
     floats_ = values_of<float>(*xyz);
     doubles_ = values_of<double>(*xyz);
@@ -136,16 +154,21 @@ class OutputPoints {
   }
 
   void fill(std::size_t first, SampledPath& sampled) {
-    sample(input_, twist_ || cell_vectors_, sampled);
+    const bool wants_flows = twist_ || cell_vectors_;
+    if (const GridInput* grid = input_.grid()) {
+      sample_grid(*grid, wants_flows, sampled);
+    } else if (wants_flows) {
+      sample_mesh(lines_, twist_.has_value(), sampled);
+    }
     double* vectors = cell_vectors_ ? values_of<double>(*cell_vectors_) : nullptr;
-    for (std::size_t i = 0, point = first; i < sampled.spots.size(); ++i, ++point) {
-      const auto& [position, time] = sampled.path.stations[i];
+    for (std::size_t i = 0, point = first; i < sampled.path.stations.size(); ++i, ++point) {
+      const auto& [position, time, place] = sampled.path.stations[i];
       if (floats_ != nullptr) store(position, floats_ + 3 * point);
       if (doubles_ != nullptr) store(position, doubles_ + 3 * point);
       if (vectors != nullptr) store(sampled.flows[i].velocity, vectors + 3 * point);
       times_[point] = time;
     }
-    arrays_.fill(first, sampled.spots);
+    arrays_.fill(first, sampled.path.stations, sampled.spots);
     if (twist_) twist_->fill(first, sampled.path, sampled.flows);
   }
 
@@ -153,6 +176,7 @@ class OutputPoints {
 
  private:
   const Input& input_;
+  const Streamlines& lines_;
   PointArrays arrays_;
   double* times_;
   float* floats_;
@@ -181,7 +205,11 @@ void apply_rules(std::span<const EndRule> rules, const Paths& paths, const Input
   velocities->SetNumberOfComponents(3);
   for (std::size_t index = 0; index < paths.size() && !rules.empty(); ++index) {
     paths.get(index, sampled.path);
-    sample(input, true, sampled);
+    if (const GridInput* grid = input.grid()) {
+      sample_grid(*grid, true, sampled);
+    } else {
+      sample_mesh(paths.lines(), false, sampled);
+    }
     points->Reset();
     velocities->Reset();
     Ending& ending = endings[index];

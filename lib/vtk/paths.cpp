@@ -1,5 +1,8 @@
 #include "vtk/paths.hpp"
 
+#include "vtk/grid_input.hpp"
+#include "vtk/mesh_input.hpp"
+
 namespace clabi::detail::filter {
 namespace {
 
@@ -42,12 +45,16 @@ Paths::Paths(const Streamlines& lines, std::span<const Point> seeds, const Steps
       seeds_(seeds),
       steps_(steps),
       input_(input),
+      grid_(input.grid()),
+      has_hidden_cells_(grid_ != nullptr && grid_->has_hidden_cells()),
       to_world_(lines.to_world()),
       points_(lines.points()),
       times_(lines.attribute("time").values) {
   if (!steps.is_respaced) return;
   lengths_ = lines.attribute("arc_length").values;
   velocities_ = lines.attribute("velocity").values;
+  if (grid_ == nullptr && steps.in_cell_lengths)
+    cell_lengths_ = lines.attribute(MeshInput::cell_length).values;
 }
 
 std::size_t Paths::size() const {
@@ -55,23 +62,35 @@ std::size_t Paths::size() const {
 }
 
 Station Paths::station_at(std::size_t point) const {
-  return {to_world_(points_[point]), times_[point]};
+  return {to_world_(points_[point]), times_[point], static_cast<double>(point)};
+}
+
+double Paths::unit_at(const Station& station, Spot& spot) const {
+  if (grid_ != nullptr) spot = grid_->cells().find(station.position, spot);
+  if (!steps_.in_cell_lengths) return 1;
+  if (grid_ != nullptr) return grid_->cells().diagonal(spot);
+  return std::fmax(value_at(station, cell_lengths_), input_.sizes().narrowest);
 }
 
 Station Paths::station_within(std::size_t from, std::size_t to, double length, int sign,
                               const Spot& near) const {
-  const Cells& cells = input_.cells();
   const Station start = station_at(from);
   const Station end = station_at(to);
   const Point chord = end.position - start.position;
   const double duration = std::abs(end.time - start.time);
   // The curve is smooth in the cell's own measure, however flat the cell is in the world.
-  const Spot middle = cells.find(start.position + 0.5 * chord, near);
-  const double in_cells = cells.length_in_cells(middle, chord);
+  const Spot middle =
+      grid_ != nullptr ? grid_->cells().find(start.position + 0.5 * chord, near) : near;
+  const auto size_of = [&](const Point& vector) {
+    return grid_ != nullptr ? grid_->cells().length_in_cells(middle, vector) : norm(vector);
+  };
+  // At a surface's edges the flow may lie in either cell's plane, so only the chord stays on it.
+  const bool is_straight = grid_ == nullptr && !input_.is_volume();
+  const double in_cells = size_of(chord);
   const auto rates_at = [&](std::size_t point) {
     const Point velocity = load(&velocities_[3 * point]);
-    const double time = in_cells / cells.length_in_cells(middle, velocity);
-    if (!std::isfinite(time) || time == 0) return Station{chord, duration};
+    const double time = in_cells / size_of(velocity);
+    if (is_straight || !std::isfinite(time) || time == 0) return Station{chord, duration};
     return Station{(sign * time) * velocity, std::min(time, 3 * duration)};
   };
   const Station first = rates_at(from);
@@ -79,7 +98,8 @@ Station Paths::station_within(std::size_t from, std::size_t to, double length, i
   const double u = solve_hermite(length_at(to) - length_at(from), norm(first.position),
                                  norm(last.position), length - length_at(from));
   return {start.position + hermite(chord, first.position, last.position, u),
-          start.time + sign * hermite(duration, first.time, last.time, u)};
+          start.time + sign * hermite(duration, first.time, last.time, u),
+          start.place + u * (end.place - start.place)};
 }
 
 void Paths::append(Path& path, const Station& station) const {
@@ -91,14 +111,13 @@ void Paths::append(Path& path, const Station& station) const {
 }
 
 void Paths::respace(const Run& run, Path& path) const {
-  const Cells& cells = input_.cells();
   std::size_t last = run.steps;
   Spot spot;
-  for (std::size_t step = 0; step < last && input_.has_hidden_cells(); ++step) {
-    spot = cells.find(between(station_at(run.point(step)).position,
-                              station_at(run.point(step + 1)).position, 0.5),
-                      spot);
-    if (!input_.is_hidden(spot)) continue;
+  for (std::size_t step = 0; step < last && has_hidden_cells_; ++step) {
+    spot = grid_->cells().find(between(station_at(run.point(step)).position,
+                                       station_at(run.point(step + 1)).position, 0.5),
+                               spot);
+    if (!grid_->is_hidden(spot)) continue;
     last = step;
     path.reason = vtkStreamTracer::UNEXPECTED_VALUE;
   }
@@ -111,8 +130,7 @@ void Paths::respace(const Run& run, Path& path) const {
       path.is_unfinished = false;
       return;
     }
-    spot = cells.find(path.stations.back().position, spot);
-    const double unit = steps_.unit_at(cells, spot);
+    const double unit = unit_at(path.stations.back(), spot);
     while (step < last && length_at(run.point(step)) < length + steps_.least * unit) ++step;
     // The slack keeps rounding from adding a tiny last step.
     const double reach = steps_.most * unit * (step == last ? 1.001 : 1);
@@ -127,8 +145,8 @@ void Paths::respace(const Run& run, Path& path) const {
 }
 
 bool Paths::has_whole_step(const Path& path) const {
-  const Cells& cells = input_.cells();
-  double rest = 0.999 * steps_.first * steps_.unit_at(cells, cells.find(path.stations[0].position));
+  Spot spot;
+  double rest = 0.999 * steps_.first * unit_at(path.stations[0], spot);
   for (std::size_t i = 1; i < path.stations.size() && rest > 0; ++i)
     rest -= norm(path.stations[i].position - path.stations[i - 1].position);
   return rest <= 0;
@@ -149,8 +167,10 @@ void Paths::get(std::size_t index, Path& path) const {
   const Run run{lines_.offsets()[line] + summary.seed_place,
                 runs_down ? summary.seed_place : count - 1 - summary.seed_place, runs_down};
   const Point& seed = seeds_[line];
-  const bool is_in_place = input_.cells().distance_from_plane(seed) == 0;
-  path.stations.push_back({is_in_place ? seed : station_at(run.seed).position, 0});
+  const bool is_in_place =
+      grid_ != nullptr ? grid_->cells().distance_from_plane(seed) == 0 : input_.is_volume();
+  const Station start = station_at(run.seed);
+  path.stations.push_back({is_in_place ? seed : start.position, 0, start.place});
   if (steps_.is_respaced) {
     respace(run, path);
   } else {
@@ -159,7 +179,7 @@ void Paths::get(std::size_t index, Path& path) const {
 
   if (path.reason == vtkStreamTracer::UNEXPECTED_VALUE) {
     if (path.stations.size() == 1) return path.stations.clear();
-    if (input_.has_hidden_cells()) path.reason = vtkStreamTracer::OUT_OF_DOMAIN;
+    if (has_hidden_cells_) path.reason = vtkStreamTracer::OUT_OF_DOMAIN;
   }
   // VTK makes no line where the first step leaves the grid, and programs count on its numbering.
   if (path.reason == vtkStreamTracer::OUT_OF_DOMAIN && !has_whole_step(path))

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "clabi/field/streamlines.hpp"
+#include "vtk/cells.hpp"
 #include "vtk/steps.hpp"
 
 namespace clabi::detail::filter {
@@ -12,7 +13,18 @@ namespace clabi::detail::filter {
 struct Station {
   Point position;
   double time;
+  /// The index of a traced point, plus the part of the way to the next one.
+  double place = 0;
 };
+
+/// Interpolates one component of an attribute of the traced points.
+inline double value_at(const Station& station, std::span<const float> values,
+                       std::size_t components = 1, std::size_t component = 0) {
+  const auto point = static_cast<std::size_t>(station.place);
+  const double part = station.place - static_cast<double>(point);
+  const double first = values[point * components + component];
+  return part == 0 ? first : first + part * (values[(point + 1) * components + component] - first);
+}
 
 /// A line as vtkStreamTracer gives it: from a seed, in one direction.
 struct Path {
@@ -32,6 +44,7 @@ class Paths {
   Paths(const Streamlines& lines, std::span<const Point> seeds, const Steps& steps,
         const Input& input);
 
+  const Streamlines& lines() const { return lines_; }
   std::size_t size() const;
   std::size_t seed_of(std::size_t index) const { return index % seeds_.size(); }
   /// Reuses the memory of `path`. Threads may call it at once.
@@ -43,6 +56,8 @@ class Paths {
 
   Station station_at(std::size_t point) const;
   double length_at(std::size_t point) const { return std::abs(lengths_[point]); }
+  /// Gives what makes a world length of a step from here. On a grid, it moves `spot` here too.
+  double unit_at(const Station& station, Spot& spot) const;
   Station station_within(std::size_t from, std::size_t to, double length, int sign,
                          const Spot& near) const;
   void append(Path& path, const Station& station) const;
@@ -53,11 +68,15 @@ class Paths {
   std::span<const Point> seeds_;
   const Steps& steps_;
   const Input& input_;
+  /// This is null for a mesh.
+  const GridInput* grid_;
+  bool has_hidden_cells_;
   Transform to_world_;
   std::span<const LocalPoint> points_;
   std::span<const float> times_;
   std::span<const float> lengths_;
   std::span<const float> velocities_;
+  std::span<const float> cell_lengths_;
 };
 
 }  // namespace clabi::detail::filter

@@ -3,9 +3,9 @@
 #include <vtkDataSet.h>
 #include <vtkMath.h>
 
-#include <string_view>
-
 #include "vtk/arrays.hpp"
+#include "vtk/grid_input.hpp"
+#include "vtk/mesh_input.hpp"
 
 namespace clabi::detail::filter {
 namespace {
@@ -40,6 +40,17 @@ void interpolate(vtkDataArray& from, const Cells& cells, std::span<const Spot> s
   interpolate_with(read, cells, spots, components, out);
 }
 
+template <class Number>
+void interpolate_traced(std::span<const float> values, std::span<const Station> stations,
+                        vtkAbstractArray& to, std::size_t first) {
+  const auto components = static_cast<std::size_t>(to.GetNumberOfComponents());
+  Number* out = values_of<Number>(to) + first * components;
+  for (const Station& station : stations) {
+    for (std::size_t c = 0; c < components; ++c)
+      vtkMath::RoundDoubleToIntegralIfNecessary(value_at(station, values, components, c), out++);
+  }
+}
+
 vtkIdType nearest_point(const Cells& cells, const Spot& spot) {
   const auto [points, weights] = cells.stencil(spot);
   const auto heaviest = std::ranges::max_element(weights) - weights.begin();
@@ -48,8 +59,9 @@ vtkIdType nearest_point(const Cells& cells, const Spot& spot) {
 
 }  // namespace
 
-PointArrays::PointArrays(vtkDataSet& from, const Cells& cells, vtkPointData& to, std::size_t count)
-    : cells_(cells) {
+PointArrays::PointArrays(vtkDataSet& from, const Input& input, const Streamlines& lines,
+                         vtkPointData& to, std::size_t count)
+    : grid_(input.grid()) {
   constexpr int left_out = 0;
   constexpr int nearest = 2;
   vtkPointData& arrays = *from.GetPointData();
@@ -57,14 +69,13 @@ PointArrays::PointArrays(vtkDataSet& from, const Cells& cells, vtkPointData& to,
     vtkAbstractArray& array = *arrays.GetAbstractArray(i);
     const int role = arrays.IsArrayAnAttribute(i);
     const int rule = role < 0 ? 1 : to.GetCopyAttribute(role, vtkDataSetAttributes::INTERPOLATE);
-    // A mix of ghost flags means nothing, and could hide a line's points.
-    const bool is_ghosts = array.GetName() != nullptr &&
-                           std::string_view(array.GetName()) == vtkPointData::GhostArrayName();
-    if (rule == left_out || is_ghosts) continue;
+    if (rule == left_out || is_ghost_array(array)) continue;
+    if (grid_ == nullptr && !input.mesh()->point_arrays().contains(i)) continue;
     require_tuples(array, from.GetNumberOfPoints());
 
-    const Pair pair{&array, make_array(array.GetDataType(), array.GetName(),
-                                       array.GetNumberOfComponents(), count)};
+    Pair pair{&array, make_array(array.GetDataType(), array.GetName(),
+                                 array.GetNumberOfComponents(), count)};
+    if (grid_ == nullptr) pair.traced = lines.attribute(input.mesh()->point_arrays().at(i)).values;
     pair.to->CopyComponentNames(&array);
     if (array.HasInformation()) pair.to->CopyInformation(array.GetInformation());
     auto* numbers = vtkDataArray::SafeDownCast(&array);
@@ -75,20 +86,23 @@ PointArrays::PointArrays(vtkDataSet& from, const Cells& cells, vtkPointData& to,
       if (arrays.GetAbstractAttribute(each) == &array) to.SetActiveAttribute(place, each);
     }
     const bool can_mix = numbers != nullptr && array.GetDataType() != VTK_BIT && rule != nearest;
-    (can_mix ? interpolated_ : copied_).push_back(pair);
+    (can_mix || grid_ == nullptr ? interpolated_ : copied_).push_back(pair);
   }
   if (!copied_.empty()) nearest_.resize(count);
 }
 
-void PointArrays::fill(std::size_t first, std::span<const Spot> spots) {
+void PointArrays::fill(std::size_t first, std::span<const Station> stations,
+                       std::span<const Spot> spots) {
   for (const Pair& pair : interpolated_) {
     auto& from = static_cast<vtkDataArray&>(*pair.from);
     switch (from.GetDataType()) {
-      vtkTemplateMacro(interpolate<VTK_TT>(from, cells_, spots, *pair.to, first));
+      vtkTemplateMacro(grid_ != nullptr
+                           ? interpolate<VTK_TT>(from, grid_->cells(), spots, *pair.to, first)
+                           : interpolate_traced<VTK_TT>(pair.traced, stations, *pair.to, first));
     }
   }
   if (copied_.empty()) return;
-  for (const Spot& spot : spots) nearest_[first++] = nearest_point(cells_, spot);
+  for (const Spot& spot : spots) nearest_[first++] = nearest_point(grid_->cells(), spot);
 }
 
 void PointArrays::finish() {

@@ -3,6 +3,8 @@
 #include <sstream>
 
 #include "clabi/error.hpp"
+#include "vtk/grid_input.hpp"
+#include "vtk/mesh_input.hpp"
 
 namespace clabi::detail::filter {
 namespace {
@@ -35,7 +37,7 @@ Direction direction_of(vtkStreamTracer& settings) {
   }
 }
 
-void check_settings(vtkStreamTracer& settings, const Cells& cells) {
+void check_settings(vtkStreamTracer& settings, const Input& input) {
   const double step = settings.GetInitialIntegrationStep();
   require_setting(step > 0 && std::isfinite(step), "InitialIntegrationStep", step,
                   "a finite number above 0");
@@ -45,8 +47,8 @@ void check_settings(vtkStreamTracer& settings, const Cells& cells) {
   require_number("MaximumPropagation", settings.GetMaximumPropagation());
   require_number("MaximumError", settings.GetMaximumError());
   require_number("TerminalSpeed", settings.GetTerminalSpeed());
-  if (settings.GetSurfaceStreamlines() && cells.is_volume())
-    throw InputError("SurfaceStreamlines is on, but the grid is a volume; turn it off");
+  if (settings.GetSurfaceStreamlines() && input.is_volume())
+    throw InputError("SurfaceStreamlines is on, but the input is a volume; turn it off");
 }
 
 }  // namespace
@@ -59,8 +61,8 @@ Steps::Steps(vtkStreamTracer& settings, const Input& input)
       // VTK takes one step more than it is asked to.
       count(static_cast<std::uint32_t>(std::clamp(
           static_cast<double>(settings.GetMaximumNumberOfSteps()) + 1, 0.0, most_steps))) {
-  const Cells& cells = input.cells();
-  check_settings(settings, cells);
+  const CellSizes sizes = input.sizes();
+  check_settings(settings, input);
   options.direction = direction_of(settings);
   options.integrator = integrator_of(settings);
   options.max_length = std::max(settings.GetMaximumPropagation(), 0.0);
@@ -74,11 +76,13 @@ Steps::Steps(vtkStreamTracer& settings, const Input& input)
                     "at most MaximumIntegrationStep");
     if (settings.GetMaximumError() <= 0) least = most = std::clamp(first, least, most);
   }
-  const double longest = most * (in_cell_lengths ? cells.longest_diagonal() : 1);
-  const double in_cells = longest / cells.widest();
+  const double longest = most * (in_cell_lengths ? sizes.longest_diagonal : 1);
+  const double in_cells = longest / sizes.widest;
   require_setting(in_cells >= 1e-6, "the longest step, in cells,", in_cells, "at least 1e-6");
 
-  is_respaced = least < most || !cells.are_cubes() || input.has_hidden_cells();
+  const GridInput* grid = input.grid();
+  is_respaced =
+      least < most || grid == nullptr || !grid->cells().are_cubes() || grid->has_hidden_cells();
   if (!is_respaced) {
     options.step = in_cells;
     options.max_steps = count;
@@ -86,7 +90,7 @@ Steps::Steps(vtkStreamTracer& settings, const Input& input)
   }
   if (least < most) {
     // A float cannot estimate a smaller error.
-    options.tolerance = std::clamp(settings.GetMaximumError() / cells.widest(), 1e-7, 1e-3);
+    options.tolerance = std::clamp(settings.GetMaximumError() / sizes.widest, 1e-7, 1e-3);
   } else {
     // Whoever asks for short steps wants exact lines.
     options.integrator = Integrator::rk4;
@@ -95,6 +99,13 @@ Steps::Steps(vtkStreamTracer& settings, const Input& input)
   options.max_length = std::min(*options.max_length, 1.01 * count * longest);
   options.max_steps = static_cast<std::uint32_t>(std::min(4.0 * count + 1000, most_steps));
   options.attributes = {"time", "arc_length", "velocity"};
+  if (grid != nullptr) return;
+
+  // A mesh's arrays are interpolated between the traced points, and so are positions on a surface.
+  options.max_step = input.is_volume() ? 0.5 : 0.25;
+  if (in_cell_lengths) options.attributes.emplace_back(MeshInput::cell_length);
+  if (settings.GetComputeVorticity()) options.attributes.emplace_back("vorticity");
+  for (const auto& [index, name] : input.mesh()->point_arrays()) options.attributes.push_back(name);
 }
 
 void Steps::allow_more() {

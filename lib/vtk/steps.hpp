@@ -17,14 +17,10 @@ struct Steps {
   /// Throws for a setting that cannot be followed.
   Steps(vtkStreamTracer& settings, const Input& input);
 
-  /// What makes a world length of `first`, `least` and `most`.
-  double unit_at(const Cells& cells, const Spot& spot) const {
-    return in_cell_lengths ? cells.diagonal(spot) : 1;
-  }
-
   /// Raises the limit on the kernel's steps.
   void allow_more();
 
+  /// Says whether `first`, `least` and `most` count diagonals of a cell, and not world lengths.
   bool in_cell_lengths;
   double first;
   double least;

@@ -1,14 +1,18 @@
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
+#include <vtkRectilinearGrid.h>
 #include <vtkVersionMacros.h>
 
 #include <limits>
 #include <optional>
+#include <tuple>
 
 #include "clabi/error.hpp"
 #include "clabi/trace/tracer.hpp"
 #include "clabi/vtk.hpp"
+#include "vtk/grid_input.hpp"
+#include "vtk/leaves.hpp"
 #include "vtk/output.hpp"
 
 namespace clabi {
@@ -27,14 +31,14 @@ Seeds seeds_of(vtkStreamTracer& settings, vtkDataSet* source, const Input& input
   if (count > std::numeric_limits<int>::max())
     throw InputError("the source has more points than SeedIds can number; split it");
   // The tracer would move any seed onto a plane, but VTK takes only those within this distance.
-  const Box& box = input.cells().bounds();
+  const Box box = input.field().bounds();
   const double reach = 1e-4 * norm(box.max - box.min);
   Seeds seeds;
   Point point = load(settings.GetStartPosition());
   for (int id = 0; id < count; ++id) {
     if (source != nullptr) source->GetPoint(id, point.data());
     if (!std::isfinite(point[0] + point[1] + point[2]) ||
-        input.cells().distance_from_plane(point) > reach) {
+        (input.grid() != nullptr && input.grid()->cells().distance_from_plane(point) > reach)) {
       continue;
     }
     seeds.points.push_back(point);
@@ -43,15 +47,23 @@ Seeds seeds_of(vtkStreamTracer& settings, vtkDataSet* source, const Input& input
   return seeds;
 }
 
-Centering centering_of(vtkDataArray* vectors, int association) {
-  if (vectors == nullptr) {
-    throw InputError(
-        "the input has no vectors to follow; make an array its active point vectors, or name one "
-        "that it has with SetInputArrayToProcess");
+/// Each leaf, its vectors, their association, and when the leaf was last modified.
+using Stamp = std::vector<std::tuple<const vtkDataSet*, const vtkDataArray*, int, vtkMTimeType>>;
+
+Stamp stamp_of(std::span<vtkDataSet* const> leaves, const VectorFinder& find_vectors) {
+  Stamp stamp;
+  for (vtkDataSet* leaf : leaves) {
+    vtkMTimeType time = leaf->GetMTime();
+    if (auto* grid = vtkRectilinearGrid::SafeDownCast(leaf)) {
+      for (vtkDataArray* listed :
+           {grid->GetXCoordinates(), grid->GetYCoordinates(), grid->GetZCoordinates()})
+        time = std::max(time, listed != nullptr ? listed->GetMTime() : 0);
+    }
+    int association = 0;
+    const vtkDataArray* vectors = find_vectors(*leaf, association);
+    stamp.emplace_back(leaf, vectors, association, time);
   }
-  if (association == vtkDataObject::FIELD_ASSOCIATION_POINTS) return Centering::points;
-  if (association == vtkDataObject::FIELD_ASSOCIATION_CELLS) return Centering::cells;
-  throw InputError("the vectors must be point data or cell data; see SetInputArrayToProcess");
+  return stamp;
 }
 
 bool is_aborted(vtkAlgorithm& algorithm) {
@@ -68,25 +80,40 @@ struct StreamTracer::State {
   std::optional<Device> device;
   std::optional<Tracer> tracer;
   /// What the tracer holds.
-  std::optional<Input> input;
+  std::unique_ptr<Input> input;
+  Blocks blocks;
+  Stamp stamp;
   Streamlines lines;
 
-  void update_field(vtkDataSet& data, vtkDataArray& vectors, Centering centering);
+  /// Returns whether the input has any points.
+  bool update_field(StreamTracer& filter, vtkDataObject& whole);
   std::vector<Ending> trace(std::span<const Point> seeds, Steps& steps);
-  void execute(StreamTracer& filter, vtkDataSet& data, vtkDataSet* source, vtkPolyData& output);
+  void execute(StreamTracer& filter, vtkDataSet* source, vtkPolyData& output);
 };
 
-void StreamTracer::State::update_field(vtkDataSet& data, vtkDataArray& vectors,
-                                       Centering centering) {
-  if (tracer && input && input->is_current(data, vectors, centering)) return;
-  input.reset();
-  Input next(data, vectors, centering);
-  if (tracer) {
-    tracer->set_field(next.field());
-  } else {
-    tracer.emplace(device ? *device : Device::best(), next.field());
+bool StreamTracer::State::update_field(StreamTracer& filter, vtkDataObject& whole) {
+  const std::vector<vtkDataSet*> leaves = leaves_of(whole);
+  if (leaves.empty()) return false;
+  const VectorFinder find_vectors = [&](vtkDataSet& leaf, int& association) {
+    return filter.GetInputArrayToProcess(0, &leaf, association);
+  };
+  Stamp now = stamp_of(leaves, find_vectors);
+  if (now == stamp) return true;
+  stamp.clear();
+  blocks = choose_blocks(whole, leaves, find_vectors);
+  if (blocks.without_vectors > 0) {
+    vtkWarningWithObjectMacro((&filter),
+                              << blocks.without_vectors
+                              << " of the blocks lack the vectors, so lines end at them");
   }
-  input = std::move(next);
+  input = Input::make(blocks, input.get());
+  if (tracer) {
+    tracer->set_field(input->field());
+  } else {
+    tracer.emplace(device ? *device : Device::best(), input->field());
+  }
+  stamp = std::move(now);
+  return true;
 }
 
 std::vector<Ending> StreamTracer::State::trace(std::span<const Point> seeds, Steps& steps) {
@@ -99,12 +126,7 @@ std::vector<Ending> StreamTracer::State::trace(std::span<const Point> seeds, Ste
   }
 }
 
-void StreamTracer::State::execute(StreamTracer& filter, vtkDataSet& data, vtkDataSet* source,
-                                  vtkPolyData& output) {
-  int association = 0;
-  vtkDataArray* vectors = filter.GetInputArrayToProcess(0, &data, association);
-  const Centering centering = centering_of(vectors, association);
-  update_field(data, *vectors, centering);
+void StreamTracer::State::execute(StreamTracer& filter, vtkDataSet* source, vtkPolyData& output) {
   Steps steps(filter, *input);
   const Seeds seeds = seeds_of(filter, source, *input);
   if (seeds.points.empty() || steps.count == 0 || steps.options.max_length == 0) return;
@@ -113,6 +135,12 @@ void StreamTracer::State::execute(StreamTracer& filter, vtkDataSet& data, vtkDat
   const auto report = [&](double part) { filter.UpdateProgress(done = std::max(done, part)); };
   steps.options.on_progress = [&](double part) { report(part / 2); };
   steps.options.is_cancelled = [&] { return is_aborted(filter); };
+  // Like VTK, the filter says nothing of seeds or lines, but faults of the mesh are worth a
+  // warning.
+  steps.options.on_message = [&](const Message& said) {
+    if (said.code == "tangled_cells" || said.code == "flat_cells")
+      vtkWarningWithObjectMacro((&filter), << said.text());
+  };
   std::vector<Ending> endings = trace(seeds.points, steps);
 
   const Paths paths(lines, seeds.points, steps, *input);
@@ -122,11 +150,12 @@ void StreamTracer::State::execute(StreamTracer& filter, vtkDataSet& data, vtkDat
                      filter.CustomReasonForTermination[i]});
   }
   apply_rules(rules, paths, *input, endings);
-  fill_output({filter, data, vectors->GetName(), *input, paths, endings, seeds.ids}, output,
-              [&](double part) {
-                report((1 + part) / 2);
-                if (is_aborted(filter)) throw Cancelled("the filter was aborted");
-              });
+  fill_output(
+      {filter, *blocks.leaves[0], blocks.vectors[0]->GetName(), *input, paths, endings, seeds.ids},
+      output, [&](double part) {
+        report((1 + part) / 2);
+        if (is_aborted(filter)) throw Cancelled("the filter was aborted");
+      });
 }
 
 StreamTracer* StreamTracer::New() { VTK_STANDARD_NEW_BODY(StreamTracer); }
@@ -150,8 +179,8 @@ int StreamTracer::RequestData(vtkInformation* /*request*/, vtkInformationVector*
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   vtkPolyData* output = vtkPolyData::GetData(outputs);
   try {
-    if (vtkDataSet* data = data_set_in(input)) {
-      state_->execute(*this, *data, vtkDataSet::GetData(inputs[1]), *output);
+    if (input != nullptr && state_->update_field(*this, *input)) {
+      state_->execute(*this, vtkDataSet::GetData(inputs[1]), *output);
       output->GetFieldData()->PassData(input->GetFieldData());
     }
     return 1;

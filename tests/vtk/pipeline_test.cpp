@@ -153,16 +153,11 @@ TEST_CASE_FIXTURE(Pipeline, "nothing to trace is no error") {
 
 TEST_CASE("a mistake gives an error and no lines, and the filter works again after it") {
   const std::vector<std::pair<std::string, std::function<void(Pipeline&)>>> mistakes{
-      {"is a vtkPolyData",
+      {"cells with an area or a volume",
        [](Pipeline& p) {
-         p.filter->SetInputData(make_seeds({{0, 0, 0}}));
-       }},
-      {"must be one vtkImageData",
-       [](Pipeline& p) {
-         vtkNew<vtkMultiBlockDataSet> blocks;
-         blocks->SetBlock(0, p.image);
-         blocks->SetBlock(1, make_image());
-         p.filter->SetInputData(blocks);
+         const auto cloud = make_seeds({{0, 0, 0}, {1, 0, 0}});
+         set_vectors(*cloud, helix);
+         p.filter->SetInputData(cloud);
        }},
       {"no vectors", [](Pipeline& p) { p.image->GetPointData()->RemoveArray("flow"); }},
       {"no vectors", [](Pipeline& p) { p.filter->SetInputArrayToProcess(0, 0, 0, 0, "wind"); }},

@@ -9,6 +9,11 @@ target_compile_definitions(clabi_tools_common PUBLIC CLABI_VERSION="${PROJECT_VE
 target_link_libraries(clabi_tools_common
   PUBLIC clabi::compute clabi::field fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+add_library(clabi_tools_child STATIC common/child.cpp)
+target_include_directories(clabi_tools_child
+  PUBLIC . "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/lib")
+target_link_libraries(clabi_tools_child PUBLIC fmt::fmt Threads::Threads)
+
 file(RELATIVE_PATH libraries_from_tools "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 list(APPEND CMAKE_INSTALL_RPATH "$ORIGIN/${libraries_from_tools}")
 
@@ -19,5 +24,6 @@ if(NOT TARGET clabi::trace OR NOT TARGET clabi::io)
 endif()
 
 add_subdirectory(streamlines)
+add_subdirectory(vtk-reader)
 
 add_subdirectory(bench)

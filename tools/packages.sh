@@ -73,6 +73,7 @@ This system has no apt, so nothing is installed for you. clabi needs:
              HDF5 1.10 or later for NetCDF 4, VTKHDF and HDF5;
              UDUNITS-2 to convert units;
              Cairo and the DejaVu fonts for .png pictures;
+             VTK 9.1 or later for OpenFOAM, CGNS, Exodus and other solvers' files;
              MPI 3, such as Open MPI or MPICH, to run under mpirun;
              Python 3.11 or later, with its headers, for the Python package;
              libclang 14 or later for clabi-layout-check --host

@@ -1,4 +1,5 @@
-clabi_library(io . arrays bytes fields lines meshes picture regions seeds tables tecplot variables vtk vtkhdf)
+clabi_library(io . arrays bytes fields lines meshes picture regions seeds solvers
+              tables tecplot variables vtk vtkhdf)
 target_link_libraries(clabi_io PUBLIC clabi::field)
 function(clabi_io_option found macro target)
   if(${found})

@@ -10,6 +10,8 @@
 #include "io/lines/writers.hpp"
 #include "io/picture/drawing.hpp"
 #include "io/seeds/read_seeds.hpp"
+#include "io/solvers/plot3d_layout.hpp"
+#include "io/solvers/signatures.hpp"
 #include "io/tables/table_field.hpp"
 #include "io/vtk/vtk_formats.hpp"
 #include "support/text.hpp"
@@ -68,13 +70,34 @@ std::unique_ptr<Table> open_table(const FileHead& head, const ReadOptions& optio
   return open_text_table(InputFile(head.path), options);
 }
 
-constexpr std::string_view through_paraview =
-    "open it in ParaView, apply Resample To Image, and save it as .vti";
-
 using Head = const FileHead&;
 using Reading = const ReadOptions&;
 
+template <bool (*IsFormat)(const FileHead&)>
+bool by_head(Head head, Reading /*options*/) {
+  return IsFormat(head);
+}
+
 constexpr Format format_table[] = {
+    // Several of the solvers' formats are kinds of NetCDF, HDF5 or XML, so they come first.
+    {.name = "an OpenFOAM case", .vtk_reader = "OpenFOAM", .recognizes_path = is_openfoam_case},
+    {.name = "a CGNS file", .recognizes = by_head<is_cgns>, .vtk_reader = "CGNS"},
+    {.name = "an Exodus file", .recognizes = by_head<is_exodus>, .vtk_reader = "Exodus"},
+    {.name = "an EnSight case", .recognizes = by_head<is_ensight_case>, .vtk_reader = "EnSight"},
+    {.name = "an XDMF file", .recognizes = by_head<is_xdmf>, .vtk_reader = "XDMF"},
+    {.name = "a Fluent case",
+     .vtk_reader = "Fluent",
+     .recognizes_path = is_fluent_case,
+     .takes_all_files = true},
+    {.name = "an Enzo dump", .vtk_reader = "Enzo", .recognizes_path = is_enzo_dump},
+    {.name = "a FLASH file", .recognizes = by_head<is_flash>, .vtk_reader = "FLASH"},
+    {.name = "an AMReX plot file", .vtk_reader = "AMReX", .recognizes_path = is_amrex_plot},
+    {.name = "a PLOT3D file",
+     .recognizes = [](Head head,
+                      Reading options) { return !options.shape && !plot3d_layouts(head).empty(); },
+     .vtk_reader = "PLOT3D",
+     .takes_all_files = true},
+
     {.name = "NetCDF",
      .extensions = ".nc",
      .recognizes = is_netcdf_classic,
@@ -173,9 +196,6 @@ constexpr Format format_table[] = {
     {.name = "a Parquet table",
      .recognizes = [](Head head, Reading) { return head.bytes.starts_with("PAR1\x15"); },
      .conversion = "load it with pandas.read_parquet, and save it as CSV"},
-    {.name = "a CGNS file",
-     .recognizes = [](Head head, Reading) { return head.bytes.find("ADF Database Version") == 4; },
-     .conversion = through_paraview},
     // A bare list of vectors, such as a mesh's points, is left to be read as a table of seeds.
     {.name = "an OpenFOAM file",
      .recognizes =
@@ -183,14 +203,7 @@ constexpr Format format_table[] = {
            return begins_with_any(head.text, {"/*", "FoamFile"}) &&
                   contains(head.text, "FoamFile") && !contains(head.text, " vectorField;");
          },
-     .conversion = "open its case in ParaView, apply Resample To Image, and save it as .vti"},
-    {.name = "an EnSight case",
-     .recognizes =
-         [](Head head, Reading) {
-           return contains(head.text, "FORMAT") && contains(head.text, "type:") &&
-                  contains(head.text, " ensight");
-         },
-     .conversion = through_paraview},
+     .conversion = "name the folder of its case, or a .foam file in that"},
     {.name = "a Git LFS pointer, and not the data",
      .recognizes = [](Head head,
                       Reading) { return head.text.starts_with("version https://git-lfs"); },
@@ -219,6 +232,7 @@ constexpr Format format_table[] = {
 
 bool serves(const Format& format, FormatUse use) {
   if (use == FormatUse::field) return format.open_field != nullptr;
+  if (use == FormatUse::field_through_vtk) return !format.vtk_reader.empty();
   if (use == FormatUse::field_by_blocks) return format.has_blocks;
   if (use == FormatUse::seeds)
     return format.read_points != nullptr || format.open_seed_table != nullptr;
@@ -239,7 +253,8 @@ const Format* format_by_extension(const std::filesystem::path& path, FormatUse u
 /// Throws InputError for a foreign format, and gives null for an unknown one.
 const Format* format_by_content(const FileHead& head, const ReadOptions& options) {
   for (const Format& format : format_table) {
-    if (format.recognizes == nullptr || !format.recognizes(head, options)) continue;
+    if (format.recognizes == nullptr || !format.vtk_reader.empty()) continue;
+    if (!format.recognizes(head, options)) continue;
     if (format.conversion.empty()) return &format;
     throw InputError(failure("foreign_format", "it is {}; {}", format.name, format.conversion));
   }
@@ -278,6 +293,27 @@ const Format& input_format(const FileHead& head, FormatUse use, const ReadOption
   return *format;
 }
 
+const Format* solver_format(const std::filesystem::path& path, const ReadOptions& options) {
+  for (const Format& format : format_table) {
+    if (format.recognizes_path != nullptr && format.recognizes_path(path)) return &format;
+  }
+  const FileHead head(path);
+  for (const Format& format : format_table) {
+    if (format.vtk_reader.empty() || format.recognizes == nullptr) continue;
+    if (format.recognizes(head, options)) return &format;
+  }
+  return nullptr;
+}
+
+void refuse_solver_format(const std::filesystem::path& path, const ReadOptions& options) {
+  if (const Format* format = solver_format(path, options)) {
+    throw InputError(failure("foreign_format",
+                             "it is {}, which only VTK reads; trace it with clabi-streamlines, or "
+                             "hand what VTK reads to clabi::StreamTracer or to clabi for Python",
+                             format->name));
+  }
+}
+
 const Format& output_format(const std::filesystem::path& path, FormatUse use) {
   const Format* format = format_by_extension(path, use);
   if (format == nullptr) {
@@ -297,7 +333,8 @@ const Format& output_format(const std::filesystem::path& path, FormatUse use) {
 std::string format_names(FormatUse use) {
   std::vector<std::string_view> names;
   for (const Format& format : format_table) {
-    if (serves(format, use)) names.push_back(format.name);
+    if (serves(format, use))
+      names.push_back(format.vtk_reader.empty() ? format.name : format.vtk_reader);
   }
   return as_alternatives(names);
 }

@@ -42,6 +42,12 @@ struct Format {
                                             const ReadOptions& options) = nullptr;
   /// For a foreign format, which clabi knows but does not read: how to convert the file.
   std::string_view conversion{};
+  /// For a solver's format, which only VTK reads: its name to clabi-vtk-reader.
+  std::string_view vtk_reader{};
+  /// Set instead of `recognizes` if the path may be a folder or an empty file.
+  bool (*recognizes_path)(const std::filesystem::path& path) = nullptr;
+  /// Its grid and its solution are apart, so its reader takes all the files that are named.
+  bool takes_all_files = false;
 
   /// `memory` is how many bytes of lines may wait there.
   std::unique_ptr<LineSink> (*open_lines)(const std::filesystem::path& path,
@@ -50,11 +56,16 @@ struct Format {
   void (*paint)(OutputFile& file, const picture::Drawing& drawing) = nullptr;
 };
 
-enum class FormatUse { field, field_by_blocks, seeds, lines, picture };
+enum class FormatUse { field, field_through_vtk, field_by_blocks, seeds, lines, picture };
 
 /// The format that a file's content shows. Throws InputError for one that is foreign, unknown or
 /// not for this use, or whose library the build lacks.
 const Format& input_format(const FileHead& head, FormatUse use, const ReadOptions& options);
+
+/// The format of a file or a folder that only VTK reads. Null for any other.
+const Format* solver_format(const std::filesystem::path& path, const ReadOptions& options);
+/// Throws InputError, which names the format, for such a one.
+void refuse_solver_format(const std::filesystem::path& path, const ReadOptions& options);
 
 /// The format that a path's extension names. Throws InputError if there is none, or if the build
 /// lacks its library.

@@ -19,6 +19,9 @@ FOREIGN = {
     "CGNS": b"\xc0\xa8\xa3\xa9ADF Database Version A02011>" + bytes(99),
     "OpenFOAM": b"FoamFile\n{\n class volVectorField;\n}\ndimensions [0 1 -1 0 0 0 0];\n",
     "EnSight": b"FORMAT\ntype: ensight gold\nGEOMETRY\nmodel: a.geo\n",
+    "Exodus": b"CDF\2" + bytes(20) + b"num_el_blk",
+    "XDMF": b'<?xml version="1.0"?>\n<Xdmf Version="3.0"/>',
+    "PLOT3D": b"2 2\n0. 1. 0. 1.\n0. 0. 1. 1.\n",
     "Git LFS": b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n",
 }
 
@@ -27,6 +30,11 @@ FOREIGN = {
 def test_a_foreign_format_is_named(refused, tmp_path, name):
     (tmp_path / "data").write_bytes(FOREIGN[name])
     refused("data", name)
+
+
+def test_the_empty_file_of_an_openfoam_case_is_named(refused, tmp_path):
+    (tmp_path / "case.foam").touch()
+    refused("case.foam", "an OpenFOAM case", "clabi-streamlines")
 
 
 def test_a_table_may_begin_as_a_signature_does(read_field, tmp_path):

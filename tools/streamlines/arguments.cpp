@@ -53,7 +53,10 @@ Plane parse_plane(const std::string& value) {
 void add_field_flags(CommandLine& line, Arguments& a) {
   Flags flags = line.group("Field");
   flags.text(
-      "FIELD", "", "The field or its parts, as " + detail::format_names(detail::FormatUse::field),
+      "FIELD", "",
+      "The field or its parts, as " + detail::format_names(detail::FormatUse::field) +
+          ". With VTK's readers, also " +
+          detail::format_names(detail::FormatUse::field_through_vtk),
       [&](const std::string& path) { a.fields.emplace_back(path); }, Repeats::yes);
   flags.text("--example", "NAME", "A built-in field: " + example_names(),
              [&](const std::string& name) { a.example = name; });
@@ -111,6 +114,12 @@ void refuse_contradictions(const CommandLine& line, const Arguments& a) {
   }
 }
 
+/// A solver's case may be a folder, which is named as "run/" or ".".
+std::string stem_of_field(const fs::path& field) {
+  const fs::path whole = (fs::current_path() / field).lexically_normal();
+  return (whole.has_filename() ? whole.stem() : whole.parent_path().filename()).string();
+}
+
 /// The files that a field's header names are known only once it is read, so the reader checks them.
 void refuse_overwriting_input(Arguments& a) {
   detail::ReplacedFiles replaced;
@@ -161,7 +170,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   a.attribute_lists = line.values_of("--attributes");
   settle_attributes(a);
   if (a.output.empty() && a.picture.empty()) {
-    a.output = (a.example.empty() ? a.fields[0].stem().string() : a.example) +
+    a.output = (a.example.empty() ? stem_of_field(a.fields[0]) : a.example) +
                (find_launch() ? ".streamlines.pvtp" : ".streamlines.vtp");
   }
   refuse_overwriting_input(a);

@@ -7,13 +7,14 @@
 #include "streamlines/field_loading.hpp"
 #include "streamlines/info.hpp"
 #include "streamlines/interruption.hpp"
+#include "streamlines/solver_files.hpp"
 #include "streamlines/trace_field.hpp"
 
 namespace clabi::tools {
 namespace {
 
 FileSummary summarize(const Arguments& a) {
-  if (a.example.empty()) return summarize_parts(a.fields, a.reading);
+  if (a.example.empty()) return summarize_files(a.fields, a.reading);
   const VectorField field = example_field(a.example);
   const detail::Speeds speeds = detail::speeds_in(field);
   return {field.grid(), {{{"velocity", 3}, speeds.least, speeds.greatest}}};

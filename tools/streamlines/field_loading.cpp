@@ -1,11 +1,14 @@
 #include "streamlines/field_loading.hpp"
 
+#include <algorithm>
+
 #include "clabi/error.hpp"
 #include "common/examples.hpp"
 #include "common/stopwatch.hpp"
 #include "field/mesh/mesh_data.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/formats.hpp"
+#include "streamlines/solver_files.hpp"
 #include "streamlines/trace_flags.hpp"
 #include "support/message.hpp"
 #include "support/text.hpp"
@@ -24,9 +27,16 @@ Message with_attribute_names(const Message& error, const ReadOptions& options) {
 /// Splits the lists of attributes again, keeping together the pieces that name an array of the
 /// file. Returns whether there were any such.
 bool rejoin_attributes(Arguments& a) {
-  const detail::FileHead head(a.fields.back());
-  const auto source =
-      detail::input_format(head, detail::FormatUse::field, a.reading).open_field(head, a.reading);
+  const auto has_comma = [](const std::string& list) { return detail::contains(list, ","); };
+  if (std::ranges::none_of(a.attribute_lists, has_comma)) return false;
+  ReadOptions silent = a.reading;
+  silent.on_message = nullptr;
+  std::unique_ptr<detail::FieldSource> source;
+  with_readable_files(a.fields, silent, [&](const auto& paths, const ReadOptions& options) {
+    const detail::FileHead head(paths.back());
+    source =
+        detail::input_format(head, detail::FormatUse::field, options).open_field(head, options);
+  });
   bool has_joined = false;
   a.tracing.attributes.clear();
   for (const std::string& list : a.attribute_lists) {
@@ -72,7 +82,7 @@ VectorField load_field(const Arguments& a) {
                                        a.reading.arrays.front()));
     }
     const VectorField field =
-        a.example.empty() ? read_parts(a.fields, a.reading) : example_field(a.example);
+        a.example.empty() ? read_files(a.fields, a.reading) : example_field(a.example);
     return a.slice ? field.slice(*a.slice) : field;
   } catch (const InputError& error) {
     throw InputError(with_attribute_names(error.message(), a.reading));

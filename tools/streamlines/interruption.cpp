@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "io/bytes/output_file.hpp"
+#include "streamlines/solver_files.hpp"
 
 namespace clabi::tools {
 
@@ -30,6 +31,7 @@ void end_cleanly_when_interrupted() {
     int signal = 0;
     if (sigwait(&signals, &signal) != 0) return;
     detail::abandon_output_files();
+    abandon_converted_files();
     if (tells_of_interruption) {
       static_cast<void>(std::fprintf(stderr,
                                      "%sclabi-streamlines: cancelled; no partial file is left\n",

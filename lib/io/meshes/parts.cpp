@@ -12,6 +12,7 @@ namespace {
 
 std::unique_ptr<FieldSource> open_one_of(const std::filesystem::path& path, bool is_alone,
                                          const ReadOptions& options) {
+  refuse_solver_format(path, options);
   const FileHead head(path);
   const Format& format = input_format(head, FormatUse::field, options);
   try {
@@ -32,7 +33,6 @@ std::unique_ptr<FieldSource> open_one_of(const std::filesystem::path& path, bool
 std::unique_ptr<FieldSource> open_parts(const std::vector<std::filesystem::path>& paths,
                                         const ReadOptions& options) {
   if (options.on_file) std::ranges::for_each(paths, options.on_file);
-  // A format whose files mean nothing one by one, as with a grid and its solution, goes here.
   std::vector<std::vector<OpenedFile>> groups;
   for (const std::filesystem::path& path : paths) {
     about_file(path, [&] {

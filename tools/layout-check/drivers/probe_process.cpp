@@ -7,9 +7,9 @@
 #include <cstdlib>
 
 #include "clabi/error.hpp"
+#include "common/child.hpp"
 #include "compute/status.hpp"
 #include "compute/verify/probe.hpp"
-#include "layout-check/child.hpp"
 #include "layout-check/drivers/echo.hpp"
 #include "layout-check/drivers/shapes.hpp"
 #include "layout-check/messages.hpp"

@@ -5,7 +5,7 @@
 #include <atomic>
 
 #include "clabi/error.hpp"
-#include "layout-check/child.hpp"
+#include "common/child.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "layout-check/child.hpp"
+#include "common/child.hpp"
 #include "layout-check/reader/database.hpp"
 #include "layout-check/reader/stand_ins.hpp"
 #include "layout-check/reader/survey.hpp"

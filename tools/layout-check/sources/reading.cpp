@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "clabi/error.hpp"
-#include "layout-check/child.hpp"
+#include "common/child.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {

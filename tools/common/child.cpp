@@ -1,4 +1,4 @@
-#include "layout-check/child.hpp"
+#include "common/child.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -137,7 +137,7 @@ void answer_parent(const std::function<std::string(const std::string&)>& answer)
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   if (fcntl(answer_channel, F_GETFD) < 0) {
-    fmt::print(stderr, "this is a part of clabi-layout-check; run that instead\n");
+    fmt::print(stderr, "one of clabi's tools starts this program; run that instead\n");
     _exit(2);
   }
   int status = 0;

@@ -1,0 +1,65 @@
+#pragma once
+
+// What clabi-streamlines asks of clabi-vtk-reader, and the answer. Each is a list of words, with a
+// zero byte after every word.
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clabi::tools {
+
+inline std::string packed(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) text.append(word).push_back('\0');
+  return text;
+}
+
+inline std::vector<std::string> unpacked(const std::string& text) {
+  std::vector<std::string> words;
+  for (std::size_t at = 0; at < text.size(); at += words.back().size() + 1)
+    words.emplace_back(text.c_str() + at);
+  return words;
+}
+
+struct ConversionRequest {
+  static ConversionRequest from(const std::string& text) {
+    const std::vector<std::string> words = unpacked(text);
+    ConversionRequest request{words.at(0), words.at(1), {}, {}};
+    if (!words.at(2).empty()) request.time = std::stoull(words[2]);
+    request.files.assign(words.begin() + 3, words.end());
+    return request;
+  }
+
+  std::string text() const {
+    std::vector<std::string> words{reader, output, time ? std::to_string(*time) : ""};
+    words.insert(words.end(), files.begin(), files.end());
+    return packed(words);
+  }
+
+  /// As Format::vtk_reader names it.
+  std::string reader;
+  /// A .vtm. Its blocks are written beside it, with names that begin as its own does.
+  std::filesystem::path output;
+  /// The default is the last. For one past the last, nothing is written.
+  std::optional<std::size_t> time;
+  std::vector<std::filesystem::path> files;
+};
+
+struct ConversionAnswer {
+  static ConversionAnswer from(const std::string& text) {
+    const std::vector<std::string> words = unpacked(text);
+    return {std::stoull(words.at(0)), words.at(1), {words.begin() + 2, words.end()}};
+  }
+
+  std::string text() const { return packed({std::to_string(time_count), time}) + packed(warnings); }
+
+  std::size_t time_count = 1;
+  /// The value of the time that was read.
+  std::string time;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace clabi::tools

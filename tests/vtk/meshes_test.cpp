@@ -23,7 +23,7 @@
 
 #include "clabi/vtk.hpp"
 #include "support/testing.hpp"
-#include "vtk/mesh_input.hpp"
+#include "vtk/input.hpp"
 #include "vtk/pipelines.hpp"
 
 namespace clabi::testing {

@@ -132,15 +132,12 @@ bool is_aligned(const Plane& plane) { return std::ranges::count(plane.normal, 0.
 Matrix axes_of(const Plane& plane) {
   using namespace point_arithmetic;
   const Point& n = plane.normal;
-  Point first = cross({0, 0, 1}, n);
-  Point second{};
-  if (is_aligned(plane)) {
-    first = identity_matrix[nearest_axis(plane) == 0 ? 1 : 0];
-    second = identity_matrix[nearest_axis(plane) == 2 ? 1 : 2];
-  } else {
-    first = 1 / std::hypot(first[0], first[1]) * first;
-    second = cross(n, first);
-  }
+  const std::size_t right = nearest_axis(plane) == 0 ? 1 : 0;
+  const std::size_t up = nearest_axis(plane) == 2 ? 1 : 2;
+  Point first = identity_matrix[right] - n[right] * n;
+  first = 1 / norm(first) * first;
+  Point second = cross(n, first);
+  if (second[up] < 0) second = -1 * second;
   return {{{first[0], second[0], n[0]}, {first[1], second[1], n[1]}, {first[2], second[2], n[2]}}};
 }
 

@@ -20,8 +20,8 @@ Point onto_plane(const Plane& plane, const Point& p);
 std::size_t nearest_axis(const Plane& plane);
 /// Says whether the plane lies at one x, y or z.
 bool is_aligned(const Plane& plane);
-/// The columns are two directions in the plane and its normal. An aligned plane has the world's
-/// axes in their order, and in any other the first direction is level.
+/// The columns are two directions in the plane, which are as near as may be to two of the world's
+/// axes in their order, and the normal.
 Matrix axes_of(const Plane& plane);
 
 /// Rounding may leave a point of the box this far from a plane that it is meant to be in.

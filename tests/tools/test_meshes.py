@@ -122,8 +122,18 @@ def test_a_slanting_slice_keeps_its_lines_and_its_picture_faces_it(streamlines, 
     assert points @ [0.1, 0, 1] == pytest.approx(0.5, abs=1e-3)
     streamlines(*flags, "--picture", "p.svg")
     picture = Picture(ring.with_name("p.svg"))
-    assert {"y", "along (-0.995, 0, 0.1)"} <= set(picture.texts)
+    assert {"y", "along (0.995, 0, -0.1)"} <= set(picture.texts)
     assert picture.arrowheads
+
+
+def test_a_slice_of_a_field_that_stays_in_its_file(lines, tmp_path):
+    points = lattice(*[np.arange(-32, 33)] * 3)
+    np.save(tmp_path / "v.npy", rising(points).reshape(65, 65, 65, 3).astype("f4"))
+    flags = ["v.npy", "--axis-order", "zyx", "--origin", "-32,-32,-32", "--slice", "z=3.5"]
+    (line,) = lines(*flags, "--seed", "20,0", "--memory-limit", "2M")
+    assert len(line) > 100
+    assert radii(line) == pytest.approx(20, abs=0.01)
+    assert line[:, 2] == pytest.approx(3.5)
 
 
 def test_bad_slices_are_refused(streamlines, ring, tmp_path):

@@ -61,6 +61,8 @@ INLINE Vec headingAt(const Sampler* s, const Domain* d, Position p, Vec directio
 
 // Says how many times `heading` takes a position `beyond` its next face, but at most `most`.
 INLINE Real wayToFace(const Domain* d, Position p, Vec heading, float beyond, float most);
+// Shortens such a way where the cell's coordinates bend in ways that a step's error does not show.
+INLINE Real safeWay(Position p, Vec heading, Real way);
 // Finds the first face that a move passes by `beyond`. `first` and `last` are the move's slopes.
 INLINE Approach approachToFace(const Domain* d, Position p, Vec move, Vec first, Vec last,
                                float beyond);

@@ -30,6 +30,8 @@ INLINE Real wayToFace(const Domain* d, Position p, Vec heading, float beyond, fl
   return larger(way, (Real)0);
 }
 
+INLINE Real safeWay(Position p, Vec heading, Real way) { return way; }
+
 INLINE Approach approachToFace(const Domain* d, Position p, Vec move, Vec first, Vec last,
                                float beyond) {
   const Vec room = roomToward(d, p, move, beyond);

@@ -18,7 +18,8 @@ INLINE float cellSlack(const Limits* limits) { return 10 * limits->leastSubstep;
 // Gives a size that passes the next face even if the line bends away a little.
 INLINE Real sizeToFace(const Domain* d, const Limits* limits, Position p, const Step* step,
                        Real stride) {
-  const Real strides = wayToFace(d, p, scaled(stride, step->k[0].cells), justBeyond(limits), 1);
+  const Vec heading = scaled(stride, step->k[0].cells);
+  const Real strides = safeWay(p, heading, wayToFace(d, p, heading, justBeyond(limits), 1));
   return fma(1.125f * fabs(stride), strides, leastSize(limits, step));
 }
 

@@ -62,6 +62,13 @@ INLINE Real wayToFace(const Domain* d, Position p, Vec heading, float beyond, fl
   return larger(a.room / a.change, (Real)0);
 }
 
+// A pyramid's Jacobian changes over the distance from its apex.
+INLINE Real safeWay(Position p, Vec heading, Real way) {
+  if (!HAS_PYRAMIDS) return way;
+  const Real most = fma((Real)0.5f, fabs(1 - p.at.z), (Real)1e-3f) * inverseRoot(squared(heading));
+  return isPointed(p.cell) & !isTriangular(p.cell) ? smaller(most, way) : way;
+}
+
 INLINE Approach approachToFace(const Domain* d, Position p, Vec move, Vec first, Vec last,
                                float beyond) {
   const Approach a = straightToFace(p, move, first, last, beyond, 1);

@@ -25,18 +25,16 @@ typedef struct {
   global float* points;
   global Chunk* chunks;
   global LineEnd* ends;
+  // Only a geometry with MAY_TRAP supplies these.
+  global ParkedTrap* traps;
 } RoundBuffers;
 
 // Only the variants that need them read and write a line's extras.
-#define HAS_EXTRAS (SUBSTEPS || STEPPING == ADAPTIVE || MEASURED || MAY_TRAP)
+#define HAS_EXTRAS (SUBSTEPS || STEPPING == ADAPTIVE || MEASURED)
 
 INLINE void unparkExtras(Line* line, int lane, ParkedExtras from) {
   LANE(line->covered, lane) = from.covered;
   INT_LANE(line->tinySteps, lane) = from.tinySteps;
-  if (MAY_TRAP) {
-    INT_LANE(line->trap.bounces, lane) = from.bounces;
-    setPlace(&line->trap.landmark, lane, from.trap);
-  }
   if (!MEASURED) return;
   LANE(line->time.value, lane) = from.time;
   LANE(line->time.excess, lane) = from.timeExcess;
@@ -44,10 +42,6 @@ INLINE void unparkExtras(Line* line, int lane, ParkedExtras from) {
 
 INLINE ParkedExtras parkedExtras(const Line* line, int lane) {
   ParkedExtras extras = {LANE(line->covered, lane), INT_LANE(line->tinySteps, lane)};
-  if (MAY_TRAP) {
-    extras.bounces = INT_LANE(line->trap.bounces, lane);
-    extras.trap = placeOf(&line->trap.landmark, lane);
-  }
   if (!MEASURED) return extras;
   extras.time = LANE(line->time.value, lane);
   extras.timeExcess = LANE(line->time.excess, lane);
@@ -89,6 +83,11 @@ INLINE void unpark(Bundle* bundle, Round round, uint firstSlot, const RoundBuffe
     if (HAS_EXTRAS && !round.isFirst) more = buffers->extras[from.id];
     unparkExtras(line, lane, more);
     if (LOOPS && !round.isFirst) unparkGates(line, lane, buffers->gates + GATES * from.id);
+    if (!MAY_TRAP) continue;
+    ParkedTrap trap = {0};
+    if (!round.isFirst) trap = buffers->traps[from.id];
+    setPlace(&line->trap.landmark, lane, trap.landmark);
+    INT_LANE(line->trap.bounces, lane) = trap.bounces;
   }
   if (!PAGED) return;
   // A new line is parked with a length below 0.
@@ -125,5 +124,8 @@ INLINE void park(const Bundle* bundle, Round round, uint firstSlot, const RoundB
     buffers->survivors[place++] = parked;
     if (HAS_EXTRAS) buffers->extras[chunk.id] = parkedExtras(line, lane);
     if (LOOPS) parkGates(line, lane, buffers->gates + GATES * chunk.id);
+    if (!MAY_TRAP) continue;
+    const ParkedTrap trap = {placeOf(&line->trap.landmark, lane), INT_LANE(line->trap.bounces, lane)};
+    buffers->traps[chunk.id] = trap;
   }
 }

@@ -26,7 +26,8 @@ void place_points(const MeshData& mesh, CellTable& table) {
     const double origin = table.origin[axis] = std::clamp(0.0, box.min[axis], box.max[axis]);
     reach = std::max({reach, box.max[axis] - origin, origin - box.min[axis]});
   }
-  table.unit = std::ldexp(2.0, std::ilogb(reach)) / FixedPoint::range;
+  // The middle of a curved face may lie a little beyond all the mesh's own points.
+  table.unit = std::ldexp(2.0, std::ilogb(1.25 * reach)) / FixedPoint::range;
   table.points.resize(mesh.point_count());
   for (const BlockReader& block : mesh.readers()) {
     parallel_for(block.point_count(), 1U << 15U, [&](std::size_t begin, std::size_t end) {
@@ -118,7 +119,9 @@ bool list_structured_cells(const MeshData& mesh, CellTable& table) {
 
 void sort_corners(const CellTable& table, LinearCell& cell) {
   std::array sorted{cell.points[0], cell.points[1], cell.points[2], cell.points[4]};
-  std::ranges::sort(sorted, {}, [&](std::uint32_t point) { return table.points.span()[point]; });
+  const std::span<const FixedPoint> points = table.points.span();
+  for (const auto& [low, high] : {std::pair{0U, 1U}, {2, 3}, {0, 2}, {1, 3}, {1, 2}})
+    if (points[sorted[high]] < points[sorted[low]]) std::swap(sorted[low], sorted[high]);
   cell.points = {sorted[0], sorted[1], sorted[2], sorted[0], sorted[3]};
 }
 

@@ -102,12 +102,16 @@ Point centre_of(const CornerPositions& corners, unsigned corner_set) {
   return 1.0 / std::popcount(corner_set) * sum;
 }
 
-CellQuality judge_cell(const CornerPositions& corners, CellShape shape, int dimension) {
+namespace {
+
+/// The shape is a constant, so that the loops over its corners unroll.
+template <CellShape shape, int dimension>
+CellQuality judge_shape(const CornerPositions& corners) {
   using namespace point_arithmetic;
-  const bool is_simplex = shape == (dimension == 2 ? CellShape::wedge : CellShape::tetrahedron);
-  const unsigned set = is_simplex                    ? 1
-                       : shape == CellShape::pyramid ? 0xf
-                                                     : corner_set(shape, dimension);
+  constexpr bool is_simplex = shape == (dimension == 2 ? CellShape::wedge : CellShape::tetrahedron);
+  constexpr unsigned set = is_simplex                    ? 1
+                           : shape == CellShape::pyramid ? 0xf
+                                                         : corner_set(shape, dimension);
   // A surface's cell gets its unit normal as a third edge.
   Point normal{};
   if (dimension == 2) {
@@ -116,6 +120,7 @@ CellQuality judge_cell(const CornerPositions& corners, CellShape shape, int dime
     normal = 1 / (norm(normal) + 1e-300) * normal;
   }
   double sum = 0;
+  // The rounding of the determinant follows the size of its terms.
   double terms = 0;
   double least = INFINITY;
   double greatest = -least;
@@ -133,14 +138,14 @@ CellQuality judge_cell(const CornerPositions& corners, CellShape shape, int dime
     sum += jacobian;
     least = std::min(least, jacobian);
     greatest = std::max(greatest, jacobian);
-    for (std::size_t i = 0; i < 3; ++i) {
+    for (std::size_t i = 0; i < 3 && c == 0; ++i) {
       const std::size_t j = (i + 1) % 3;
       const std::size_t k = (i + 2) % 3;
       terms += std::abs(edges[0][i]) *
                (std::abs(edges[1][j] * edges[2][k]) + std::abs(edges[1][k] * edges[2][j]));
     }
   }
-  CellQuality quality{sum / std::popcount(set), std::abs(sum) <= 1e-7 * terms};
+  CellQuality quality{sum / std::popcount(set), std::abs(sum) <= 1e-7 * terms * std::popcount(set)};
   quality.is_tangled = std::min(-least, greatest) > 1e-3 * std::abs(quality.jacobian);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (shortest[axis] > collapsed_squared * longest[axis]) continue;
@@ -149,6 +154,20 @@ CellQuality judge_cell(const CornerPositions& corners, CellShape shape, int dime
   }
   quality.shortest_edge = std::sqrt(std::ranges::min(shortest));
   return quality;
+}
+
+}  // namespace
+
+CellQuality judge_cell(const CornerPositions& corners, CellShape shape, int dimension) {
+  using enum CellShape;
+  if (dimension == 2)
+    return shape == wedge ? judge_shape<wedge, 2>(corners) : judge_shape<hexahedron, 2>(corners);
+  switch (shape) {
+    case wedge: return judge_shape<wedge, 3>(corners);
+    case pyramid: return judge_shape<pyramid, 3>(corners);
+    case tetrahedron: return judge_shape<tetrahedron, 3>(corners);
+    default: return judge_shape<hexahedron, 3>(corners);
+  }
 }
 
 LinearCell without_collapsed_edges(const LinearCell& cell, const CornerPositions& corners,

@@ -1,6 +1,5 @@
 #include "field/mesh/cell_table.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "field/point_arithmetic.hpp"
@@ -21,35 +20,6 @@ FixedPoint FixedPoint::nearest(const Point& p) {
 
 std::size_t CellTable::number_of(std::size_t rank) const {
   return layout == CellLayout::structured ? source_cells[rank] : rank;
-}
-
-LinearCell CellTable::cell(std::size_t rank) const {
-  LinearCell result;
-  if (layout == CellLayout::structured) {
-    for (std::size_t c = 0; c < 8; ++c) {
-      result.points[c] = static_cast<std::uint32_t>(source_cells[rank] + c % 2 +
-                                                    shape[0] * (c / 2 % 2 + shape[1] * (c / 4)));
-    }
-    return result;
-  }
-  const std::uint32_t* r = records.span().data() + rank * record_size();
-  if (layout == CellLayout::tetrahedra)
-    return {CellShape::tetrahedron, {r[0], r[1], r[2], r[0], r[3], r[0], r[0], r[0]}};
-  result.shape = static_cast<CellShape>(r[15] >> top_bits_shift);
-  std::copy_n(r, 8, result.points.begin());
-  return result;
-}
-
-void CellTable::set_cell(std::size_t rank, const LinearCell& cell) {
-  const std::span<std::uint32_t> r = record(rank);
-  std::ranges::fill(r, open_face);
-  std::copy_n(cell.points.begin(), r.size() / 2, r.begin());
-  if (layout == CellLayout::tetrahedra) {
-    r[3] = cell.points[4];
-    return;
-  }
-  r[14] = 0;
-  r[15] = static_cast<std::uint32_t>(cell.shape) << top_bits_shift;
 }
 
 bool CellTable::is_open(std::size_t rank, std::size_t face) const {

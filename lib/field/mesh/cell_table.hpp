@@ -3,6 +3,7 @@
 // A mesh as the tracer walks it: linear cells in the order of a Hilbert curve, each with its
 // neighbours, and a tree of boxes that locates points. cl/trace/mesh reads these arrays.
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -110,6 +111,37 @@ struct CellTable {
   std::size_t first_tangled = SIZE_MAX;
   std::size_t first_flat = SIZE_MAX;
 };
+
+inline LinearCell CellTable::cell(std::size_t rank) const {
+  LinearCell result;
+  if (layout == CellLayout::structured) {
+    for (std::size_t c = 0; c < 8; ++c) {
+      result.points[c] = static_cast<std::uint32_t>(source_cells[rank] + c % 2 +
+                                                    shape[0] * (c / 2 % 2 + shape[1] * (c / 4)));
+    }
+    return result;
+  }
+  const std::uint32_t* r = records.span().data() + rank * record_size();
+  if (layout == CellLayout::tetrahedra)
+    return {CellShape::tetrahedron, {r[0], r[1], r[2], r[0], r[3], r[0], r[0], r[0]}};
+  result.shape = static_cast<CellShape>(r[15] >> top_bits_shift);
+  std::copy_n(r, 8, result.points.begin());
+  return result;
+}
+
+inline void CellTable::set_cell(std::size_t rank, const LinearCell& cell) {
+  std::uint32_t* r = record(rank).data();
+  if (layout == CellLayout::tetrahedra) {
+    const auto& p = cell.points;
+    std::ranges::copy(std::array{p[0], p[1], p[2], p[4]}, r);
+    std::fill_n(r + 4, 4, open_face);
+    return;
+  }
+  std::ranges::copy(cell.points, r);
+  std::fill_n(r + 8, 6, open_face);
+  r[14] = 0;
+  r[15] = static_cast<std::uint32_t>(cell.shape) << top_bits_shift;
+}
 
 /// Gives the mesh's number for the cell of this rank.
 std::size_t source_cell(const CellTable& table, std::size_t rank);

@@ -13,7 +13,7 @@ namespace clabi::detail {
 enum class CellShape : std::uint8_t { hexahedron, wedge, pyramid, tetrahedron };
 
 /// A corner's code is r + 2 s + 4 t. Each set bit here is a corner that the shape has.
-inline unsigned corner_set(CellShape shape, int dimension) {
+constexpr unsigned corner_set(CellShape shape, int dimension) {
   constexpr std::array<unsigned, 4> sets{0xff, 0x77, 0x1f, 0x17};
   return sets[static_cast<std::size_t>(shape)] & (dimension == 2 ? 0x0fU : 0xffU);
 }
@@ -43,7 +43,7 @@ constexpr CellFaces faces_for(unsigned shape, int dimension) {
   const auto falls = [&](unsigned a, unsigned b) {
     return a + b == 1 ? is_triangular : a == 2 ? is_triangular && is_pointed : is_pointed;
   };
-  const unsigned set = std::array{0xffU, 0x77U, 0x1fU, 0x17U}[shape] & (dimension == 2 ? 15 : 255);
+  const unsigned set = corner_set(static_cast<CellShape>(shape), dimension);
   CellFaces faces{};
   for (unsigned face = 0; face < 6; ++face) {
     const unsigned a = face % 3;

@@ -1,7 +1,9 @@
 #include "field/mesh/twins.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <utility>
 
 #include "field/matrix.hpp"
 #include "field/mesh/cell_quality.hpp"
@@ -38,74 +40,87 @@ bool is_above(unsigned corners) {
 
 /// One face of one cell.
 struct Side {
-  std::size_t rank;
-  std::size_t face;
-  CellShape shape;
-  const CellFace* layout;
-  /// The first point at each corner's place.
+  /// The first point at each corner's place. A corner that the face lacks has 0.
   std::array<std::uint32_t, 4> places;
+  const CellFace* layout;
+  std::uint32_t rank;
+  std::uint8_t face;
+  CellShape shape;
 };
 
+/// Keeps the faces that wait for a twin in chains, by the sum of their places. Along the curve few
+/// wait at a time, and their sums are alike, so all that is in use stays in the cache.
 class TwinFinder {
  public:
   TwinFinder(CellTable& table, std::vector<std::uint8_t>& flags) : table_(table), flags_(flags) {}
 
-  /// Matches the open faces of these cells among each other. There are at most `faces` of them.
-  void match(std::size_t first, std::size_t last, std::size_t faces, bool notes_folds) {
+  /// Matches the open faces of these cells among each other, and returns how many stay open.
+  std::size_t match(std::size_t first, std::size_t last, std::size_t chains, bool notes_folds) {
     notes_folds_ = notes_folds;
-    slots_.assign(std::bit_ceil(faces + faces / 4 + 2), {});
+    chains_.assign(std::bit_ceil(chains), no_entry);
+    waiting_.clear();
+    spare_ = no_entry;
+    std::size_t open = 0;
     for (std::size_t rank = first; rank < last; ++rank) {
       const LinearCell cell = table_.cell(rank);
       const CellFaces& layouts = faces_of(cell.shape, table_.dimension);
-      for (std::size_t face = 0; face < 6; ++face) {
-        if (layouts[face].size > 0 && twin(rank, face) == open_face)
-          offer(side_of(rank, face, cell));
+      for (std::uint8_t face = 0; face < 6; ++face) {
+        if (layouts[face].size == 0 || twin(rank, face) != open_face) continue;
+        Side side{{}, &layouts[face], static_cast<std::uint32_t>(rank), face, cell.shape};
+        std::size_t sum = 0;
+        for (std::size_t i = 0; i < side.layout->size; ++i) {
+          const std::uint32_t point = cell.points[side.layout->corners[i]];
+          sum += side.places[i] = table_.same_points.empty() ? point : table_.same_points[point];
+        }
+        open = offer(side, chains_[sum & (chains_.size() - 1)]) ? open - 1 : open + 1;
       }
     }
+    return open;
   }
 
  private:
-  struct Slot {
-    std::uint32_t tag = 0;
-    std::uint32_t face = no_entry;
+  struct Waiting {
+    Side side;
+    std::uint32_t next;
   };
 
   std::uint32_t& twin(std::size_t rank, std::size_t face) {
     return table_.record(rank)[table_.record_size() / 2 + face];
   }
 
-  Side side_of(std::size_t rank, std::size_t face, const LinearCell& cell) const {
-    Side side{rank, face, cell.shape, &faces_of(cell.shape, table_.dimension)[face], {}};
-    for (std::size_t i = 0; i < side.layout->size; ++i) {
-      const std::uint32_t point = cell.points[side.layout->corners[i]];
-      side.places[i] = table_.same_points.empty() ? point : table_.same_points[point];
+  /// Says whether the face has found its twin. If not, it joins the chain.
+  bool offer(const Side& side, std::uint32_t& chain) {
+    const auto mixed = [](const Side& s) { return s.places[0] ^ s.places[1] ^ s.places[2] ^ s.places[3]; };
+    std::uint32_t* link = &chain;
+    // Only a mesh that repeats one face very often has long chains, and such faces may stay open.
+    for (std::size_t tried = 0; *link != no_entry && tried < 256; ++tried) {
+      Waiting& other = waiting_[*link];
+      if (mixed(other.side) == mixed(side) && join(side, other.side)) {
+        const std::uint32_t freed = std::exchange(*link, other.next);
+        other.next = std::exchange(spare_, freed);
+        return true;
+      }
+      link = &other.next;
     }
-    return side;
+    if (spare_ == no_entry) {
+      spare_ = static_cast<std::uint32_t>(waiting_.size());
+      waiting_.push_back({side, no_entry});
+    }
+    const std::uint32_t taken = std::exchange(spare_, waiting_[spare_].next);
+    waiting_[taken] = {side, std::exchange(chain, taken)};
+    return false;
   }
 
-  void offer(const Side& side) {
-    std::uint64_t hash = 0;
-    for (std::size_t i = 0; i < side.layout->size; ++i) hash += scrambled(side.places[i] + 1ULL);
-    hash = scrambled(hash);
-    const auto tag = static_cast<std::uint32_t>(hash >> 32U);
-    // Only a mesh that repeats one face very often has long runs, and those faces may stay open.
-    for (std::size_t probe = 0; probe < 256; ++probe) {
-      Slot& slot = slots_[(hash + probe) & (slots_.size() - 1)];
-      if (slot.face == no_entry) {
-        slot = {tag, static_cast<std::uint32_t>(side.rank << 3U | side.face)};
-        return;
-      }
-      const std::size_t rank = slot.face >> 3U;
-      if (slot.tag == tag && twin(rank, slot.face & 7U) == open_face &&
-          join(side, side_of(rank, slot.face & 7U, table_.cell(rank))))
-        return;
-    }
+  static std::uint32_t first_corners(const Side& side) {
+    const auto& own = side.layout->corners;
+    return own[0] + 8U * own[1] + 64U * own[2];
   }
 
   /// Gives the corners of `to` at the first three of `from`, or no_entry if the faces differ.
   static std::uint32_t matching_corners(const Side& from, const Side& to) {
     const std::size_t size = from.layout->size;
     if (size != to.layout->size) return no_entry;
+    if (from.places == to.places) return first_corners(to);
     std::array<std::size_t, 4> match{};
     unsigned found = 0;
     std::uint32_t corners = 0;
@@ -127,9 +142,8 @@ class TwinFinder {
   bool lie_on_one_side(const Side& a, const Side& b, std::uint32_t corners_in_b) const {
     using namespace point_arithmetic;
     if (table_.dimension == 3) {
-      const auto& own = a.layout->corners;
       const bool differ_in_hand = ((flags_[a.rank] ^ flags_[b.rank]) & left_handed_cell) != 0;
-      return (is_above(own[0] + 8U * own[1] + 64U * own[2]) == is_above(corners_in_b)) !=
+      return (is_above(first_corners(a)) == is_above(corners_in_b)) !=
              differ_in_hand;
     }
     const Point start = table_.points.span()[a.places[0]].exact();
@@ -157,30 +171,19 @@ class TwinFinder {
 
   void link(const Side& from, const Side& to, std::uint32_t corners) {
     const bool is_general = table_.layout == CellLayout::general;
-    const std::size_t top = is_general ? static_cast<std::size_t>(to.shape) : to.face;
+    const std::size_t top = is_general ? static_cast<std::size_t>(to.shape) : std::size_t{to.face};
     twin(from.rank, from.face) = static_cast<std::uint32_t>(to.rank | top << top_bits_shift);
     if (is_general) table_.record(from.rank)[14 + from.face / 3] |= corners << (9 * (from.face % 3));
   }
 
   CellTable& table_;
   std::vector<std::uint8_t>& flags_;
-  std::vector<Slot> slots_;
+  std::vector<std::uint32_t> chains_;
+  std::vector<Waiting> waiting_;
+  /// The entries that are free again form a chain too.
+  std::uint32_t spare_ = no_entry;
   bool notes_folds_ = false;
 };
-
-std::size_t count_open_faces(const CellTable& table) {
-  std::atomic<std::size_t> sum = 0;
-  parallel_for(table.size(), 1U << 15U, [&](std::size_t begin, std::size_t end) {
-    std::size_t count = 0;
-    for (std::size_t rank = begin; rank < end; ++rank) {
-      const CellFaces& faces = faces_of(table.cell(rank).shape, table.dimension);
-      for (std::size_t face = 0; face < 6; ++face)
-        if (faces[face].size > 0 && table.is_open(rank, face)) ++count;
-    }
-    sum += count;
-  });
-  return sum;
-}
 
 }  // namespace
 
@@ -202,18 +205,17 @@ void find_same_points(CellTable& table) {
 }
 
 void link_twins(CellTable& table, std::vector<std::uint8_t>& flags) {
-  // Most faces find their twins within a run of cells whose hash table stays in the cache.
-  constexpr std::size_t run = 16384;
-  const std::size_t faces_per_cell = table.layout == CellLayout::tetrahedra ? 4 : 6;
+  // The runs do not depend on the threads, so neither does the choice among faces that repeat.
+  constexpr std::size_t run = 1U << 17U;
+  std::atomic<std::size_t> open = 0;
   parallel_for(divide_up(table.size(), run), 1, [&](std::size_t begin, std::size_t end) {
     TwinFinder finder(table, flags);
     for (std::size_t first = begin * run; first < end * run; first += run) {
       const std::size_t last = std::min(first + run, table.size());
-      finder.match(first, last, faces_per_cell * (last - first), false);
+      open += finder.match(first, last, last - first, false);
     }
   });
-  TwinFinder(table, flags).match(0, table.size(), count_open_faces(table), true);
-  table.open_faces = count_open_faces(table);
+  table.open_faces = TwinFinder(table, flags).match(0, table.size(), open, true);
 }
 
 }  // namespace clabi::detail

@@ -63,8 +63,6 @@ struct ParkedExtras {
   float covered;
   std::int32_t tinySteps;
   float time, timeExcess;
-  std::int32_t bounces;
-  Place trap;
 };
 
 /// A place to which a line may come back, between two rounds.
@@ -72,6 +70,12 @@ struct ParkedGate {
   Place place;
   float headingX, headingY, headingZ;
   float reachSquared;
+};
+
+/// A place at which a line may be bouncing, between two rounds.
+struct ParkedTrap {
+  Place landmark;
+  std::int32_t bounces;
 };
 
 /// The points that one direction of a line gained in one round. The seed is point 0.

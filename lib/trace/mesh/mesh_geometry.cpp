@@ -12,6 +12,7 @@
 #include "support/text.hpp"
 #include "trace/diagnosis/wording.hpp"
 #include "trace/mesh/rings.hpp"
+#include "trace/rounds/make_room.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -168,8 +169,9 @@ DeviceMesh& MeshGeometry::mesh_for(const Periods& periods) {
 
 void MeshGeometry::launch(Programs& programs, const Periods& periods, const RoundLaunch& round) {
   const DeviceMesh& mesh = mesh_for(periods);
+  make_room(traps_, queue_.device(), round.ends.size());
   programs.launch_round(mesh.sources(cl_mesh::generate), round, mesh.info, mesh.points,
-                        mesh.vectors.buffer, mesh.cells, mesh.boxes, mesh.masks);
+                        mesh.vectors.buffer, mesh.cells, mesh.boxes, mesh.masks, traps_);
 }
 
 void MeshGeometry::fill(Programs& programs, const Periods& periods, const AttributeLaunch& attribute,

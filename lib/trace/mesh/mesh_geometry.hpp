@@ -48,6 +48,7 @@ class MeshGeometry : public Geometry {
   DeviceMesh mesh_;
   std::unique_ptr<DeviceMesh> ring_;
   Transform to_world_;
+  Buffer<ParkedTrap> traps_;
 };
 
 }  // namespace clabi::detail

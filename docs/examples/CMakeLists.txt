@@ -12,6 +12,7 @@ endfunction()
 
 clabi_example(springs)
 clabi_example(circles)
+clabi_example(own_mesh)
 clabi_example(hear_messages)
 clabi_example(inside_an_app)
 target_link_libraries(inside_an_app PRIVATE OpenCL::OpenCL)

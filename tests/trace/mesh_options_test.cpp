@@ -141,7 +141,7 @@ TEST_CASE("a bad mesh is refused by its cell") {
   const VectorField field(good.mesh(), constant({1, 0, 0}));
   check_refusal([&] { field.grid(); }, {"mesh()"});
   check_refusal([&] { VectorField(good.mesh(), std::vector<float>(6)); }, {"12 points needs 36"});
-  check_refusal<DeviceError>([&] { Tracer(device(), field, {.memory = 100}); }, {"2 cells takes", "memory_limit"});
+  check_refusal<DeviceError>([&] { Tracer(device(), field, {.memory = 100}); }, {"2 cells takes", "`memory`"});
   check_refusal([&] { Tracer(device(), field).prepare({.periodic = {Periodic::detect}}); }, {"periodic", "curvilinear"});
 }
 

@@ -102,7 +102,7 @@ std::size_t DeviceMesh::bytes_left_by(const VectorField& field) const {
                                 device.description(), megabytes(device.info().max_allocation),
                                 megabytes(largest))
       : memory_ < device.info().memory
-          ? phrase("{} is {:.4g} MB", Option{"memory_limit"}, megabytes(memory_))
+          ? phrase("{} is {:.4g} MB", Option{"memory"}, megabytes(memory_))
           : phrase("{} has {:.4g} MB", device.description(), megabytes(memory_));
   throw DeviceError(failure("mesh_too_large",
                             "a mesh must fit the device whole, and this one of {} cells takes "

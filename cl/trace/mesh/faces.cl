@@ -65,7 +65,7 @@ INLINE Real wayToFace(const Domain* d, Position p, Vec heading, float beyond, fl
 // A pyramid's Jacobian changes over the distance from its apex.
 INLINE Real safeWay(Position p, Vec heading, Real way) {
   if (!HAS_PYRAMIDS) return way;
-  const Real most = fma((Real)0.5f, fabs(1 - p.at.z), (Real)1e-3f) * inverseRoot(squared(heading));
+  const Real most = fma((Real)0.35f, fabs(1 - p.at.z), (Real)1e-3f) * inverseRoot(squared(heading));
   return isPointed(p.cell) & !isTriangular(p.cell) ? smaller(most, way) : way;
 }
 

@@ -87,8 +87,7 @@ void Ranks::trace_into(PieceSink& sink, Tracer& tracer, std::span<const Point> s
   };
   std::optional<CountingPieceSink> counting;
   together([&] {
-    counting.emplace(sink,
-                     LineCounter(team().leader().field(), options.ends_only, seeds.size()));
+    counting.emplace(sink, LineCounter(team().leader().field(), options.ends_only, seeds.size()));
     team().take_not_followed(options);
   });
   detail::share_seeds(*communicator_, *counting, tracer, seeds, options);

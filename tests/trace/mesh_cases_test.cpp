@@ -11,7 +11,8 @@ namespace {
 
 constexpr double whole_turn = 2 * std::numbers::pi;
 
-Line line_in(const Mesh& mesh, const Flow& flow, const Point& seed, const TraceOptions& options = {}) {
+Line line_in(const Mesh& mesh, const Flow& flow, const Point& seed,
+             const TraceOptions& options = {}) {
   Tracer tracer(device(), VectorField(mesh, flow));
   return trace_one(tracer, seed, forward(options));
 }
@@ -27,7 +28,8 @@ double distance_from_ray(std::span<const Point> points, const Point& seed, const
   return worst;
 }
 
-void check_straight_to(const Mesh& mesh, const Point& seed, const Point& end, double tolerance = 1e-4) {
+void check_straight_to(const Mesh& mesh, const Point& seed, const Point& end,
+                       double tolerance = 1e-4) {
   using namespace detail::point_arithmetic;
   const Line line = line_in(mesh, constant(end - seed), seed);
   REQUIRE(line.summary.forward == Reason::left_domain);
@@ -39,7 +41,8 @@ void check_straight_to(const Mesh& mesh, const Point& seed, const Point& end, do
 Placement polar(double first_radius, double radius_step, double turn) {
   return [=](const Point& i) {
     const double radius = first_radius + radius_step * i[0];
-    return Point{radius * std::cos(turn * i[1] / 64), radius * std::sin(turn * i[1] / 64), i[2] / 4};
+    return Point{radius * std::cos(turn * i[1] / 64), radius * std::sin(turn * i[1] / 64),
+                 i[2] / 4};
   };
 }
 
@@ -84,7 +87,8 @@ TEST_CASE("constant flow is straight in every shape of cell, from every vertex")
       const Mesh mesh = cells.mesh();
       Tracer tracer(device(), VectorField(mesh, constant({})));
       for (const Point& flow : {Point{1, 0, 0}, {1, 1, 1}, {0, -1, 1}, {0.8, -0.31, 0.47}}) {
-        INFO("cells ", static_cast<int>(kind), ", jitter ", jitter, ", flow ", flow[0], " ", flow[1]);
+        INFO("cells ", static_cast<int>(kind), ", jitter ", jitter, ", flow ", flow[0], " ",
+             flow[1]);
         tracer.set_field(VectorField(mesh, constant(flow)));
         const Streamlines lines = tracer.trace(cells.points, forward({}));
         std::size_t others = 0;
@@ -119,7 +123,12 @@ TEST_CASE("a line crosses hanging nodes, either way") {
 TEST_CASE("a line crosses from warped quads to the triangles on their points") {
   const Placement place = jittered({5, 5, 5}, 0.2);
   const TestMesh left({3, 5, 5}, place, Cells::hexahedra);
-  const TestMesh right({3, 5, 5}, [&](Point i) { return place({i[0] + 2, i[1], i[2]}); }, Cells::tetrahedra);
+  const TestMesh right(
+      {3, 5, 5},
+      [&](Point i) {
+        return place({i[0] + 2, i[1], i[2]});
+      },
+      Cells::tetrahedra);
   const Mesh mesh = Mesh::view({left.block(), right.block()});
   for (int i = 0; i < 12; ++i) {
     const double y = 0.3 + 0.29 * i;
@@ -138,7 +147,8 @@ TEST_CASE("a line gets through thin sheared layers far from the origin") {
   for (const double turn : {0.0, 0.5}) {
     CAPTURE(turn);
     const auto turned = [&](double x, double y, double z) {
-      return Point{x * std::cos(turn) - y * std::sin(turn), x * std::sin(turn) + y * std::cos(turn), z};
+      return Point{x * std::cos(turn) - y * std::sin(turn), x * std::sin(turn) + y * std::cos(turn),
+                   z};
     };
     const Mesh mesh = Mesh::view({curvilinear_block({11, 40, 3}, [&](const Point& i) {
       const double height = 1e-6 * (std::pow(1.3, i[1]) - 1) / 0.3;
@@ -161,7 +171,12 @@ TEST_CASE("a line crosses cells that share no points") {
 TEST_CASE("a line crosses ghost cells that no flag marks") {
   const Placement place = jittered({7, 4, 4}, 0.2);
   const TestMesh left({5, 4, 4}, place, Cells::tetrahedra);
-  const TestMesh right({5, 4, 4}, [&](Point i) { return place({i[0] + 2, i[1], i[2]}); }, Cells::tetrahedra);
+  const TestMesh right(
+      {5, 4, 4},
+      [&](Point i) {
+        return place({i[0] + 2, i[1], i[2]});
+      },
+      Cells::tetrahedra);
   const Mesh mesh = Mesh::view({left.block(), right.block()});
   check_straight_to(mesh, {0, 0.4, 1.45}, {6, 2.2, 2.6}, 1e-3);
   Heard heard;
@@ -173,7 +188,8 @@ TEST_CASE("cells of a lower dimension are passed over, with a note") {
   TestMesh cells({4, 4, 4}, scaled_by(1), Cells::tetrahedra);
   cells.add_cell(CellType::triangle, {1, 5, 21});
   cells.add_cell(CellType{3}, {0, 1});
-  const Mesh mesh = Mesh::view({curvilinear_block({1, 4, 4}, scaled_by(1, {2, 0, 0})), cells.block()});
+  const Mesh mesh =
+      Mesh::view({curvilinear_block({1, 4, 4}, scaled_by(1, {2, 0, 0})), cells.block()});
   Heard heard;
   const Line line = line_in(mesh, constant({1, 0, 0}), {0, 0.7, 0.2}, heard.listening({}));
   CHECK(distance(line.points.back(), {3, 0.7, 0.2}) < 1e-5);
@@ -182,8 +198,11 @@ TEST_CASE("cells of a lower dimension are passed over, with a note") {
 
 TEST_CASE("tangled cells are counted in a warning, and hold no line for ever") {
   for (const Cells kind : {Cells::hexahedra, Cells::tetrahedra}) {
-    const auto place = [](const Point& i) { return i == Point{2, 2, 2} ? Point{3.3, 2.1, 2.2} : i; };
-    Tracer tracer(device(), VectorField(TestMesh({6, 5, 5}, place, kind).mesh(), constant({1, 0, 0})));
+    const auto place = [](const Point& i) {
+      return i == Point{2, 2, 2} ? Point{3.3, 2.1, 2.2} : i;
+    };
+    Tracer tracer(device(),
+                  VectorField(TestMesh({6, 5, 5}, place, kind).mesh(), constant({1, 0, 0})));
     Heard heard;
     const Streamlines lines = tracer.trace(plane_seeds({0, 1, 1}, {0, 3, 1}, {0, 1, 3}, {12, 12}),
                                            forward(heard.listening({})));
@@ -194,7 +213,8 @@ TEST_CASE("tangled cells are counted in a warning, and hold no line for ever") {
 
 TEST_CASE("a seed on the corner of eight blocks gives one line") {
   std::vector<MeshBlock> blocks;
-  for (const Point& origin : lattice_seeds(Grid{.shape = {3, 3, 3}, .origin = {-0.5, -0.5, -0.5}}, {2, 2, 2}))
+  for (const Point& origin :
+       lattice_seeds(Grid{.shape = {3, 3, 3}, .origin = {-0.5, -0.5, -0.5}}, {2, 2, 2}))
     blocks.push_back({Grid{.shape = {3, 3, 3}, .origin = origin, .spacing = {0.5, 0.5, 0.5}}});
   check_straight_to(Mesh::view(blocks), {1, 1, 1}, {2, 0.3, 1.4});
 }
@@ -203,12 +223,14 @@ Mesh unit_sphere() {
   return Mesh::view({curvilinear_block({33, 65, 1}, [](const Point& i) {
     const double down = whole_turn * i[0] / 64;
     const double round = whole_turn * i[1] / 64;
-    return Point{std::sin(down) * std::cos(round), std::sin(down) * std::sin(round), std::cos(down)};
+    return Point{std::sin(down) * std::cos(round), std::sin(down) * std::sin(round),
+                 std::cos(down)};
   })});
 }
 
 TEST_CASE("a line goes round a sphere's surface") {
-  const Line line = line_in(unit_sphere(), rotation({}), {std::sqrt(0.75), 0, 0.5}, {.stop_at_loops = true});
+  const Line line =
+      line_in(unit_sphere(), rotation({}), {std::sqrt(0.75), 0, 0.5}, {.stop_at_loops = true});
   CHECK(line.summary.forward == Reason::closed_loop);
   CHECK(length_of(line.points) == doctest::Approx(whole_turn * std::sqrt(0.75)).epsilon(0.005));
 }
@@ -233,7 +255,8 @@ TEST_CASE("a line goes round a cube's sides") {
   sides.add_cell(CellType::polygon, {2, 3, 7, 6});
   sides.add_cell(CellType::triangle, {3, 0, 4});
   sides.add_cell(CellType::triangle, {3, 7, 4});
-  const Line line = line_in(sides.mesh(), rotation({}), {1, 0.2, 0.3}, {.max_length = 20, .stop_at_loops = true});
+  const Line line =
+      line_in(sides.mesh(), rotation({}), {1, 0.2, 0.3}, {.max_length = 20, .stop_at_loops = true});
   CHECK(line.summary.forward == Reason::closed_loop);
   CHECK(length_of(line.points) == doctest::Approx(8).epsilon(1e-3));
 }

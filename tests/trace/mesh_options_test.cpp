@@ -13,16 +13,27 @@ constexpr Shape mesh_shape{9, 9, 5};
 constexpr Point mesh_axis{4, 4, 0};
 constexpr Point seed_at_three{7, 4, 1.3};
 
-Mesh jittered_mesh(Cells kind) { return TestMesh(mesh_shape, jittered(mesh_shape, 0.2), kind).mesh(); }
+Mesh jittered_mesh(Cells kind) {
+  return TestMesh(mesh_shape, jittered(mesh_shape, 0.2), kind).mesh();
+}
 
-Point turned_about_axis(double angle) { return {4 + 3 * std::cos(angle), 4 + 3 * std::sin(angle), 1.3}; }
+Point turned_about_axis(double angle) {
+  return {4 + 3 * std::cos(angle), 4 + 3 * std::sin(angle), 1.3};
+}
 
 TEST_CASE("other integrators and fixed steps follow a circle in a mesh") {
   Tracer tracer(device(), VectorField(jittered_mesh(Cells::tetrahedra), rotation(mesh_axis)));
-  const Line by_length = trace_one(tracer, seed_at_three, forward({.integrator = Integrator::rk45, .step = 0.25, .max_length = 9}));
+  const Line by_length =
+      trace_one(tracer, seed_at_three,
+                forward({.integrator = Integrator::rk45, .step = 0.25, .max_length = 9}));
   CHECK(by_length.summary.forward == Reason::max_length);
   CHECK(distance(by_length.points.back(), turned_about_axis(3)) < 1e-3);
-  const Line by_time = trace_one(tracer, seed_at_three, {.direction = Direction::backward, .integrator = Integrator::rk2, .time_step = 0.01, .max_steps = 200, .ends_only = true});
+  const Line by_time = trace_one(tracer, seed_at_three,
+                                 {.direction = Direction::backward,
+                                  .integrator = Integrator::rk2,
+                                  .time_step = 0.01,
+                                  .max_steps = 200,
+                                  .ends_only = true});
   CHECK(by_time.summary.backward == Reason::max_steps);
   CHECK(distance(by_time.points.back(), turned_about_axis(-2)) < 1e-3);
 }
@@ -40,7 +51,8 @@ TEST_CASE("a line in a mesh ends on its bounds, at a wall and at a sink") {
     CHECK(trace_one(tracer, outside, forward({})).summary.forward == Reason::seed_outside);
 
   tracer.set_field(VectorField(mesh, [](const Point& p) { return Point{8 - p[0], 0, 0}; }));
-  CHECK(distance(trace_one(tracer, {1, 2.3, 1.3}, forward({})).points.back(), {8, 2.3, 1.3}) < 5e-3);
+  CHECK(distance(trace_one(tracer, {1, 2.3, 1.3}, forward({})).points.back(), {8, 2.3, 1.3}) <
+        5e-3);
   const Point sink{3.3, 4.6, 2.2};
   tracer.set_field(VectorField(mesh, [&](const Point& p) { return sink - p; }));
   const Line sunk = trace_one(tracer, seed_at_three, forward({}));
@@ -52,7 +64,8 @@ TEST_CASE("linear cell data stays linear, up to the boundary and across hanging 
   std::vector<Mesh> meshes;
   for (const Cells kind : {Cells::hexahedra, Cells::tetrahedra, Cells::mixed, Cells::polyhedra})
     meshes.push_back(jittered_mesh(kind));
-  meshes.push_back(TestMesh(mesh_shape, jittered(mesh_shape, 0.2), Cells::hexahedra).unshared().mesh());
+  meshes.push_back(
+      TestMesh(mesh_shape, jittered(mesh_shape, 0.2), Cells::hexahedra).unshared().mesh());
   meshes.push_back(Mesh::view({curvilinear_block({5, 9, 5}, scaled_by(1)),
                                curvilinear_block({9, 17, 9}, scaled_by(0.5, {4, 0, 0}))}));
   for (const Mesh& mesh : meshes) {
@@ -117,8 +130,10 @@ TEST_CASE("a mesh's lines do not depend on units, or on the other seeds") {
   CHECK(trace_one(tracer, seeds[77], options).points == lines.world_line(77));
   for (const double scale : {3e-12, 7e14}) {
     const Point shift = scale * Point{1e5, -3e4, 0};
-    const TestMesh moved(mesh_shape, [&](const Point& i) { return shift + scale * place(i); }, Cells::tetrahedra);
-    tracer.set_field(VectorField(moved.mesh(), [&](const Point& p) { return 1e-50 * swirl(1 / scale * (p - shift)); }));
+    const TestMesh moved(
+        mesh_shape, [&](const Point& i) { return shift + scale * place(i); }, Cells::tetrahedra);
+    tracer.set_field(VectorField(
+        moved.mesh(), [&](const Point& p) { return 1e-50 * swirl(1 / scale * (p - shift)); }));
     const Line line = trace_one(tracer, shift + scale * seeds[77], options);
     CHECK(distance(1 / scale * (line.points.back() - shift), lines.world_line(77).back()) < 1e-3);
   }
@@ -136,13 +151,19 @@ TEST_CASE("a bad mesh is refused by its cell") {
   refuses([](TestMesh& m) { m.offsets[2] = 17; }, {"cell 1", "offsets 8 and 17"});
   refuses([](TestMesh& m) { m.types[1] = CellType::wedge; }, {"cell 1 has 8 points", "wedge"});
   refuses([](TestMesh& m) { m.types[1] = CellType{99}; }, {"cell 1 has the type 99"});
-  refuses([](TestMesh& m) { m.add_cell(CellType::polyhedron, {1, 9, 0}); }, {"cell 2 is a polyhedron"});
+  refuses(
+      [](TestMesh& m) {
+        m.add_cell(CellType::polyhedron, {1, 9, 0});
+      },
+      {"cell 2 is a polyhedron"});
   refuses([](TestMesh& m) { m.points[4][1] = NAN; }, {"point 4", "finite"});
   const VectorField field(good.mesh(), constant({1, 0, 0}));
   check_refusal([&] { field.grid(); }, {"mesh()"});
   check_refusal([&] { VectorField(good.mesh(), std::vector<float>(6)); }, {"12 points needs 36"});
-  check_refusal<DeviceError>([&] { Tracer(device(), field, {.memory = 100}); }, {"2 cells takes", "`memory`"});
-  check_refusal([&] { Tracer(device(), field).prepare({.periodic = {Periodic::detect}}); }, {"periodic", "curvilinear"});
+  check_refusal<DeviceError>([&] { Tracer(device(), field, {.memory = 100}); },
+                             {"2 cells takes", "`memory`"});
+  check_refusal([&] { Tracer(device(), field).prepare({.periodic = {Periodic::detect}}); },
+                {"periodic", "curvilinear"});
 }
 
 }  // namespace

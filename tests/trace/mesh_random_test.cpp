@@ -32,7 +32,8 @@ TEST_CASE("lines in random meshes end where and when float64's do") {
     const Placement place = jittered(shape, 0.2, ++seed);
     const TestMesh cells(shape, place, kind);
     const Flow flow = random_waves(seed);
-    const Mesh mesh = kind == Cells::hexahedra ? Mesh::view({curvilinear_block(shape, place)}) : cells.mesh();
+    const Mesh mesh =
+        kind == Cells::hexahedra ? Mesh::view({curvilinear_block(shape, place)}) : cells.mesh();
     const Streamlines lines = tracer_for(VectorField(mesh, flow), schedule)
                                   .trace(seeds, forward({.max_length = 3, .attributes = {"time"}}));
     ReferenceTracer reference(cells, flow);

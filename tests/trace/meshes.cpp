@@ -40,7 +40,8 @@ Cube turned_at_random(const Cube& corners, std::mt19937_64& engine) {
   return turned;
 }
 
-constexpr std::array<std::string_view, 6> cube_faces{"0132", "4576", "0154", "2376", "0264", "1375"};
+constexpr std::array<std::string_view, 6> cube_faces{"0132", "4576", "0154",
+                                                     "2376", "0264", "1375"};
 
 void cut_cube(TestMesh& mesh, const Cube& corners, Cells kind, std::mt19937_64& engine) {
   using namespace detail::point_arithmetic;
@@ -97,7 +98,8 @@ std::optional<Point> coordinates_in(const std::array<Point, 8>& corners, const P
       if (std::ranges::min(t) < -1e-8 || std::ranges::max(t) > 1 + 1e-8) break;
       return t;
     }
-    const Matrix edges{trilinear(corners, t, 0), trilinear(corners, t, 1), trilinear(corners, t, 2)};
+    const Matrix edges{trilinear(corners, t, 0), trilinear(corners, t, 1),
+                       trilinear(corners, t, 2)};
     for (std::size_t a = 0; a < 3; ++a) {
       Matrix replaced = edges;
       replaced[a] = miss;
@@ -116,7 +118,8 @@ Placement scaled_by(double spacing, const Point& origin) {
 
 Placement jittered(const Shape& shape, double amount, std::uint64_t seed) {
   return [=](Point p) {
-    std::mt19937_64 engine(seed * 1000003 + static_cast<std::uint64_t>(p[0] + 100 * p[1] + 1e4 * p[2]));
+    std::mt19937_64 engine(seed * 1000003 +
+                           static_cast<std::uint64_t>(p[0] + 100 * p[1] + 1e4 * p[2]));
     for (std::size_t a = 0; a < 3; ++a) {
       const bool is_on_side = p[a] == 0 || p[a] + 1 == static_cast<double>(shape[a]);
       p[a] += is_on_side ? 0 : amount * from_minus_one_to_one(engine);
@@ -172,9 +175,10 @@ TestMesh TestMesh::unshared(double noise) const {
 
 MeshBlock TestMesh::block() const {
   const auto held = std::make_shared<const TestMesh>(*this);
-  return {UnstructuredGrid{PointsView(held->points), held->types, held->offsets, held->connectivity},
-          {},
-          held};
+  return {
+      UnstructuredGrid{PointsView(held->points), held->types, held->offsets, held->connectivity},
+      {},
+      held};
 }
 
 ReferenceTracer::ReferenceTracer(const TestMesh& mesh, const Flow& flow) {
@@ -185,7 +189,8 @@ ReferenceTracer::ReferenceTracer(const TestMesh& mesh, const Flow& flow) {
                                                                          : "01223333";
     Hexahedron& cell = cells_.emplace_back();
     for (std::size_t c = 0; c < 8; ++c) {
-      const int node = mesh.connectivity[static_cast<std::size_t>(mesh.offsets[i] + nodes[c] - '0')];
+      const int node =
+          mesh.connectivity[static_cast<std::size_t>(mesh.offsets[i] + nodes[c] - '0')];
       const Point p = cell.points[c] = mesh.points[static_cast<std::size_t>(node)];
       cell.values[c] = flow(p);
       for (std::size_t a = 0; a < 3; ++a) {
@@ -199,7 +204,9 @@ ReferenceTracer::ReferenceTracer(const TestMesh& mesh, const Flow& flow) {
 std::optional<Point> ReferenceTracer::velocity_at(const Point& p) {
   for (std::size_t tried = 0; tried < cells_.size(); ++tried, last_ = (last_ + 1) % cells_.size()) {
     const Hexahedron& cell = cells_[last_];
-    const auto spans = [&](std::size_t a) { return cell.box.min[a] <= p[a] && p[a] <= cell.box.max[a]; };
+    const auto spans = [&](std::size_t a) {
+      return cell.box.min[a] <= p[a] && p[a] <= cell.box.max[a];
+    };
     if (!spans(0) || !spans(1) || !spans(2)) continue;
     if (const auto t = coordinates_in(cell.points, p)) return trilinear(cell.values, *t);
   }
@@ -225,7 +232,9 @@ std::optional<ReferenceTracer::End> ReferenceTracer::trace(const Point& seed, do
 }
 
 TraceOptions Heard::listening(TraceOptions options) {
-  options.on_message = [this](const Message& said) { text += said.code + ": " + said.text() + '\n'; };
+  options.on_message = [this](const Message& said) {
+    text += said.code + ": " + said.text() + '\n';
+  };
   return options;
 }
 

@@ -37,8 +37,8 @@ INLINE Boundary boundaryFor(const Domain* d, Position p, Mask isBlocked) {
 
 INLINE Mask admitSeed(const Domain* d, Position* seed) {
   const Mask isOutside = isBeyondBox(boxOf(d->low - (1e-4f + 0x1p-22f * fabs(d->low)),
-                                        d->high + (1e-4f + 0x1p-22f * fabs(d->high))),
-                                  *seed);
+                                           d->high + (1e-4f + 0x1p-22f * fabs(d->high))),
+                                     *seed);
   const Position p = ontoBoundary(boxOf(d->low, d->high), *seed);
   // A seed on a face keeps its cell, since the host has chosen the side that is valid.
   *seed = CELLWISE ? seenFrom(reachableCell(d, p.cell), p) : normalized(p);

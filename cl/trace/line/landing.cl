@@ -6,7 +6,8 @@ INLINE Mask land(const Sampler* s, const Domain* d, const Limits* limits, Line* 
   const Step* step = &line->step;
   const Position start = line->position;
   const Mask isBlocked = MASKED ? line->isBlocked : 0;
-  const Boundary boundary = boundaryFor(d, start, OPEN_FACES ? isBlocked | line->hasLeft : isBlocked);
+  const Boundary boundary =
+      boundaryFor(d, start, OPEN_FACES ? isBlocked | line->hasLeft : isBlocked);
   const Real lengthLeft = limits->maxLength - line->length.value + line->length.excess;
   const Real whole = CUTS ? step->part : 1;
   Real t = whole;

@@ -88,7 +88,8 @@ INLINE void endIfDone(const Limits* limits, Line* line) {
 INLINE Mask isInvalid(Slope slope) { return !(slope.speedSquared < INFINITY); }
 
 // Readies a line for a round, once it has its first slope.
-INLINE void resume(const Sampler* s, const Domain* d, const Limits* limits, Line* line, Mask begins) {
+INLINE void resume(const Sampler* s, const Domain* d, const Limits* limits, Line* line,
+                   Mask begins) {
   endWhere(line, isInvalid(line->step.k[0]), INVALID_VALUE);
   endIfDone(limits, line);
   line->isBlocked = line->hasLeft = 0;
@@ -203,7 +204,8 @@ INLINE void moveGates(const Sampler* s, const Domain* d, Line* line, Mask gained
 }
 
 // Takes the accepted steps to `end`, where the slope is `next`. Says which lines gained a point.
-INLINE Mask advance(const Sampler* s, const Domain* d, const Limits* limits, Line* line, Position end, Slope next) {
+INLINE Mask advance(const Sampler* s, const Domain* d, const Limits* limits, Line* line,
+                    Position end, Slope next) {
   Step* step = &line->step;
   if (MASKED) {
     line->isBlocked |= line->isAccepted & isInvalid(next);

@@ -24,19 +24,22 @@ INLINE void noteReach(const Sampler* s, const Domain* d, Gate* gate, Position p)
 }
 
 // Cuts the steps that come through the gate, and says which those are.
-INLINE Mask cutAtGate(const Sampler* s, const Domain* d, const Gate* gate, Position start, Step* step) {
+INLINE Mask cutAtGate(const Sampler* s, const Domain* d, const Gate* gate, Position start,
+                      Step* step) {
   const Real before = inner(fromLandmark(s, d, gate->landmark, start), gate->heading);
   const Real after = inner(fromLandmark(s, d, gate->landmark, step->end), gate->heading);
   const Mask crosses = (before < 0) & (after >= 0);
   if (!anyLane(crosses)) return 0;
   const Real partPerCell = step->part / (after - before);
   Real t = -before * partPerCell;
-  t -= inner(fromLandmark(s, d, gate->landmark, partWay(start, step, t)), gate->heading) * partPerCell;
+  t -= inner(fromLandmark(s, d, gate->landmark, partWay(start, step, t)), gate->heading) *
+       partPerCell;
   t = smaller(larger(t, (Real)0), step->part);
   const Position crossing = partWay(start, step, t);
   // The gate narrows with the loop, or a spiral's inner turns would pass for loops.
   const Real widthSquared = smaller(0.003f * 0.003f * gate->reachSquared, (Real)(0.05f * 0.05f));
-  const Mask closes = crosses & (squared(fromLandmark(s, d, gate->landmark, crossing)) < widthSquared);
+  const Mask closes =
+      crosses & (squared(fromLandmark(s, d, gate->landmark, crossing)) < widthSquared);
   step->part = closes ? t : step->part;
   step->end = choosePosition(closes, crossing, step->end);
   return closes;

@@ -14,10 +14,9 @@ typedef struct {
 INLINE LinearFlow linearFlowAt(const Sampler* s, const Domain* d, Position p, Real stride) {
   const Vec v = velocityAt(s, d, p);
   const Matrix change = {minus(velocityAt(s, d, movedBy(p, LINEAR_SPAN, vec(1, 0, 0))), v),
-                               minus(velocityAt(s, d, movedBy(p, LINEAR_SPAN, vec(0, 1, 0))), v),
-                               minus(velocityAt(s, d, movedBy(p, LINEAR_SPAN, vec(0, 0, 1))), v)};
-  const Real norm =
-      sqrt(squared(change.x) + squared(change.y) + squared(change.z)) / LINEAR_SPAN;
+                         minus(velocityAt(s, d, movedBy(p, LINEAR_SPAN, vec(0, 1, 0))), v),
+                         minus(velocityAt(s, d, movedBy(p, LINEAR_SPAN, vec(0, 0, 1))), v)};
+  const Real norm = sqrt(squared(change.x) + squared(change.y) + squared(change.z)) / LINEAR_SPAN;
   const Real unit = (stride < 0 ? (Real)-1 : (Real)1) / norm;
   const LinearFlow flow = {scaled(unit, v), scaledMatrix(unit / LINEAR_SPAN, change), unit};
   return flow;

@@ -14,7 +14,8 @@ typedef struct {
 INLINE Mask isTrapped(const Sampler* s, const Domain* d, Trap* trap, const Step* step, Position end,
                       Mask moved, Mask isForced) {
   const Mask isBounce = isForced & (step->part * step->part * squared(step->move) < 4e-4f);
-  trap->bounces = moved ? (isBounce ? trap->bounces % MOST_BOUNCES + 1 : (Integer)0) : trap->bounces;
+  trap->bounces =
+      moved ? (isBounce ? trap->bounces % MOST_BOUNCES + 1 : (Integer)0) : trap->bounces;
   const Mask begins = moved & (trap->bounces == 1), isDue = moved & (trap->bounces == MOST_BOUNCES);
   if (!anyLane(begins | isDue)) return 0;
   trap->landmark = choosePosition(begins, landmarkAt(s, d, end), trap->landmark);

@@ -63,7 +63,8 @@ INLINE Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, 
   s->entry = onTwin(end.at, axis, corners);
   s->overshoot = scaled(exitFace < 3 ? -past : past, alongAxis(axis, edges.x, edges.y, edges.z));
 
-  // A GPU's lines search together at every so many tries, since all of a warp waits for each search.
+  // A GPU's lines search together at every so many tries, since all of a warp waits for each
+  // search.
   const bool maySearch = LANES > 1 || EXPLAINS || ((tries + 1) & (d->mesh.searchPeriod - 1)) == 0;
   const Mask seeks = passes & (next == NO_CELL) & (past > d->skin);
   if (__builtin_expect(maySearch && anyLane(seeks), 0))

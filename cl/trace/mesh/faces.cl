@@ -44,7 +44,8 @@ INLINE Position intoCell(Position p, Real slack) {
 }
 
 // Finds the face that a straight move passes first, within `most` times the move.
-INLINE Approach straightToFace(Position p, Vec move, Vec first, Vec last, float beyond, float most) {
+INLINE Approach straightToFace(Position p, Vec move, Vec first, Vec last, float beyond,
+                               float most) {
   Approach a = {most, 1, 1, 1, 1};
   FOR_FACES(face) {
     const Real room = beyond - pastFace(p, face), change = outward(p.cell, move, face);

@@ -15,11 +15,11 @@ INLINE bool mayHaveCorner(int corner) {
   _Pragma("unroll") for (int corner = 0; corner < 8; ++corner) if (mayHaveCorner(corner))
 
 // Turns the values at the corners into the polynomial's coefficients, in the same order.
-#define TAKE_DIFFERENCES(values)                                     \
-  _Pragma("unroll") for (int bit = 1; bit < 8; bit *= 2) {           \
-    FOR_CORNERS(corner) {                                            \
+#define TAKE_DIFFERENCES(values)                                       \
+  _Pragma("unroll") for (int bit = 1; bit < 8; bit *= 2) {             \
+    FOR_CORNERS(corner) {                                              \
       if ((corner & bit) != 0) values[corner] -= values[corner ^ bit]; \
-    }                                                                \
+    }                                                                  \
   }
 
 // Each array has one component's coefficients. Those that a cell's shape lacks are dropped.

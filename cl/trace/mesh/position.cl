@@ -8,7 +8,8 @@
 #define MAY_TRAP 1
 // A line that passes a corner takes a step for each of the cells around it.
 #define LEAST_STEP 0.1f
-// The velocity in a cell's coordinates is no polynomial, so only a short difference gives its slope.
+// The velocity in a cell's coordinates is no polynomial, so only a short difference gives its
+// slope.
 #define LINEAR_SPAN 0x1p-7f
 
 #define ONLY_HEXAHEDRA (SHAPES == 1)

@@ -22,7 +22,10 @@ typedef struct {
 
 INLINE Integer numberOf(const Quads* q, int which) {
 #if LANES == 1
-  return which == 0 ? q->lanes[0].x : which == 1 ? q->lanes[0].y : which == 2 ? q->lanes[0].z : q->lanes[0].w;
+  return which == 0   ? q->lanes[0].x
+         : which == 1 ? q->lanes[0].y
+         : which == 2 ? q->lanes[0].z
+                      : q->lanes[0].w;
 #else
 #define EVERY_OTHER(a, b, isOdd) (isOdd ? (Integer)(a.odd, b.odd) : (Integer)(a.even, b.even))
   const Integer first = EVERY_OTHER(q->quarters[0], q->quarters[1], which % 2 != 0),

@@ -17,7 +17,9 @@ INLINE Twin twinOf(const Domain* d, int cell, int face) {
   const uint along = (uint)cell % period;
   const bool isOpen = face < 3 ? along < stride : along >= period - 2 * stride;
   const int first = face < 3 ? 1 << axis : 0;
-  const Twin twin = {isOpen ? NO_CELL : face < 3 ? cell - (int)stride : cell + (int)stride,
+  const Twin twin = {isOpen     ? NO_CELL
+                     : face < 3 ? cell - (int)stride
+                                : cell + (int)stride,
                      CORNERS(first, first | (axis == 0 ? 2 : 1), first | (axis == 2 ? 2 : 4))};
   return twin;
 }

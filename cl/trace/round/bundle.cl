@@ -125,7 +125,8 @@ INLINE void park(const Bundle* bundle, Round round, uint firstSlot, const RoundB
     if (HAS_EXTRAS) buffers->extras[chunk.id] = parkedExtras(line, lane);
     if (LOOPS) parkGates(line, lane, buffers->gates + GATES * chunk.id);
     if (!MAY_TRAP) continue;
-    const ParkedTrap trap = {placeOf(&line->trap.landmark, lane), INT_LANE(line->trap.bounces, lane)};
+    const ParkedTrap trap = {placeOf(&line->trap.landmark, lane),
+                             INT_LANE(line->trap.bounces, lane)};
     buffers->traps[chunk.id] = trap;
   }
 }

@@ -11,13 +11,15 @@ INLINE void takeSlope(Bundle* bundles, int bundleCount, const Domain* d, const L
 }
 
 // Judges the steps, and loads the cells that the accepted ones have reached.
-INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits, uint tries) {
+INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits,
+                       uint tries) {
   ulong stale = 0;
   FOR_EACH(b) {
     judgeStep(&b->sampler, d, limits, &b->line);
     const Step* step = &b->line.step;
     const Vec direction = scaled(step->size, step->k[AT_END].cells);
-    stale |= lineBits(b, aimAtNext(&b->sampler, d, step->end, direction, b->line.isAccepted, tries));
+    stale |=
+        lineBits(b, aimAtNext(&b->sampler, d, step->end, direction, b->line.isAccepted, tries));
   }
   loadCells(bundles, d, limits, stale);
 }

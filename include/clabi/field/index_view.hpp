@@ -15,8 +15,8 @@ class IndexView {
   IndexView() = default;
 
   template <std::ranges::contiguous_range Range, class Number = std::ranges::range_value_t<Range>>
-  requires std::ranges::borrowed_range<Range> &&(std::is_integral_v<Number> ||
-                                                 std::is_enum_v<Number>)
+  requires std::ranges::borrowed_range<Range> &&
+      (std::is_integral_v<Number> || std::is_enum_v<Number>)
       // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): an IndexView is not a range
       IndexView(Range&& numbers)
       : first_(std::ranges::data(numbers)),

@@ -28,7 +28,8 @@ WholeBox box_of_cell(const CellTable& table, std::size_t rank) {
   const std::int32_t longest = std::max({box[3] - box[0], box[4] - box[1], box[5] - box[2]});
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::int32_t margin =
-        2 + (table.dimension == 2 ? longest / 4 : (box[axis + 3] - box[axis]) / 32 + longest / 4096);
+        2 +
+        (table.dimension == 2 ? longest / 4 : (box[axis + 3] - box[axis]) / 32 + longest / 4096);
     box[axis] -= margin;
     box[axis + 3] += margin;
   }

@@ -219,7 +219,8 @@ CellTable build_cell_table(const MeshData& mesh, const ClosedAxes& closed) {
   build_box_tree(table);
 
   table.shapes = survey.shapes;
-  const double mean_log = static_cast<double>(survey.log_jacobians) / static_cast<double>(table.size());
+  const double mean_log =
+      static_cast<double>(survey.log_jacobians) / static_cast<double>(table.size());
   table.mean_width = table.unit * std::exp2((mean_log + 0.5) / table.dimension);
   const std::uint32_t none = FixedPoint::nearest({}).fractions;
   table.needs_fractions = survey.shortest_edge < 0x1p14 &&

@@ -49,7 +49,8 @@ using CornerList = std::vector<std::size_t>;
 CornerList groups_of_face(const CellFace& face, const std::array<std::size_t, 8>& group) {
   CornerList list;
   for (std::size_t i = 0; i < face.size; ++i) {
-    if (std::ranges::count(list, group[face.corners[i]]) == 0) list.push_back(group[face.corners[i]]);
+    if (std::ranges::count(list, group[face.corners[i]]) == 0)
+      list.push_back(group[face.corners[i]]);
   }
   return list;
 }

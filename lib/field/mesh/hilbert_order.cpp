@@ -29,8 +29,10 @@ constexpr auto curve_steps = [] {
       const auto gray = [](unsigned i) { return i ^ (i >> 1U); };
       const unsigned octant = rotated(gray(place), axis + 1) ^ entry;
       const unsigned inner_entry = place == 0 ? 0 : gray((place - 1) & 6U);
-      const auto inner_axis = static_cast<unsigned>(place == 0 ? 0 : std::countr_one((place - 1) | 1U));
-      const unsigned next = 3 * (entry ^ rotated(inner_entry, axis + 1)) + (axis + inner_axis + 1) % 3;
+      const auto inner_axis =
+          static_cast<unsigned>(place == 0 ? 0 : std::countr_one((place - 1) | 1U));
+      const unsigned next =
+          3 * (entry ^ rotated(inner_entry, axis + 1)) + (axis + inner_axis + 1) % 3;
       steps[8 * state + octant] = static_cast<std::uint8_t>(8 * next + place);
     }
   }

@@ -28,7 +28,9 @@ bool is_above(unsigned corners) {
     std::array<bool, 512> all{};
     for (unsigned code = 0; code < all.size(); ++code) {
       const auto at = [&](unsigned shift) {
-        const auto bit = [&](unsigned axis) { return static_cast<double>(code >> (shift + axis) & 1U); };
+        const auto bit = [&](unsigned axis) {
+          return static_cast<double>(code >> (shift + axis) & 1U);
+        };
         return Point{bit(0), bit(1), bit(2)};
       };
       all[code] = determinant({at(3) - at(0), at(6) - at(0), Point{0.2, 0.2, 0.2} - at(0)}) > 0;
@@ -90,7 +92,9 @@ class TwinFinder {
 
   /// Says whether the face has found its twin. If not, it joins the chain.
   bool offer(const Side& side, std::uint32_t& chain) {
-    const auto mixed = [](const Side& s) { return s.places[0] ^ s.places[1] ^ s.places[2] ^ s.places[3]; };
+    const auto mixed = [](const Side& s) {
+      return s.places[0] ^ s.places[1] ^ s.places[2] ^ s.places[3];
+    };
     std::uint32_t* link = &chain;
     // Only a mesh that repeats one face very often has long chains, and such faces may stay open.
     for (std::size_t tried = 0; *link != no_entry && tried < 256; ++tried) {
@@ -143,8 +147,7 @@ class TwinFinder {
     using namespace point_arithmetic;
     if (table_.dimension == 3) {
       const bool differ_in_hand = ((flags_[a.rank] ^ flags_[b.rank]) & left_handed_cell) != 0;
-      return (is_above(first_corners(a)) == is_above(corners_in_b)) !=
-             differ_in_hand;
+      return (is_above(first_corners(a)) == is_above(corners_in_b)) != differ_in_hand;
     }
     const Point start = table_.points.span()[a.places[0]].exact();
     const Point edge = table_.points.span()[a.places[1]].exact() - start;
@@ -173,7 +176,8 @@ class TwinFinder {
     const bool is_general = table_.layout == CellLayout::general;
     const std::size_t top = is_general ? static_cast<std::size_t>(to.shape) : std::size_t{to.face};
     twin(from.rank, from.face) = static_cast<std::uint32_t>(to.rank | top << top_bits_shift);
-    if (is_general) table_.record(from.rank)[14 + from.face / 3] |= corners << (9 * (from.face % 3));
+    if (is_general)
+      table_.record(from.rank)[14 + from.face / 3] |= corners << (9 * (from.face % 3));
   }
 
   CellTable& table_;

@@ -84,10 +84,11 @@ std::string Programs::tracing_source(const GeometrySources& geometry,
          preamble(queue_.device(), schedule_, schedule_.lanes) +
          geometry_source(geometry, variant) + cl_round::chunks + cl_line::limits +
          cl_line::integrators + cl_line::step + cl_line::curve + cl_line::faces +
-         cl_math::exponential + cl_line::stiff + cl_line::loops + cl_line::traps + cl_line::line + cl_line::landing +
-         cl_round::bundle + cl_round::loading + cl_round::pause + cl_round::record +
-         cl_round::explain + (variant.cellwise ? cl_round::within_cells : cl_round::across_cells) +
-         cl_round::round + geometry.kernels;
+         cl_math::exponential + cl_line::stiff + cl_line::loops + cl_line::traps + cl_line::line +
+         cl_line::landing + cl_round::bundle + cl_round::loading + cl_round::pause +
+         cl_round::record + cl_round::explain +
+         (variant.cellwise ? cl_round::within_cells : cl_round::across_cells) + cl_round::round +
+         geometry.kernels;
 }
 
 std::string Programs::tracing_flags(const GeometrySources& geometry, const Variant& variant) const {

@@ -61,8 +61,9 @@ class Programs {
                Buffer<ParkedLine>, Buffer<std::uint32_t>, Buffer<ParkedExtras>, Buffer<ParkedGate>,
                Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
     const Tracing& kernel = kept<Tracing>(geometry, r.variant, [&] {
-      return Tracing(queue_.device(), tracing_source(geometry, r.variant), "generateStreamlines",
-                     {.structs = structs<ParkedTrap>(), .flags = tracing_flags(geometry, r.variant)});
+      return Tracing(
+          queue_.device(), tracing_source(geometry, r.variant), "generateStreamlines",
+          {.structs = structs<ParkedTrap>(), .flags = tracing_flags(geometry, r.variant)});
     });
     kernel(queue_, schedule_.trace_range(r.round.lineCount), r.parameters, own..., r.units, r.round,
            r.needs, r.live, r.survivors, r.survivor_count, r.extras, r.gates, r.points, r.chunks,

@@ -10,8 +10,8 @@ namespace {
 /// Lists the files that meet the contract, with one way to load values and one metric.
 std::vector<const char*> lattice_files(const char* values, const char* metric) {
   using namespace cl_lattice;
-  return {position, cell,    values, domain,   periodic, metric,
-          blocks,   sampler, landmarks, faces, boundary, marks};
+  return {position, cell,    values,    domain, periodic, metric,
+          blocks,   sampler, landmarks, faces,  boundary, marks};
 }
 
 }  // namespace

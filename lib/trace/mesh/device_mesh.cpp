@@ -74,7 +74,8 @@ DeviceMesh::DeviceMesh(Queue queue, const VectorField& field, const ClosedAxes& 
       memory_(std::min(limits.memory.value_or(SIZE_MAX), queue_.device().info().memory)) {
   set_values(field);
   static_assert(sizeof(FixedPoint) == sizeof(int4));
-  points = share<int4>({reinterpret_cast<const int4*>(table.points.span().data()), table.points.size()});
+  points =
+      share<int4>({reinterpret_cast<const int4*>(table.points.span().data()), table.points.size()});
   cells = share(cell_words(table));
   boxes = share<std::int32_t>({table.boxes[0].data(), 6 * table.boxes.size()});
 }
@@ -165,11 +166,12 @@ GeometrySources DeviceMesh::sources(const char* kernels) const {
   const char* layout = has_tetrahedra                        ? tetrahedra
                        : table.layout == CellLayout::general ? general
                                                              : structured;
-  return {
-      .switches = {{"SURFACE", is_surface}, {"SHAPES", shapes}, {"FRACTIONS", table.needs_fractions}},
-      .files = {position, domain, layout, polynomial, faces, sampler, tree, search, crossing,
-                boundary, marks},
-      .kernels = kernels};
+  return {.switches = {{"SURFACE", is_surface},
+                       {"SHAPES", shapes},
+                       {"FRACTIONS", table.needs_fractions}},
+          .files = {position, domain, layout, polynomial, faces, sampler, tree, search, crossing,
+                    boundary, marks},
+          .kernels = kernels};
 }
 
 }  // namespace clabi::detail

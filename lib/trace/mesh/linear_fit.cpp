@@ -28,7 +28,8 @@ Matrix diagonalize(Matrix& m) {
     const std::size_t q = (turn + 1) % 3;
     if (std::abs(m[p][q]) <= 1e-9 * (m[p][p] + m[q][q])) continue;
     const double cotangent = (m[q][q] - m[p][p]) / (2 * m[p][q]);
-    const double tangent = 1 / (cotangent + std::copysign(std::sqrt(cotangent * cotangent + 1), cotangent));
+    const double tangent =
+        1 / (cotangent + std::copysign(std::sqrt(cotangent * cotangent + 1), cotangent));
     const double cosine = 1 / std::sqrt(tangent * tangent + 1);
     const auto rotate = [&](auto& a, auto& b) {
       const auto first = cosine * (a - tangent * b);

@@ -43,8 +43,12 @@ Place place_of_seed(const Point& steps) {
     whole[axis] = static_cast<float>(fine >> 10);
     fractions |= static_cast<std::uint32_t>(fine & 1023) << (10 * axis);
   }
-  return {static_cast<float>(fractions >> 16U), static_cast<float>(fractions & 0xffffU), 0, whole[0],
-          whole[1], whole[2]};
+  return {static_cast<float>(fractions >> 16U),
+          static_cast<float>(fractions & 0xffffU),
+          0,
+          whole[0],
+          whole[1],
+          whole[2]};
 }
 
 }  // namespace
@@ -85,13 +89,15 @@ std::vector<Message> MeshGeometry::notes(const Periods& periods) const {
   const CellTable& table = mesh_.table;
   std::vector<Message> notes;
   if (const std::size_t count = MeshData::of(*field_.mesh()).cells_passed_over(); count > 0) {
-    notes.push_back(note("cells_passed_over", "lines pass over {} of a lower dimension, as a boundary has",
+    notes.push_back(note("cells_passed_over",
+                         "lines pass over {} of a lower dimension, as a boundary has",
                          counted(count, "cell")));
   }
   if (table.dimension == 2) {
-    notes.push_back(note("surface_mesh",
-                         "the mesh is a plane or a surface, so lines follow the part of the vectors "
-                         "that is tangent to it"));
+    notes.push_back(
+        note("surface_mesh",
+             "the mesh is a plane or a surface, so lines follow the part of the vectors "
+             "that is tangent to it"));
   }
   if (table.flat_cells > 0) {
     notes.push_back(warning("flat_cells",
@@ -108,8 +114,9 @@ std::vector<Message> MeshGeometry::notes(const Periods& periods) const {
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (periods[axis].cells == 0) continue;
-    notes.push_back(note("periodic_axis", "one more layer of cells closes index {} into a ring of {}",
-                         "ijk"[axis], periods[axis].cells));
+    notes.push_back(note("periodic_axis",
+                         "one more layer of cells closes index {} into a ring of {}", "ijk"[axis],
+                         periods[axis].cells));
   }
   return notes;
 }
@@ -118,7 +125,9 @@ Box MeshGeometry::to_kernel(const Box& world, const Periods& /*periods*/) const 
   const Box whole = field_.bounds();
   Box box;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const auto local = [&](double x) { return (x - to_world_.translation[axis]) / mesh_.length_unit; };
+    const auto local = [&](double x) {
+      return (x - to_world_.translation[axis]) / mesh_.length_unit;
+    };
     box.min[axis] = world.min[axis] <= whole.min[axis] ? -INFINITY : local(world.min[axis]);
     box.max[axis] = world.max[axis] >= whole.max[axis] ? INFINITY : local(world.max[axis]);
   }
@@ -174,7 +183,8 @@ void MeshGeometry::launch(Programs& programs, const Periods& periods, const Roun
                         mesh.vectors.buffer, mesh.cells, mesh.boxes, mesh.masks, traps_);
 }
 
-void MeshGeometry::fill(Programs& programs, const Periods& periods, const AttributeLaunch& attribute,
+void MeshGeometry::fill(Programs& programs, const Periods& periods,
+                        const AttributeLaunch& attribute,
                         const std::function<void()>& /*between*/) {
   DeviceMesh& mesh = mesh_for(periods);
   auto& kernels = programs.attribute_kernels<MeshSamplingKernels, MeshInfo>(
@@ -183,15 +193,16 @@ void MeshGeometry::fill(Programs& programs, const Periods& periods, const Attrib
   const FieldArray* array = attribute.wanted.array;
   if (array == nullptr) {
     const Quantity quantity = attribute.wanted.quantity.value_or(Quantity::speed);
-    const Conversion conversion{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, factors_to_world(quantity, facts())};
+    const Conversion conversion{
+        {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, factors_to_world(quantity, facts())};
     return kernels.derive_from_vectors(queue_, range, attribute.count, mesh.info, mesh.points,
                                        mesh.cells, static_cast<std::uint32_t>(quantity), conversion,
                                        mesh.vectors.buffer, attribute.marks, attribute.out);
   }
   if (&mesh != &mesh_ && array->centering == Centering::cells) {
-    throw InputError(failure("invalid_option",
-                             "the cells that {} adds have no values of '{}'; leave out one of the two",
-                             Option{"periodic"}, printable(array->name)));
+    throw InputError(failure(
+        "invalid_option", "the cells that {} adds have no values of '{}'; leave out one of the two",
+        Option{"periodic"}, printable(array->name)));
   }
   const auto components = static_cast<std::uint32_t>(array->components);
   for (std::uint32_t first = 0; first < components; first += 3) {

@@ -11,7 +11,8 @@ namespace clabi::detail {
 /// coordinates, and walk from cell to cell through a table of twins.
 class MeshGeometry : public Geometry {
  public:
-  MeshGeometry(Queue queue, VectorField field, const Schedule& schedule, const DeviceLimits& limits);
+  MeshGeometry(Queue queue, VectorField field, const Schedule& schedule,
+               const DeviceLimits& limits);
 
   const VectorField& field() const override { return field_; }
   const Transform& to_world() const override { return to_world_; }

@@ -33,11 +33,12 @@ Seam measure_seam(const BlockReader& block, std::size_t axis) {
 }
 
 [[noreturn]] void refuse_ring(std::string_view why) {
-  throw InputError(failure("invalid_option",
-                           "on a mesh, {} can only close a curvilinear grid that comes round to its "
-                           "first points, but {}; leave it out, since lines cross any seam whose "
-                           "points meet",
-                           Option{"periodic"}, why));
+  throw InputError(
+      failure("invalid_option",
+              "on a mesh, {} can only close a curvilinear grid that comes round to its "
+              "first points, but {}; leave it out, since lines cross any seam whose "
+              "points meet",
+              Option{"periodic"}, why));
 }
 
 }  // namespace
@@ -48,12 +49,14 @@ Periods find_rings(const VectorField& field, const std::array<Periodic, 3>& peri
   Periods periods{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (periodic[axis] == Periodic::no) continue;
-    if (mesh.readers().size() > 1 || !block.is_structured()) refuse_ring("this is not one such grid");
+    if (mesh.readers().size() > 1 || !block.is_structured())
+      refuse_ring("this is not one such grid");
     if (block.shape()[axis] == 1) continue;
     const Seam seam = measure_seam(block, axis);
     if (seam.gap <= 0.02 * seam.width) continue;
     if (seam.gap > 3 * seam.width || seam.onward <= 0) {
-      refuse_ring(fmt::format("index {}, which is called {} here, does not", "ijk"[axis], "xyz"[axis]));
+      refuse_ring(
+          fmt::format("index {}, which is called {} here, does not", "ijk"[axis], "xyz"[axis]));
     }
     if (field.centering() == Centering::cells || mesh.blocks()[0].hidden.size() > 0)
       refuse_ring("the cells that would close it have no vectors or no flags");

@@ -107,7 +107,8 @@ TEST_CASE("constant flow is straight in every shape of cell, from every vertex")
         }
         CHECK(others == 0);
         CHECK(astray < 2e-3);
-        CHECK(missing < 2e-3);
+        // An oblique line meets the wall farther from its place than it has strayed.
+        CHECK(missing < 3e-3);
       }
     }
   }

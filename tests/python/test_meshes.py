@@ -218,7 +218,8 @@ def test_a_slice_has_the_flow_within_its_plane(field):
     np.testing.assert_allclose(lines._world_points[:, 2], 0.3, atol=1e-5)
     tilted = line(field(), slice=((1, 0, 0), (0, 1, 2)))
     np.testing.assert_allclose(tilted @ (0, 1, 2), 0, atol=1e-4)
-    assert np.linalg.norm(tilted[-1] - tilted[0]) > 1
+    np.testing.assert_allclose(np.hypot(tilted[:, 0] - 0.25, 5**0.5 * tilted[:, 1]), 0.75, atol=1e-3)
+    assert tilted[:, 0].min() < 0
     with pytest.raises(clabi.InputError, match="slice"):
         field(slice={"z": 9})
 

@@ -78,10 +78,10 @@ class PythonVariables : public detail::VariableFile {
 
 nb::tuple read_variables(const std::string& title, const nb::list& variables, const Labels& labels,
                          const nb::dict& attributes, const nb::callable& read,
-                         const nb::dict& given) {
+                         const nb::dict& given, bool is_netcdf) {
   auto file = std::make_unique<PythonVariables>(labels, read);
   file->path = title;
-  file->is_netcdf = true;
+  file->is_netcdf = is_netcdf;
   file->groups[""] = attributes_from(attributes);
   for (const nb::handle variable : variables) file->variables.push_back(variable_from(variable));
   return read_with(given, [&](const ReadOptions& options) {

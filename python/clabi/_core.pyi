@@ -114,6 +114,7 @@ def read_variables(
     attributes: Mapping[str, Any],
     read: Callable[[str, Sequence[int], Sequence[int]], NDArray[np.float64]],
     options: dict[str, Any],
+    is_netcdf: bool,
     /,
 ) -> tuple[Field, list[Message]]: ...
 def axis_of(name: str, attributes: Mapping[str, Any], /) -> tuple[int | None, bool]: ...

@@ -28,7 +28,6 @@ _FORMATS = {
     "Fluent CFF": (r"\.(cas|dat)\.h5$", None),
     "Enzo": (r"\.(hierarchy|boundary)$", None),
     "FLASH": (r"\.flash$|_hdf5_(plt_cnt|chk)_\d+$", None),
-    "VTK's AMR": (r"\.(vthb|vth)$", None),
 }
 
 

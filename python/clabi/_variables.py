@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from . import _arguments as check
 from . import _core
+from ._errors import InputError, warn
 from ._messages import tell
 from ._units import unit_of
 
@@ -118,8 +119,16 @@ class Variables:
                 variables.append(self._described(name, array))
             elif array.dims == (name,):
                 labels[name] = texts_of(array)
-        field, messages = _core.read_variables(
-            title, variables, labels, _plain(attributes), self._slab, options
-        )
+        arguments = title, variables, labels, _plain(attributes), self._slab, options
+        try:
+            field, messages = _core.read_variables(*arguments, True)
+        except InputError as error:
+            if error.code != "curvilinear_grid":
+                raise
+            # The rules for plain HDF5 take such a grid, unless it is of longitude and latitude.
+            field, messages = _core.read_variables(*arguments, False)
+            if angles := [name for name in self._arrays if "angle" in name.lower()]:
+                text = f"the components are taken along x and y, but {angles[0]!r} suggests that"
+                warn("components_guessed", f"{text} they follow the grid; if so, turn them first")
         tell(messages)
         return field

@@ -27,7 +27,6 @@ _READERS = {
     "Enzo": ("vtkIOAMR", "vtkAMREnzoReader"),
     "FLASH": ("vtkIOAMR", "vtkAMRFlashReader"),
     "AMReX": ("vtkIOAMR", "vtkAMReXGridReader"),
-    "VTK's AMR": ("vtkIOXML", "vtkXMLUniformGridAMRReader"),
 }
 _CONVERT = "save the field as .vtu with the program that wrote it, or with meshio"
 _ALL_LEVELS = 1000
@@ -170,8 +169,6 @@ def _open(reading: Reading) -> Any:
     (reader.SetCaseFileName if name == "EnSight" else reader.SetFileName)(str(path.absolute()))
     if pair is not None:
         _set_plot3d(reader, pair)
-    if hasattr(reader, "SetMaximumLevelsToReadByDefault"):
-        reader.SetMaximumLevelsToReadByDefault(0)
     return reader
 
 

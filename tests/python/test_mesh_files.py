@@ -176,7 +176,6 @@ REAL_MESHES = {
     "fin_2block_plot3d/multi-bin-C.*": None,
     "fin_2block_plot3d/multi-bin.*": None,
     "fire_ug.vtu": None,
-    "fracture_ogs_pvd/*.pvd": None,
     "lox_post_plot3d/*.bin": None,
     "pipe_quadratic_tets.vtk": None,
     "polygons_pvtu/*.pvtu": "pvector",
@@ -206,6 +205,12 @@ def test_the_real_plot3d_in_text_has_the_field_of_its_binary_twin():
     seeds = clabi.random_seeds(clabi.read_field(binary), 20)
     ours, theirs = (clabi.trace(each, seeds, step=0.25, max_steps=1) for each in (text, binary))
     np.testing.assert_allclose(ours.points, theirs.points, atol=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore::clabi.ClabiWarning")
+def test_a_real_series_has_flow_after_its_first_time():
+    lines = clabi.trace(real("fracture_ogs_pvd/*.pvd"), select={"time": 1})
+    assert clabi.Reason.left_domain in lines.reason_forward
 
 
 def test_the_real_xdmf_is_refused():

@@ -93,6 +93,8 @@ def test_curvilinear_coordinates_of_xarray():
     u, v = (xr.DataArray(each, dims=dims, coords=coords) for each in helix(x, y, x)[:2])
     assert_helix(line((u, v.T), (1, 0), x=u.x, y=u.y.T))
     assert_helix(line(xr.Dataset({"u": u, "v": v}), (1, 0)))
+    turned = xr.Dataset({"u": u, "v": v, "angle": 0 * u})
+    assert codes_of(clabi.VectorField, turned) == ["components_guessed"]
     tracer = clabi.Tracer((-u, -v))
     tracer.set_vectors(u.values, v.values)
     assert_helix(tracer.trace((1, 0), **FORWARD)[0])
@@ -218,7 +220,9 @@ def test_a_slice_has_the_flow_within_its_plane(field):
     np.testing.assert_allclose(lines._world_points[:, 2], 0.3, atol=1e-5)
     tilted = line(field(), slice=((1, 0, 0), (0, 1, 2)))
     np.testing.assert_allclose(tilted @ (0, 1, 2), 0, atol=1e-4)
-    np.testing.assert_allclose(np.hypot(tilted[:, 0] - 0.25, 5**0.5 * tilted[:, 1]), 0.75, atol=1e-3)
+    np.testing.assert_allclose(
+        np.hypot(tilted[:, 0] - 0.25, 5**0.5 * tilted[:, 1]), 0.75, atol=1e-3
+    )
     assert tilted[:, 0].min() < 0
     with pytest.raises(clabi.InputError, match="slice"):
         field(slice={"z": 9})

@@ -219,7 +219,7 @@ def _with_faces(grid: Any, cells: Cells) -> Cells:
     is_polyhedron = cells.types == POLYHEDRON
     if not is_polyhedron.any():
         return cells
-    old_sizes: Indices = np.diff(np.asarray(cells.offsets, np.int64))
+    old_sizes: NDArray[Any] = np.diff(np.asarray(cells.offsets, np.int64))
     sizes = old_sizes.copy()
     faces, sizes[is_polyhedron] = _face_lists(grid, np.flatnonzero(is_polyhedron))
     is_face = np.repeat(is_polyhedron, sizes)

@@ -141,7 +141,8 @@ def test_plot3d_is_read_in_any_layout(info, tmp_path, layout):
     blocks = HALVES if layout.counted else [GRADED]
     layout.write(tmp_path / "a", tmp_path / "b", [b[:1] if layout.axes == 2 else b for b in blocks])
     told = info("b", "a")
-    x = 1.5 if layout.iblank else 2
+    # One block along the axes becomes a grid, whose bounds take in its masked cells.
+    x = 1.5 if layout.iblank and layout.counted else 2
     assert told["bounds"] == pytest.approx([0, x, 0, 2, 0, 2 if layout.axes == 3 else 0])
     assert told["ranges"]["Density"] == [2, 4]
     assert told["ranges"]["Velocity"][0] == pytest.approx(1)

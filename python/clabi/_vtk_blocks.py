@@ -23,7 +23,7 @@ from ._block import (
     offsets_of,
     ranges,
 )
-from ._errors import refusal, warn
+from ._errors import refusal
 from ._layout import set_axes
 
 Marks = NDArray[np.bool_]
@@ -273,8 +273,6 @@ def block_of(dataset: Any) -> Block:
             before = offsets_of(hidden_points.take(layout.connectivity, mode="clip"))
             hidden |= np.diff(before.take(np.asarray(layout.offsets), mode="clip")) > 0
         layout = _with_faces(dataset, layout)
-    if dataset.GetPointData().GetRationalWeights() is not None:
-        warn("weights_ignored", "the cells' rational weights are ignored; tessellate the mesh")
     points = check.floats("the points", points_of(dataset))
     return Block(layout, list(points.T), hidden.view(np.uint8))
 

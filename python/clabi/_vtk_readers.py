@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from . import _vtk_blocks as vtk
-from ._errors import note, refusal, warn
+from ._errors import refusal, warn
 from ._plot3d import Pair
 
 _READERS = {
@@ -206,7 +206,7 @@ def _chosen_time(reader: Any, select: Mapping[str, int]) -> float | None:
             raise refusal("index_out_of_range", text, "select")
     if not select and len(times) > 1:
         text = f"time is {times[index]:g}, the last of its {len(times)} values"
-        note("last_of_several", f"{text}; select={{'time': INDEX}} chooses another", "select")
+        warn("last_of_several", f"{text}; select={{'time': INDEX}} chooses another", "select")
     return times[index]
 
 

@@ -1,6 +1,5 @@
 """Meshes from the library's readers and from VTK's."""
 
-import logging
 import os
 import sys
 from pathlib import Path
@@ -103,11 +102,10 @@ def write_ensight():
     )
 
 
-def test_the_last_time_is_the_default(caplog):
+def test_the_last_time_is_the_default():
     write_ensight()
-    with caplog.at_level(logging.INFO, "clabi"):
+    with pytest.warns(clabi.ClabiWarning, match="time is 0.5, the last of its 2"):
         assert_helix(line("flow.case"))
-    assert "last_of_several" in [record.code for record in caplog.records]
     assert_helix(line("flow.case", select={"time": 0}, vector_scale=-1))
     for select, message in [({"time": 2}, "0 to 1"), ({"level": 0}, "only 'time'")]:
         with pytest.raises(clabi.InputError, match=message):
@@ -209,7 +207,7 @@ def test_the_real_plot3d_in_text_has_the_field_of_its_binary_twin():
 
 @pytest.mark.filterwarnings("ignore::clabi.ClabiWarning")
 def test_a_real_series_has_flow_after_its_first_time():
-    lines = clabi.trace(real("fracture_ogs_pvd/*.pvd"), select={"time": 1})
+    lines = clabi.trace(real("fracture_ogs_pvd/*.pvd"))
     assert clabi.Reason.left_domain in lines.reason_forward
 
 

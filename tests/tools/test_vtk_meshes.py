@@ -111,21 +111,6 @@ def test_polyhedra_as_vtk_wrote_them_before_9_4(read_field, tmp_path):
     check_both(read_field, path, [data])
 
 
-@pytest.mark.parametrize("order", [2, 3])
-def test_lagrange_hexahedra_of_old_files_in_either_order(read_field, tmp_path, order):
-    data = cells_of_type(72, order)
-    old = cells_of_type(72, order)
-    nodes = to_numpy(old.GetCells().GetConnectivityArray()).reshape(2, -1)
-    edges = slice(8 + 10 * (order - 1), 8 + 12 * (order - 1))
-    nodes[:, edges] = np.roll(nodes[:, edges], order - 1, axis=1)
-    path = tmp_path / "f.vtu"
-    for written in [data, old]:
-        edit(save(written, path), r'version="2\.\d"', 'version="1.0"')
-        check_mesh(read_field(path), [data])
-        check_mesh(read_field(save_legacy(written, tmp_path / "f.vtk")), [data], rtol=1e-5)
-    check_mesh(read_field(path), [read_with(xml.vtkXMLUnstructuredGridReader(), path)])
-
-
 def test_degrees_that_differ_by_direction_are_refused(read_field, refused, tmp_path):
     data = cells_of_type(72, 3)
     add_array(data.GetCellData(), "HigherOrderDegrees", [[3, 3, 3], [3, 3, 3]])
@@ -224,11 +209,11 @@ def test_a_collection_is_read_at_one_time(read_field, refused, tmp_path):
         for i, (data, time, part) in enumerate(zip(meshes, [2, 2, 0.5, 10], "0100", strict=True))
     )
     path = set_of(tmp_path / "f.pvd", "Collection", body)
-    first = read_field(path)
-    check_mesh(first, meshes[2:3])
-    assert "first of its 3" in first.warnings
+    check_mesh(read_field(path, "--select", "time=0"), meshes[2:3])
     check_both(read_field, path, meshes[:2], "--select", "time=1")
-    assert read_field(path, "--select", "time=2").shape == [3, 4, 2]
+    last = read_field(path)
+    assert last.shape == [3, 4, 2]
+    assert "time is at 10, the last of its 3" in last.warnings
     refused(path, "0 to 2", flags=["--select", "time=3"])
 
 

@@ -164,10 +164,7 @@ std::size_t convert(const ReaderJob& job, const ReadOptions& options) {
     detail::tell(options,
                  detail::note("time_selected", "time {} is at {}", *request.time, answer.time));
   } else if (answer.time_count > 1) {
-    detail::tell(options, detail::warning(
-                              "last_of_several",
-                              "time is at {}, the last of its {} values; {} chooses another",
-                              answer.time, answer.time_count, Option{"select", "INDEX", "time"}));
+    detail::tell(options, detail::last_of_several(answer.time, answer.time_count));
   }
   return answer.time_count;
 }

@@ -41,6 +41,11 @@ Message first_of_several(std::string_view dimension, std::size_t size) {
                  printable(dimension), size, Option{"select", "INDEX", printable(dimension)});
 }
 
+Message last_of_several(std::string_view time, std::size_t size) {
+  return warning("last_of_several", "time is at {}, the last of its {} values; {} chooses another",
+                 time, size, Option{"select", "INDEX", "time"});
+}
+
 std::size_t select_along(const std::string& dimension, std::size_t size, const ReadOptions& options,
                          FieldSource& source) {
   source.dimensions[dimension] = size;

@@ -22,7 +22,10 @@ void check_selection(const ReadOptions& options, FieldSource& source);
 /// The warning for a dimension from which nothing was selected.
 Message first_of_several(std::string_view dimension, std::size_t size);
 
-/// All of the above, for a source's only dimension. Returns the index to read.
+/// The warning for a solver's run, which is read at its last time since it often starts from rest.
+Message last_of_several(std::string_view time, std::size_t size);
+
+/// Selects along a source's only dimension, by default the first. Returns the index to read.
 std::size_t select_along(const std::string& dimension, std::size_t size, const ReadOptions& options,
                          FieldSource& source);
 

@@ -85,7 +85,6 @@ void LegacyCells::hand_to(FieldSource& source) {
       mesh_.set_cells(std::move(*list));
     }
   }
-  if (is_old_) mesh_.settle_hexahedron_edges();
   std::move(mesh_).hand_to(source);
 }
 

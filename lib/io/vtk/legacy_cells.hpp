@@ -12,9 +12,8 @@ namespace clabi::detail {
 /// The points and cells of a legacy UNSTRUCTURED_GRID or POLYDATA.
 class LegacyCells {
  public:
-  /// `file` must outlive this. An old one has a version before 5.1.
-  LegacyCells(LegacyFile& file, bool is_poly_data, bool is_old)
-      : file_(file), is_poly_data_(is_poly_data), is_old_(is_old) {}
+  /// `file` must outlive this.
+  LegacyCells(LegacyFile& file, bool is_poly_data) : file_(file), is_poly_data_(is_poly_data) {}
 
   /// Reads what follows a keyword. Returns false for one that is not of points or cells.
   bool read(const std::string& word);
@@ -29,7 +28,6 @@ class LegacyCells {
 
   LegacyFile& file_;
   bool is_poly_data_;
-  bool is_old_;
   VtkMesh mesh_;
   std::optional<std::size_t> point_count_;
   /// In the order of PolyCells. An unstructured grid has only the first.

@@ -100,7 +100,7 @@ class LegacyVtk : public FieldSource {
 
   void read_preamble() {
     file_.skip_space();
-    const std::string version = file_.line();
+    file_.line();
     const std::string title = lower_case(trimmed(file_.line()));
     const std::uint64_t after_title = file_.position();
     std::string encoding = file_.keyword();
@@ -121,7 +121,7 @@ class LegacyVtk : public FieldSource {
     const std::string kind(file_.word());
     kind_ = lower_case(kind);
     if (kind_ == "unstructured_grid" || kind_ == "polydata") {
-      cells_.emplace(file_, kind_ == "polydata", !contains(version, "5.1"));
+      cells_.emplace(file_, kind_ == "polydata");
     } else if (kind_ != "structured_points" && kind_ != "rectilinear_grid" &&
                kind_ != "structured_grid") {
       file_.fail(unsupported_dataset(kind));

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <limits>
 
 #include "field/mesh/cell_types.hpp"
-#include "field/view_reader.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -14,15 +12,9 @@ namespace {
 constexpr std::size_t most_indices = INT32_MAX;
 constexpr auto polyhedron_type = static_cast<std::uint8_t>(CellType::polyhedron);
 
-// Each of VTK's Bezier cells has the number of its Lagrange twin, plus seven.
 constexpr int lagrange_quad = 70;
 constexpr int lagrange_hexahedron = 72;
 constexpr int lagrange_wedge = 73;
-constexpr int first_bezier = 75;
-constexpr int last_bezier = 81;
-
-bool is_bezier(int type) { return type >= first_bezier && type <= last_bezier; }
-int lagrange_twin(int type) { return is_bezier(type) ? type - 7 : type; }
 
 template <class... Args>
 [[noreturn]] void refuse_cells(fmt::format_string<PhraseArgument<Args>...> format,
@@ -206,41 +198,11 @@ void VtkMesh::set_faces(const IndexList& stream, const IndexList& ends) {
   });
 }
 
-void VtkMesh::settle_hexahedron_edges() {
-  check_sizes();
-  const PointsView points = points_.view();
-  const ViewReader positions(points.coordinates, {points.count, 1, 1}, nullptr);
-  const auto is_point = [&](std::int32_t node) {
-    return static_cast<std::size_t>(node) < points.count;
-  };
-  for (std::size_t cell = 0; cell < types_.size(); ++cell) {
-    if (lagrange_twin(types_.span()[cell]) != lagrange_hexahedron) continue;
-    const std::span<const std::int32_t> nodes = cells_[static_cast<std::int64_t>(cell)];
-    const auto side = static_cast<std::size_t>(std::lround(std::cbrt(nodes.size())));
-    if (side < 3 || side * side * side != nodes.size() || !std::ranges::all_of(nodes, is_point))
-      continue;
-    // Edge 10 should join the corners 2 and 6, and edge 11 the corners 3 and 7.
-    const std::size_t inner = side - 2;
-    const std::size_t edge = 8 + 10 * inner;
-    double agreement = 0;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const auto at = [&](std::size_t i) {
-        return positions.number(axis, {static_cast<std::size_t>(nodes[i]), 0, 0});
-      };
-      for (std::size_t i = edge; i < edge + inner; ++i)
-        agreement += (at(i) - at(i + inner)) * (at(2) - at(3) + at(6) - at(7));
-    }
-    if (!(agreement < 0)) continue;
-    std::int32_t* first = cells_.entries.span().data() + cells_.offsets.span()[cell] + edge;
-    std::swap_ranges(first, first + inner, first + inner);
-  }
-}
-
 void VtkMesh::refuse_uneven_cells(FieldSource& source, const std::string& degrees) const {
   constexpr std::string_view fix = "cut the mesh into linear cells, as ParaView's Tessellate does";
   double along_first = 0;
   const auto check_degree = [&](std::size_t index, double degree) {
-    const int type = lagrange_twin(types_.span()[index / 3]);
+    const int type = types_.span()[index / 3];
     if (index % 3 == 0) along_first = degree;
     const bool counts = type == lagrange_hexahedron || (type == lagrange_quad && index % 3 == 1) ||
                         (type == lagrange_wedge && index % 3 == 2);
@@ -253,11 +215,6 @@ void VtkMesh::refuse_uneven_cells(FieldSource& source, const std::string& degree
     if (info.name == degrees && info.centering == Centering::cells && info.components == 3) {
       source.read(array, [&](std::size_t first, std::span<const double> numbers) {
         for (const double degree : numbers) check_degree(first++, degree);
-      });
-    } else if (info.name == "RationalWeights" && std::ranges::any_of(types_.span(), is_bezier)) {
-      source.read(array, [&](std::size_t, std::span<const double> weights) {
-        if (std::ranges::count(weights, 1.0) < std::ssize(weights))
-          refuse_cells("its Bezier cells have rational weights; {}", fix);
       });
     }
   }

@@ -49,10 +49,6 @@ class VtkMesh {
   /// in `ends`.
   void set_faces(const IndexList& stream, const IndexList& ends);
 
-  /// VTK once listed the last two edges of its higher-order hexahedra the other way round. Files of
-  /// the older versions are written in both ways, so the positions of the nodes decide.
-  void settle_hexahedron_edges();
-
   std::size_t cell_count() const { return types_.size(); }
 
   /// Gives the mesh to a source whose arrays are listed. `degrees` names the array of each cell's

@@ -49,10 +49,6 @@ VtkXmlFile::VtkXmlFile(InputFile file)
   read_encoding(file);
 }
 
-bool VtkXmlFile::is_before(double version) const {
-  return parse_number(trimmed(root_.attribute("version"))).value_or(0) < version;
-}
-
 const XmlElement& VtkXmlFile::dataset() const {
   const XmlElement* element = root_.child(kind());
   if (element == nullptr) fail(root_, fmt::format("there is no {} element", quote(kind())));

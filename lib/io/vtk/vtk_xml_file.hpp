@@ -26,8 +26,6 @@ class VtkXmlFile {
   const XmlElement& root() const { return root_; }
   /// Such as "ImageData".
   std::string kind() const { return root_.attribute("type"); }
-  /// Whether the format's version is older than this one.
-  bool is_before(double version) const;
   /// The element of that name.
   const XmlElement& dataset() const;
 

@@ -43,7 +43,6 @@ class XmlMeshPiece {
     const XmlElement* on_cells = piece_.child("CellData");
     const std::string degrees = "HigherOrderDegrees";
     locate([&] {
-      if (file_->is_before(2.1)) mesh_.settle_hexahedron_edges();
       std::move(mesh_).hand_to(
           *source, on_cells != nullptr ? on_cells->attribute(degrees, degrees) : degrees);
     });

@@ -97,7 +97,12 @@ class XmlSet {
       snapshots[time].push_back(&listed);
     }
     if (snapshots.empty()) file.fail(file.dataset(), "the Collection lists no DataSet");
-    const std::size_t index = select_along("time", snapshots.size(), options_, series_);
+    const std::size_t count = series_.dimensions["time"] = snapshots.size();
+    check_selection(options_, series_);
+    const std::optional<std::size_t> selected = selected_index(options_, "time", count);
+    if (!selected && count > 1)
+      series_.say(last_of_several(fmt::format("{:g}", snapshots.rbegin()->first), count));
+    const std::size_t index = selected.value_or(count - 1);
     options_.select.clear();
     const auto& chosen = std::next(snapshots.begin(), static_cast<std::ptrdiff_t>(index))->second;
     // A run that restarts lists a time again, and its later file replaces the earlier one.

@@ -92,6 +92,13 @@ def test_a_decomposed_case_is_read_where_it_is_ahead(check_parabola, info, tmp_p
     check_parabola("run")
 
 
+def test_two_cases_are_blocks_and_each_may_warn(check_parabola, info, tmp_path):
+    for name, half in zip("ab", HALVES, strict=True):
+        write_openfoam(tmp_path / name, half, [0, 5])
+    assert "time is at 5" in info("a", "b")["texts"]["last_of_several"]
+    check_parabola("a", "b")
+
+
 def test_errors_name_the_users_file(run, tmp_path):
     write_openfoam(tmp_path / "run", GRADED, [1])
     for flags in [["--vectors", "wind"], ["--attributes", "wind,time"]]:

@@ -124,7 +124,7 @@ void replace_in(Message& message, const std::string& from, const std::string& to
 
 Message with_users_names(Message message, const std::vector<ReaderJob>& jobs) {
   for (const ReaderJob& job : jobs) {
-    if (job.format == nullptr) continue;
+    if (job.output.empty()) continue;
     const std::string stem = fs::path(job.output).replace_extension();
     replace_in(message, job.output, job.name());
     replace_in(message, stem + '-', job.name() + ", block ");

@@ -169,8 +169,11 @@ Message describe_choice(const FieldSource& source, const std::vector<std::size_t
   constexpr std::size_t most = 6;
   std::vector<std::string> others;
   for (const auto& candidate : vector_candidates(source)) {
-    if (others.size() == most || candidate.front() == chosen.front()) continue;
-    others.push_back(names_of(source, candidate));
+    // Points and cells may each have an array of one name.
+    std::string names = names_of(source, candidate);
+    if (others.size() < most && names != names_of(source, chosen) &&
+        candidate.front() != chosen.front() && std::ranges::count(others, names) == 0)
+      others.push_back(std::move(names));
   }
   Message choice = phrase("the vectors are {}", names_of(source, chosen));
   if (!others.empty()) {

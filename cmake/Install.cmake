@@ -11,8 +11,8 @@ function(clabi_links_of part result)
     set(links "")
   endif()
   list(TRANSFORM links REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1")
-  # CMake marks the links that were made from another folder.
-  list(FILTER links EXCLUDE REGEX "^::@")
+  # CMake marks the links that were made from another folder, and some serve only the build.
+  list(FILTER links EXCLUDE REGEX "^::@|^\\$<BUILD_INTERFACE:")
   set(${result} "${links}" PARENT_SCOPE)
 endfunction()
 

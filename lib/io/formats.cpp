@@ -90,7 +90,10 @@ constexpr Format format_table[] = {
      .recognizes_path = is_fluent_case,
      .takes_all_files = true},
     {.name = "an Enzo dump", .vtk_reader = "Enzo", .recognizes_path = is_enzo_dump},
-    {.name = "a FLASH file", .recognizes = by_head<is_flash>, .vtk_reader = "FLASH"},
+    {.name = "a FLASH file",
+     .recognizes = by_head<is_flash>,
+     .vtk_reader = "FLASH",
+     .has_plain_arrays = true},
     {.name = "an AMReX plot file", .vtk_reader = "AMReX", .recognizes_path = is_amrex_plot},
     {.name = "a PLOT3D file",
      .recognizes = [](Head head,
@@ -298,15 +301,21 @@ const Format* solver_format(const std::filesystem::path& path, const ReadOptions
     if (format.recognizes_path != nullptr && format.recognizes_path(path)) return &format;
   }
   const FileHead head(path);
+  const bool asks_for_grid = options.origin || options.spacing || options.axis_order ||
+                             std::ranges::any_of(options.select, [](const auto& entry) {
+                               return lower_case(entry.first) != "time";
+                             });
   for (const Format& format : format_table) {
     if (format.vtk_reader.empty() || format.recognizes == nullptr) continue;
+    if (format.has_plain_arrays && asks_for_grid) continue;
     if (format.recognizes(head, options)) return &format;
   }
   return nullptr;
 }
 
 void refuse_solver_format(const std::filesystem::path& path, const ReadOptions& options) {
-  if (const Format* format = solver_format(path, options)) {
+  const Format* format = solver_format(path, options);
+  if (format != nullptr && !format->has_plain_arrays) {
     throw InputError(failure("foreign_format",
                              "it is {}, which only VTK reads; trace it with clabi-streamlines, or "
                              "hand what VTK reads to clabi::StreamTracer or to clabi for Python",

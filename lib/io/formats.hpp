@@ -48,6 +48,8 @@ struct Format {
   bool (*recognizes_path)(const std::filesystem::path& path) = nullptr;
   /// Its grid and its solution are apart, so its reader takes all the files that are named.
   bool takes_all_files = false;
+  /// The reader of HDF5 can take one of its blocks as a grid.
+  bool has_plain_arrays = false;
 
   /// `memory` is how many bytes of lines may wait there.
   std::unique_ptr<LineSink> (*open_lines)(const std::filesystem::path& path,

@@ -111,32 +111,32 @@ class VectorField:
     _labels: Labels | None = None
     _dataset_options: Mapping[str, Any] | None = None
 
-    def __init__(self, *values: ArrayLike | Dataset, **keywords: Unpack[MemoryOptions]) -> None:
+    def __init__(self, *values: ArrayLike | Dataset, **options: Unpack[MemoryOptions]) -> None:
         source: Any = values[0] if len(values) == 1 else values
-        options = {name: value for name, value in keywords.items() if name != "slice"}
+        rest = {name: value for name, value in options.items() if name != "slice"}
         if are_paths(source):
             text = "a VectorField is made from arrays; clabi.read_field reads a file"
             raise refusal("not_vectors", text)
         if is_dataset(source):
-            check.check_keywords(options, _keywords(NameOptions), "a dataset")
-            self._view_dataset(source, given(options))
-        elif {*given(options)} & {*_keywords(CellOptions)}:
+            check.check_keywords(rest, _keywords(NameOptions), "a dataset")
+            self._view_dataset(source, given(rest))
+        elif {*given(rest)} & {*_keywords(CellOptions)}:
             known = [*_keywords(CellOptions), "centering", "arrays"]
-            check.check_keywords(options, known, "points with cells")
-            self._view_arrays(*find_rows(source, given(options)), given(options))
+            check.check_keywords(rest, known, "points with cells")
+            self._view_arrays(*find_rows(source, given(rest)), given(rest))
         elif check.is_xarray(source, "Dataset"):
             known = _keywords(NameOptions, SelectionOptions, GridOptions)
-            check.check_keywords(options, known, "an xarray Dataset")
+            check.check_keywords(rest, known, "an xarray Dataset")
             variables = Variables(source.data_vars, source.coords)
-            self._hold(variables.read("the Dataset", source.attrs, for_reading(options)))
+            self._hold(variables.read("the Dataset", source.attrs, for_reading(rest)))
         elif has_labels(source):
             known = [*_keywords(ArrayOptions, SelectionOptions), "arrays"]
-            check.check_keywords(options, known, "DataArrays")
-            self._take_data_arrays(Labels(source, given(options)))
+            check.check_keywords(rest, known, "DataArrays")
+            self._take_data_arrays(Labels(source, given(rest)))
         else:
-            check.check_keywords(options, [*_keywords(ArrayOptions), "arrays"], "arrays")
-            self._view_on_grid(source, given(options))
-        self._slice(keywords.get("slice"))
+            check.check_keywords(rest, [*_keywords(ArrayOptions), "arrays"], "arrays")
+            self._view_on_grid(source, given(rest))
+        self._slice(options.get("slice"))
 
     def _hold(self, native: _core.Field) -> None:
         """Takes a field that the library has read."""

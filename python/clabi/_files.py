@@ -106,7 +106,12 @@ def _parts(reading: Reading, select: dict[str, int]) -> list[Part]:
 
 
 def read_files(paths: Sequence[str], options: dict[str, Any]) -> _core.Field:
-    if readings := _readings([Path(path) for path in paths]):
+    readings = _readings([Path(path) for path in paths])
+    # The library's reader of HDF5 can take one block of FLASH as a grid.
+    selected = {name.lower() for name in options.get("select", {})} - {"time"}
+    if selected or {"origin", "spacing", "axis_order"} & set(options):
+        readings = [reading for reading in readings if reading.format != "FLASH"]
+    if readings:
         select = options.pop("select", {})
         parts = [part for reading in readings for part in _parts(reading, select)]
         field, messages = _core.read_blocks(paths[0], parts, options)

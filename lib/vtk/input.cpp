@@ -8,6 +8,7 @@
 #include "vtk/grid_input.hpp"
 #include "vtk/leaves.hpp"
 #include "vtk/mesh_input.hpp"
+#include "vtk/views.hpp"
 
 namespace clabi::detail::filter {
 namespace {

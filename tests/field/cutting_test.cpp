@@ -281,7 +281,7 @@ TEST_CASE("a polygon is filled whatever its shape, its first corner and its way 
   for (Nodes ring : {dart, short_ell, long_ell, horseshoe, keyhole, closed, spiral}) {
     INFO(ring.size(), " corners");
     for (std::size_t turn = 0; turn < 6; ++turn) {
-      std::ranges::rotate(ring, ring.begin() + 1);
+      std::rotate(ring.begin(), ring.begin() + 1, ring.end());
       if (turn == 3) std::ranges::reverse(ring);
       check_fills(table_of(7, ring), area_of(ring));
       check_fills(table_of(7, mapped(ring, tilted)), 1e-3 * area_of(ring));
@@ -305,7 +305,7 @@ TEST_CASE("a prism matches a polyhedron on its end, even a concave and thin one"
       INFO(ring.size(), " sides, area ", area_of(ring), ", height ", height);
       // The upper cell starts at another corner, and its faces go either way round.
       Nodes other = ring;
-      std::ranges::rotate(other, other.begin() + 1);
+      std::rotate(other.begin(), other.begin() + 1, other.end());
       auto faces = prism_faces(ring.size());
       for (const std::size_t face : {0U, 3U, 4U}) std::ranges::reverse(faces[face]);
       LooseCells cells;

@@ -47,14 +47,15 @@ End end_of(Tracer& tracer, const Point& seed, const TraceOptions& options) {
 TEST_CASE("a line follows a vortex core, wherever in a cell that lies") {
   Tracer tracer = tracer_for({cube, constant({1, 0, 0})}, each_schedule());
   for (const Point& axis : {Point{16.3, 15.6, 0}, Point{16, 16, 0}, Point{16, 15.5, 0}}) {
-    for (const auto& [turning, closing, rising] :
+    for (const Point& rates :
          {Point{1, 0.05, 0.01}, Point{1, 0.2, 1e-4}, Point{0, 1, 1e-4}, Point{0, 1, 1e-3}}) {
+      const auto [turning, closing, rising] = rates;
       tracer.set_field({cube, vortex(axis, turning, closing, rising)});
       for (const TraceOptions& options :
            {TraceOptions{}, TraceOptions{.max_step = 3}, TraceOptions{.min_step = 0.1}}) {
         CAPTURE(axis[0]);
-        CAPTURE(closing);
-        CAPTURE(rising);
+        CAPTURE(rates[1]);
+        CAPTURE(rates[2]);
         CAPTURE(options.min_step.value_or(options.max_step.value_or(0)));
         const End end = end_of(tracer, {18, 16.2, 22}, options);
         CHECK(end.reason == Reason::left_domain);

@@ -33,7 +33,7 @@ const CellTypeInfo& type_of_cell(std::size_t cell, std::int64_t number) {
 std::vector<std::uint32_t> SourceCell::distinct_nodes() const {
   std::vector<std::uint32_t> distinct = nodes;
   std::ranges::sort(distinct);
-  distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
   return distinct;
 }
 

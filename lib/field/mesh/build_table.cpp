@@ -184,7 +184,7 @@ std::pair<std::size_t, std::size_t> count_flagged(const CellTable& table,
   for (std::size_t rank = 0; rank < table.size(); ++rank)
     if ((flags[rank] & flag) != 0) cells.push_back(source_cell(table, rank));
   std::ranges::sort(cells);
-  cells.erase(std::ranges::unique(cells).begin(), cells.end());
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
   return {cells.size(), cells.empty() ? SIZE_MAX : cells[0]};
 }
 

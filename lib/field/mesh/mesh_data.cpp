@@ -77,7 +77,7 @@ void MeshData::about_block(std::size_t block, const Work& work) const {
 
 MeshData::MeshData(std::vector<MeshBlock> blocks)
     : blocks_(std::move(blocks)),
-      bounds_{{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}} {
+      bounds_{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}} {
   for (std::size_t i = 0; i < blocks_.size(); ++i) {
     about_block(i, [&] { readers_.emplace_back(blocks_[i], point_count_, cell_count_); });
     point_count_ += readers_.back().point_count();

@@ -132,9 +132,9 @@ void hide_refined_cells(const std::vector<std::vector<FieldSource*>>& levels,
     std::size_t level_start;
   };
   std::vector<Patch> patches;
-  for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
+  for (std::size_t level = levels.size(); level-- > 0;) {
     const std::size_t start = patches.size();
-    for (FieldSource* source : *level) {
+    for (FieldSource* source : levels[level]) {
       if (!source->blocks.empty() || source->grid.direction != identity_matrix)
         throw InputError(
             failure("invalid_mesh", "a patch of its AMR is not a grid along the axes"));

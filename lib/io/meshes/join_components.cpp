@@ -7,6 +7,7 @@
 
 #include "field/axes.hpp"
 #include "field/mesh/block_reader.hpp"
+#include "io/bytes/input_file.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/meshes/join_blocks.hpp"
 #include "io/meshes/joined_variables.hpp"

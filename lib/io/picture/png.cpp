@@ -1,5 +1,6 @@
 #include "io/picture/drawing.hpp"
 
+#include "clabi/error.hpp"
 #include "io/bytes/libraries.hpp"
 #include "support/message.hpp"
 

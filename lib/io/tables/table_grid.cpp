@@ -27,7 +27,7 @@ std::string titles_of(const Table& table, const AxisColumns& coordinates) {
 double rows_per_place(const PlacedRows& rows) {
   std::vector<Point> points = positions_of(rows);
   std::ranges::sort(points);
-  const auto places = std::ranges::unique(points).begin() - points.begin();
+  const auto places = std::unique(points.begin(), points.end()) - points.begin();
   return places == 0 ? 0 : static_cast<double>(points.size()) / static_cast<double>(places);
 }
 

@@ -34,7 +34,7 @@ void mix_into(std::uint64_t& hash, double number) {
 /// Where a zone's points lie.
 struct ZonePoints {
   std::uint64_t hash = 0;
-  Box box{{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+  Box box{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
 };
 
 bool nearly_coincide(const Box& one, const Box& other) {

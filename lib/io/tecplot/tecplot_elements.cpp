@@ -16,7 +16,7 @@ using NodeList = std::vector<std::uint32_t>;
 
 /// Leaves out each node of a ring that repeats the one before.
 NodeList without_repeats(NodeList ring) {
-  ring.erase(std::ranges::unique(ring).begin(), ring.end());
+  ring.erase(std::unique(ring.begin(), ring.end()), ring.end());
   if (ring.size() > 1 && ring.front() == ring.back()) ring.pop_back();
   return ring;
 }
@@ -26,7 +26,7 @@ NodeList without_repeats(NodeList ring) {
 std::pair<CellType, NodeList> simplest_solid(const NodeList& brick) {
   NodeList nodes = brick;
   std::ranges::sort(nodes);
-  nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
   if (nodes.size() == 4) return {CellType::tetrahedron, nodes};
   if (nodes.size() > 6) return {CellType::hexahedron, brick};
   std::vector<NodeList> triangles;

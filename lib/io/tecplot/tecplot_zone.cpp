@@ -87,7 +87,7 @@ class LayoutReader {
   }
 
   void read_elements() {
-    ZoneLayout::Elements& elements = layout_.elements.emplace();
+    ZoneLayout::Elements& elements = layout_.elements.emplace(ZoneLayout::Elements{});
     elements.type = element_type_of(zone_);
     if (elements.type == nullptr) {
       fail(fmt::format(

@@ -128,8 +128,8 @@ Box MeshGeometry::to_kernel(const Box& world, const Periods& /*periods*/) const 
     const auto local = [&](double x) {
       return (x - to_world_.translation[axis]) / mesh_.length_unit;
     };
-    box.min[axis] = world.min[axis] <= whole.min[axis] ? -INFINITY : local(world.min[axis]);
-    box.max[axis] = world.max[axis] >= whole.max[axis] ? INFINITY : local(world.max[axis]);
+    box.min[axis] = world.min[axis] <= whole.min[axis] ? -HUGE_VAL : local(world.min[axis]);
+    box.max[axis] = world.max[axis] >= whole.max[axis] ? HUGE_VAL : local(world.max[axis]);
   }
   return box;
 }

@@ -102,7 +102,7 @@ class PointFitter {
  private:
   static void keep_distinct(std::vector<std::size_t>& numbers) {
     std::ranges::sort(numbers);
-    numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
+    numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
   }
 
   void add_cells(std::span<const std::uint32_t> ranks) {

@@ -55,7 +55,7 @@ class PolygonCutter {
     }
     if (ring_.size() > 1 && ring_.back().position == at(0)) ring_.pop_back();
     if (ring_.size() < 3) return;
-    std::ranges::rotate(ring_, std::ranges::min_element(ring_, {}, &Corner::position));
+    std::rotate(ring_.begin(), std::ranges::min_element(ring_, {}, &Corner::position), ring_.end());
     is_reversed_ = ring_.back().position < at(1);
     if (is_reversed_) std::reverse(ring_.begin() + 1, ring_.end());
   }

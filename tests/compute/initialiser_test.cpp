@@ -12,6 +12,7 @@ struct Hit {
   std::int32_t id;
   std::int64_t count;
 };
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding is what is tested.
 struct Hits {
   std::int8_t tag;
   std::array<Hit, 2> hits;

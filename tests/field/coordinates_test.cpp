@@ -15,7 +15,7 @@ GridFit fit_of(const std::function<Point(double, double)>& place) {
                                  // Runs may come in any order.
                                  for (int j = 2; j >= 0; --j) {
                                    for (int i = 0; i < 4; ++i)
-                                     sink(static_cast<std::size_t>(3 * (i + 4 * j)), place(i, j));
+                                     sink(3 * (std::size_t(i) + 4 * std::size_t(j)), place(i, j));
                                  }
                                }};
   return classify_coordinates({&points, 1});

@@ -35,8 +35,8 @@ TEST_CASE("seeds are the same however their table was saved") {
            "x,y,z\nmm,mm,mm\n1.5,-2,3\n4,5,60\n",
            "| x | y | z |\n|---|---|---|\n| 1.5 | -2 | 3 |\n| 4 | 5 | 60 |\n",
            "VARIABLES = X Y Z\nZONE I=2\n1.5 4\n-2 5\n3 60\n",
-           "# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nFIELD f 1\nTIME 1 1 float\n7\n"
-           "POINTS 2 float\n1.5 -2 3 4 5 60\n",
+           ("# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nFIELD f 1\nTIME 1 1 float\n7\n"
+            "POINTS 2 float\n1.5 -2 3 4 5 60\n"),
            "(1.5, -2, 3)\n(4, 5, 60)\n",
            "VARIABLES = X Y Z\nZONE I=2 F=BLOCK\n1.5 4 -2 5 3 60\n",
        }) {

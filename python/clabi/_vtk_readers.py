@@ -191,7 +191,8 @@ def _ask_for_all(name: str, reader: Any) -> None:
         reader.EnableAllCellArrays()
 
 
-def _chosen_time(reader: Any, select: Mapping[str, int]) -> float | None:
+def _chosen_time(reader: Any, select: Mapping[str, int]) -> tuple[float | None, int]:
+    """With the number of times."""
     from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
     times: list[float | None]
@@ -204,10 +205,7 @@ def _chosen_time(reader: Any, select: Mapping[str, int]) -> float | None:
         if index >= len(times):
             text = f"select has time={index}, but the indices of 'time' are 0 to {len(times) - 1}"
             raise refusal("index_out_of_range", text, "select")
-    if not select and len(times) > 1:
-        text = f"time is {times[index]:g}, the last of its {len(times)} values"
-        warn("last_of_several", f"{text}; select={{'time': INDEX}} chooses another", "select")
-    return times[index]
+    return times[index], len(times)
 
 
 def read_with_vtk(reading: Reading, select: Mapping[str, int]) -> Any:
@@ -217,7 +215,8 @@ def read_with_vtk(reading: Reading, select: Mapping[str, int]) -> Any:
         reader = _open(reading)
         reader.UpdateInformation()
         _ask_for_all(reading.format, reader)
-        if (time := _chosen_time(reader, select)) is None:
+        time, count = _chosen_time(reader, select)
+        if time is None:
             reader.Update()
         else:
             reader.UpdateTimeStep(time)
@@ -228,6 +227,9 @@ def read_with_vtk(reading: Reading, select: Mapping[str, int]) -> Any:
     if output is None or (errors and not is_harmless):
         cause = errors[0] if errors else "it gave nothing"
         raise refusal("vtk_reader_failed", f"VTK cannot read it as {reading.format}: {cause}")
+    if not select and count > 1:
+        text = f"time is {time:g}, the last of its {count} values"
+        warn("last_of_several", f"{text}; select={{'time': INDEX}} chooses another", "select")
     if complaints:
         warn("vtk_warning", f"{reading.path}: VTK's reader says: {(*errors, complaints[0][1])[0]}")
     if reading.pair is not None:

@@ -8,8 +8,8 @@ INLINE Real indexWithin(Real cell, Real offset, float lastCell) {
 }
 
 INLINE Vec markOf(const Domain* d, Position p) {
-  // A line's last point may lie a little past its cell. Only a mask makes the side matter.
-  if (!MASKED) p = seenFrom(reachableCell(d, normalized(p).cell), p);
+  // A step that crosses cells may land a line in any of them.
+  if (!CELLWISE) p = seenFrom(reachableCell(d, normalized(p).cell), p);
   Wrap unused;
   const Vec cell = minus(storedCell(&unused, d, p.cell), everyLane(d->firstCell));
   const float3 last = d->lastCell - d->firstCell;

@@ -22,7 +22,7 @@ function(clabi_test_on_each_driver name)
 endfunction()
 
 # The others would take minutes on the slow drivers, and tests/all-drivers runs them there.
-set(trace_tests_for_each_driver trace.grids trace.random trace.mesh_random)
+set(trace_tests_for_each_driver trace.grids trace.random)
 
 foreach(part layout compute field trace io)
   file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)
@@ -44,6 +44,9 @@ foreach(part layout compute field trace io)
     endif()
   endforeach()
 endforeach()
+# Meshes are not supported on rusticl, which does not finish their kernel.
+clabi_test(trace.mesh_random.oclgrind oclgrind
+           $<TARGET_FILE:clabi-test-trace> "--source-file=*/mesh_random_test.cpp")
 if(NOT EXPAT_FOUND OR NOT ZLIB_FOUND)
   set_tests_properties(io.vtk_xml PROPERTIES DISABLED TRUE)
 endif()

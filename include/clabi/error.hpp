@@ -13,6 +13,7 @@ namespace clabi {
 class Error : public std::runtime_error {
  public:
   explicit Error(const std::string& text) : Error(Message{.words = text}) {}
+  explicit Error(const char* text) : Error(std::string(text)) {}
   explicit Error(Message message)
       : std::runtime_error(message.text()),
         message_(std::make_shared<const Message>(std::move(message))) {}

@@ -8,6 +8,13 @@
 using namespace clabi;
 using namespace clabi::testing;
 
+TEST_CASE("an error takes whatever text a std::runtime_error takes") {
+  struct Text {
+    operator const char*() const { return "the cause"; }
+  };
+  CHECK(std::string(InputError(Text{}).what()) == "the cause");
+}
+
 TEST_CASE("a grid places its points by origin, spacing and direction") {
   const Grid grid{.shape = {3, 5, 1},
                   .origin = {10, 20, 30},

@@ -33,8 +33,6 @@ struct Format {
   bool (*recognizes)(const FileHead& head, const ReadOptions& options) = nullptr;
   std::unique_ptr<FieldSource> (*open_field)(const FileHead& head,
                                              const ReadOptions& options) = nullptr;
-  /// Its uncompressed binary data can be read block by block.
-  bool has_blocks = false;
   /// Set for a format whose files may list points, which can be seeds.
   std::vector<Point> (*read_points)(const FileHead& head) = nullptr;
   /// Set for a format whose files may hold a seed in each row.
@@ -46,6 +44,8 @@ struct Format {
   std::string_view vtk_reader{};
   /// Set instead of `recognizes` if the path may be a folder or an empty file.
   bool (*recognizes_path)(const std::filesystem::path& path) = nullptr;
+  /// Its uncompressed binary data can be read block by block.
+  bool has_blocks = false;
   /// Its grid and its solution are apart, so its reader takes all the files that are named.
   bool takes_all_files = false;
   /// The reader of HDF5 can take one of its blocks as a grid.

@@ -100,7 +100,7 @@ std::endian byte_order_of(const NrrdHeader& header) {
   return order == "big" ? std::endian::big : std::endian::little;
 }
 
-std::vector<std::size_t> sizes_of(const NrrdHeader& header) {
+std::vector<std::size_t> axis_sizes(const NrrdHeader& header) {
   constexpr std::int64_t most_axes = 16;
   header.text("dimension");
   header.text("sizes");
@@ -143,7 +143,7 @@ StoredArray nrrd_array(const NrrdHeader& header, const ReadOptions& options, Fie
   StoredArray array;
   array.name = "array";
   array.type = type_of(header);
-  array.shape = sizes_of(header);
+  array.shape = axis_sizes(header);
   const std::string encoding = lower_case(header.text("encoding"));
   const bool is_text = is_one_of(encoding, {"ascii", "text", "txt"});
   const bool is_gzip = encoding == "gzip" || encoding == "gz";

@@ -17,10 +17,14 @@ import shlex
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+
+from precompiled import groups_of, headers_of, text_of
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -31,8 +35,13 @@ NOT_IN_THE_BUILD = [
     "tools/bench/viskores/*",  # Code that needs Viskores.
 ]
 
+# This version leaves the system's headers unmatched, which saves most of the time.
+CLANG_TIDY = "clang-tidy-22"
+
 Flags = tuple[str, ...]
 Unit = tuple[list[Path], Flags]
+# A job returns what it found wrong.
+Job = Callable[[], str]
 
 
 def compile_flags(command: str) -> Flags:
@@ -88,26 +97,39 @@ def tidy(unit: Unit) -> str:
         joined.writelines(f'#include "{source}"\n' for source in sources)
         joined.flush()
         config = f"--config-file={ROOT / '.clang-tidy'}"
-        return failure_of("clang-tidy", "--quiet", config, joined.name, "--", *flags)
+        return failure_of(CLANG_TIDY, "--quiet", config, joined.name, "--", *flags)
 
 
-def alone(unit: Unit) -> str:
+def alone(sources: list[Path], flags: Flags, shared_headers: str) -> str:
+    compiler = ["clang++", *flags, "-w", "-O0"]
+    with TemporaryDirectory() as folder:
+        header = Path(folder, "shared.hpp")
+        header.write_text(shared_headers)
+        output = f"{header}.pch"
+        return failure_of(
+            *compiler, "-fpch-instantiate-templates", str(header), "-o", output
+        ) or failure_of(*compiler, "-include-pch", output, "-fsyntax-only", *map(str, sources))
+
+
+def alone_jobs(unit: Unit) -> list[Job]:
     sources, flags = unit
-    # Leaving the system's unused templates unparsed saves much of the time.
-    quickly = ["-fsyntax-only", "-fdelayed-template-parsing", "-w", "-O0"]
-    return failure_of("clang++", *flags, *quickly, *map(str, sources))
+    folders = [Path(flag[2:]) for flag in flags if flag.startswith("-I")]
+    groups = groups_of({source: headers_of(source, folders) for source in sources})
+    return [partial(alone, files, flags, text_of(shared)) for files, shared in groups]
 
 
 def main(mode: str, build: Path, paths: list[Path]) -> int:
-    check = {"tidy": tidy, "alone": alone}[mode]
     units = only_under(paths, units_of(build)) if paths else units_of(build)
     report = "" if paths else files_left_out(build, units)
     # The largest targets start first, so that no core idles at the end.
     units.sort(key=lambda unit: -len(unit[0]))
-    if check is alone:
-        units = [([source], flags) for sources, flags in units for source in sources]
+    if mode == "tidy":
+        jobs: list[Job] = [partial(tidy, unit) for unit in units]
+    else:
+        # A target's only file has been compiled alone by the build or by clang-tidy.
+        jobs = [job for unit in units if paths or len(unit[0]) > 1 for job in alone_jobs(unit)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        report += "".join(pool.map(check, units))
+        report += "".join(pool.map(lambda job: job(), jobs))
     count = sum(len(sources) for sources, _ in units)
     print(f"{report}Files checked: {count}")
     return 1 if report or count == 0 else 0

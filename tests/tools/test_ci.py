@@ -93,7 +93,7 @@ def test_a_file_in_no_target_and_a_path_with_no_file_fail(tmp_path, unity_build)
 
 
 def test_clang_tidy_reports_on_the_chosen_folder_only(tmp_path):
-    need("clang-tidy")
+    need("clang-tidy-22")
     for folder, name in {"lib": "BadName", "tools": "good_name"}.items():
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "a.cpp").write_text(f"int {name};\n")

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "clabi/error.hpp"
+#include "field/mesh/mesh_data.hpp"
 
 namespace clabi::fuzz {
 namespace {
@@ -27,8 +28,12 @@ const std::filesystem::path& as_file(std::string_view input, std::string_view pr
   return file.path;
 }
 
+void prepare_to_trace(const VectorField& field) {
+  if (field.mesh() != nullptr) detail::MeshData::of(*field.mesh()).table({});
+}
+
 void read_all(const std::filesystem::path& file, const ReadOptions& options) {
-  read_field(file, options);
+  prepare_to_trace(read_field(file, options));
   summarize_file(file, options);
 }
 

@@ -1,4 +1,4 @@
-"""Meshes in legacy VTK and VTK XML to start from."""
+"""Meshes in legacy VTK, VTK XML and VTKHDF to start from."""
 
 import base64
 import zlib
@@ -114,4 +114,60 @@ def vtk_xml() -> Iterator[bytes]:
         yield f"{text}</VTKFile>".encode()
 
 
-SAMPLES = {make.__name__: make for make in [legacy_vtk, vtk_xml]}
+def vtkhdf() -> Iterator[bytes]:
+    """In the text that targets/vtkhdf.cpp reads in place of HDF5."""
+
+    def dataset(path: str, values: object) -> str:
+        group, _, name = path.rpartition("/")
+        array = np.array(values)
+        words = [*array.shape, ":", *(f"{number:g}" for number in array.ravel())]
+        return f"{group} = {name} {' '.join(map(str, words))}\n"
+
+    def lists(group: str, values: Lists, *names: str) -> str:
+        names = names or ("NumberOfCells", "NumberOfConnectivityIds", "Offsets", "Connectivity")
+        parts = [[len(values)], [len(flat(values))], [0, *ends(values)], flat(values)]
+        return "".join(dataset(f"{group}/{n}", part) for n, part in zip(names, parts, strict=True))
+
+    def points(group: str, kind: str) -> str:
+        named = {"NumberOfPoints": [27], "Points": POINTS, "PointData/v": POINTS}
+        return f"{group} @ Type {kind}\n" + "".join(
+            dataset(f"{group}/{name}", values) for name, values in named.items()
+        )
+
+    def unstructured(group: str) -> str:
+        of_faces = "NumberOfFaces NumberOfFaceConnectivityIds FaceOffsets FaceConnectivity"
+        of_cells = "NumberOfCells NumberOfPolyhedronToFaceIds PolyhedronOffsets PolyhedronToFaces"
+        return (
+            points(group, "UnstructuredGrid")
+            + lists(group, list((CELLS | {42: [0, 1, 3, 9]}).values()))
+            + dataset(f"{group}/Types", list(CELLS))
+            + lists(group, FACES, *of_faces.split())
+            + lists(group, [[], [], [0, 1, 2, 3], []], *of_cells.split())
+        )
+
+    sections = zip(["Vertices", "Lines", "Polygons", "Strips"], POLY_CELLS, strict=True)
+    steps = ["Values", "PartOffsets", "PointOffsets", "CellOffsets", "PointDataOffsets/v"]
+    cube = POINTS.reshape(3, 3, 3, 3)
+    on_grid = "VTKHDF @ Dimensions 3 3 3\n" + dataset("VTKHDF/PointData/v", cube)
+    for text in [
+        unstructured("VTKHDF"),
+        unstructured("VTKHDF") + "".join(dataset(f"VTKHDF/Steps/{name}", [0]) for name in steps),
+        "VTKHDF @ Type MultiBlockDataSet\n" + unstructured("VTKHDF/a") + unstructured("VTKHDF/b"),
+        points("VTKHDF", "PolyData") + "".join(lists(f"VTKHDF/{n}", c) for n, c in sections),
+        on_grid + "VTKHDF @ WholeExtent 0 2 0 2 0 2\n",
+        on_grid + "VTKHDF @ Type StructuredGrid\n" + dataset("VTKHDF/Points", cube),
+        on_grid
+        + "VTKHDF @ Type RectilinearGrid\n"
+        + "".join(dataset(f"VTKHDF/{axis}Coordinates", [0, 1, 3]) for axis in "XYZ"),
+        "VTKHDF @ Type OverlappingAMR\nVTKHDF @ Origin 0 0 0\n"
+        + "".join(
+            f"VTKHDF/Level{level} @ Spacing {size} {size} {size}\n"
+            + dataset(f"VTKHDF/Level{level}/AMRBox", [[0, 1] * 3])
+            + dataset(f"VTKHDF/Level{level}/CellData/v", POINTS[:8])
+            for level, size in enumerate([2, 1])
+        ),
+    ]:
+        yield text.encode()
+
+
+SAMPLES = {make.__name__: make for make in [legacy_vtk, vtk_xml, vtkhdf]}

@@ -1,4 +1,4 @@
-// Raw binary stands for every format here. tests/tools/test_regions.py has the others.
+// Raw binary stands for every format here. tests/tools/readers has the others.
 
 #include <chrono>
 #include <fstream>

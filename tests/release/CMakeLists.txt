@@ -22,7 +22,7 @@ function(clabi_release_script name script bin)
   add_test(NAME release.${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/run-pytest" "${script}")
   set(environment "CLABI_BIN=${bin}" "CLABI_RELEASED_EXAMPLES=${examples}"
       "CLABI_CACHE_DIR=${PROJECT_BINARY_DIR}/cache" POCL_WORK_GROUP_SPECIALIZATION=0
-      "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/tests/tools")
+      "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/tests/tools/project")
   set_tests_properties(release.${name} PROPERTIES
     LABELS release SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endfunction()

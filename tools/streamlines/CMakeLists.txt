@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp flags/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(clabi_streamlines_common STATIC ${sources})
 target_link_libraries(clabi_streamlines_common PUBLIC clabi_tools_common clabi::trace clabi::io

@@ -4,8 +4,8 @@
 
 #include <functional>
 
-#include "streamlines/arguments.hpp"
 #include "streamlines/console.hpp"
+#include "streamlines/flags/arguments.hpp"
 
 namespace clabi::tools {
 

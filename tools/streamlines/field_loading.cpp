@@ -8,8 +8,8 @@
 #include "field/mesh/mesh_data.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/formats.hpp"
+#include "streamlines/flags/trace_flags.hpp"
 #include "streamlines/solver_files.hpp"
-#include "streamlines/trace_flags.hpp"
 #include "support/message.hpp"
 #include "support/text.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "streamlines/arguments.hpp"
 #include "streamlines/console.hpp"
+#include "streamlines/flags/arguments.hpp"
 
 namespace clabi::tools {
 

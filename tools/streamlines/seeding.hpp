@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "streamlines/arguments.hpp"
 #include "streamlines/console.hpp"
+#include "streamlines/flags/arguments.hpp"
 
 namespace clabi::tools {
 

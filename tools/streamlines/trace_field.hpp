@@ -1,8 +1,8 @@
 #pragma once
 
 #include "clabi/trace/tracer.hpp"
-#include "streamlines/arguments.hpp"
 #include "streamlines/console.hpp"
+#include "streamlines/flags/arguments.hpp"
 #include "streamlines/report.hpp"
 
 namespace clabi::tools {

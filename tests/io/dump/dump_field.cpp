@@ -17,7 +17,7 @@
 #include "field/mesh/mesh_data.hpp"
 #include "field/storage.hpp"
 #include "io/compare_regions.hpp"
-#include "streamlines/read_flags.hpp"
+#include "streamlines/flags/read_flags.hpp"
 
 using namespace clabi;
 

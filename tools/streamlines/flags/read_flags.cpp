@@ -1,4 +1,4 @@
-#include "streamlines/read_flags.hpp"
+#include "streamlines/flags/read_flags.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "streamlines/byte_count.hpp"
+#include "streamlines/flags/byte_count.hpp"
 
 #include <fmt/format.h>
 

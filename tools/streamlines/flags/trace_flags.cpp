@@ -1,4 +1,4 @@
-#include "streamlines/trace_flags.hpp"
+#include "streamlines/flags/trace_flags.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "streamlines/seed_flags.hpp"
+#include "streamlines/flags/seed_flags.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

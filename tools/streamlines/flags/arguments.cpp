@@ -1,4 +1,4 @@
-#include "streamlines/arguments.hpp"
+#include "streamlines/flags/arguments.hpp"
 
 #include <fmt/format.h>
 
@@ -7,10 +7,10 @@
 #include "field/quantities.hpp"
 #include "io/formats.hpp"
 #include "io/lines/replaced_files.hpp"
-#include "streamlines/byte_count.hpp"
+#include "streamlines/flags/byte_count.hpp"
+#include "streamlines/flags/read_flags.hpp"
+#include "streamlines/flags/trace_flags.hpp"
 #include "streamlines/launcher.hpp"
-#include "streamlines/read_flags.hpp"
-#include "streamlines/trace_flags.hpp"
 
 namespace clabi::tools {
 namespace {

@@ -53,7 +53,7 @@ def test_the_manual_has_every_format_of_the_help(streamlines):
     text = " ".join(streamlines("--help").stdout.split())
     names = re.split(", | or ", re.search("The field or its parts, as (.*? a table)", text)[1])
     assert {"NetCDF", "NRRD"} < set(names)
-    manual = (Path(__file__).resolve().parents[2] / "docs" / "formats.md").read_text().lower()
+    manual = (Path(__file__).resolve().parents[3] / "docs" / "formats.md").read_text().lower()
     assert [name for name in names if f"\n| {name.lower()}" not in manual] == []
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ["CLABI_BIN"]).parent
 EXAMPLE_APP = ROOT / "docs" / "examples" / "app"
 GENERATOR = {"CMAKE_GENERATOR": "Ninja"} if shutil.which("ninja") else {}

@@ -10,7 +10,7 @@
 #include "clabi/io/write.hpp"
 #include "clabi/trace/options.hpp"
 #include "common/tool.hpp"
-#include "streamlines/seed_flags.hpp"
+#include "streamlines/flags/seed_flags.hpp"
 
 namespace clabi::tools {
 

@@ -27,7 +27,7 @@ INLINE void forgetCell(Sampler* s);
 // after which measureCells() follows for all lanes at once.
 INLINE Mask aim(Sampler* s, const Domain* d, Position p);
 INLINE void loadCell(Sampler* s, const Domain* d, uint lane);
-INLINE void measureCells(Sampler* s, const Domain* d);
+OUTLINED void measureCells(Sampler* s, const Domain* d);
 // Prefetches what loadCell() will read.
 INLINE void requestCell(const Sampler* s, const Domain* d, uint lane);
 
@@ -71,8 +71,8 @@ INLINE Mask isBeyondOwnCell(const Domain* d, Position p, float slack);
 INLINE Position intoOwnCell(const Domain* d, Position p, float slack);
 // Aims at the cell that a step's end has reached, or at its own where `moves` is not set. Once that
 // cell is loaded and measured, enterNext() gives the end as a position in it.
-INLINE Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, Mask moves,
-                      uint tries);
+OUTLINED Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, Mask moves,
+                        uint tries);
 INLINE Position enterNext(const Sampler* s, const Domain* d, Position end);
 
 // ---- Ends

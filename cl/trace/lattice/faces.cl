@@ -59,8 +59,8 @@ INLINE Vec cellReached(const Domain* d, Position p) {
       d, plus(p.cell, vec(cellsOn(p.offset.x), cellsOn(p.offset.y), cellsOn(p.offset.z))));
 }
 
-INLINE Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, Mask moves,
-                      uint tries) {
+OUTLINED Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, Mask moves,
+                        uint tries) {
   leaveCell(&s->metric);
   end.cell = s->nextCell = choose(moves, cellReached(d, end), end.cell);
   return aim(s, d, end);

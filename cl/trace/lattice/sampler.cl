@@ -96,7 +96,7 @@ INLINE void loadCell(Sampler* s, const Domain* d, uint lane) {
   loadMetric(&s->metric, d, lane);
 }
 
-INLINE void measureCells(Sampler* s, const Domain* d) { measureMetric(&s->metric, d); }
+OUTLINED void measureCells(Sampler* s, const Domain* d) { measureMetric(&s->metric, d); }
 
 // The first float of the low x face and the last of the high one span a row's cache lines.
 INLINE void requestCellOf(const Sampler* s, const Domain* d, const Address* address, uint lane) {

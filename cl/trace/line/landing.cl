@@ -45,7 +45,7 @@ INLINE void confirmSinks(const Sampler* s, const Domain* d, const Limits* limits
 }
 
 // Says which of the lines that have ended gain one more point.
-INLINE Mask finish(const Sampler* s, const Domain* d, const Limits* limits, Line* line) {
+OUTLINED Mask finish(const Sampler* s, const Domain* d, const Limits* limits, Line* line) {
   if (STEPPING == FIXED_LENGTH) confirmSinks(s, d, limits, line);
   Mask gained =
       SUBSTEPS ? (line->reason != RUNNING) & (line->reason != VACANT) & (line->covered > 0) : 0;

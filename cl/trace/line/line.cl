@@ -88,8 +88,8 @@ INLINE void endIfDone(const Limits* limits, Line* line) {
 INLINE Mask isInvalid(Slope slope) { return !(slope.speedSquared < INFINITY); }
 
 // Readies a line for a round, once it has its first slope.
-INLINE void resume(const Sampler* s, const Domain* d, const Limits* limits, Line* line,
-                   Mask begins) {
+OUTLINED void resume(const Sampler* s, const Domain* d, const Limits* limits, Line* line,
+                     Mask begins) {
   endWhere(line, isInvalid(line->step.k[0]), INVALID_VALUE);
   endIfDone(limits, line);
   line->isBlocked = line->hasLeft = 0;
@@ -143,7 +143,7 @@ INLINE Mask followStiffFlow(const Sampler* s, const Domain* d, const Limits* lim
 }
 
 // Cuts the step, decides whether it stands, and ends the lines that cannot take it.
-INLINE void judgeStep(const Sampler* sampler, const Domain* d, const Limits* limits, Line* line) {
+OUTLINED void judgeStep(const Sampler* sampler, const Domain* d, const Limits* limits, Line* line) {
   Step* step = &line->step;
   Mask judged = !needsRedoing(limits, step->size, stepError(step));
   const Mask isStiff = FOLLOWS_STIFF ? followStiffFlow(sampler, d, limits, line) : 0;

@@ -11,7 +11,7 @@ typedef struct {
   Real timeUnit;
 } LinearFlow;
 
-INLINE LinearFlow linearFlowAt(const Sampler* s, const Domain* d, Position p, Real stride) {
+OUTLINED LinearFlow linearFlowAt(const Sampler* s, const Domain* d, Position p, Real stride) {
   const Vec v = velocityAt(s, d, p);
   const Matrix change = {minus(velocityAt(s, d, movedBy(p, LINEAR_SPAN, vec(1, 0, 0))), v),
                          minus(velocityAt(s, d, movedBy(p, LINEAR_SPAN, vec(0, 1, 0))), v),
@@ -24,7 +24,7 @@ INLINE LinearFlow linearFlowAt(const Sampler* s, const Domain* d, Position p, Re
 
 // Says which of these lines never get farther than `reach`, since the flow has a zero that holds
 // them. A flow that is too slow for floats to tell from that counts too.
-INLINE Mask comesToRest(const LinearFlow* flow, Mask where, float reach) {
+OUTLINED Mask comesToRest(const LinearFlow* flow, Mask where, float reach) {
   Matrix propagator = firstPropagator(flow->jacobian);
 #pragma unroll 1
   for (int i = 0; i < MOST_DOUBLINGS && anyLane(where); ++i) {
@@ -74,8 +74,8 @@ INLINE Way exponentialWay(const Sampler* s, const Domain* d, const Limits* limit
 }
 
 // Replaces these steps with exponential ones, each of which is straight and even.
-INLINE void takeExponentialStep(const Sampler* s, const Domain* d, const Limits* limits,
-                                Position start, const LinearFlow* flow, Step* step, Mask where) {
+OUTLINED void takeExponentialStep(const Sampler* s, const Domain* d, const Limits* limits,
+                                  Position start, const LinearFlow* flow, Step* step, Mask where) {
   const Way way = exponentialWay(s, d, limits, start, flow, where);
   const Real length = larger(way.length, (Real)FLT_MIN);
   const Real size = flow->timeUnit < 0 ? -length : length;

@@ -16,6 +16,14 @@
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)
 
+// A CPU's lines lie in memory, so a call costs it little, and a kernel in several functions
+// compiles in half the time. A GPU's lines must stay in registers.
+#if LANES == 1
+#define OUTLINED INLINE
+#else
+#define OUTLINED static __attribute__((noinline))
+#endif
+
 #if LANES == 1
 
 typedef float Real;

@@ -19,8 +19,8 @@ INLINE Vec alongAxis(Integer axis, Vec x, Vec y, Vec z) {
 }
 
 // Looks beyond the open faces that these lanes have passed. `next` gets the cells that it finds.
-INLINE void searchBeyond(Sampler* s, const Domain* d, Position end, Vec direction, Integer exitFace,
-                         Mask where, Integer* next) {
+OUTLINED void searchBeyond(Sampler* s, const Domain* d, Position end, Vec direction,
+                           Integer exitFace, Mask where, Integer* next) {
   direction = scaled(inverseRoot(squaredAboveZero(direction)), direction);
   const Vec warp = warpAt(s, end);
   Real farthest = 0;
@@ -42,8 +42,8 @@ INLINE void searchBeyond(Sampler* s, const Domain* d, Position end, Vec directio
   s->overshoot = choose(where, everyLane(0), s->overshoot);
 }
 
-INLINE Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, Mask moves,
-                      uint tries) {
+OUTLINED Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, Mask moves,
+                        uint tries) {
   Real past = 0;
   Integer exitFace = 0;
   FOR_FACES(face) {

@@ -104,7 +104,7 @@ INLINE void loadCell(Sampler* s, const Domain* d, uint lane) {
   if (LANES == 1) measure(s, d);
 }
 
-INLINE void measureCells(Sampler* s, const Domain* d) {
+OUTLINED void measureCells(Sampler* s, const Domain* d) {
   if (LANES > 1) measure(s, d);
 }
 

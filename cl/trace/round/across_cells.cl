@@ -30,7 +30,7 @@ INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const 
 }
 
 // Says which lines gained a point.
-INLINE Mask completeStep(Bundle* b, const Domain* d, const Limits* limits) {
+OUTLINED Mask completeStep(Bundle* b, const Domain* d, const Limits* limits) {
   Line* line = &b->line;
   pauseIfLacking(b);
   noteTry(b);

@@ -67,7 +67,7 @@ INLINE void parkGates(const Line* line, int lane, global ParkedGate* to) {
   }
 }
 
-INLINE void unpark(Bundle* bundle, Round round, uint firstSlot, const RoundBuffers* buffers) {
+OUTLINED void unpark(Bundle* bundle, Round round, uint firstSlot, const RoundBuffers* buffers) {
   Line* line = &bundle->line;
   for (int lane = 0; lane < LANES; ++lane) {
     const uint slot = firstSlot + lane;
@@ -97,7 +97,7 @@ INLINE void unpark(Bundle* bundle, Round round, uint firstSlot, const RoundBuffe
 }
 
 // Notes each lane's chunk, and its end or its place among the survivors.
-INLINE void park(const Bundle* bundle, Round round, uint firstSlot, const RoundBuffers* buffers) {
+OUTLINED void park(const Bundle* bundle, Round round, uint firstSlot, const RoundBuffers* buffers) {
   const Line* line = &bundle->line;
   uint running = 0, place = 0;
   for (int lane = 0; lane < LANES; ++lane) running += INT_LANE(line->reason, lane) == RUNNING;

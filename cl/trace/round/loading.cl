@@ -33,7 +33,8 @@ INLINE void loadCells(Bundle* bundles, const Domain* d, const Limits* limits, ul
     loadCell(&bundles[lowestBit(left) / LANES].sampler, d, lowestBit(left) % LANES);
 }
 
-INLINE void loadOwnCells(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits) {
+OUTLINED void loadOwnCells(Bundle* bundles, int bundleCount, const Domain* d,
+                           const Limits* limits) {
   ulong stale = 0;
   FOR_EACH(b) stale |= lineBits(b, aim(&b->sampler, d, b->line.position));
   loadCells(bundles, d, limits, stale);

@@ -53,7 +53,7 @@ INLINE void store(const Bundle* bundle, Round round, int part, Vec values) {
   }
 }
 
-INLINE void record(Bundle* b, const Domain* d, Round round, Mask isNew) {
+OUTLINED void record(Bundle* b, const Domain* d, Round round, Mask isNew) {
   if (LANES == 1 && !anyLane(isNew)) return;
   store(b, round, 0, toOutput(&b->sampler, d, b->line.position));
   if (MEASURED) store(b, round, MEASURES_PART, measuresOf(&b->line));

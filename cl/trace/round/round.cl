@@ -5,7 +5,7 @@ INLINE uint firstOwnSlot() { return get_global_id(0) * BUNDLES * LANES; }
 
 INLINE bool hasNoLines(Round round) { return firstOwnSlot() >= round.lineCount; }
 
-INLINE void startAtSeeds(Bundle* b, const Domain* d, const Limits* limits) {
+OUTLINED void startAtSeeds(Bundle* b, const Domain* d, const Limits* limits) {
   endWhere(&b->line, admitSeed(d, &b->line.position), SEED_OUTSIDE);
   b->line.stride = (b->id & 1) != 0 ? (Real)-limits->firstStep : (Real)limits->firstStep;
 }

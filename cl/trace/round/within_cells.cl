@@ -35,7 +35,7 @@ INLINE void holdAtOpenFaces(Bundle* b) {
 #endif
 
 // Says which lines gained a point.
-INLINE Mask completeStep(Bundle* b, const Domain* d, const Limits* limits) {
+OUTLINED Mask completeStep(Bundle* b, const Domain* d, const Limits* limits) {
   pauseIfLacking(b);
   noteTry(b);
   holdAtOpenFaces(b);

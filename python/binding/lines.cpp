@@ -17,7 +17,7 @@ template <class Number>
 auto summary_column(Lines lines, std::size_t offset) {
   static_assert(sizeof(LineSummary) % sizeof(Number) == 0);
   return nb::ndarray<nb::numpy, const Number>(
-      reinterpret_cast<const Number*>(lines.p->summaries().data()) + offset / sizeof(Number),
+      reinterpret_cast<const Number*>(std::as_bytes(lines.p->summaries()).data() + offset),
       {lines.p->size()}, lines.h, {sizeof(LineSummary) / sizeof(Number)});
 }
 

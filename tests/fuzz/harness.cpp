@@ -43,8 +43,7 @@ void read_all(const std::filesystem::path& file, const ReadOptions& options) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
     clabi::fuzz::try_input({reinterpret_cast<const char*>(data), size});
-  } catch (const clabi::InputError&) {
-    // That is how bad input should end.
+  } catch (const clabi::InputError&) {  // NOLINT(bugprone-empty-catch): bad input should end so
   }
   return 0;
 }

@@ -102,7 +102,7 @@ TEST_CASE("a trace follows its tracer when that moves, and ends with it") {
   std::optional<Tracer> first = circling();
   const Pending running = start_endless(*first);
   const Pending waiting = first->start(one_seed, one_radian);
-  std::optional<Tracer> second = std::move(*first);
+  std::optional<Tracer> second(std::in_place, std::move(*first));
   check_refusal([&] { first->trace(one_seed); }, {"moved from"});
   first.reset();
   CHECK(!running.is_done());

@@ -21,6 +21,7 @@ void split_points(std::vector<StoredArray>& arrays) {
     return array.rank() >= 2 && names_points(array.name);
   });
   if (found == arrays.end()) return;
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the original is erased
   const StoredArray points = *found;
   const bool is_last = points.shape.back() <= 3 && (points.shape.front() != points.rank() - 1 ||
                                                     points.shape.back() == points.rank() - 1);

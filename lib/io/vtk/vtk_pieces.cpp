@@ -234,7 +234,8 @@ std::vector<VtkPieces::Share> VtkPieces::shares_of(const Key& key) const {
       file.fail(*share.array, fmt::format("the first Piece gives this array {} components", width));
     }
     file.check(*share.array, share.stored.count() * width);
-    if ((totals[&file] += share.stored.count() * width) > file.capacity()) {
+    totals[&file] += share.stored.count() * width;
+    if (totals[&file] > file.capacity()) {
       file.fail(*share.array, "the pieces declare more numbers than the file has room for");
     }
   }

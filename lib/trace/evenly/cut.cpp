@@ -10,7 +10,7 @@ namespace {
 class Path {
  public:
   template <class Iterator>
-  Path(Iterator first, Iterator last, const Transform& to_world, const Space& space) {
+  Path(Iterator first, const Iterator& last, const Transform& to_world, const Space& space) {
     for (; first != last; ++first) {
       const Point p = space.from_world(to_world(*first));
       arcs_.push_back(points_.empty() ? 0 : arcs_.back() + norm(p - points_.back()));

@@ -101,8 +101,8 @@ static __attribute__((noinline)) Found locate(Domain domain, Query query) {
   const Query* q = &query;
   const float3 first = q->offset / d->mesh.unit;
   const float3 last = first + q->heading * (q->farthest / d->mesh.unit);
-  Walk walk = {q->whole + convert_int3(clamp(fmin(first, last), -0x1p29f, 0x1p29f)),
-               q->whole + convert_int3(clamp(fmax(first, last), -0x1p29f, 0x1p29f))};
+  Walk walk = startWalk(d, q->whole + convert_int3(clamp(fmin(first, last), -0x1p29f, 0x1p29f)),
+                        q->whole + convert_int3(clamp(fmax(first, last), -0x1p29f, 0x1p29f)));
   Sampler s = {0};
   Found best = {NO_CELL};
   float bestScore = INFINITY;

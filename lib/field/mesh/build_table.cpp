@@ -87,11 +87,33 @@ class TableFiller : public CutSink {
   std::uint32_t source_ = 0;
 };
 
+/// Each cell becomes one record, so threads can share the work.
+void copy_linear_cells(const MeshData& mesh, CellTable& table) {
+  table.source_cells.resize(mesh.cell_count());
+  table.records.resize(mesh.cell_count() * table.record_size());
+  for (const BlockReader& block : mesh.readers()) {
+    parallel_for(block.cell_count(), 1U << 15U, [&](std::size_t begin, std::size_t end) {
+      SourceCell cell;
+      for (std::size_t i = begin; i < end; ++i) {
+        block.read_cell(i, cell);
+        const std::size_t rank = block.first_cell() + i;
+        table.set_cell(rank, linear_cell(static_cast<CellType>(cell.type->number), cell.nodes));
+        table.source_cells[rank] = static_cast<std::uint32_t>(rank);
+      }
+    });
+  }
+}
+
 void cut_cells(const MeshData& mesh, const ClosedAxes& closed, CellTable& table) {
   const bool are_tetrahedra = std::ranges::all_of(mesh.type_counts(), [&](const auto& entry) {
     return entry.first->is_tetrahedral || entry.first->dimension < table.dimension;
   });
   table.layout = are_tetrahedra ? CellLayout::tetrahedra : CellLayout::general;
+  std::size_t linear_cells = 0;
+  for (const auto& [type, count] : mesh.type_counts())
+    linear_cells += is_linear(*type) && type->dimension == table.dimension ? count : 0;
+  if (linear_cells == mesh.cell_count() && closed == ClosedAxes{})
+    return copy_linear_cells(mesh, table);
   table.source_cells.clear();
   table.source_cells.reserve(mesh.cell_count());
   table.records.expect(mesh.cell_count() * table.record_size());

@@ -47,13 +47,22 @@ SourceCell prism_as_polyhedron(std::span<const std::uint32_t> nodes) {
 
 }  // namespace
 
-void CutSink::add_cell(CellType type, std::span<const std::uint32_t> nodes) {
+bool is_linear(const CellTypeInfo& type) {
+  const auto number = static_cast<CellType>(type.number);
+  return number == CellType::triangle || (number >= CellType::pixel && number <= CellType::pyramid);
+}
+
+LinearCell linear_cell(CellType type, std::span<const std::uint32_t> nodes) {
   const auto [shape, corners] = corners_of_type(type);
   LinearCell cell{shape};
   cell.points.fill(nodes[0]);
   for (std::size_t i = 0; i < corners.size(); ++i)
     cell.points[static_cast<std::size_t>(corners[i] - '0')] = nodes[i];
-  add(cell);
+  return cell;
+}
+
+void CutSink::add_cell(CellType type, std::span<const std::uint32_t> nodes) {
+  add(linear_cell(type, nodes));
 }
 
 void cut_cell(const SourceCell& cell, CutSink& sink) {

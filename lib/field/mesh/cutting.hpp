@@ -37,6 +37,11 @@ class CutSink {
   }
 };
 
+/// Says whether cells of this type need no cutting.
+bool is_linear(const CellTypeInfo& type);
+/// Gives such a cell from its nodes, which are in VTK's order.
+LinearCell linear_cell(CellType type, std::span<const std::uint32_t> nodes);
+
 /// The cell has two or three dimensions. Throws InputError for one that is too hard to cut.
 void cut_cell(const SourceCell& cell, CutSink& sink);
 

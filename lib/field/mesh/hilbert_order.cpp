@@ -86,13 +86,15 @@ class CurveSorter {
   const CellTable& table_;
 };
 
+/// The keys' upper halves hold the values on their way, which saves a copy.
 template <class T>
-std::vector<T> in_order(const std::vector<T>& values, std::span<const std::uint64_t> keys) {
-  std::vector<T> sorted(keys.size());
+void put_in_order(std::vector<T>& values, std::span<std::uint64_t> keys) {
   parallel_for(keys.size(), cells_per_thread, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) sorted[i] = values[keys[i] & UINT32_MAX];
+    for (std::uint64_t& key : keys.subspan(begin, end - begin))
+      key = std::uint64_t{values[key & UINT32_MAX]} << 32U | (key & UINT32_MAX);
   });
-  return sorted;
+  values.resize(keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) values[i] = static_cast<T>(keys[i] >> 32U);
 }
 
 /// The half of each record that is for its twins holds the points on their way, which saves a copy
@@ -128,8 +130,8 @@ void sort_along_curve(CellTable& table, std::vector<std::uint8_t>& flags, std::u
   const std::span<std::uint64_t> keys = storage.span().first(count);
   CurveSorter(table).sort(keys, levels_per_key);
   if (table.layout != CellLayout::structured) move_records(table, keys);
-  table.source_cells = in_order(table.source_cells, keys);
-  flags = in_order(flags, keys);
+  put_in_order(table.source_cells, keys);
+  put_in_order(flags, keys);
 }
 
 void renumber_points(CellTable& table) {

@@ -43,7 +43,7 @@ T stored_by(const std::string& statements) {
 }  // namespace
 
 template <>
-struct clabi::Members<Partial> : MemberList<&Partial::first, &Partial::second> {};
+struct clabi::Members<Partial> : PartialMemberList<&Partial::first, &Partial::second> {};
 
 TEST_CASE("each value of an initialiser reaches its member") {
   const Hit hit = stored_by<Hit>("*out = (Hit){7, 100};");

@@ -73,7 +73,7 @@ struct Precise {
 template <int N>
 struct clabi::AsVector<Glm<N>> : VectorOf<float, static_cast<std::size_t>(N)> {};
 template <>
-struct clabi::Members<Legacy> : MemberList<&Legacy::matrix, &Legacy::id> {};
+struct clabi::Members<Legacy> : PartialMemberList<&Legacy::matrix, &Legacy::id> {};
 template <>
 inline constexpr std::string_view clabi::opencl_name<Pair<float>> = "Interval";
 

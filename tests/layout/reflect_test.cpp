@@ -33,6 +33,14 @@ struct Table {
 };
 }  // namespace inner
 
+struct Surface {
+  float colour[3];
+  char tag;
+  Spring springs[2][5000];
+  std::array<short, 3> counts;
+  float3 last[1];
+};
+
 std::vector<std::string> member_names(const Layout& layout) {
   std::vector<std::string> names;
   for (const Member& member : layout.members) names.push_back(member.name);
@@ -51,6 +59,18 @@ TEST_CASE("reflection gives the names, offsets and sizes that the compiler uses"
   CHECK(layout.members[1].layout.length == 3);
   CHECK(layout.members[2].offset == offsetof(Spring, steps));
   CHECK(layout.members[2].layout.scalar == Scalar::u32);
+}
+
+TEST_CASE("a C array is one member, of any rank and length") {
+  const Layout& layout = layout_of<Surface>();
+  REQUIRE(member_names(layout) ==
+          std::vector<std::string>{"colour", "tag", "springs", "counts", "last"});
+  CHECK(layout.members[0].layout.length == 3);
+  CHECK(layout.members[1].offset == offsetof(Surface, tag));
+  CHECK(layout.members[2].layout.size == sizeof(Surface::springs));
+  CHECK(layout.members[2].layout.members[0].layout.length == 5000);
+  CHECK(layout.members[4].offset == offsetof(Surface, last));
+  CHECK(layout.members[4].layout.kind == Layout::Kind::array);
 }
 
 TEST_CASE("a declaration leaves padding to the compiler") {

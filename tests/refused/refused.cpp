@@ -25,10 +25,6 @@ struct BitField {
 struct Keyword {
   int local;
 };
-struct CArray {
-  float values[3];
-  int count;
-};
 struct Constructor {
   explicit Constructor(int v) : value(v) {}
   int value;

@@ -2,12 +2,15 @@
 
 #include <bit>
 #include <cstddef>
+#include <memory>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "clabi/layout/detail/enumerators.hpp"
+#include "clabi/layout/detail/left_out.hpp"
+#include "clabi/layout/detail/members.hpp"
 #include "clabi/layout/detail/shapes.hpp"
 #include "clabi/layout/layout.hpp"
 #include "clabi/layout/traits.hpp"
@@ -57,59 +60,59 @@ Layout describe_vector() {
   return vector_layout(scalar_of<Element>(), n, sizeof(T), alignof(T));
 }
 
-template <class M>
-Member describe_member(std::string_view name, const void* owner, const M* member) {
+/// A compiler's message on a refused member shows this function, and so the member's `Place`.
+template <auto Place, class M>
+Member describe_member(const void* owner, const M* member) {
+  constexpr std::string_view name = name_in_address<Place>();
+  static_assert(!is_opencl_keyword(name),
+                "clabi: a member is named with an OpenCL keyword, such as global, local, constant, "
+                "kernel or half; rename it");
   const auto offset = reinterpret_cast<const char*>(member) - static_cast<const char*>(owner);
   return {std::string(name), static_cast<std::size_t>(offset), layout_of<M>()};
 }
 
-template <class T, auto Pointer>
-Member listed_member(const Specimen<T>& owner) {
-  constexpr std::string_view name = name_in_address<Pointer>();
-  static_assert(!is_opencl_keyword(name),
-                "clabi: a member is named with an OpenCL keyword, such as global, local, constant, "
-                "kernel or half; rename it");
-
-  return describe_member(name, &owner, &(owner.value.*Pointer));
-}
-
 template <class T, std::size_t I>
 Member reflected_member() {
-  static_assert(AddressableMember<T, I>,
-                "clabi: a bit-field or packed member has no address; use whole integers for "
-                "bit-fields, and #pragma pack or clabi::Members for a packed struct");
-  if constexpr (AddressableMember<T, I>) {
-    constexpr std::string_view name = member_name<T, I>();
-    static_assert(!is_opencl_keyword(name),
-                  "clabi: a member is named with an OpenCL keyword, such as global, local, "
-                  "constant, kernel or half; rename it");
-    // At run time, a sanitizer would object to the reference to a packed member.
-    constexpr auto address = member_address<T, I>();
-    return describe_member(name, &specimen<T>, address.pointer);
+  // At run time, a sanitizer would object to the reference to a packed member.
+  constexpr auto address = member_address<T, I>();
+  return describe_member<address>(&specimen<T>, address.pointer);
+}
+
+template <class T>
+void refuse_unaddressable() {
+  static_assert(sizeof(T) == 0,
+                "clabi: a bit-field or packed member, shown below, has no address; use whole "
+                "integers for bit-fields, and #pragma pack or clabi::Members for a packed struct");
+}
+
+template <class T, std::size_t... I>
+std::vector<Member> reflected_members(std::index_sequence<I...> /*positions*/) {
+  static_assert(sizeof...(I) > 0,
+                "clabi: reflection cannot see past constructors, base classes, unions or 100 "
+                "members; list the members: template <> struct clabi::Members<T> : "
+                "clabi::MemberList<&T::a, &T::b> {};");
+  if constexpr ((AddressableMember<T, I> && ...)) {
+    return {reflected_member<T, I>()...};
   } else {
+    refuse_unaddressable<T>();
+    bind_members<T>(nullptr);
     return {};
   }
 }
 
+template <class T, auto... Pointers>
+std::vector<Member> listed_members(MemberList<Pointers...> /*list*/) {
+  const auto owner = std::make_unique<const Specimen<T>>();
+  return checked_for_gaps<T, Pointers...>(
+      {describe_member<Pointers>(owner.get(), &(owner->value.*Pointers))...});
+}
+
 template <class T>
 std::vector<Member> describe_members() {
-  if constexpr (HasMemberList<T>) {
-    return []<auto... Pointers>(MemberList<Pointers...>) {
-      const auto owner = std::make_unique<const Specimen<T>>();
-      return std::vector<Member>{listed_member<T, Pointers>(*owner)...};
-    }
-    (listed_members(Members<T>{}));
-  } else if constexpr (is_reflectable<T>()) {
-    return []<std::size_t... I>(std::index_sequence<I...>) {
-      return std::vector<Member>{reflected_member<T, I>()...};
-    }
-    (std::make_index_sequence<boost::pfr::tuple_size_v<T>>{});
+  if constexpr (requires { listed_members<T>(Members<T>{}); }) {
+    return listed_members<T>(Members<T>{});
   } else {
-    static_assert(is_reflectable<T>(),
-                  "clabi: reflection cannot see past C arrays, constructors, base classes, unions "
-                  "or 100 members; list the members: template <> struct clabi::Members<T> : "
-                  "clabi::MemberList<&T::a, &T::b> {};");
-    return {};
+    return reflected_members<T>(std::make_index_sequence<member_count<T>()>{});
   }
 }
 

@@ -15,8 +15,12 @@ inline constexpr std::string_view opencl_name{};
 template <auto... MemberPointers>
 struct MemberList {};
 
-/// Specialise for a struct with C arrays, constructors or base classes, which hide its members
-/// from reflection:
+/// A list that leaves members out on purpose. They become padding.
+template <auto... MemberPointers>
+struct PartialMemberList : MemberList<MemberPointers...> {};
+
+/// Specialise for a struct with constructors, base classes or unions, which hide its members from
+/// reflection:
 ///   template <> struct clabi::Members<Ray> : clabi::MemberList<&Ray::from, &Ray::to> {};
 template <class T>
 struct Members {};

@@ -4,15 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/pfr/core.hpp>
 #include <cstddef>
-#include <memory>
 #include <string_view>
-#include <type_traits>
-
-#if __has_include(<boost/pfr/core_name.hpp>)
-#include <boost/pfr/core_name.hpp>
-#endif
 
 namespace clabi::detail {
 
@@ -39,38 +32,6 @@ constexpr auto type_name() {
 template <auto Address>
 constexpr auto name_in_address() {
   return last_identifier(__PRETTY_FUNCTION__);
-}
-
-/// Gives the members of T constant addresses without constructing a T.
-template <class T>
-union Specimen {
-  char none;
-  T value;
-  constexpr Specimen() : none{} {}
-};
-
-template <class T>
-inline constexpr Specimen<T> specimen{};
-
-/// Before version 18, clang takes a subobject's address as a template argument only in a class.
-template <class T>
-struct Address {
-  const T* pointer;
-};
-
-template <class T, std::size_t I>
-constexpr auto member_address() {
-  const auto& member = boost::pfr::get<I>(specimen<T>.value);
-  return Address<std::remove_cvref_t<decltype(member)>>{std::addressof(member)};
-}
-
-template <class T, std::size_t I>
-constexpr std::string_view member_name() {
-#if defined(BOOST_PFR_CORE_NAME_ENABLED) && BOOST_PFR_CORE_NAME_ENABLED
-  return boost::pfr::get_name<I, T>();
-#else
-  return name_in_address<member_address<T, I>()>();
-#endif
 }
 
 /// Whether OpenCL C reserves a word that C++ lets a member have.

@@ -9,6 +9,7 @@
 #include "clabi/compute/range.hpp"
 #include "compute/device/queue_state.hpp"
 #include "compute/memory/pinned_ranges.hpp"
+#include "compute/memory/regions.hpp"
 #include "compute/memory/staging.hpp"
 #include "compute/opencl.hpp"
 
@@ -16,9 +17,11 @@ namespace clabi::detail {
 
 struct EventState {
   cl::Event event;
-  /// The queue of a launch that clabi made, and the launch's number on it.
+  /// The queue of a command that clabi made, and the number of its latest launch at that time.
   std::shared_ptr<QueueState> queue{};
   std::uint64_t launch = 0;
+  /// The first command of a launch that took several.
+  cl::Event first{};
 };
 
 struct SamplerState {
@@ -39,6 +42,7 @@ struct DeviceState {
   std::shared_ptr<QueueState> made_queue;
   Staging staging;
   PinnedRanges pinned;
+  MappedRegions mapped;
 };
 
 struct MemoryState {
@@ -48,6 +52,13 @@ struct MemoryState {
   /// The flags that an adopted buffer was made with.
   cl_mem_flags flags = 0;
   std::shared_ptr<void> pinned_range{};
+  /// A sub-buffer lies in `parent`, from byte `origin` on.
+  cl::Buffer parent{};
+  std::size_t origin = 0;
+
+  Region region(std::size_t offset, std::size_t size, bool is_written) const {
+    return {parent() != nullptr ? parent() : buffer(), origin + offset, size, is_written};
+  }
 };
 
 struct Access {
@@ -61,9 +72,18 @@ struct Access {
   }
   static const Extents& items(const Range& range) { return range.items_; }
   static const Extents& group(const Range& range) { return range.group_; }
+  static bool may_shrink(const Range& range) { return range.may_shrink_; }
 };
 
-cl::CommandQueue make_queue(const cl::Context& context, const cl::Device& device);
+cl::CommandQueue make_queue(const cl::Context& context, const cl::Device& device,
+                            cl_command_queue_properties properties = 0);
+
+/// Starts the queue, and gives the event of the command that it got last. `first` began that
+/// command's work, if another command did.
+Event submitted(const Queue& queue, cl::Event last, cl::Event first = {});
+
+/// Throws InputError, with `verb` in it, if the stretch passes the end of its buffer.
+void require_within(const Stretch& stretch, const char* verb);
 
 /// Whether buffers and kernels of one device can be used with the other.
 bool share_context(const Device& one, const Device& other);

@@ -75,6 +75,50 @@ TEST_CASE_FIXTURE(OwnCache, "a program that includes a file is never served stal
   }
 }
 
+TEST_CASE_FIXTURE(OwnCache, "a program with includes is kept until one of them changes") {
+  const ScratchFolder headers;
+  headers.write("outer.h",
+                "#ifdef __cplusplus\n#include <cstdint>\n#endif\n#include \"inner.h\"\n");
+  const auto included = [&] {
+    return compute("-I " + headers.path().string(), "#include \"outer.h\"");
+  };
+  headers.write("inner.h", "#define VALUE 2\n");
+  CHECK(included() == 3);
+  const auto first = entries(folder);
+  // They are the verdict, the answer that no file is lacking, and the program.
+  CHECK(first.size() == (runs_on("Oclgrind") ? 1 : 3));
+  CHECK(included() == 3);
+  CHECK(entries(folder) == first);
+  headers.write("inner.h", "#define VALUE 4\n");
+  CHECK(included() == 5);
+}
+
+TEST_CASE_FIXTURE(OwnCache, "a file that a macro names is never served stale") {
+  const ScratchFolder headers;
+  for (const int value : {2, 9}) {
+    headers.write("value.h", "#define VALUE " + std::to_string(value) + "\n");
+    CHECK(compute("-I " + headers.path().string(), "#define FILE \"value.h\"\n#include FILE") ==
+          1 + value);
+  }
+}
+
+TEST_CASE("CLABI_DUMP_DIR gets a source that builds as it is") {
+  const ScratchFolder folder;
+  {
+    const ScopedVariable variable("CLABI_DUMP_DIR", folder.path().string());
+    compute();
+  }
+  const auto files = entries(folder);
+  REQUIRE(files.size() == 1);
+  CHECK(files.begin()->first.filename().string().starts_with("k-"));
+  const std::string text = read_text(files.begin()->first);
+  CHECK(text.ends_with("// Flags: -D VALUE=2\n"));
+  CHECK_NOTHROW(Kernel<Term, Buffer<int>>(device(), text, "k",
+                                          {.hand_written = true, .flags = "-D VALUE=2"}));
+  const ScopedVariable variable("CLABI_DUMP_DIR", (folder.write("file", "") / "in").string());
+  check_refusal<SystemError>([] { compute(); }, {"CLABI_DUMP_DIR"});
+}
+
 TEST_CASE_FIXTURE(OwnCache, "damaged entries are made again") {
   compute();
   for (const bool cut : {false, true}) {

@@ -35,6 +35,24 @@ TEST_CASE("a bad range is refused with its dimension, value and limit") {
   CHECK(out.read()[0] == 0);
 }
 
+TEST_CASE("groups that may shrink are halved until they fit") {
+  const Kernel<Buffer<uint2>> sizes(
+      device(),
+      "kernel void k(global uint2* out) { if (get_global_id(0) + get_global_id(1) == 0)"
+      "  *out = (uint2)(get_local_size(0), get_local_size(1)); }",
+      "k");
+  const Buffer<uint2> out(device(), 1);
+  sizes(Range{4, 2}.in_groups_of_at_most(4, 2), out);
+  CHECK((out.read()[0] == uint2{4, 2}));
+  sizes(Range{128, 128}.in_groups_of_at_most(128, 128), out);
+  const auto [x, y] = out.read()[0];
+  const auto limit =
+      cl::Kernel(sizes.handle(), true)
+          .getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(cl::Device(device().id(), true));
+  CHECK(x * y >= std::bit_floor(limit));
+  CHECK(std::max(x, y) <= 2 * std::min(x, y));
+}
+
 TEST_CASE("a range need not be a multiple of the group size") {
   const Kernel<Buffer<uint4>> where(device(), R"(
     kernel __attribute__((reqd_work_group_size(4, 2, 2))) void where(global uint4* out) {

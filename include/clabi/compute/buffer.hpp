@@ -53,6 +53,12 @@ class Buffer {
         detail::Memory(device, values.size(), sizeof(T), const_cast<value_type*>(values.data())));
   }
 
+  /// A buffer that shares `count` of this one's elements, from `first` on. It must begin at a
+  /// multiple of the device's `sub_buffer_alignment`.
+  Buffer sub_buffer(std::size_t first, std::size_t count) const {
+    return Buffer(detail::Memory(detail::Stretch{memory_, sizeof(T), first, count}));
+  }
+
   std::size_t size() const { return memory_.bytes() / sizeof(T); }
   cl_mem handle() const { return memory_.handle(); }
 

@@ -38,6 +38,11 @@ struct DeviceInfo {
   /// Without it, `fma` on floats is emulated, and very slow.
   bool has_fma = false;
   bool little_endian = true;
+  /// A sub-buffer begins at a multiple of this.
+  std::size_t sub_buffer_alignment = 1;
+  std::string vendor{};
+  /// What clabi needs and the device does not have, such as "OpenCL C 1.2". It is usually empty.
+  std::string lacks{};
 };
 
 /// An OpenCL device with a context and a default queue, both made on first use. Copies share them.
@@ -47,7 +52,8 @@ class Device {
   static std::vector<Device> all();
 
   /// The devices that `selector` names, best first. It is an index into all(), part of a
-  /// platform's or device's name, "cpu", "gpu" or "all". Throws if there is none.
+  /// platform's or device's name, "cpu", "gpu" or "all". Those that lack something are passed
+  /// over. Throws if there is none.
   static std::vector<Device> matching(std::string_view selector);
 
   /// The best device that CLABI_DEVICE selects, or the best of all. A GPU beats a CPU.

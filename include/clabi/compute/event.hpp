@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 
 #include "clabi/compute/handles.hpp"
@@ -9,6 +10,16 @@ namespace clabi {
 namespace detail {
 struct EventState;
 }
+
+/// When a command passed each stage, by the device's clock.
+struct Timing {
+  std::chrono::nanoseconds queued{};
+  std::chrono::nanoseconds submitted{};
+  std::chrono::nanoseconds started{};
+  std::chrono::nanoseconds ended{};
+
+  std::chrono::duration<double> running() const { return ended - started; }
+};
 
 /// The end of a command. Copies share it.
 class Event {
@@ -21,6 +32,9 @@ class Event {
   /// Both throw DeviceError if the command failed.
   void wait() const;
   bool is_done() const;
+
+  /// Waits for the command, which must be on a Queue::profiled().
+  Timing timing() const;
 
   cl_event handle() const;
 

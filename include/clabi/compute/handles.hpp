@@ -8,6 +8,8 @@ using cl_context = struct _cl_context*;
 using cl_command_queue = struct _cl_command_queue*;
 using cl_mem = struct _cl_mem*;
 using cl_event = struct _cl_event*;
+using cl_program = struct _cl_program*;
+using cl_kernel = struct _cl_kernel*;
 // NOLINTEND(readability-identifier-naming)
 
 namespace clabi::detail {

@@ -46,6 +46,9 @@ class Kernel {
   /// How the argument at `index` reaches the kernel.
   Route route(std::size_t index) const { return core_.route(index); }
 
+  /// For queries. Every launch sets the handle's arguments, some of them to buffers by route().
+  cl_kernel handle() const { return core_.handle(); }
+
  private:
   using Arguments = std::array<detail::Argument, sizeof...(Args)>;
   detail::KernelCore core_;

@@ -39,6 +39,15 @@ class Range {
   Range in_groups_of(std::integral auto first, Size... rest) const {
     Range grouped = *this;
     grouped.group_ = detail::Extents(first, rest...);
+    grouped.may_shrink_ = false;
+    return grouped;
+  }
+
+  /// The same, but groups that pass the limit of the device or kernel are halved until they fit.
+  template <std::integral... Size>
+  Range in_groups_of_at_most(std::integral auto first, Size... rest) const {
+    Range grouped = in_groups_of(first, rest...);
+    grouped.may_shrink_ = true;
     return grouped;
   }
 
@@ -46,6 +55,7 @@ class Range {
   friend struct detail::Access;
   detail::Extents items_;
   detail::Extents group_;
+  bool may_shrink_ = false;
 };
 
 }  // namespace clabi

@@ -28,6 +28,14 @@ DeviceType type_of(cl_device_type bits) {
   return (bits & CL_DEVICE_TYPE_CPU) != 0 ? DeviceType::cpu : DeviceType::other;
 }
 
+std::string lack_of(const cl::Device& device) {
+  // OpenCL 1.0 does not know this query, and leaves the text empty.
+  if (device.getInfo<CL_DEVICE_OPENCL_C_VERSION>() < "OpenCL C 1.2") return "OpenCL C 1.2";
+  const bool has_long = detail::contains(query<CL_DEVICE_PROFILE>(device), "FULL") ||
+                        detail::contains(query<CL_DEVICE_EXTENSIONS>(device), "cles_khr_int64");
+  return has_long ? "" : "64-bit integers";
+}
+
 std::shared_ptr<detail::DeviceState> describe(const cl::Device& device) {
   using detail::trimmed;
   auto state = std::make_shared<detail::DeviceState>();
@@ -53,6 +61,9 @@ std::shared_ptr<detail::DeviceState> describe(const cl::Device& device) {
   info.has_double = detail::contains(query<CL_DEVICE_EXTENSIONS>(device), "cl_khr_fp64");
   info.has_fma = (query<CL_DEVICE_SINGLE_FP_CONFIG>(device) & CL_FP_FMA) != 0;
   info.little_endian = query<CL_DEVICE_ENDIAN_LITTLE>(device) == CL_TRUE;
+  info.sub_buffer_alignment = std::max(1U, query<CL_DEVICE_MEM_BASE_ADDR_ALIGN>(device) / 8);
+  info.vendor = trimmed(query<CL_DEVICE_VENDOR>(device));
+  info.lacks = lack_of(device);
   return state;
 }
 
@@ -126,7 +137,8 @@ std::vector<Device> Device::all() {
 const DeviceInfo& Device::info() const { return state_->info; }
 
 std::string Device::description() const {
-  return fmt::format("{} ({}, driver {})", info().name, info().platform, info().driver_version);
+  return fmt::format("{} ({}, driver {}{}{})", info().name, info().platform, info().driver_version,
+                     info().lacks.empty() ? "" : ", unusable without ", info().lacks);
 }
 
 cl_device_id Device::id() const { return state_->device(); }

@@ -6,6 +6,7 @@
 
 #include "clabi/compute/device.hpp"
 #include "clabi/error.hpp"
+#include "compute/device/lanes.hpp"
 #include "compute/device/own_memory.hpp"
 #include "compute/opencl.hpp"
 #include "support/message.hpp"
@@ -53,7 +54,7 @@ bool matches(const DeviceInfo& info, std::size_t index, const std::string& selec
 auto merit(const Device& device) {
   const DeviceInfo& info = device.info();
   return std::tuple(info.type == DeviceType::gpu, detail::has_own_memory(info),
-                    info.type == DeviceType::cpu, info.compute_units * info.vector_width);
+                    info.type == DeviceType::cpu, detail::lane_count(info));
 }
 
 }  // namespace
@@ -69,8 +70,13 @@ std::vector<Device> Device::matching(std::string_view selector) {
   std::vector<Device> chosen;
   std::string listing;
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    if (matches(devices[i].info(), i, wanted)) chosen.push_back(devices[i]);
+    const DeviceInfo& info = devices[i].info();
+    if (info.lacks.empty() && matches(info, i, wanted)) chosen.push_back(devices[i]);
     listing += fmt::format("\n  {}: {}", i, devices[i].description());
+  }
+  if (std::ranges::none_of(devices, [](const Device& each) { return each.info().lacks.empty(); })) {
+    throw DeviceError(
+        detail::failure("no_device", "no OpenCL device can be used:{}\n{}", listing, no_driver));
   }
   if (chosen.empty()) {
     const std::string advice = advice_on_idle_pocl(devices);

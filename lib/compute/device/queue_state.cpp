@@ -15,11 +15,11 @@ const cl::CommandQueue& QueueState::in_order() const {
   return queue;
 }
 
-std::uint64_t QueueState::note_launch(const std::string& kernel) {
+void QueueState::note_launch(const std::string& kernel) {
   const std::lock_guard lock(mutex_);
   auto found = std::ranges::find(suspects_, kernel, &Suspect::kernel);
   if (found == suspects_.end()) found = suspects_.insert(found, {kernel, 0});
-  return found->latest_launch = ++launches_;
+  found->latest_launch = ++launches_;
 }
 
 std::uint64_t QueueState::latest_launch() {

@@ -21,8 +21,7 @@ class QueueState {
   /// last.
   const cl::CommandQueue& in_order() const;
 
-  /// Returns the launch's number.
-  std::uint64_t note_launch(const std::string& kernel);
+  void note_launch(const std::string& kernel);
   std::uint64_t latest_launch();
   /// Records that all launches up to this number have succeeded.
   void note_success(std::uint64_t launch);

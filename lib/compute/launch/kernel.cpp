@@ -135,6 +135,8 @@ KernelCore::KernelCore(const Device& device, std::string source, const std::stri
           Program(device, std::move(source), with_structs_of(parameters, std::move(options))), name,
           parameters) {}
 
+cl_kernel KernelCore::handle() const { return state_->kernel(); }
+
 Route KernelCore::route(std::size_t index) const {
   if (index >= state_->routes.size()) {
     throw InputError(fmt::format("kernel {} has {} arguments, and none at index {}",

@@ -31,29 +31,16 @@ class Launch {
   }
 
   void run(std::span<const Event> after, Event* done) {
-    std::vector<cl::Event> waits;
-    for (const Event& event : after) {
-      if (event.handle() != nullptr) waits.push_back(Access::state(event)->event);
-    }
-    QueueState& queue = *Access::state(queue_);
     // A barrier makes the guards' copies and every piece of the range wait too.
-    if (!waits.empty())
-      check(queue.queue.enqueueBarrierWithWaitList(&waits), "wait for a launch's events");
+    if (!after.empty()) queue_.barrier({after.begin(), after.end()});
     if (state_.is_checked) guard_buffers();
 
-    cl::Event last;
-    if (shape_.count() > 0) enqueue_all(done != nullptr ? &last : nullptr);
-    const std::uint64_t number = queue.note_launch(state_.signature.kernel);
+    if (shape_.count() > 0) enqueue_all(done != nullptr);
+    Access::state(queue_)->note_launch(state_.signature.kernel);
     if (guards_) guards_->check_and_commit();
     if (done == nullptr) return;
-    if (last() == nullptr) {
-      *done = queue_.mark();
-      return;
-    }
-    // Otherwise another queue that waits for the event might wait for ever.
-    check(queue.queue.flush(), "start a launch");
-    Access::shared(*done) =
-        std::make_shared<EventState>(EventState{last, Access::shared(queue_), number});
+    *done =
+        last_() == nullptr ? queue_.mark() : submitted(queue_, std::move(last_), std::move(first_));
   }
 
  private:
@@ -75,6 +62,7 @@ class Launch {
     if (memory.handle() != nullptr) {
       require_own(memory.device(), [&] { return name(index); });
       validate_access(index, Access::state(memory)->flags);
+      validate_region(index);
     }
     if (parameter.per_item && memory.bytes() / parameter.layout->size < shape_.count()) {
       throw InputError(failure(
@@ -90,11 +78,43 @@ class Launch {
 
   /// Drivers do not check these flags, and the result is undefined.
   void validate_access(std::size_t index, cl_mem_flags flags) const {
-    const bool may_write = state_.signature.host[index].kind == Kind::buffer;
-    if ((flags & (may_write ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) == 0) return;
+    const Parameter& parameter = state_.signature.host[index];
+    const bool is_barred_write = is_written(index) && (flags & CL_MEM_READ_ONLY) != 0;
+    const bool is_barred_read =
+        (!is_written(index) || parameter.reads_image) && (flags & CL_MEM_WRITE_ONLY) != 0;
+    if (!is_barred_write && !is_barred_read) return;
     throw InputError(fmt::format("{} is {}, but its buffer is {}; make it CL_MEM_READ_WRITE",
-                                 name(index), may_write ? "written" : "read",
-                                 may_write ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY"));
+                                 name(index), is_barred_write ? "written" : "read",
+                                 is_barred_write ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY"));
+  }
+
+  bool is_written(std::size_t index) const {
+    const Parameter& parameter = state_.signature.host[index];
+    return parameter.kind == Kind::buffer || parameter.writes_image;
+  }
+
+  Region region(std::size_t index) const {
+    const Memory* memory = arguments_[index].memory;
+    if (memory == nullptr || memory->handle() == nullptr) return {};
+    return Access::state(*memory)->region(0, memory->bytes(), is_written(index));
+  }
+
+  void validate_region(std::size_t index) const {
+    const MemoryState& memory = *Access::state(*arguments_[index].memory);
+    const Region own = region(index);
+    if (Access::state(memory.device)->mapped.conflict_with(own))
+      throw InputError(failure("buffer_mapped", "{} {}", name(index), mapped_advice));
+    if (memory.parent() == nullptr) return;
+    for (std::size_t other = 0; other < arguments_.size(); ++other) {
+      // OpenCL lets a kernel take one buffer twice.
+      if (!own.conflicts_with(region(other)) ||
+          arguments_[other].memory->handle() == memory.buffer())
+        continue;
+      throw InputError(failure("buffers_overlap",
+                               "{} is a sub-buffer that overlaps argument {}, and one of them is "
+                               "written; give the kernel the whole buffer and indices",
+                               name(index), other + 1));
+    }
   }
 
   std::size_t checked_local_bytes(std::size_t index, std::size_t taken) const {
@@ -146,23 +166,25 @@ class Launch {
     }
   }
 
-  void enqueue(const cl::Kernel& kernel, const Piece& piece, cl::Event* event) const {
+  void enqueue(const cl::Kernel& kernel, const Piece& piece, bool wants_event) {
     cl_event made = nullptr;
     const cl_int status = clEnqueueNDRangeKernel(
         Access::state(queue_)->in_order()(), kernel(), static_cast<cl_uint>(shape_.dimensions),
         piece.offset == Sizes{} ? nullptr : piece.offset.data(), piece.shape.items.data(),
         piece.shape.group[0] == 0 ? nullptr : piece.shape.group.data(), 0, nullptr,
-        event != nullptr ? &made : nullptr);
+        wants_event ? &made : nullptr);
     if (status != CL_SUCCESS)
       Access::state(queue_)->fail(status, "launch kernel " + state_.signature.kernel);
-    if (event != nullptr) *event = cl::Event(made);
+    if (!wants_event) return;
+    if (first_() == nullptr) first_ = std::move(last_);
+    last_ = cl::Event(made);
   }
 
-  void enqueue_all(cl::Event* event) {
+  void enqueue_all(bool wants_event) {
     const std::lock_guard lock(state_.launching);
     if (!shape_.is_ragged()) {
       set_arguments(state_.kernel);
-      return enqueue(state_.kernel, {{}, shape_}, event);
+      return enqueue(state_.kernel, {{}, shape_}, wants_event);
     }
     RaggedKernel& ragged = ragged_kernel(state_, shape_);
     cl::Kernel& kernel = ragged.kernel;
@@ -173,7 +195,7 @@ class Launch {
                         static_cast<cl_uint>(sizes[2]), 1};
       if (ragged.takes_range) check(kernel.setArg(index++, value), "describe a range");
     }
-    for (const Piece& piece : pieces_of(shape_)) enqueue(kernel, piece, event);
+    for (const Piece& piece : pieces_of(shape_)) enqueue(kernel, piece, wants_event);
   }
 
   KernelState& state_;
@@ -182,6 +204,8 @@ class Launch {
   std::span<const Argument> arguments_;
   std::optional<Guards> guards_;
   std::vector<cl::Buffer> routed_;
+  cl::Event first_;
+  cl::Event last_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "clabi/error.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 /// Past this many work-items in a dimension, some drivers hand out wrong ids.
 constexpr std::size_t most_items = INT32_MAX;
+constexpr Sizes most_sizes{most_items, most_items, most_items};
 
 Sizes checked_sizes(const Extents& extents, const char* what, std::int64_t least, const Sizes& most,
                     const std::string& kernel) {
@@ -31,6 +33,14 @@ Sizes checked_sizes(const Extents& extents, const char* what, std::int64_t least
   return sizes;
 }
 
+Sizes halved_to_fit(Sizes group, const GroupLimits& limits) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    while (group[axis] > limits.extent[axis]) group[axis] /= 2;
+  }
+  while (group[0] * group[1] * group[2] > limits.items) *std::ranges::max_element(group) /= 2;
+  return group;
+}
+
 std::string spelled(const Sizes& sizes, std::size_t dimensions) {
   return fmt::to_string(fmt::join(sizes.begin(), sizes.begin() + dimensions, " x "));
 }
@@ -46,8 +56,7 @@ LaunchShape checked_shape(const Range& range, const GroupLimits& limits,
                           const std::string& kernel) {
   const Extents& items = Access::items(range);
   const Extents& group = Access::group(range);
-  LaunchShape shape{items.dimensions,
-                    checked_sizes(items, "range", 0, {most_items, most_items, most_items}, kernel),
+  LaunchShape shape{items.dimensions, checked_sizes(items, "range", 0, most_sizes, kernel),
                     limits.required};
   if (shape.items[2] > 0 && shape.items[0] * shape.items[1] > PTRDIFF_MAX / shape.items[2]) {
     throw InputError(failure("bad_range",
@@ -65,7 +74,9 @@ LaunchShape checked_shape(const Range& range, const GroupLimits& limits,
                              "kernel {}: the range has {} dimensions and its groups have {}",
                              kernel, items.dimensions, group.dimensions));
   }
-  shape.group = checked_sizes(group, "group", 1, limits.extent, kernel);
+  shape.group = Access::may_shrink(range)
+                    ? halved_to_fit(checked_sizes(group, "group", 1, most_sizes, kernel), limits)
+                    : checked_sizes(group, "group", 1, limits.extent, kernel);
   if (limits.required[0] != 0 && shape.group != limits.required) {
     throw InputError(failure("bad_range",
                              "kernel {}: the groups are {}, but its reqd_work_group_size is {}",
@@ -73,9 +84,10 @@ LaunchShape checked_shape(const Range& range, const GroupLimits& limits,
   }
   if (const std::size_t size = shape.group[0] * shape.group[1] * shape.group[2];
       size > limits.items) {
-    throw InputError(failure(
-        "bad_range", "kernel {}: a group of {} has {} work-items; on this device the limit is {}",
-        kernel, spelled(shape.group, shape.dimensions), size, limits.items));
+    throw InputError(failure("bad_range",
+                             "kernel {}: a group of {} has {} work-items; on this device the limit "
+                             "is {}. Use in_groups_of_at_most if the kernel can do with less",
+                             kernel, spelled(shape.group, shape.dimensions), size, limits.items));
   }
   return shape;
 }

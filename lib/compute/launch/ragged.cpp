@@ -99,7 +99,7 @@ RaggedKernel build_ragged_kernel(const KernelState& state, const LaunchShape& sh
   const ProgramState& program = *Access::state(state.program);
   const std::string& name = state.signature.kernel;
   const auto refuse = [&](std::string_view cause) { refuse_ragged(state, shape, cause); };
-  const Preprocessed source(program.device(), {state.text, program.flags()});
+  const Preprocessed source(program.device(), program.with_definitions(state.text));
   if (!source.is_whole()) {
     refuse(
         "clabi cannot find a file that the source includes, to see whether that matters. Name "
@@ -129,7 +129,7 @@ RaggedKernel build_ragged_kernel(const KernelState& state, const LaunchShape& sh
   std::string text = state.text;
   if (ragged.takes_range) {
     text = with_range_parameters(text, name, calls).value_or(text);
-    const Preprocessed edited(program.device(), {text, program.flags()});
+    const Preprocessed edited(program.device(), program.with_definitions(text));
     for (const std::string_view call : calls_among(calls, edited, name)) refuse_call(call);
   }
   const Built built = build_or_load(program.device(), program.complete(text, range_support));

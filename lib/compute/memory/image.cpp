@@ -8,23 +8,35 @@
 #include "compute/state.hpp"
 #include "compute/status.hpp"
 #include "layout/leaves.hpp"
+#include "support/message.hpp"
 
 namespace clabi {
 namespace detail {
 namespace {
 
-cl::ImageFormat format_of(const Layout& pixel) {
+std::string describe_pixel(const ImageType& type) {
+  const std::string stored = describe_type(type.pixel);
+  return type.is_normalized ? fmt::format("Normalized<{}>", stored) : stored;
+}
+
+cl::ImageFormat format_of(const ImageType& type) {
   static const std::map<std::size_t, cl_channel_order> orders{{1, CL_R}, {2, CL_RG}, {4, CL_RGBA}};
-  static const std::map<Scalar, cl_channel_type> types{
+  static const std::map<Scalar, cl_channel_type> plain{
       {Scalar::i8, CL_SIGNED_INT8},   {Scalar::u8, CL_UNSIGNED_INT8},
       {Scalar::i16, CL_SIGNED_INT16}, {Scalar::u16, CL_UNSIGNED_INT16},
       {Scalar::i32, CL_SIGNED_INT32}, {Scalar::u32, CL_UNSIGNED_INT32},
       {Scalar::f16, CL_HALF_FLOAT},   {Scalar::f32, CL_FLOAT}};
+  static const std::map<Scalar, cl_channel_type> normalized{{Scalar::i8, CL_SNORM_INT8},
+                                                            {Scalar::u8, CL_UNORM_INT8},
+                                                            {Scalar::i16, CL_SNORM_INT16},
+                                                            {Scalar::u16, CL_UNORM_INT16}};
+  const auto& types = type.is_normalized ? normalized : plain;
+  const Layout& pixel = type.pixel;
   if (!pixel.members.empty() || !orders.contains(pixel.length) || !types.contains(pixel.scalar)) {
     throw InputError(
-        fmt::format("{} cannot be a pixel; use one, two or four floats, halves or "
-                    "integers of up to 32 bits",
-                    describe_type(pixel)));
+        fmt::format("{} cannot be a pixel; use one, two or four {}", describe_pixel(type),
+                    type.is_normalized ? "integers of 8 or 16 bits"
+                                       : "floats, halves or integers of up to 32 bits"));
   }
   return {orders.at(pixel.length), types.at(pixel.scalar)};
 }
@@ -51,20 +63,45 @@ void check_shape(const Device& device, std::size_t dimensions,
 
 }  // namespace
 
-ImageCore::ImageCore(const Device& device, const Layout& pixel, std::size_t dimensions,
+ImageCore::ImageCore(const Device& device, const ImageType& type,
                      const std::array<std::size_t, 3>& shape)
     : shape_(shape) {
-  check_shape(device, dimensions, shape);
+  check_shape(device, type.dimensions, shape);
   const cl::Context& context = Access::state(device)->context();
-  const cl::ImageFormat format = format_of(pixel);
+  const cl::ImageFormat format = format_of(type);
   cl_int status = CL_SUCCESS;
   const cl::Memory image =
-      dimensions == 2 ? cl::Memory(cl::Image2D(context, CL_MEM_READ_WRITE, format, shape[0],
-                                               shape[1], 0, nullptr, &status))
-                      : cl::Memory(cl::Image3D(context, CL_MEM_READ_WRITE, format, shape[0],
-                                               shape[1], shape[2], 0, 0, nullptr, &status));
-  check(status, "make an image of " + describe_type(pixel));
+      type.dimensions == 2 ? cl::Memory(cl::Image2D(context, CL_MEM_READ_WRITE, format, shape[0],
+                                                    shape[1], 0, nullptr, &status))
+                           : cl::Memory(cl::Image3D(context, CL_MEM_READ_WRITE, format, shape[0],
+                                                    shape[1], shape[2], 0, 0, nullptr, &status));
+  check(status, "make an image of " + describe_pixel(type));
   memory_ = Memory(device, image());
+}
+
+ImageCore::ImageCore(const Device& device, const ImageType& type, cl_mem adopted)
+    : memory_(device, adopted) {
+  const cl::Image2D image(adopted, true);
+  if (image.getInfo<CL_MEM_TYPE>() !=
+      (type.dimensions == 2 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE3D)) {
+    throw InputError(fmt::format(
+        "the adopted object is no {}D image; adopt it as the Buffer, Image2D or Image3D that it is",
+        type.dimensions));
+  }
+  const cl_image_format wanted = format_of(type);
+  const cl_image_format found = image.getImageInfo<CL_IMAGE_FORMAT>();
+  if (found.image_channel_order != wanted.image_channel_order ||
+      found.image_channel_data_type != wanted.image_channel_data_type) {
+    throw InputError(failure(
+        "pixel_type",
+        "the adopted image has channel order {:#X} and data type {:#X}, and {} stands for {:#X} "
+        "and {:#X}. Adopt it with its own pixels, such as Normalized<uchar4> for CL_RGBA and "
+        "CL_UNORM_INT8",
+        found.image_channel_order, found.image_channel_data_type, describe_pixel(type),
+        wanted.image_channel_order, wanted.image_channel_data_type));
+  }
+  shape_ = {image.getImageInfo<CL_IMAGE_WIDTH>(), image.getImageInfo<CL_IMAGE_HEIGHT>(),
+            type.dimensions == 2 ? 1 : image.getImageInfo<CL_IMAGE_DEPTH>()};
 }
 
 void ImageCore::read(void* to) const {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "clabi/error.hpp"
 #include "compute/state.hpp"
 #include "compute/status.hpp"
@@ -41,6 +43,41 @@ Memory::Memory(const Device& device, cl_mem adopted) {
   }
   state_ = std::make_shared<MemoryState>(
       MemoryState{device, buffer, size, buffer.getInfo<CL_MEM_FLAGS>()});
+}
+
+Memory::Memory(const Stretch& part) {
+  require_within(part, "make a sub-buffer of");
+  if (part.count == 0) {
+    if (part.memory.state_) *this = Memory(part.memory.device(), 0, 1);
+    return;
+  }
+  MemoryState state = *part.memory.state_;
+  // OpenCL has no sub-buffers of sub-buffers, and an adopted buffer may be one.
+  cl_mem parent = nullptr;
+  clGetMemObjectInfo(state.buffer(), CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, nullptr);
+  state.parent = parent != nullptr ? cl::Buffer(parent, true) : state.buffer;
+  state.origin = state.buffer.getInfo<CL_MEM_OFFSET>() + part.first * part.element_size;
+  state.bytes = part.count * part.element_size;
+  if (const std::size_t alignment = state.device.info().sub_buffer_alignment;
+      state.origin % alignment != 0) {
+    throw InputError(fmt::format(
+        "a sub-buffer cannot begin at element {}, because {} needs a multiple of {} bytes; begin "
+        "at a multiple of {} elements, or give the kernel the whole buffer and an index",
+        part.first, state.device.description(), alignment,
+        alignment / std::gcd(alignment, part.element_size)));
+  }
+  const cl_buffer_region region{state.origin, state.bytes};
+  cl_int status = CL_SUCCESS;
+  state.buffer = state.parent.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+  check(status, "make a sub-buffer");
+  state_ = std::make_shared<MemoryState>(std::move(state));
+}
+
+void require_within(const Stretch& stretch, const char* verb) {
+  const std::size_t held = stretch.memory.bytes() / stretch.element_size;
+  if (stretch.first <= held && stretch.count <= held - stretch.first) return;
+  throw InputError(fmt::format("cannot {} {} elements from element {} of a buffer that holds {}",
+                               verb, stretch.count, stretch.first, held));
 }
 
 std::size_t Memory::bytes() const { return state_ ? state_->bytes : 0; }

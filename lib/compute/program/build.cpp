@@ -21,6 +21,10 @@ const char* advice_on(std::string_view log) {
   if (contains(log, "as the type of a kernel parameter")) {
     return "\nA struct that a kernel takes may hold no bool, half, size_t or pointer.";
   }
+  if (contains(log, "read_write") && contains(log, "OpenCL")) {
+    return "\nA read_write image needs the flag -cl-std=CL2.0 or -cl-std=CL3.0, and a device that "
+           "has such images. Two images, one read and one written, work everywhere.";
+  }
   if (contains(log, "parameter space overflowed")) {
     return "\nclabi cannot rewrite this kernel to take its large struct through a buffer. Spell "
            "the signature out, or take a Buffer<const T>.";

@@ -46,8 +46,8 @@ Built build_or_load(const Device& device, const Source& source);
 /// the names of its kernels, or nothing after a build error.
 std::optional<std::string> try_build(const Device& device, const Source& source);
 
-/// The cache key for something made from `source` on `device`. A source that includes other files
-/// has no key, because they could change unseen.
+/// The cache key for something made from `source` on `device`. It holds the included files too.
+/// There is no key if one of them could change unseen.
 std::optional<DiskCache::Fields> cache_key(const char* kind, const Device& device,
                                            const Source& source);
 

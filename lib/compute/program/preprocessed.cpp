@@ -56,8 +56,30 @@ std::vector<FunctionText> function_definitions(Tokens tokens) {
 
 }  // namespace
 
+std::optional<std::string> whole_text(const Device& device, const Source& source) {
+  Included included = with_includes(source.text, source.flags);
+  if (included.is_ambiguous) return std::nullopt;
+  // A header that C++ shares often includes its own files in a branch that OpenCL does not take.
+  std::string probe;
+  bool lacks_file = false;
+  for (const std::string_view token : tokenize(included.text)) {
+    const std::string_view name = directive_name(token);
+    if (name.empty() || name == "pragma") continue;
+    lacks_file |= name.starts_with("include");
+    probe += fmt::format("{}\n", name.starts_with("include") ? "#define CLABI_LACKS_FILE" : token);
+  }
+  if (!lacks_file) return std::move(included.text);
+  if (reads_other_files({"", source.flags})) return std::nullopt;
+  probe +=
+      "#ifdef CLABI_LACKS_FILE\n#define clabi_whole clabi_lacking\n#endif\n"
+      "__kernel void clabi_whole(int clabi_n) {}\n";
+  if (!contains(try_build(device, {probe, source.flags}).value_or(""), "clabi_whole"))
+    return std::nullopt;
+  return std::move(included.text);
+}
+
 Preprocessed::Preprocessed(const Device& device, const Source& source)
-    : defines_(defines_in(source.flags)), text_(with_includes(source.text, source.flags)) {
+    : defines_(defines_in(source.flags)), text_(with_includes(source.text, source.flags).text) {
   const std::vector<std::string_view> all = tokenize(text_);
   const std::string probe = branch_probe(all);
   const std::optional<std::string> taken =

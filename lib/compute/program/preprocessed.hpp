@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,10 @@
 #include "compute/source/macros.hpp"
 
 namespace clabi::detail {
+
+/// The source with all the files that the compiler reads for it, or nothing if clabi cannot be sure
+/// which those are.
+std::optional<std::string> whole_text(const Device& device, const Source& source);
 
 /// A source as the compiler sees it: with its includes, with only the branches of #if that are
 /// taken, and with its macros expanded. OpenCL does not hand out that text, so clabi makes it, and

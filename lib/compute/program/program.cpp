@@ -4,12 +4,15 @@
 
 #include <algorithm>
 
+#include "clabi/error.hpp"
+#include "compute/program/definitions.hpp"
 #include "compute/program/program_state.hpp"
 #include "compute/quirks.hpp"
 #include "compute/source/rewrite.hpp"
 #include "compute/source/source_text.hpp"
 #include "compute/verify/verify.hpp"
 #include "device_libraries.hpp"
+#include "support/message.hpp"
 #include "support/platform/encoding.hpp"
 
 namespace clabi {
@@ -33,13 +36,23 @@ const Layout* struct_in(Tokens parameter, const Declarations& declarations) {
   return nullptr;
 }
 
+ProgramOptions with_types_of_constants(ProgramOptions options) {
+  for (const Definition& constant : options.constants) options.structs.push_back(constant.layout());
+  return options;
+}
+
 }  // namespace
 
 ProgramState::ProgramState(Device device, std::string source, ProgramOptions options)
     : device_(std::move(device)),
       text_(std::move(source)),
-      options_(std::move(options)),
-      declarations_(options_.structs) {
+      options_(with_types_of_constants(std::move(options))),
+      declarations_(options_.structs),
+      definitions_(definitions_of(options_, declarations_)) {
+  if (!device_.info().lacks.empty()) {
+    throw DeviceError(failure("no_device", "{} cannot run clabi's programs; choose another device",
+                              device_.description()));
+  }
   for (const Layout& layout : options_.structs) require_support(device_.info(), layout);
   // After our declarations, a byte-order mark would be in mid-file.
   text_.erase(0, encoding_of_text(text_).mark.size());
@@ -102,9 +115,13 @@ Source ProgramState::complete(std::string_view text, std::string_view macros) co
   std::string file = options_.file_name;
   std::ranges::replace(file, '\\', '/');
   std::erase_if(file, [](char c) { return c == '"' || c == '\n'; });
-  return {fmt::format("{}{}{}#line 1 \"{}\"\n{}\n", is_hand_written() ? "" : declared_text(),
-                      libraries_, macros, file, text),
+  return {fmt::format("{}{}{}{}#line 1 \"{}\"\n{}\n", is_hand_written() ? "" : declared_text(),
+                      libraries_, definitions_, macros, file, text),
           options_.flags};
+}
+
+Source ProgramState::with_definitions(const std::string& text) const {
+  return {definitions_ + text, options_.flags};
 }
 
 Source ProgramState::struct_source() const {
@@ -118,5 +135,6 @@ Program::Program(const Device& device, std::string source, ProgramOptions option
           std::make_shared<detail::ProgramState>(device, std::move(source), std::move(options))) {}
 
 const Device& Program::device() const { return state_->device(); }
+cl_program Program::handle() const { return state_->built().program(); }
 
 }  // namespace clabi

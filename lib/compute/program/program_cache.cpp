@@ -6,6 +6,8 @@
 
 #include "clabi/error.hpp"
 #include "compute/program/build.hpp"
+#include "compute/program/dump.hpp"
+#include "compute/program/preprocessed.hpp"
 #include "compute/quirks.hpp"
 #include "compute/state.hpp"
 #include "support/text.hpp"
@@ -87,7 +89,9 @@ std::optional<Built> from_fields(const Device& device, const DiskCache::Fields& 
 
 std::optional<DiskCache::Fields> cache_key(const char* kind, const Device& device,
                                            const Source& source) {
-  if (reads_other_files(source)) return std::nullopt;
+  const std::optional<std::string> text =
+      reads_other_files(source) ? whole_text(device, source) : source.text;
+  if (!text) return std::nullopt;
   const cl::Device& handle = Access::state(device)->device;
   DiskCache::Fields key{
       kind,
@@ -97,7 +101,7 @@ std::optional<DiskCache::Fields> cache_key(const char* kind, const Device& devic
       cl::Platform(handle.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_VERSION>(),
       handle.getInfo<CL_DEVICE_EXTENSIONS>(),
       source.flags,
-      source.text};
+      *text};
   // Drivers take more flags from these.
   for (const char* variable :
        {"POCL_EXTRA_BUILD_FLAGS", "OCLGRIND_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"}) {
@@ -122,6 +126,7 @@ std::optional<std::string> try_build(const Device& device, const Source& source)
 }
 
 Built build_or_load(const Device& device, const Source& source) {
+  dump_if_asked(source);
   const Source described{source.text, "-cl-kernel-arg-info " + source.flags};
   const auto key = needs(device.info(), Remedy::build_from_source)
                        ? std::nullopt

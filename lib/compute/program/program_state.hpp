@@ -26,6 +26,8 @@ class ProgramState {
 
   /// Puts clabi's declarations and libraries ahead of text(), or of an edited form of it.
   Source complete(std::string_view text, std::string_view macros = "") const;
+  /// Puts only the enums and constants ahead of it, which is all that a preprocessor needs.
+  Source with_definitions(const std::string& text) const;
   /// The shortest source that declares the structs as the program's kernels see them.
   Source struct_source() const;
 
@@ -38,6 +40,7 @@ class ProgramState {
   std::string text_;
   ProgramOptions options_;
   Declarations declarations_;
+  std::string definitions_;
   std::string libraries_;
   std::map<std::pair<std::string, std::string>, std::string> route_reasons_;
   Built built_;

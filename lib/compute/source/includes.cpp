@@ -48,22 +48,25 @@ class Includer {
     text_.append(copied, source.data() + source.size());
   }
 
-  const std::string& text() const { return text_; }
+  Included result() const { return {text_, is_ambiguous_}; }
 
  private:
   /// Guards are not evaluated here, so a web of headers could otherwise grow without bound.
   static constexpr std::size_t most_bytes = std::size_t{16} << 20U;
 
-  std::filesystem::path find(std::string_view name) const {
+  std::filesystem::path find(std::string_view name) {
     if (name.empty() || text_.size() > most_bytes) return {};
     std::vector<std::filesystem::path> folders = folders_;
     if (!open_.empty()) folders.insert(folders.begin(), open_.back().parent_path());
+    std::filesystem::path found;
     for (const std::filesystem::path& folder : folders) {
       std::error_code error;
-      if (std::filesystem::is_regular_file(folder / name, error))
-        return std::filesystem::canonical(folder / name, error);
+      if (!std::filesystem::is_regular_file(folder / name, error)) continue;
+      const std::filesystem::path file = std::filesystem::canonical(folder / name, error);
+      if (found.empty()) found = file;
+      is_ambiguous_ |= file != found;
     }
-    return {};
+    return found;
   }
 
   void append_file(const std::filesystem::path& file) {
@@ -83,17 +86,18 @@ class Includer {
   std::vector<std::filesystem::path> folders_;
   std::vector<std::filesystem::path> open_;
   std::string text_;
+  bool is_ambiguous_ = false;
 };
 
 }  // namespace
 
-std::string with_includes(std::string_view source, const std::string& flags) {
+Included with_includes(std::string_view source, const std::string& flags) {
   Includer includer(flags);
   for (const std::string& file : flag_values(flags, "-include")) {
     includer.append(fmt::format("#include \"{}\"\n", file));
   }
   includer.append(source);
-  return includer.text();
+  return includer.result();
 }
 
 std::string defines_in(const std::string& flags) {

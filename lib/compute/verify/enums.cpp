@@ -50,7 +50,7 @@ void check_enums(const ProgramState& program, const Signature& signature) {
     collect_enums(*signature.host[i].layout,
                   signature.device.empty() ? "" : signature.device[i].name, hosts);
   }
-  const Source own{program.text(), program.flags()};
+  const Source own = program.with_definitions(program.text());
   if (hosts.empty() || (!contains(own.text, "enum") && !reads_other_files(own))) return;
   const Preprocessed source(program.device(), own);
   const std::vector<EnumText> enums = find_enums(source.tokens());

@@ -74,17 +74,18 @@ std::vector<ImageCall> image_calls(const Preprocessed& source, std::string_view 
 void check_image(const Preprocessed& source, const Signature& signature, std::size_t index) {
   const Parameter& image = signature.host[index];
   const Scalar scalar = image.layout->scalar;
-  const std::string_view right = is_floating(scalar) ? "f" : is_signed_integer(scalar) ? "i" : "ui";
-  const std::string_view stem = image.reads_image ? "read_image" : "write_image";
+  const bool is_seen_as_float = is_floating(scalar) || image.is_normalized;
+  const std::string_view right = is_seen_as_float ? "f" : is_signed_integer(scalar) ? "i" : "ui";
   for (const ImageCall& call : image_calls(source, signature.kernel, index)) {
+    const std::string_view stem = call.callee.starts_with("read") ? "read_image" : "write_image";
     if (!call.callee.starts_with(stem) || call.position != 0) continue;
     std::string_view used = call.callee.substr(stem.size());
     if (used == "h") used = "f";
     if (used == right || (used != "f" && used != "i" && used != "ui")) continue;
     throw LayoutError(failure("pixel_type",
-                              "{} has pixels of {}, for which {} gives garbage; use {}{} in {}",
-                              signature.describe(index), describe_type(*image.layout), call.callee,
-                              stem, right, call.caller));
+                              "{} has {}pixels of {}, for which {} gives garbage; use {}{} in {}",
+                              signature.describe(index), image.is_normalized ? "normalized " : "",
+                              describe_type(*image.layout), call.callee, stem, right, call.caller));
   }
 }
 
@@ -92,7 +93,7 @@ void check_image(const Preprocessed& source, const Signature& signature, std::si
 
 void check_image_functions(const ProgramState& program, const Signature& signature) {
   if (std::ranges::none_of(signature.host, is_image)) return;
-  const Preprocessed source(program.device(), {program.text(), program.flags()});
+  const Preprocessed source(program.device(), program.with_definitions(program.text()));
   for (std::size_t i = 0; i < signature.host.size(); ++i) {
     if (is_image(signature.host[i])) check_image(source, signature, i);
   }

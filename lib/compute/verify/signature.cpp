@@ -18,7 +18,9 @@ using Kind = Parameter::Kind;
 
 /// The parameter that the C++ type stands for, with its element's type as `type`.
 DeclaredParameter counterpart(const Parameter& parameter, const Declarations& declarations) {
-  const char* access = parameter.reads_image ? "read_only" : "write_only";
+  const char* access = !parameter.writes_image ? "read_only"
+                       : parameter.reads_image ? "read_write"
+                                               : "write_only";
   const auto element = [&] { return declarations.type_name(*parameter.layout); };
   switch (parameter.kind) {
     case Kind::value: return {"", element(), "private"};
@@ -41,6 +43,7 @@ std::string spelled(const DeclaredParameter& parameter) {
 }
 
 const char* advice_for(const DeclaredParameter& parameter) {
+  if (parameter.space == "read_write") return "clabi::ReadWrite<Image2D<P>>, or the same in 3D";
   if (parameter.type.starts_with("image"))
     return "an Image2D or Image3D, of const pixels if read_only";
   if (parameter.type == "sampler_t") return "clabi::Sampler";

@@ -34,6 +34,9 @@ struct Parameter {
   const Layout* layout;
   bool per_item = false;
   bool reads_image = false;
+  bool writes_image = false;
+  /// The image holds integers, which the kernel sees as floats.
+  bool is_normalized = false;
 };
 
 /// What one launch gives to one parameter.
@@ -128,6 +131,7 @@ class KernelCore {
               std::span<const Event> after = {}, Event* done = nullptr) const;
 
   Route route(std::size_t index) const;
+  cl_kernel handle() const;
 
  private:
   std::shared_ptr<KernelState> state_;

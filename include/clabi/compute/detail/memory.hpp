@@ -8,6 +8,7 @@
 namespace clabi::detail {
 
 struct MemoryState;
+struct Stretch;
 
 /// The untyped core of a Buffer.
 class Memory {
@@ -16,6 +17,8 @@ class Memory {
   /// With `host`, the device works on that memory.
   Memory(const Device& device, std::size_t count, std::size_t element_size, void* host = nullptr);
   Memory(const Device& device, cl_mem adopted);
+  /// A sub-buffer.
+  explicit Memory(const Stretch& part);
 
   std::size_t bytes() const;
   cl_mem handle() const;

@@ -1,6 +1,7 @@
 # Each program checks its own result, and then makes its job's classic mistake to show the answer.
 function(clabi_example name)
-  add_executable(${name} ${name}.cpp)
+  file(GLOB source ${name}.cpp ${name}/main.cpp)
+  add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE clabi::compute clabi::trace clabi::io)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   clabi_test(${name} default $<TARGET_FILE:${name}>)
@@ -11,6 +12,8 @@ function(clabi_example name)
 endfunction()
 
 clabi_example(springs)
+clabi_example(path_tracer)
+target_compile_definitions(path_tracer PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/path_tracer")
 clabi_example(circles)
 clabi_example(own_mesh)
 clabi_example(hear_messages)

@@ -11,6 +11,8 @@
 #include <utility>
 
 #include "clabi/error.hpp"
+#include "compute/device/lanes.hpp"
+#include "mpi/failure.hpp"
 #include "mpi/run_tracer.hpp"
 #include "mpi/seed_order.hpp"
 #include "support/message.hpp"
@@ -165,8 +167,20 @@ void share_runs(const Communicator& ranks, RunTracer& tracer, std::uint64_t seed
 
 /// With fewer seeds than this in a run, part of the device has nothing to do.
 std::uint64_t seeds_to_keep_busy(const DeviceInfo& device) {
-  return std::max<std::uint64_t>(device.compute_units, 1) *
-         (device.type == DeviceType::gpu ? 512 : 64);
+  return device.type == DeviceType::gpu ? 4 * clabi::detail::lane_count(device)
+                                        : 64 * std::max<std::uint64_t>(device.compute_units, 1);
+}
+
+/// The driver and the tracer have threads of their own, though those never call MPI.
+void check_thread_level(const TraceOptions& options) {
+  int level = MPI_THREAD_SINGLE;
+  check(MPI_Query_thread(&level));
+  if (level >= MPI_THREAD_FUNNELED) return;
+  clabi::detail::tell(
+      options, clabi::detail::note(
+                   "mpi_single_thread",
+                   "MPI was told that this process has one thread, but tracing starts more, "
+                   "which not every MPI bears; ask MPI_Init_thread for MPI_THREAD_FUNNELED"));
 }
 
 }  // namespace
@@ -175,6 +189,7 @@ void share_seeds(const Communicator& ranks, PieceSink& sink, Tracer& tracer,
                  std::span<const Point> seeds, const TraceOptions& options) {
   std::optional<RunTracer> runs;
   const std::vector<std::string> told = ranks.gather([&] {
+    check_thread_level(options);
     runs.emplace(sink, tracer, seeds, options);
     return fmt::format("{:016x}{}", digest_of(seeds), seeds_to_keep_busy(tracer.device().info()));
   });

@@ -219,6 +219,15 @@ TEST_CASE("bad options and unlike seeds are refused") {
                 {"has other seeds than rank 0"});
 }
 
+TEST_CASE("a plain MPI_Init draws a note about threads") {
+  Job job;
+  std::vector<std::string> codes;
+  job.options.on_message = [&](const Message& message) { codes.push_back(message.code); };
+  Collector sink;
+  job.ranks.trace_into(sink, job.tracer, job.seeds, job.options);
+  CHECK(std::ranges::count(codes, "mpi_single_thread") == 1);
+}
+
 TEST_CASE("it keeps to its communicator, and away from the application's messages") {
   int rank = 0;
   MPI_Comm_rank(world(), &rank);

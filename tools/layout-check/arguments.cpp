@@ -25,6 +25,7 @@ constexpr const char* footer = R"(Examples:
   clabi-layout-check -p build --host src/blur.cpp --kernel blur.cl --struct gpu::Params=params_t
   clabi-layout-check --host params.h --kernel blur.cl --target i386 --target windows
   clabi-layout-check --host params.h --emit
+  clabi-layout-check --kernel blur.cl --emit numpy
 
 Exit status: 0 all agree, 1 host and device disagree, 2 bad input or nothing to check,
 3 a device is missing or could not check.)";
@@ -119,11 +120,11 @@ void add_flags(CLI::App& app, Arguments& a, Given& given) {
     return repeated(flag, value, list, help)->needs(host);
   };
   CLI::Option* kernel =
-      with_host("--kernel", "FILE", a.kernel_files, "OpenCL C; several are read in order");
+      repeated("--kernel", "FILE", a.kernel_files, "OpenCL C; several are read in order");
   host->allow_extra_args();
   kernel->allow_extra_args();
-  with_host("--struct", "HOST[=DEVICE]", given.pairs,
-            "Pair two names, or choose among namesakes by scope or as NAME@LINE");
+  repeated("--struct", "HOST[=DEVICE]", given.pairs,
+           "Pair two names, or choose among namesakes by scope or as NAME@LINE");
   with_host("--ignore", "NAME", a.ignored, "Leave out a device's struct, or a whole kernel");
   app.add_flag("--ignore-sign", a.ignore_sign, "Accept signed against unsigned of the same width")
       ->needs(kernel)
@@ -131,16 +132,18 @@ void add_flags(CLI::App& app, Arguments& a, Given& given) {
   app.add_flag("--verbose", a.verbose, "Show every member, note and trip, also where all agrees")
       ->needs(kernel)
       ->group(group);
-  app.add_flag("--emit", a.emit, "Print OpenCL C declarations that match the host's")
-      ->needs(host)
-      ->excludes(kernel)
+  app.add_option("--emit", a.emit, "Print the structs and enums as OpenCL C, or as NumPy dtypes")
+      ->type_name("[opencl|numpy]")
+      ->expected(0, 1)
+      ->default_str("opencl")
+      ->check(CLI::IsMember({"opencl", "numpy"}).description(""))
       ->group(group);
 
   group = "Reading them";
-  with_host("-I", "FOLDER", given.folders, "An include folder for both sides");
-  with_host("-D", "NAME[=VALUE]", given.macros, "A macro for both sides");
+  repeated("-I", "FOLDER", given.folders, "An include folder for both sides");
+  repeated("-D", "NAME[=VALUE]", given.macros, "A macro for both sides");
   with_host("--host-flags", "FLAGS", given.host_flags, "Compiler flags for the host alone");
-  with_host("--kernel-flags", "FLAGS", given.kernel_flags, "Build options for the device alone");
+  repeated("--kernel-flags", "FLAGS", given.kernel_flags, "Build options for the device alone");
   app.add_option("-p", a.database, "Take the host's flags from a compile_commands.json")
       ->type_name("PATH")
       ->needs(host)
@@ -153,7 +156,9 @@ void add_flags(CLI::App& app, Arguments& a, Given& given) {
       ->group(group);
 
   group = "Options";
-  repeated("--shape", "NAME", a.shapes, "Check only this built-in shape")->excludes(host);
+  repeated("--shape", "NAME", a.shapes, "Check only this built-in shape")
+      ->excludes(host)
+      ->excludes(kernel);
 }
 
 void complete(Arguments& a, const Given& given) {
@@ -171,10 +176,19 @@ void complete(Arguments& a, const Given& given) {
   for (const std::string& text : given.kernel_flags) add_words(text, a.kernel_flags);
 
   if (!(a.timeout > 0)) throw InputError("--timeout needs a number of seconds above 0");
-  if (a.emit && a.targets.size() > 1) {
+  if (!a.emit.empty() && !a.host_files.empty() && !a.kernel_files.empty()) {
+    throw InputError("--emit describes one side; give --host or --kernel, and not both");
+  }
+  const bool has_subject =
+      !a.kernel_files.empty() || !a.kernel_flags.empty() || !a.pairs.empty() || !a.emit.empty();
+  if (a.host_files.empty() && has_subject && (a.emit != "numpy" || a.kernel_files.empty())) {
+    throw InputError(
+        "give the host's files with --host. Only --kernel FILE --emit numpy needs none");
+  }
+  if (!a.emit.empty() && a.targets.size() > 1) {
     throw InputError("--emit matches one platform; give at most one --target");
   }
-  if (!a.host_files.empty() && a.kernel_files.empty() && !a.emit && a.targets.empty()) {
+  if (!a.host_files.empty() && a.kernel_files.empty() && a.emit.empty() && a.targets.empty()) {
     throw InputError("--host alone leaves nothing to check; add --kernel, --emit or --target");
   }
 }

@@ -31,7 +31,8 @@ struct Arguments : CommonArguments {
   std::vector<std::string> ignored;
   std::vector<std::string> shapes;
   double timeout = 60;
-  bool emit = false;
+  /// "opencl", "numpy" or empty.
+  std::string emit;
   bool ignore_sign = false;
   bool verbose = false;
 };

@@ -6,9 +6,10 @@
 #include "layout-check/drivers/probe_process.hpp"
 #include "layout-check/drivers/probes.hpp"
 #include "layout-check/drivers/shape_check.hpp"
+#include "layout-check/report/emit.hpp"
 #include "layout-check/report/json_report.hpp"
 #include "layout-check/report/text_report.hpp"
-#include "layout-check/sources/host_only.hpp"
+#include "layout-check/sources/one_side.hpp"
 #include "layout-check/sources/source_check.hpp"
 
 namespace clabi::tools {
@@ -20,14 +21,20 @@ int print(const Report& report, bool as_json, TextOptions... options) {
   return report.status();
 }
 
-void show_host(const Arguments& a) {
+void show_one_side(const Arguments& a) {
+  const bool emits = !a.emit.empty();
   std::vector<Reading> platforms;
-  if (!a.emit || a.targets.empty()) platforms.push_back(read_host_structs(a, ""));
+  if (a.host_files.empty()) {
+    platforms.push_back(read_kernel_structs(a));
+  } else if (!emits || a.targets.empty()) {
+    platforms.push_back(read_host_structs(a, ""));
+  }
   for (const std::string& target : a.targets) platforms.push_back(read_host_structs(a, target));
-  const std::string declarations = a.emit ? emit_declarations(platforms.front()) : "";
+  const auto emit = a.emit == "numpy" ? emit_numpy : emit_opencl;
+  const std::string declarations = emits ? emit(platforms.front()) : "";
   if (a.json) {
     print_as_json(platforms, declarations);
-  } else if (a.emit) {
+  } else if (emits) {
     fmt::print("{}", declarations);
   } else {
     print_text(platforms);
@@ -39,9 +46,9 @@ int check(const Arguments& a) {
     list_devices(a.json);
     return done;
   }
-  if (a.host_files.empty()) return print(check_shapes(a), a.json);
-  if (!a.kernel_files.empty()) return print(check_sources(a), a.json, a.verbose);
-  show_host(a);
+  if (a.host_files.empty() && a.kernel_files.empty()) return print(check_shapes(a), a.json);
+  if (a.emit.empty() && !a.kernel_files.empty()) return print(check_sources(a), a.json, a.verbose);
+  show_one_side(a);
   return done;
 }
 

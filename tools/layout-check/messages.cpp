@@ -21,15 +21,20 @@ static void from_json(const nlohmann::json& json, Member& member) {
   json.at("layout").get_to(member.layout);
 }
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Enumerator, name, value)
+
 namespace tools {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EnumFacts, name, scalar, enumerators)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemberFacts, path, spelling, place, special, has_macro)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, names, spelling, file, line, layout, members, problems)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, names, spelling, file, line, layout, members, problems,
+                                   enums)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelParameter, name, space, record, layout, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSignature, name, parameters)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReadRequest, is_opencl, files, flags, target, sysroot, database,
                                    wanted)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reading, target, records, kernels, missing_includes, errors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reading, target, records, kernels, enums, missing_includes,
+                                   errors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceEntry, index, description, has_double)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbedParameter, space, type, layout)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeRequest, job, device, subject, source, flags, parameters)

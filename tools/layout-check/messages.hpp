@@ -25,6 +25,15 @@ struct MemberFacts {
   bool has_macro = false;
 };
 
+/// An enum in the user's source. One without a name has an empty `name`.
+struct EnumFacts {
+  std::string name;
+  Scalar scalar = Scalar::i32;
+  std::vector<Enumerator> enumerators;
+
+  bool operator==(const EnumFacts&) const = default;
+};
+
 /// A struct or union in the user's source.
 struct Record {
   /// The qualified names of the tag and of its typedefs. Reports show the first.
@@ -38,6 +47,8 @@ struct Record {
   std::vector<MemberFacts> members;
   /// Why the layout cannot be trusted.
   std::vector<std::string> problems;
+  /// The enums that are types of its members.
+  std::vector<EnumFacts> enums;
 };
 
 /// Where a parameter's data lies. Images and samplers are `other`.
@@ -78,6 +89,8 @@ struct Reading {
   std::string target;
   std::vector<Record> records;
   std::vector<KernelSignature> kernels;
+  /// The enums that the files define, whether or not a struct has one as a member.
+  std::vector<EnumFacts> enums;
   std::vector<std::string> missing_includes;
   /// All the compiler's other errors, wherever they are.
   std::vector<std::string> errors;

@@ -130,6 +130,7 @@ Reading read_unit(const Words& files, const ReadRequest& request) {
 void merge(Reading& all, const Reading& part) {
   all.target = part.target;
   append(all.errors, part.errors);
+  all.enums.insert(all.enums.end(), part.enums.begin(), part.enums.end());
   append(all.missing_includes, part.missing_includes);
   for (const Record& record : part.records) {
     const auto same = std::ranges::find_if(all.records, [&](const Record& each) {

@@ -78,6 +78,8 @@ class Surveyor {
     }
     if (is_typedef(cursor) || (is_record(cursor) && clang_isCursorDefinition(cursor) != 0)) {
       add_naming(cursor);
+    } else if (cursor.kind == CXCursor_EnumDecl && is_own_enum(cursor)) {
+      reading_.enums.push_back(describe_enum(cursor, unit_));
     } else if (cursor.kind == CXCursor_VarDecl) {
       // In `struct S {...} PACKED;` an undefined macro declares a variable, with no error.
       const std::string name = name_of(cursor);
@@ -86,6 +88,16 @@ class Surveyor {
       }
     }
     return true;
+  }
+
+  /// A kernel's includes are all its own, where the host's may be whole libraries.
+  bool is_own_enum(CXCursor cursor) const {
+    if (request_.is_opencl)
+      return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) == 0;
+    return request_.wanted.empty() &&
+           std::ranges::any_of(request_.files, [&](const std::string& path) {
+             return unit_.is_file(Position(cursor).file, path);
+           });
   }
 
   void add_naming(CXCursor cursor) {

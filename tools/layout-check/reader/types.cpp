@@ -149,6 +149,7 @@ class Describer {
       case CXType_Enum: {
         const CXCursor declaration = clang_getTypeDeclaration(type);
         check(declaration);
+        record_.enums.push_back(describe_enum(declaration, unit_));
         return without_sign(layout_of(clang_getEnumDeclIntegerType(declaration), "", special));
       }
       case CXType_Bool: special = SpecialType::boolean; break;
@@ -287,5 +288,26 @@ class Describer {
 }  // namespace
 
 Record describe(CXType type, const Unit& unit) { return Describer(unit).describe(type); }
+
+EnumFacts describe_enum(CXCursor declaration, const Unit& unit) {
+  EnumFacts facts;
+  // The type's spelling has the name of a typedef too, where the enum has no other.
+  if (clang_Cursor_isAnonymous(declaration) == 0) {
+    facts.name = take(clang_getTypeSpelling(clang_getCursorType(declaration)));
+    if (facts.name.starts_with("enum ")) facts.name.erase(0, facts.name.find(' ') + 1);
+  }
+  const CXType type = clang_getEnumDeclIntegerType(declaration);
+  facts.scalar = describe(type, unit).layout.scalar;
+  for (const CXCursor child : children_of(declaration)) {
+    if (child.kind != CXCursor_EnumConstantDecl) continue;
+    // The signed reading would make a byte's 200 negative.
+    const bool is_signed = facts.scalar == integer(size_of(type), true).scalar;
+    facts.enumerators.push_back(
+        {name_of(child),
+         is_signed ? clang_getEnumConstantDeclValue(child)
+                   : static_cast<long long>(clang_getEnumConstantDeclUnsignedValue(child))});
+  }
+  return facts;
+}
 
 }  // namespace clabi::tools

@@ -1,9 +1,8 @@
 #pragma once
 
-// What the tool does with host files and no kernel.
+// Reads the structs of one side, where nothing is to be compared.
 
 #include <string>
-#include <vector>
 
 #include "layout-check/arguments.hpp"
 #include "layout-check/messages.hpp"
@@ -14,7 +13,7 @@ namespace clabi::tools {
 /// on the device. Throws InputError if there is none, or if one cannot be laid out.
 Reading read_host_structs(const Arguments& a, const std::string& target);
 
-/// OpenCL C declarations with exactly the host's layouts. Remarks go to standard error.
-std::string emit_declarations(const Reading& host);
+/// The structs that the kernels take, and those that --struct names.
+Reading read_kernel_structs(const Arguments& a);
 
 }  // namespace clabi::tools

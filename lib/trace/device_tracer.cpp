@@ -15,7 +15,8 @@ namespace clabi::detail {
 namespace {
 
 std::size_t most_seeds(const Schedule& schedule, const Job& job) {
-  return std::max<std::size_t>(1, schedule.launch_steps / Schedule::tile / job.halves_per_seed());
+  return std::max<std::size_t>(
+      1, schedule.steps_in_a_launch() / Schedule::tile / job.halves_per_seed());
 }
 
 std::size_t spill_bytes(const Schedule& schedule, const Job& job) {

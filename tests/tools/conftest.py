@@ -47,6 +47,16 @@ def streamlines(tool):
     return lambda *arguments, **options: tool("clabi-streamlines", *arguments, **options)
 
 
+@pytest.fixture(scope="session")
+def other_limits(tmp_path_factory):
+    """Gives an environment in which PoCL answers as other_limits.cpp is told to."""
+    library = tmp_path_factory.mktemp("driver") / "other_limits.so"
+    source = Path(__file__).with_name("other_limits.cpp")
+    subprocess.run(["c++", "-shared", "-fPIC", source, "-o", library], check=True)
+    fixed = {"LD_PRELOAD": str(library), "CLABI_DEVICE": "pocl", "RUSTICL_ENABLE": ""}
+    return lambda **answers: fixed | {"POCL_WORK_GROUP_SPECIALIZATION": "0"} | answers
+
+
 def split_cells(stream):
     types, cells, face_sizes, at = [], [], [], 0
     while at < len(stream):

@@ -80,6 +80,24 @@ TEST_CASE("no launch passes the schedule's bounds") {
   }
 }
 
+TEST_CASE("a GPU's launches are sized by the time that they take") {
+  const DeviceInfo gpu{.type = DeviceType::gpu, .compute_units = 100, .vendor = "NVIDIA"};
+  Schedule schedule = Schedule::cached_cells(gpu);
+  const auto settled_seconds = [&](double steps_a_second) {
+    double seconds = 0;
+    for (int launch = 0; launch < 20; ++launch) {
+      seconds = static_cast<double>(schedule.steps_in_a_launch()) / steps_a_second;
+      schedule.add_launch(schedule.steps_in_a_launch(), seconds);
+    }
+    return seconds;
+  };
+  const double slow = settled_seconds(1e7);
+  CHECK(slow <= schedule.longest_launch);
+  CHECK(slow >= schedule.longest_launch / 4);
+  settled_seconds(1e11);
+  CHECK(schedule.steps_in_a_launch() == schedule.launch_steps);
+}
+
 TEST_CASE("a batch that outgrows the device's memory is cut down") {
   if (runs_on("Oclgrind")) return skip("lines this long take minutes on Oclgrind");
   Schedule schedule = each_schedule();

@@ -60,10 +60,10 @@ INLINE void storeFromVectors(const Sampler* s, const Domain* d, Position p, uint
                              Conversion to, size_t point, global float* out) {
   const Vec velocity = valueAt(s, p);
   const bool isValid = squared(velocity) < INFINITY;
-  if (quantity == SPEED) {
+  if (quantity == Quantity_speed) {
     out[point] = isValid ? inUnits(sqrt(squared(velocity)), to) : 0;
     return;
   }
-  const Vec value = quantity == VELOCITY ? velocity : curlAt(s, d, p);
+  const Vec value = quantity == Quantity_velocity ? velocity : curlAt(s, d, p);
   storeInWorld(isValid ? laneOf(value, 0) : (float3)0, to, point, out);
 }

@@ -12,14 +12,15 @@ kernel void summarizeLines(Batch batch, global const LineEnd* ends, global LineS
   if (batch.hasBackward) backward = ends[halfId(seed, true)];
   if (batch.hasBackward && forward.reason == BACK_AT_SEED) {
     backward.steps = 0;
-    backward.reason = CLOSED_LOOP;
+    backward.reason = Reason_closed_loop;
   }
   if (forward.reason == NOT_FOLLOWED || backward.reason == NOT_FOLLOWED) atomic_inc(notFollowed);
   const uint steps = backward.steps + forward.steps, most = batch.endsOnly ? 1 : UINT_MAX;
   const LineSummary summary = {batch.hasForward ? min(backward.steps, most) : 0, steps,
                                publicReason(forward.reason), publicReason(backward.reason)};
   summaries[seed] = summary;
-  const bool outside = forward.reason == SEED_OUTSIDE || backward.reason == SEED_OUTSIDE;
+  const bool outside =
+      forward.reason == Reason_seed_outside || backward.reason == Reason_seed_outside;
   pointCounts[seed] = outside ? 0 : 1 + min(steps, most);
 }
 
@@ -59,18 +60,40 @@ INLINE long destinationOf(Round round, Chunk chunk, global const ulong* offsets,
   return 3 * (isReversed(round, chunk) ? seedPoint - chunk.first : seedPoint + chunk.first);
 }
 
-#if LANES == 1
+// Packs the slot that has the work-item's number.
+INLINE void packSlot(Round round, global const float* restrict points,
+                     global const Chunk* restrict chunks, global const ulong* restrict offsets,
+                     global const LineSummary* restrict summaries, global float* restrict packed) {
+  const uint slot = get_global_id(0), stride = POINT_STRIDE / 3;
+  if (slot >= round.lineCount) return;
+  const Chunk chunk = chunks[round.chunkBase + slot];
+  global const float* from = points + slotStart(round, slot);
+  global float* to = packed + destinationOf(round, chunk, offsets, summaries);
+  const long count = pointsKept(round, chunk, summaries);
+  if (isReversed(round, chunk)) {
+    for (long i = 0; i < count; ++i, from += POINT_STRIDE)
+      vstore3((float3)(from[0], from[stride], from[2 * stride]), 0, to - 3 * i);
+  } else {
+    for (long i = 0; i < 3 * count; ++i) to[i] = from[i * stride];
+  }
+}
 
-// A group transposes TILE steps of TILE slots in local memory, so loads and stores both coalesce.
+// On a GPU, a group transposes TILE steps of TILE slots in local memory, so loads and stores both
+// coalesce. A device that cannot run so large a group packs slot by slot, as a CPU does.
 kernel void packChunks(Round round, global const float* restrict points,
                        global const Chunk* restrict chunks, global const ulong* restrict offsets,
                        global const LineSummary* restrict summaries,
                        global float* restrict packed) {
+#if LANES == 1
   local float tile[TILE][3 * TILE + 1];  // the odd width avoids bank conflicts
   // Each line's run of floats in the tile: where the lowest goes, and how many, negative if
   // reversed.
   local long destinations[TILE];
   local int sizes[TILE];
+  if (get_local_size(0) < GROUP_SIZE) {
+    packSlot(round, points, chunks, offsets, summaries, packed);
+    return;
+  }
 
   const uint tilesPerSlot = round.capacity / TILE;
   const uint column = get_local_id(0) % TILE, firstRow = get_local_id(0) / TILE;
@@ -107,28 +130,10 @@ kernel void packChunks(Round round, global const float* restrict points,
         packed[destination + i] = tile[line][reversed ? floats - 3 - i + i % 3 * 2 : i];
     }
   }
-}
-
 #else
-
-kernel void packChunks(Round round, global const float* restrict points,
-                       global const Chunk* restrict chunks, global const ulong* restrict offsets,
-                       global const LineSummary* restrict summaries,
-                       global float* restrict packed) {
-  const uint slot = get_global_id(0);
-  if (slot >= round.lineCount) return;
-  const Chunk chunk = chunks[round.chunkBase + slot];
-  global const float* from = points + slotStart(round, slot);
-  global float* to = packed + destinationOf(round, chunk, offsets, summaries);
-  const long count = pointsKept(round, chunk, summaries);
-  if (isReversed(round, chunk)) {
-    for (long i = 0; i < count; ++i) vstore3(vload3(i, from), 0, to - 3 * i);
-  } else {
-    for (long i = 0; i < 3 * count; ++i) to[i] = from[i];
-  }
-}
-
+  packSlot(round, points, chunks, offsets, summaries, packed);
 #endif
+}
 
 // A point's measures are its length, its time and a spare. The conversion has two factors, since
 // their product alone may not fit a float.

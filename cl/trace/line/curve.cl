@@ -2,13 +2,13 @@
 
 // Evaluates the cubic from 0 to `change` with the given slopes at its ends.
 INLINE Real hermite(Real change, Real first, Real last, Real t) {
-  if (INTEGRATOR == EULER) return t * change;
+  if (INTEGRATOR == Integrator_euler) return t * change;
   const Real cubic = first + last - 2 * change;
   return t * fma(t, fma(t, cubic, change - first - cubic), first);
 }
 
 INLINE Real hermiteSlope(Real change, Real first, Real last, Real t) {
-  if (INTEGRATOR == EULER) return change;
+  if (INTEGRATOR == Integrator_euler) return change;
   const Real cubic = first + last - 2 * change;
   return fma(t, fma(3 * t, cubic, 2 * (change - first - cubic)), first);
 }
@@ -19,7 +19,7 @@ INLINE Position partWay(Position start, const Step* step, Real t) {
   Vec move =
       vec(hermite(step->move.x, first.x, last.x, t), hermite(step->move.y, first.y, last.y, t),
           hermite(step->move.z, first.z, last.z, t));
-#if INTEGRATOR == RK45
+#if INTEGRATOR == Integrator_rk45
   const Real basis = t * (1 - t);
   move = plusScaled(move, basis * basis * step->size, weighted(step, denseWeights).cells);
 #endif
@@ -27,13 +27,13 @@ INLINE Position partWay(Position start, const Step* step, Real t) {
 }
 
 INLINE Real stepLength(const Step* step) {
-  if (ISOTROPIC && STEPPING != FIXED_TIME) return fabs(step->size);
+  if (ISOTROPIC && STEPPING != Stepping_fixed_time) return fabs(step->size);
   return fabs(sizePerWeight(step)) * weighted(step, meanWeights).length;
 }
 
 INLINE Real lengthPartWay(const Step* step, Real t) {
   const Real size = fabs(step->size);
-  if (ISOTROPIC && STEPPING != FIXED_TIME) return t * size;
+  if (ISOTROPIC && STEPPING != Stepping_fixed_time) return t * size;
   return hermite(stepLength(step), size * step->k[0].length, size * step->k[AT_END].length, t);
 }
 
@@ -63,10 +63,11 @@ INLINE Real timeBySpeed(const Step* step, Real t) {
 
 INLINE Real timeOnCurve(const Step* step, Real t, bool isWhole) {
   const Real size = fabs(step->size);
-  if (STEPPING == FIXED_TIME) return t * size;
+  if (STEPPING == Stepping_fixed_time) return t * size;
   const Real first = step->k[0].time, last = step->k[AT_END].time;
   // No error estimate shortens Euler's steps where only the speed changes.
-  if (INTEGRATOR == EULER) return size * t * timeAcross(1 / first, (1 - t) / first + t / last);
+  if (INTEGRATOR == Integrator_euler)
+    return size * t * timeAcross(1 / first, (1 - t) / first + t / last);
   const Real mean = weighted(step, meanWeights).time * (1.0f / WEIGHT_SUM);
   Real time = isWhole ? mean : hermite(mean, first, last, t);
   const Mask isUneven = fabs(first - mean) + fabs(last - mean) > 0.2f * mean;

@@ -6,7 +6,8 @@
 
 INLINE Real leastSize(const Limits* limits, const Step* step) {
   const float least = LEAST_STEP * limits->leastSubstep;
-  return STEPPING == FIXED_TIME ? least * inverseRoot(squared(step->k[0].cells)) : (Real)least;
+  return STEPPING == Stepping_fixed_time ? least * inverseRoot(squared(step->k[0].cells))
+                                         : (Real)least;
 }
 
 // A step is to end this far beyond its face.
@@ -38,7 +39,8 @@ INLINE void cutStrays(const Domain* d, float slack, Position start, Step* step) 
 
 INLINE void cutAtFace(const Domain* d, const Limits* limits, Position start, Step* step) {
   const Vec first = scaled(step->size, step->k[0].cells);
-  const Vec last = INTEGRATOR == EULER ? first : scaled(step->size, step->k[AT_END].cells);
+  const Vec last =
+      INTEGRATOR == Integrator_euler ? first : scaled(step->size, step->k[AT_END].cells);
   const Approach a = approachToFace(d, start, step->move, first, last, justBeyond(limits));
   // One Newton step on the cubic follows. Where that grazes the face, the parabola's answer stands.
   const Real correction = (hermite(a.change, a.first, a.last, a.part) - a.room) /
@@ -58,7 +60,7 @@ INLINE Mask meetStillFace(const Sampler* s, const Domain* d, const Limits* limit
   where &= (inner(first.cells, step->k[AT_END - 1].cells) < 0) |
            (inner(first.cells, step->k[AT_END].cells) < 0);
   if (MEASURED) step->isStraight = 0;
-  if (STEPPING == FIXED_TIME || !anyLane(where)) return 0;
+  if (STEPPING == Stepping_fixed_time || !anyLane(where)) return 0;
   const Vec heading = scaled(step->size, first.cells);
   const Real way = wayToFace(d, start, heading, 1e-6f, 2);
   const Position onFace = intoOwnCell(d, movedBy(start, way, heading), 0);

@@ -6,7 +6,7 @@
 //   errorWeights  of the slopes, for the difference from a method of another order, over WEIGHT_SUM
 //   errorRoot     undoes the power of the step's size with which that difference grows
 
-#if INTEGRATOR == EULER
+#if INTEGRATOR == Integrator_euler
 
 #define SLOPES 2
 #define WEIGHT_SUM 1
@@ -15,7 +15,7 @@ constant float meanWeights[SLOPES] = {1};
 constant float errorWeights[SLOPES] = {0.5f, -0.5f};
 #define errorRoot(ratio) sqrt(ratio)
 
-#elif INTEGRATOR == RK2
+#elif INTEGRATOR == Integrator_rk2
 
 // This is the midpoint method.
 #define SLOPES 3
@@ -25,7 +25,7 @@ constant float meanWeights[SLOPES] = {0, 1};
 constant float errorWeights[SLOPES] = {1.0f / 3, -2.0f / 3, 1.0f / 3};
 #define errorRoot(ratio) sqrt(sqrt((ratio)*sqrt(sqrt(ratio))))  // 5/16, for a cube root
 
-#elif INTEGRATOR == RK4
+#elif INTEGRATOR == Integrator_rk4
 
 #define SLOPES 5
 #define WEIGHT_SUM 6

@@ -21,9 +21,9 @@ INLINE Mask land(const Sampler* s, const Domain* d, const Limits* limits, Line* 
   const Position end =
       ontoBoundary(boundary, CELLWISE ? intoOwnCell(d, crossing, cellSlack(limits)) : crossing);
   const Mask isInside = !isBeyond(s, d, boundary, crossing);
-  Integer reason = isBlocked ? (Integer)INVALID_VALUE : (Integer)LEFT_DOMAIN;
+  Integer reason = isBlocked ? (Integer)Reason_invalid_value : (Integer)Reason_left_domain;
   if (LOOPS) reason = isInside & (line->closing != 0) ? line->closing : reason;
-  reason = isInside & (lengthPartWay(step, t) > lengthLeft) ? (Integer)MAX_LENGTH : reason;
+  reason = isInside & (lengthPartWay(step, t) > lengthLeft) ? (Integer)Reason_max_length : reason;
 
   const Mask landing = line->reason == OVERSHOT;
   // A line that was on the boundary already does not repeat its last point.
@@ -41,12 +41,12 @@ INLINE void confirmSinks(const Sampler* s, const Domain* d, const Limits* limits
   if (!anyLane(hasStalled)) return;
   const LinearFlow flow = linearFlowAt(s, d, CELLWISE ? line->position : aimedAt(s), line->stride);
   const Mask rests = comesToRest(&flow, hasStalled, 4 * limits->firstStep);
-  line->reason = rests ? (Integer)STAGNANT : line->reason;
+  line->reason = rests ? (Integer)Reason_stagnant : line->reason;
 }
 
 // Says which of the lines that have ended gain one more point.
 OUTLINED Mask finish(const Sampler* s, const Domain* d, const Limits* limits, Line* line) {
-  if (STEPPING == FIXED_LENGTH) confirmSinks(s, d, limits, line);
+  if (STEPPING == Stepping_fixed_length) confirmSinks(s, d, limits, line);
   Mask gained =
       SUBSTEPS ? (line->reason != RUNNING) & (line->reason != VACANT) & (line->covered > 0) : 0;
   if (anyLane(line->reason == OVERSHOT)) gained |= land(s, d, limits, line);

@@ -15,8 +15,9 @@ typedef struct {
 
 INLINE Limits makeLimits(GenerationParameters p, Units units) {
   Limits limits;
-  limits.firstStep =
-      STEPPING == FIXED_TIME ? p.fixedTimeStep / units.length / units.vectorScale : p.initStepSize;
+  limits.firstStep = STEPPING == Stepping_fixed_time
+                         ? p.fixedTimeStep / units.length / units.vectorScale
+                         : p.initStepSize;
   limits.minStep = p.minStepSize;
   limits.maxStep = p.maxStepSize;
   limits.leastSubstep = units.leastSubstep;

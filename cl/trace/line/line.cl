@@ -11,7 +11,7 @@
 #define PAUSED -3
 
 // A fixed step is taken in substeps, one for each cell, and only its end becomes a point.
-#define SUBSTEPS (CELLWISE && STEPPING != ADAPTIVE)
+#define SUBSTEPS (CELLWISE && STEPPING != Stepping_adaptive)
 // Some step may be cut short while the line goes on, or before it lands.
 #define CUTS (CELLWISE || LOOPS)
 
@@ -19,7 +19,7 @@
 #define MAY_BE_STIFF 64
 #define IS_STIFF 65
 // Stiff flow gets exponential steps.
-#define FOLLOWS_STIFF (CELLWISE && STEPPING == ADAPTIVE)
+#define FOLLOWS_STIFF (CELLWISE && STEPPING == Stepping_adaptive)
 
 // A compensated sum stays exact over millions of steps.
 typedef struct {
@@ -80,9 +80,9 @@ INLINE void endIfDone(const Limits* limits, Line* line) {
   const Mask isSlow = line->step.k[0].speedSquared <= limits->stagnantSpeedSquared;
   const Mask isSpent = line->steps >= limits->maxSteps;
   if (isUsual(isLong | isSlow | isSpent)) return;
-  endWhere(line, isLong, MAX_LENGTH);
-  endWhere(line, isSlow, STAGNANT);
-  endWhere(line, isSpent, MAX_STEPS);
+  endWhere(line, isLong, Reason_max_length);
+  endWhere(line, isSlow, Reason_stagnant);
+  endWhere(line, isSpent, Reason_max_steps);
 }
 
 INLINE Mask isInvalid(Slope slope) { return !(slope.speedSquared < INFINITY); }
@@ -90,7 +90,7 @@ INLINE Mask isInvalid(Slope slope) { return !(slope.speedSquared < INFINITY); }
 // Readies a line for a round, once it has its first slope.
 OUTLINED void resume(const Sampler* s, const Domain* d, const Limits* limits, Line* line,
                      Mask begins) {
-  endWhere(line, isInvalid(line->step.k[0]), INVALID_VALUE);
+  endWhere(line, isInvalid(line->step.k[0]), Reason_invalid_value);
   endIfDone(limits, line);
   line->isBlocked = line->hasLeft = 0;
   for (int i = 0; LOOPS && i < GATES; ++i) {
@@ -118,7 +118,9 @@ INLINE Real lengthTaken(const Step* step) {
 INLINE Mask cutAtGates(const Sampler* s, const Domain* d, Line* line) {
   const Mask atSeed = cutAtGate(s, d, &line->gates[0], line->position, &line->step);
   const Mask elsewhere = cutAtGate(s, d, &line->gates[1], line->position, &line->step);
-  line->closing = atSeed ? (Integer)BACK_AT_SEED : elsewhere ? (Integer)CLOSED_LOOP : (Integer)0;
+  line->closing = atSeed      ? (Integer)BACK_AT_SEED
+                  : elsewhere ? (Integer)Reason_closed_loop
+                              : (Integer)0;
   return atSeed | elsewhere;
 }
 
@@ -137,7 +139,7 @@ INLINE Mask followStiffFlow(const Sampler* s, const Domain* d, const Limits* lim
                                    (0.4f * sqrt(squared(flow.velocity)) < tinyStep(limits)));
   line->tinySteps = suspects & !isStiff ? (Integer)0 : line->tinySteps;
   const Mask rests = comesToRest(&flow, isStiff, clamp(4 * limits->minStep, 1e-4f, 0.004f));
-  endWhere(line, rests, STAGNANT);
+  endWhere(line, rests, Reason_stagnant);
   takeExponentialStep(s, d, limits, line->position, &flow, &line->step, isStiff & !rests);
   return isStiff;
 }
@@ -163,12 +165,12 @@ OUTLINED void judgeStep(const Sampler* sampler, const Domain* d, const Limits* l
   if (GUARDED) fails |= line->clipsInvalid;
   const Mask stalls = hasStalled(step, line->stride) & !isStiff;
   if (!isUsual(fails | stalls | overshoots)) {
-    endWhere(line, judged & fails, INVALID_VALUE);
+    endWhere(line, judged & fails, Reason_invalid_value);
     if (FOLLOWS_STIFF) {
       line->tinySteps = judged & stalls ? (Integer)IS_STIFF : line->tinySteps;
       judged &= !stalls;
     }
-    const int stalled = STEPPING == FIXED_LENGTH ? NOT_FOLLOWED : STAGNANT;
+    const int stalled = STEPPING == Stepping_fixed_length ? NOT_FOLLOWED : Reason_stagnant;
     // A cut step's far part may be nonsense, so there a stall comes first.
     if (CELLWISE) endWhere(line, judged & stalls, stalled);
     endWhere(line, judged & overshoots, OVERSHOT);
@@ -185,7 +187,7 @@ INLINE void countTinySteps(const Limits* limits, Line* line, Mask moved) {
                                                         : (Integer)0;
   line->tinySteps = moved ? count : line->tinySteps;
   // The host traces each line that ends so again, cell by cell.
-  if (!FOLLOWS_STIFF) endWhere(line, line->tinySteps >= MAY_BE_STIFF, STAGNANT);
+  if (!FOLLOWS_STIFF) endWhere(line, line->tinySteps >= MAY_BE_STIFF, Reason_stagnant);
 }
 
 // Counts a substep toward its step, and says which steps are complete.
@@ -219,16 +221,16 @@ INLINE Mask advance(const Sampler* s, const Domain* d, const Limits* limits, Lin
   if (MEASURED) addWhere(&line->time, moved, timeTaken(step, CUTS ? step->part : 1, !CUTS, next));
   line->steps += gained & 1;
   line->position = choosePosition(moved, end, line->position);
-  if (STEPPING == ADAPTIVE) {
+  if (STEPPING == Stepping_adaptive) {
     countTinySteps(limits, line, moved);
     line->stride =
         running ? nextStride(limits, line->stride, step->size, stepError(step)) : line->stride;
   }
   step->k[0] = chooseSlope(moved, next, step->k[0]);
-  if (CELLWISE) endWhere(line, moved & line->meetsWall, STAGNANT);
+  if (CELLWISE) endWhere(line, moved & line->meetsWall, Reason_stagnant);
   if (MAY_TRAP) {
     const Mask isForced = (2 * fabs(step->size) < fabs(line->stride)) | (line->tinySteps > 0);
-    endWhere(line, isTrapped(s, d, &line->trap, step, end, moved, isForced), STAGNANT);
+    endWhere(line, isTrapped(s, d, &line->trap, step, end, moved, isForced), Reason_stagnant);
   }
   if (LOOPS) moveGates(s, d, line, gained);
   endIfDone(limits, line);

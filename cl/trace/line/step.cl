@@ -1,6 +1,7 @@
 // One step of a line, its error, and the choice of the next step's size.
 //
-// STEPPING is FIXED_LENGTH or ADAPTIVE, which advance by arc length in cells, or FIXED_TIME.
+// STEPPING is Stepping_fixed_length or Stepping_adaptive, which advance by arc length in cells, or
+// Stepping_fixed_time.
 
 // A slope says how a line changes along the variable of integration.
 typedef struct {
@@ -30,11 +31,13 @@ typedef struct {
 } Step;
 
 INLINE Slope slopeOf(Vec velocity, Real speedSquared) {
-  const Real time = STEPPING == FIXED_TIME ? (Real)1 : inverseRoot(squaredAboveZero(velocity));
+  const Real time =
+      STEPPING == Stepping_fixed_time ? (Real)1 : inverseRoot(squaredAboveZero(velocity));
   Slope slope;
   slope.speedSquared = speedSquared;
   slope.cells = scaled(time, velocity);
-  slope.length = ISOTROPIC && STEPPING != FIXED_TIME ? (Real)1 : sqrt(slope.speedSquared) * time;
+  slope.length =
+      ISOTROPIC && STEPPING != Stepping_fixed_time ? (Real)1 : sqrt(slope.speedSquared) * time;
 #if MEASURED
   slope.time = time;
 #endif
@@ -107,7 +110,7 @@ INLINE Position stagePosition(Step* step, Position p, int stage) {
 // Estimates a step's error, in cells.
 INLINE Real stepError(const Step* step) {
   Real errorSquared = squared(weighted(step, errorWeights).cells);
-#if INTEGRATOR == RK4 && !CELLWISE
+#if INTEGRATOR == Integrator_rk4 && !CELLWISE
   // That estimate is blind to the kink that the field has at every cell face, which shows in how
   // unevenly the direction turned.
   const Slope* k = step->k;
@@ -118,13 +121,13 @@ INLINE Real stepError(const Step* step) {
 }
 
 INLINE Mask needsRedoing(const Limits* limits, Real size, Real error) {
-  if (STEPPING != ADAPTIVE) return 0;
+  if (STEPPING != Stepping_adaptive) return 0;
   return !(error <= limits->errorUp) & (fabs(size) > limits->minStep);
 }
 
 // `stride` is the size that was planned. A cell's face may have made the step itself shorter.
 INLINE Real nextStride(const Limits* limits, Real stride, Real size, Real error) {
-  if (STEPPING != ADAPTIVE) return stride;
+  if (STEPPING != Stepping_adaptive) return stride;
   const Real ideal = 0.8f * errorRoot(limits->errorUp / error);
   const Real shrunk = fabs(size) * larger(ideal, (Real)0.25f);
   const Real grown =
@@ -138,8 +141,8 @@ INLINE Real nextStride(const Limits* limits, Real stride, Real size, Real error)
 // At a sink the slopes point against each other and cancel. In time, the move shrinks until an
 // offset could no longer show it.
 INLINE Mask hasStalled(const Step* step, Real stride) {
-  if (STEPPING == FIXED_TIME) return squared(scaled(stride, step->k[0].cells)) < 0x1p-48f;
-  if (INTEGRATOR == RK4) return squared(step->move) < 0.2f * step->size * step->size;
+  if (STEPPING == Stepping_fixed_time) return squared(scaled(stride, step->k[0].cells)) < 0x1p-48f;
+  if (INTEGRATOR == Integrator_rk4) return squared(step->move) < 0.2f * step->size * step->size;
   Vec sum = step->k[0].cells;
 #pragma unroll
   for (int i = 1; i < SLOPES; ++i) sum = plus(sum, step->k[i].cells);

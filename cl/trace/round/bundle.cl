@@ -30,7 +30,7 @@ typedef struct {
 } RoundBuffers;
 
 // Only the variants that need them read and write a line's extras.
-#define HAS_EXTRAS (SUBSTEPS || STEPPING == ADAPTIVE || MEASURED)
+#define HAS_EXTRAS (SUBSTEPS || STEPPING == Stepping_adaptive || MEASURED)
 
 INLINE void unparkExtras(Line* line, int lane, ParkedExtras from) {
   LANE(line->covered, lane) = from.covered;

@@ -27,7 +27,9 @@ INLINE size_t slotStart(Round round, uint slot) {
 #define NOT_FOLLOWED 254
 
 INLINE uint publicReason(uint reason) {
-  return reason == BACK_AT_SEED ? CLOSED_LOOP : reason == NOT_FOLLOWED ? STAGNANT : reason;
+  return reason == BACK_AT_SEED   ? Reason_closed_loop
+         : reason == NOT_FOLLOWED ? Reason_stagnant
+                                  : reason;
 }
 
 // A half is one direction of a seed's line.

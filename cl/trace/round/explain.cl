@@ -2,8 +2,6 @@
 
 #if EXPLAINS
 
-constant char reasonNames[][16] = {REASON_NAMES};
-
 // Begins a record with the direction and the number of the line's last point.
 static void beginAbout(ClabiRecord* record, const Bundle* bundle, int pointsOn) {
   clabi_begin(record, isBackward(INT_LANE(bundle->id, 0)) ? "backward " : "forward ");
@@ -28,7 +26,7 @@ static void addPoint(ClabiRecord* record, const Domain* d, WorldInfo world, cons
 }
 
 static void explainSeed(global ClabiLog* log, const Domain* d, WorldInfo world, const Bundle* b) {
-  if (INT_LANE(b->line.reason, 0) == SEED_OUTSIDE) return;
+  if (INT_LANE(b->line.reason, 0) == Reason_seed_outside) return;
   ClabiRecord record;
   beginAbout(&record, b, 0);
   addPoint(&record, d, world, b);
@@ -50,7 +48,8 @@ static void explainStep(global ClabiLog* log, const Domain* d, WorldInfo world, 
                     : CELLWISE && !rejected ? step->part * step->size
                                             : step->size;
   addNumber(&record, ", step ",
-            fabs(size) * (STEPPING == FIXED_TIME ? sqrt(squared(step->k[0].cells)) : 1), 4);
+            fabs(size) * (STEPPING == Stepping_fixed_time ? sqrt(squared(step->k[0].cells)) : 1),
+            4);
   addNumber(&record, ", error ", stepError(step), 3);
   clabi_log(log, &record);
 }
@@ -60,7 +59,7 @@ static void explainEnd(global ClabiLog* log, const Domain* d, WorldInfo world, c
   if (reason == RUNNING) return;
   ClabiRecord record;
   beginAbout(&record, b, 0);
-  if (reason != SEED_OUTSIDE) addPosition(&record, d, world, b);
+  if (reason != Reason_seed_outside) addPosition(&record, d, world, b);
   clabi_add(&record, ", ends: ");
   clabi_add(&record, reasonNames[publicReason(reason)]);
   clabi_log(log, &record);

@@ -4,8 +4,11 @@
 // CPU's work-item takes several bundles through each phase in turn, so that their chains overlap.
 
 #if BUNDLES == 1
-// With no real loop, the bundle can live in registers.
-#define FOR_EACH(bundle) for (Bundle* bundle = bundles; bundle != 0; bundle = 0)
+// With no real loop, the bundle can live in registers. The loop ends by a flag, because AMD's
+// compiler does not fold a private pointer's comparison with null.
+#define FOR_EACH(bundle)                        \
+  for (bool isDue = true; isDue; isDue = false) \
+    for (Bundle* bundle = bundles; isDue; isDue = false)
 #else
 #define FOR_EACH(bundle) \
   _Pragma("unroll 1") for (Bundle* bundle = bundles; bundle < bundles + bundleCount; ++bundle)
@@ -13,7 +16,7 @@
 
 // Short fixed steps meet every cell on their way, so a CPU can ask for each well before it is due.
 INLINE bool looksAhead(const Limits* limits) {
-  return LANES > 1 && !CELLWISE && STEPPING == FIXED_LENGTH && limits->firstStep <= 0.5f;
+  return LANES > 1 && !CELLWISE && STEPPING == Stepping_fixed_length && limits->firstStep <= 0.5f;
 }
 
 // Gives a bit for each lane of the mask, at the lane's number among the work-item's lines.

@@ -6,7 +6,7 @@ INLINE uint firstOwnSlot() { return get_global_id(0) * BUNDLES * LANES; }
 INLINE bool hasNoLines(Round round) { return firstOwnSlot() >= round.lineCount; }
 
 OUTLINED void startAtSeeds(Bundle* b, const Domain* d, const Limits* limits) {
-  endWhere(&b->line, admitSeed(d, &b->line.position), SEED_OUTSIDE);
+  endWhere(&b->line, admitSeed(d, &b->line.position), Reason_seed_outside);
   b->line.stride = (b->id & 1) != 0 ? (Real)-limits->firstStep : (Real)limits->firstStep;
 }
 

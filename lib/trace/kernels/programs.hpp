@@ -61,9 +61,8 @@ class Programs {
                Buffer<ParkedLine>, Buffer<std::uint32_t>, Buffer<ParkedExtras>, Buffer<ParkedGate>,
                Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
     const Tracing& kernel = kept<Tracing>(geometry, r.variant, [&] {
-      return Tracing(
-          queue_.device(), tracing_source(geometry, r.variant), "generateStreamlines",
-          {.structs = structs<ParkedTrap>(), .flags = tracing_flags(geometry, r.variant)});
+      return Tracing(queue_.device(), tracing_source(geometry, r.variant), "generateStreamlines",
+                     tracing_options(geometry, r.variant));
     });
     kernel(queue_, schedule_.trace_range(r.round.lineCount), r.parameters, own..., r.units, r.round,
            r.needs, r.live, r.survivors, r.survivor_count, r.extras, r.gates, r.points, r.chunks,
@@ -76,9 +75,9 @@ class Programs {
   Kernels& attribute_kernels(const GeometrySources& geometry, bool is_paged) {
     const Variant variant{.cellwise = true, .paged = is_paged};
     return kept<Kernels>(geometry, variant, [&] {
-      return Kernels(Program(
-          queue_.device(), attribute_source(geometry, variant),
-          {.structs = structs<GenerationParameters, Units, Place, Conversion, Structs...>()}));
+      return Kernels(
+          attribute_program(geometry, variant,
+                            structs<GenerationParameters, Units, Place, Conversion, Structs...>()));
     });
   }
 
@@ -90,9 +89,10 @@ class Programs {
     return std::any_cast<Built&>(built);
   }
 
-  std::string tracing_source(const GeometrySources& geometry, const Variant& variant) const;
-  std::string tracing_flags(const GeometrySources& geometry, const Variant& variant) const;
-  std::string attribute_source(const GeometrySources& geometry, const Variant& variant) const;
+  static std::string tracing_source(const GeometrySources& geometry, const Variant& variant);
+  ProgramOptions tracing_options(const GeometrySources& geometry, const Variant& variant) const;
+  Program attribute_program(const GeometrySources& geometry, const Variant& variant,
+                            std::vector<Layout> declared) const;
 
   Queue queue_;
   Schedule schedule_;

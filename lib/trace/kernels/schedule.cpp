@@ -1,8 +1,8 @@
 #include "trace/kernels/schedule.hpp"
 
 #include <algorithm>
-#include <bit>
 
+#include "compute/device/lanes.hpp"
 #include "support/arithmetic.hpp"
 
 namespace clabi::detail {
@@ -24,7 +24,7 @@ Schedule Schedule::vector_lanes(const DeviceInfo& device) {
   return {.lanes = lanes,
           .bundles = bundles,
           .trace_group = 1,
-          .helper_group = std::min<std::size_t>(32, device.max_group_extent[0]),
+          .helper_group = 32,
           .launch_steps = cores * mebi,
           .line_steps = 4096,
           .worthwhile_steps = cores * 16384,
@@ -39,14 +39,15 @@ Schedule Schedule::vector_lanes(const DeviceInfo& device) {
 Schedule Schedule::cached_cells(const DeviceInfo& device) {
   // Anything else on this schedule is an emulator, where groups are small and launches cheap.
   const bool is_gpu = device.type == DeviceType::gpu;
-  const std::size_t group =
-      std::clamp(std::bit_floor(device.max_group_extent[0]), tile, is_gpu ? 4 * tile : tile);
-  const std::size_t units = device.compute_units;
+  const std::size_t group = is_gpu ? 4 * tile : tile;
+  // The figures below are for units of 128 lanes.
+  const std::size_t units = is_gpu ? divide_up(lane_count(device), 128) : device.compute_units;
   return {.lanes = 1,
           .trace_group = group,
           .helper_group = group,
           .launch_steps = units * 2 * mebi,
           .line_steps = 4096,
+          .longest_launch = is_gpu ? 0.25 : INFINITY,
           .worthwhile_steps = is_gpu ? units * 32768 : 0,
           .rounds_in_a_life = 5,
           .sorted_seeds = 16384,
@@ -63,11 +64,24 @@ Schedule Schedule::best_for(const DeviceInfo& device) {
 }
 
 Range Schedule::helper_range(std::size_t items) const {
-  return Range{round_up(items, helper_group)}.in_groups_of(helper_group);
+  return Range{round_up(items, helper_group)}.in_groups_of_at_most(helper_group);
 }
 
 Range Schedule::trace_range(std::size_t lines) const {
-  return Range{round_up(divide_up(lines, lanes * bundles), trace_group)}.in_groups_of(trace_group);
+  return Range{round_up(divide_up(lines, lanes * bundles), trace_group)}.in_groups_of_at_most(
+      trace_group);
+}
+
+void Schedule::add_launch(std::size_t steps, double seconds) {
+  if (seconds > longest_launch) {
+    // Few lines can be slow on a fast device, so one launch does not lower the limit by much.
+    const double share = longest_launch / 2 / seconds;
+    timely_steps = std::max(static_cast<std::size_t>(share * static_cast<double>(steps)),
+                            steps_in_a_launch() / 16 + 1);
+  } else if (seconds < longest_launch / 4 && timely_steps < launch_steps &&
+             steps > timely_steps / 4) {
+    timely_steps *= 2;
+  }
 }
 
 void Pace::add_round(std::size_t capacity, std::size_t lines, std::size_t survivors) {
@@ -95,7 +109,7 @@ std::size_t Schedule::round_capacity(std::size_t live_lines, const Pace& pace,
   const std::size_t wanted = std::max({std::min(pace.steps_to_live / rounds_in_a_life, 2 * tried),
                                        tried / 8, worthwhile_steps / live_lines});
   const std::size_t allowed =
-      std::min({line_steps, launch_steps / live_lines, pace.most_capacity}) / tile * tile;
+      std::min({line_steps, steps_in_a_launch() / live_lines, pace.most_capacity}) / tile * tile;
   return std::max(tile, std::min(round_up(std::min(wanted, steps_left + 2), tile), allowed));
 }
 

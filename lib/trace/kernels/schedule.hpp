@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -39,6 +41,10 @@ struct Schedule {
   /// than a display's watchdog.
   std::size_t launch_steps = 0;
   std::size_t line_steps = 0;
+  /// A launch that takes more seconds than this lowers `timely_steps`, a second limit for all
+  /// lines.
+  double longest_launch = INFINITY;
+  std::size_t timely_steps = SIZE_MAX;
   /// A launch with fewer steps than this is mostly overhead.
   std::size_t worthwhile_steps = 0;
   /// With more, fewer lanes idle. With fewer, packing moves longer runs.
@@ -64,6 +70,9 @@ struct Schedule {
   bool copies_field() const { return lanes == 1; }
   Range helper_range(std::size_t items) const;
   Range trace_range(std::size_t lines) const;
+  std::size_t steps_in_a_launch() const { return std::min(launch_steps, timely_steps); }
+  /// Learns from a launch that had room for this many steps.
+  void add_launch(std::size_t steps, double seconds);
   /// The room for each line in the next round.
   std::size_t round_capacity(std::size_t live_lines, const Pace& pace,
                              std::size_t most_steps) const;

@@ -19,9 +19,8 @@ namespace {
 constexpr std::size_t survey_run = 32;
 
 Range intake_range(std::size_t items, const Device& device) {
-  const std::size_t group = std::min<std::size_t>(device.info().type == DeviceType::gpu ? 64 : 32,
-                                                  device.info().max_group_extent[0]);
-  return Range{round_up(items, group)}.in_groups_of(group);
+  const std::size_t group = device.info().type == DeviceType::gpu ? 64 : 32;
+  return Range{round_up(items, group)}.in_groups_of_at_most(group);
 }
 
 }  // namespace
@@ -31,7 +30,7 @@ BufferReader::BufferReader(Queue queue, Buffer<const float> xyz, const Shape& sh
       xyz_(std::move(xyz)),
       shape_(shape),
       program_(queue_.device(), cl_lattice::intake,
-               {.flags = fmt::format("-D RUN={}", survey_run)}),
+               {.constants = {{"RUN", static_cast<int>(survey_run)}}}),
       survey_(program_, "surveyVectors"),
       store_(program_, "storeVectors") {}
 

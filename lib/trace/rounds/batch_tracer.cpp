@@ -1,6 +1,7 @@
 #include "trace/rounds/batch_tracer.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 #include "clabi/error.hpp"
@@ -88,10 +89,15 @@ Geometry& BatchTracer::geometry() const {
 std::size_t BatchTracer::most_point_bytes(const Job& job) const {
   // The store's spare room, the packed points and the attributes come on top.
   double parts = 3;
-  for (const WantedAttribute& wanted : job.attributes)
+  std::size_t widest = 3;
+  for (const WantedAttribute& wanted : job.attributes) {
     parts += static_cast<double>(wanted.components + 1) / 3;
+    widest = std::max(widest, wanted.components);
+  }
   const auto bytes = static_cast<double>(geometry().facts().bytes_for_lines);
-  return std::min(schedule_.most_batch_bytes, static_cast<std::size_t>(bytes / parts));
+  // Each attribute of a batch is one allocation.
+  return std::min({schedule_.most_batch_bytes, static_cast<std::size_t>(bytes / parts),
+                   device_.info().max_allocation / widest * 3});
 }
 
 BatchTracer::~BatchTracer() {
@@ -239,7 +245,10 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
       stored = store_.add(round);
     }
     launch(job, variant, stored);
+    const auto launched = std::chrono::steady_clock::now();
     const std::uint32_t survivors = read_one(queue_, survivor_count_, 0) - survivors_before;
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - launched;
+    schedule_.add_launch(std::size_t{round.lineCount} * round.capacity, took.count());
     survivors_before += survivors;
     if (blocks == nullptr) {
       pace.add_round(round.capacity, round.lineCount, survivors);

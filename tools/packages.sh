@@ -80,6 +80,24 @@ This system has no apt, so nothing is installed for you. clabi needs:
 END
 }
 
+# Unpacks Debian packages into the folder $1, where they do not affect the system.
+unpack_debian_packages() {
+  local package folder=$1
+  shift
+  [ ! -f "$folder/unpacked" ] || return 0
+  echo "Unpacking into $folder: $*" >&2
+  mkdir -p "$folder"
+  (cd "$folder" && apt-get download -qq -o APT::Sandbox::User=root "$@") || return
+  for package in "$folder"/*.deb; do dpkg-deb --extract "$package" "$folder" && rm "$package"; done
+  touch "$folder/unpacked"
+}
+
+# Intel's compiler comes with its driver, which stops any sanitized program that loads it.
+install_gpu_compilers() {
+  install_debian_packages clang-15 rocm-device-libs libigc1 libigdfcl1
+  unpack_debian_packages build/drivers/ocloc intel-opencl-icd
+}
+
 # Makes the virtual environment $1 hold the requirements in the file $2.
 install_python_packages() {
   local stamp

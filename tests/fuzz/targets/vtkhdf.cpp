@@ -1,4 +1,4 @@
-// The HDF5 library parses a VTKHDF file's bytes, so this target stands in for it with lines of text:
+// The HDF5 library parses a VTKHDF file's bytes, so this target stands in for it with text lines:
 //
 //   GROUP @ KEY WORD | NUMBER...     an attribute
 //   GROUP = NAME SIZE... : NUMBER... a dataset, whose missing numbers are 0

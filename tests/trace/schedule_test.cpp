@@ -81,7 +81,9 @@ TEST_CASE("no launch passes the schedule's bounds") {
 }
 
 TEST_CASE("a GPU's launches are sized by the time that they take") {
-  const DeviceInfo gpu{.type = DeviceType::gpu, .compute_units = 100, .vendor = "NVIDIA"};
+  DeviceInfo gpu;
+  gpu.type = DeviceType::gpu;
+  gpu.compute_units = 100;
   Schedule schedule = Schedule::cached_cells(gpu);
   const auto settled_seconds = [&](double steps_a_second) {
     double seconds = 0;

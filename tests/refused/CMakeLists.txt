@@ -10,7 +10,7 @@ function(clabi_refusal type fix)
 endfunction()
 
 clabi_refusal(Bool "use std::uint8_t" "describe_member.*flag")
-clabi_refusal(NestedBool "use std::uint8_t" "describe_member.*flags")
+clabi_refusal(NestedBool "use std::uint8_t" "describe_member.*flag")
 clabi_refusal(Pointer "pass a clabi::Buffer" "describe_member.*data")
 clabi_refusal(BitField "use whole integers" "bind.*bit-field.*(member0|low)")
 clabi_refusal(Keyword "keyword.*rename it" "describe_member.*local")
@@ -27,13 +27,13 @@ clabi_refusal(BareArray "put it in a struct")
 function(clabi_warning name source words)
   add_test(NAME refused.${name}
     COMMAND sh -c "\"$@\" 2>&1 && echo compiled" sh
-            "${CMAKE_CXX_COMPILER}" -std=c++20 -c -o /dev/null
+            "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only
             -isystem "${PROJECT_SOURCE_DIR}/include" "-I${Boost_INCLUDE_DIRS}"
             "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
   set_tests_properties(refused.${name} PROPERTIES
-    LABELS refused PASS_REGULAR_EXPRESSION "warning: .*${words}.*compiled")
+    LABELS refused PASS_REGULAR_EXPRESSION "${words}.*compiled")
 endfunction()
 
-clabi_warning(FloatForInteger float_for_integer.cpp "clabi: a floating-point number")
-clabi_warning(LeftOut left_out.cpp "left_out<Plain.*leaves out a member")
-clabi_warning(LeftOutOfClass left_out.cpp "left_out<Built.*leaves out a member")
+clabi_warning(FloatForInteger float_for_integer.cpp "warning: .*clabi: a floating-point number")
+clabi_warning(LeftOut left_out.cpp "left_out.cpp:10:[^\n]*leaves out a member")
+clabi_warning(LeftOutOfClass left_out.cpp "left_out.cpp:17:[^\n]*leaves out a member")

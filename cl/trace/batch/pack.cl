@@ -61,9 +61,9 @@ INLINE long destinationOf(Round round, Chunk chunk, global const ulong* offsets,
 }
 
 // Packs the slot that has the work-item's number.
-INLINE void packSlot(Round round, global const float* restrict points,
-                     global const Chunk* restrict chunks, global const ulong* restrict offsets,
-                     global const LineSummary* restrict summaries, global float* restrict packed) {
+INLINE void packSlot(Round round, global const float* points, global const Chunk* chunks,
+                     global const ulong* offsets, global const LineSummary* summaries,
+                     global float* packed) {
   const uint slot = get_global_id(0), stride = POINT_STRIDE / 3;
   if (slot >= round.lineCount) return;
   const Chunk chunk = chunks[round.chunkBase + slot];

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "clabi/layout/detail/enumerators.hpp"
-#include "clabi/layout/detail/left_out.hpp"
 #include "clabi/layout/detail/members.hpp"
 #include "clabi/layout/detail/shapes.hpp"
 #include "clabi/layout/layout.hpp"
@@ -85,6 +84,13 @@ void refuse_unaddressable() {
                 "integers for bit-fields, and #pragma pack or clabi::Members for a packed struct");
 }
 
+template <class T>
+void refuse_uncopyable() {
+  static_assert(std::is_trivially_copyable_v<T>,
+                "clabi: only trivially copyable types can be sent to a device; use std::array in "
+                "place of containers, and no virtual functions");
+}
+
 template <class T, std::size_t... I>
 std::vector<Member> reflected_members(std::index_sequence<I...> /*positions*/) {
   static_assert(sizeof...(I) > 0,
@@ -101,16 +107,17 @@ std::vector<Member> reflected_members(std::index_sequence<I...> /*positions*/) {
 }
 
 template <class T, auto... Pointers>
-std::vector<Member> listed_members(MemberList<Pointers...> /*list*/) {
+std::vector<Member> listed_members(const PartialMemberList<Pointers...>& /*list*/) {
   const auto owner = std::make_unique<const Specimen<T>>();
-  return checked_for_gaps<T, Pointers...>(
-      {describe_member<Pointers>(owner.get(), &(owner->value.*Pointers))...});
+  return {describe_member<Pointers>(owner.get(), &(owner->value.*Pointers))...};
 }
 
 template <class T>
 std::vector<Member> describe_members() {
-  if constexpr (requires { listed_members<T>(Members<T>{}); }) {
-    return listed_members<T>(Members<T>{});
+  if constexpr (requires(Members<T> list) { listed_members<T>(list); }) {
+    // The constructor of the user's own struct gives any warning, so no system header hides it.
+    Members<T> list;
+    return listed_members<T>(list);
   } else {
     return reflected_members<T>(std::make_index_sequence<member_count<T>()>{});
   }
@@ -123,10 +130,12 @@ Layout describe() {
   static_assert(!is_pointer,
                 "clabi: a host pointer means nothing on a device; pass a clabi::Buffer as an "
                 "argument of its own, or store an index");
-  static_assert(std::is_trivially_copyable_v<T>,
-                "clabi: only trivially copyable types can be sent to a device; use std::array in "
-                "place of containers, and no virtual functions");
-  if constexpr (is_pointer || !std::is_trivially_copyable_v<T>) {
+  if constexpr (is_pointer) {
+    return {};
+  } else if constexpr (!std::is_trivially_copyable_v<T>) {
+    refuse_uncopyable<T>();
+    // The member at fault is refused too, and so shown.
+    if constexpr (member_count<T>() > 0) describe_members<T>();
     return {};
   } else if constexpr (std::is_enum_v<T>) {
     return describe_enum<T>(scalar_of<T>());

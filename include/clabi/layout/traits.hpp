@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <string_view>
 
+#include "clabi/layout/detail/left_out.hpp"
 #include "clabi/layout/vectors.hpp"
 
 namespace clabi {
@@ -12,31 +12,27 @@ namespace clabi {
 template <class T>
 inline constexpr std::string_view opencl_name{};
 
-template <auto... MemberPointers>
-struct MemberList {};
-
 /// A list that leaves members out on purpose. They become padding.
 template <auto... MemberPointers>
-struct PartialMemberList : MemberList<MemberPointers...> {};
+struct PartialMemberList {};
+
+/// A list of all members. It draws a warning where it can be seen to lack one.
+template <auto... MemberPointers>
+struct MemberList : PartialMemberList<MemberPointers...> {
+  template <class Struct = detail::OwnerOf<MemberPointers...>>
+  requires(!detail::LeavesOut<Struct, MemberPointers...>) constexpr MemberList() {}
+
+  template <detail::LeavesOut<MemberPointers...> Struct = detail::OwnerOf<MemberPointers...>,
+            auto LeftOut = detail::first_left_out<Struct, 0, MemberPointers...>()>
+  [[deprecated(
+      "clabi: this list leaves out a member, which kernels then cannot see; list it, or say that "
+      "you mean it with clabi::PartialMemberList")]] constexpr MemberList() {}
+};
 
 /// Specialise for a struct with constructors, base classes or unions, which hide its members from
 /// reflection:
 ///   template <> struct clabi::Members<Ray> : clabi::MemberList<&Ray::from, &Ray::to> {};
 template <class T>
 struct Members {};
-
-template <class T, std::size_t N>
-struct VectorOf {
-  using Element = T;
-  static constexpr std::size_t length = N;
-};
-
-/// Specialise to pass a type of your own as an OpenCL vector:
-///   template <> struct clabi::AsVector<glm::vec4> : clabi::VectorOf<float, 4> {};
-template <class T>
-struct AsVector {};
-
-template <class T, std::size_t N>
-struct AsVector<Vector<T, N>> : VectorOf<T, N> {};
 
 }  // namespace clabi

@@ -42,6 +42,20 @@ struct alignas(4 * sizeof(T)) Vector<T, 4> {
   bool operator==(const Vector&) const = default;
 };
 
+template <class T, std::size_t N>
+struct VectorOf {
+  using Element = T;
+  static constexpr std::size_t length = N;
+};
+
+/// Specialise to pass a type of your own as an OpenCL vector:
+///   template <> struct clabi::AsVector<glm::vec4> : clabi::VectorOf<float, 4> {};
+template <class T>
+struct AsVector {};
+
+template <class T, std::size_t N>
+struct AsVector<Vector<T, N>> : VectorOf<T, N> {};
+
 using char2 = Vector<std::int8_t, 2>;
 using char3 = Vector<std::int8_t, 3>;
 using char4 = Vector<std::int8_t, 4>;

@@ -50,18 +50,19 @@ struct Anything {
   operator T() const;
 };
 
+template <class T, class Owner>
+concept Opaque = std::is_base_of_v<T, Owner> ||
+    (std::is_union_v<T> && !KhronosVector<T> && !AdaptedVector<T>);
+
 /// Initialises any one member of Owner, but no base class or union.
 template <class Owner>
 struct PlainMember {
-  template <class T>
-  static constexpr bool opaque = std::is_base_of_v<T, Owner> ||
-                                 (std::is_union_v<T> && !KhronosVector<T> && !AdaptedVector<T>);
-  template <class T, std::enable_if_t<!opaque<T>, int> = 0>
+  template <class T, std::enable_if_t<!Opaque<T, Owner>, int> = 0>
   operator T() const;
 
  private:
   // Not deleted, because clang would then go on to initialise the first member inside.
-  template <class T, std::enable_if_t<opaque<T>, long> = 0>
+  template <class T, std::enable_if_t<Opaque<T, Owner>, long> = 0>
   operator T() const;
 };
 
@@ -88,6 +89,7 @@ union Specimen {
   char none;
   T value;
   constexpr Specimen() : none{} {}
+  constexpr ~Specimen() {}  // NOLINT(modernize-use-equals-default): T's own may not be trivial
 };
 
 template <class T>

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "clabi/layout/traits.hpp"
+#include "clabi/layout/vectors.hpp"
 
 namespace clabi::detail {
 

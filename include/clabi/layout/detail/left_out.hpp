@@ -17,14 +17,14 @@ using OwnerOf = std::remove_pointer_t<decltype((owner_of(Pointers), ...))>;
 
 /// The most that a member and the padding after it can take in its struct.
 template <class Struct, class M, class Owner>
-constexpr std::size_t most_bytes(M Owner::* /*pointer*/) {
+constexpr std::size_t padded_size(M Owner::* /*pointer*/) {
   return (sizeof(M) + alignof(Struct) - 1) / alignof(Struct) * alignof(Struct);
 }
 
 /// A member is missing if reflection counts more, or if no padding could make the struct so large.
 template <class Struct, auto... Pointers>
 concept LeavesOut = member_count<Struct>()
-> sizeof...(Pointers) || (most_bytes<Struct>(Pointers) + ...) < sizeof(Struct);
+> sizeof...(Pointers) || (padded_size<Struct>(Pointers) + ...) < sizeof(Struct);
 
 /// The address of the first member from `I` on that is not listed, or 0 if it cannot be had.
 template <class T, std::size_t I, auto... Pointers>

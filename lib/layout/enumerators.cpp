@@ -6,13 +6,15 @@
 #include "clabi/layout/reflect.hpp"
 #include "layout/identifiers.hpp"
 #include "layout/scalars.hpp"
+#include "support/text.hpp"
 
 namespace clabi::detail {
 namespace {
 
-/// The items of the list in "... Values = {Mode::on, (Mode)1}]". Clang brackets it with < and >.
+/// The items of the list in "... Values = {Mode::on, (Mode)1}]". Clang brackets it with < and >,
+/// and MSVC gives it as "spelled_values<...>".
 std::vector<std::string_view> spelled_items(std::string_view spelled) {
-  constexpr std::string_view lead = "Values = ";
+  const std::string_view lead = contains(spelled, "Values = ") ? "Values = " : "spelled_values";
   std::vector<std::string_view> items;
   if (spelled.find(lead) == std::string_view::npos) return items;
   std::size_t start = spelled.find(lead) + lead.size() + 1;

@@ -37,7 +37,7 @@ constexpr Enum likely_enumerator(std::size_t index) {
 
 template <auto... Values>
 constexpr auto spelled_values() {
-  return std::string_view(__PRETTY_FUNCTION__);
+  return std::string_view(CLABI_SIGNATURE);
 }
 
 template <class Enum, std::size_t... I>

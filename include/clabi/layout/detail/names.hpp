@@ -7,6 +7,12 @@
 #include <cstddef>
 #include <string_view>
 
+#if defined(_MSC_VER) && !defined(__clang__)
+#define CLABI_SIGNATURE __FUNCSIG__
+#else
+#define CLABI_SIGNATURE __PRETTY_FUNCTION__
+#endif
+
 namespace clabi::detail {
 
 constexpr bool is_identifier_character(char c) {
@@ -15,6 +21,8 @@ constexpr bool is_identifier_character(char c) {
 }
 
 constexpr std::string_view last_identifier(std::string_view text) {
+  // MSVC ends a signature with its parameters.
+  if (text.ends_with("(void)")) text.remove_suffix(6);
   while (!is_identifier_character(text.back())) text.remove_suffix(1);
   std::size_t start = text.size();
   while (is_identifier_character(text[start - 1])) --start;
@@ -22,16 +30,27 @@ constexpr std::string_view last_identifier(std::string_view text) {
 }
 
 template <class T>
-constexpr auto type_name() {
-  const std::string_view signature = __PRETTY_FUNCTION__;
-  const std::size_t start = signature.find("T = ") + 4;
-  return signature.substr(start, signature.size() - 1 - start);
+constexpr auto signature_with() {
+  return std::string_view(CLABI_SIGNATURE);
+}
+
+/// A known type shows where in a signature the compiler puts the name.
+template <class T>
+constexpr std::string_view type_name() {
+  constexpr std::string_view known = signature_with<double>();
+  constexpr std::size_t before = known.find("double");
+  std::string_view name = signature_with<T>();
+  name = name.substr(before, name.size() + 6 - known.size());
+  for (const std::string_view keyword : {"struct ", "class ", "union ", "enum "}) {
+    if (name.starts_with(keyword)) name.remove_prefix(keyword.size());
+  }
+  return name;
 }
 
 /// The compiler spells a member's address with the member's name last.
 template <auto Address>
 constexpr auto name_in_address() {
-  return last_identifier(__PRETTY_FUNCTION__);
+  return last_identifier(CLABI_SIGNATURE);
 }
 
 /// Whether OpenCL C reserves a word that C++ lets a member have.

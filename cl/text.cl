@@ -165,7 +165,8 @@ CLABI_DEFINE_FORMATS(global)
     const float whole = trunc(value);                                                        \
     const bool is_nan = (as_uint(value) & 0x7fffffff) > 0x7f800000;                          \
     const bool low = whole < (float)least, high = whole >= past_most;                        \
-    *result = is_nan ? 0 : low ? least : high ? most : (type)whole;                          \
+    /* LLVM 19 crashes on the plain choice among these three for a char. */                  \
+    *result = (type)(is_nan || low || high ? 0.0f : whole) + low * least + high * most;      \
     return is_nan ? CLABI_NOT_A_NUMBER : low || high ? CLABI_OUT_OF_RANGE : CLABI_CONVERTED; \
   }
 

@@ -92,6 +92,29 @@ unpack_debian_packages() {
   touch "$folder/unpacked"
 }
 
+# Unpacks packages with all that they need into the folder $1, for the architecture $2 and from the
+# Debian release $3. The system's own package lists are left alone.
+unpack_debian_system() {
+  local package folder=$1 architecture=$2 release=$3 options
+  shift 3
+  [ ! -f "$folder/unpacked" ] || return 0
+  echo "Unpacking into $folder, with their dependencies: $*" >&2
+  mkdir -p "$folder"/apt/{lists,archives}/partial
+  touch "$folder/apt/status"
+  # shellcheck disable=SC2016 # The format has apt's own variable.
+  echo "deb $(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1) $release main" \
+    >"$folder/apt/sources.list"
+  options=(-qq -o APT::Sandbox::User=root -o Debug::NoLocking=1 -o "Dir::Cache=$folder/apt"
+    -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture"
+    -o "Dir::State::Lists=$folder/apt/lists" -o "Dir::State::Status=$folder/apt/status"
+    -o "Dir::Etc::SourceList=$folder/apt/sources.list" -o Dir::Etc::SourceParts=-)
+  apt-get "${options[@]}" update || return
+  apt-get "${options[@]}" install --yes --download-only --no-install-recommends "$@" || return
+  for package in "$folder"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$folder"; done
+  rm -r "${folder:?}/apt"
+  touch "$folder/unpacked"
+}
+
 # Intel's compiler comes with its driver, which stops any sanitized program that loads it.
 install_gpu_compilers() {
   install_debian_packages clang-15 rocm-device-libs libigc1 libigdfcl1

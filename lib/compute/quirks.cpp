@@ -7,10 +7,12 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 
 #include "layout/declarations.hpp"
 #include "layout/leaves.hpp"
 #include "support/arithmetic.hpp"
+#include "support/parse_number.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -23,6 +25,14 @@ struct Quirk {
   /// Tests the struct, and everything inside it.
   bool (*affects)(const Layout&);
   std::string_view fault;
+  /// The first major version of the driver that was seen to be free of the fault.
+  int sound_from = INT_MAX;
+
+  bool applies_to(const DeviceInfo& device) const {
+    const std::string_view version = device.driver_version;
+    return contains(device.platform, platform) &&
+           parse_integer<int>(version.substr(0, version.find('.'))).value_or(0) < sound_from;
+  }
 };
 
 bool is_array(const Layout& layout) { return layout.kind == Layout::Kind::array; }
@@ -31,13 +41,13 @@ bool is_over_aligned(const Layout& layout) { return layout.alignment > 16; }
 
 constexpr auto quirks = std::to_array<Quirk>({
     {"rusticl", Remedy::pass_through_buffer, is_array,
-     "rusticl crashes when a kernel indexes an array in a by-value struct"},
+     "rusticl crashes when a kernel indexes an array in a by-value struct", 25},
     {"rusticl", Remedy::pass_through_buffer, needs_packing,
      "rusticl delivers wrong values for a packed struct by value"},
     {"rusticl", Remedy::declare_tail_padding, nullptr,
-     "it leaves the padding after the last member out of a struct's size"},
+     "it leaves the padding after the last member out of a struct's size", 25},
     {"Portable Computing Language", Remedy::pass_through_buffer, is_over_aligned,
-     "PoCL 3 can crash on a by-value struct that is aligned to more than 16 bytes"},
+     "PoCL 3 can crash on a by-value struct that is aligned to more than 16 bytes", 7},
     {"Oclgrind", Remedy::build_from_source, nullptr, "its reports quote the source"},
     {"NVIDIA", Remedy::trust_device_group_limit, nullptr,
      "it reports 256 as every kernel's largest group"},
@@ -68,8 +78,8 @@ std::vector<Route> foreseen_routes(const DeviceInfo& device,
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (parameters[i] == nullptr || parameters[i]->kind != Layout::Kind::structure) continue;
     for (const Quirk& quirk : quirks) {
-      if (quirk.remedy == Remedy::pass_through_buffer &&
-          contains(device.platform, quirk.platform) && holds(*parameters[i], quirk.affects)) {
+      if (quirk.remedy == Remedy::pass_through_buffer && quirk.applies_to(device) &&
+          holds(*parameters[i], quirk.affects)) {
         routes[i] = {true, std::string(quirk.fault)};
       }
     }
@@ -91,7 +101,7 @@ std::vector<Route> foreseen_routes(const DeviceInfo& device,
 
 bool needs(const DeviceInfo& device, Remedy remedy) {
   return std::ranges::any_of(quirks, [&](const Quirk& quirk) {
-    return quirk.remedy == remedy && contains(device.platform, quirk.platform);
+    return quirk.remedy == remedy && quirk.applies_to(device);
   });
 }
 

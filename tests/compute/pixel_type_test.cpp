@@ -50,11 +50,12 @@ TEST_CASE("an image is followed through macros, flags and included files") {
   refuses_on_images("", "*out = READ(counts, near, (int2)0).x;", "-DREAD=read_imagef");
   const ScratchFolder folder;
   folder.write("shade.h", shade_helpers);
-  refuses_on_images("#include \"shade.h\"", "*out = corner(counts);",
-                    "-I " + folder.path().string());
+  refuses_on_images("#include \"shade.h\"", "*out = corner(counts);", "-I " + folder.for_driver());
 }
 
 TEST_CASE("a call that never runs on the image is no fault") {
+  if (runs_on("rusticl") && device().info().driver_version >= "25")
+    return skip("rusticl 25 crashes while it builds this kernel");
   const std::string helpers = R"(
     float first(read_only image2d_t image) {
     #if WHOLE > 1

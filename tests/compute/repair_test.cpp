@@ -57,7 +57,8 @@ void check_table() {
   std::iota(table.values.begin(), table.values.end(), 100);
   CHECK(first_result<int, Table<N>>(kernel, N - 1, table) == 100 + N - 1);
   const bool too_large = sizeof table > device().info().max_argument_size;
-  CHECK(kernel.route(1).through_buffer == (too_large || runs_on("rusticl")));
+  const bool crashes_on_arrays = runs_on("rusticl") && device().info().driver_version < "25";
+  CHECK(kernel.route(1).through_buffer == (too_large || crashes_on_arrays));
   CHECK(kernel.route(1).reason.empty() == !kernel.route(1).through_buffer);
   CHECK(!kernel.route(0).through_buffer);
 }

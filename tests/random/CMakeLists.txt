@@ -7,7 +7,7 @@ endif()
 
 # Each file has 25 structs and 25 signatures.
 set(sources "")
-foreach(number RANGE 19)
+foreach(number RANGE 199)
   add_custom_command(OUTPUT random_${number}.cpp
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/generate.py" ${number} random_${number}.cpp
     DEPENDS generate.py VERBATIM)

@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "clabi/error.hpp"
-#include "compute/device/lanes.hpp"
 #include "mpi/failure.hpp"
 #include "mpi/run_tracer.hpp"
 #include "mpi/seed_order.hpp"
@@ -167,7 +166,7 @@ void share_runs(const Communicator& ranks, RunTracer& tracer, std::uint64_t seed
 
 /// With fewer seeds than this in a run, part of the device has nothing to do.
 std::uint64_t seeds_to_keep_busy(const DeviceInfo& device) {
-  return device.type == DeviceType::gpu ? 4 * clabi::detail::lane_count(device)
+  return device.type == DeviceType::gpu ? 4 * device.lanes()
                                         : 64 * std::max<std::uint64_t>(device.compute_units, 1);
 }
 

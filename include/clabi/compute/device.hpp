@@ -43,6 +43,9 @@ struct DeviceInfo {
   std::string vendor{};
   /// What clabi needs and the device does not have, such as "OpenCL C 1.2". It is usually empty.
   std::string lacks{};
+
+  /// About how many floats the device works on at once.
+  std::size_t lanes() const;
 };
 
 /// An OpenCL device with a context and a default queue, both made on first use. Copies share them.

@@ -97,6 +97,14 @@ bool share_context(const Device& one, const Device& other) {
 
 }  // namespace detail
 
+std::size_t DeviceInfo::lanes() const {
+  using detail::contains;
+  if (type != DeviceType::gpu) return compute_units * vector_width;
+  // Vendors mean very different things by a compute unit. Intel's is one execution unit.
+  const bool is_wide = contains(vendor, "NVIDIA") || contains(vendor, "Apple");
+  return compute_units * (is_wide ? 128 : contains(vendor, "Intel") ? 8 : 64);
+}
+
 Device::Device(std::shared_ptr<detail::DeviceState> state) : state_(std::move(state)) {}
 
 Device::Device(cl_context context, cl_device_id id) : state_(describe(cl::Device(id, true))) {

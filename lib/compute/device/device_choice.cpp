@@ -6,7 +6,6 @@
 
 #include "clabi/compute/device.hpp"
 #include "clabi/error.hpp"
-#include "compute/device/lanes.hpp"
 #include "compute/device/own_memory.hpp"
 #include "compute/opencl.hpp"
 #include "support/message.hpp"
@@ -54,7 +53,7 @@ bool matches(const DeviceInfo& info, std::size_t index, const std::string& selec
 auto merit(const Device& device) {
   const DeviceInfo& info = device.info();
   return std::tuple(info.type == DeviceType::gpu, detail::has_own_memory(info),
-                    info.type == DeviceType::cpu, detail::lane_count(info));
+                    info.type == DeviceType::cpu, info.lanes());
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "compute/device/lanes.hpp"
 #include "support/arithmetic.hpp"
 
 namespace clabi::detail {
@@ -41,7 +40,7 @@ Schedule Schedule::cached_cells(const DeviceInfo& device) {
   const bool is_gpu = device.type == DeviceType::gpu;
   const std::size_t group = is_gpu ? 4 * tile : tile;
   // The figures below are for units of 128 lanes.
-  const std::size_t units = is_gpu ? divide_up(lane_count(device), 128) : device.compute_units;
+  const std::size_t units = is_gpu ? divide_up(device.lanes(), 128) : device.compute_units;
   return {.lanes = 1,
           .trace_group = group,
           .helper_group = group,

@@ -2,6 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(clabi VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Verified OpenCL struct arguments, and fast streamlines")
 
+if(WIN32)
+  enable_language(RC)
+endif()
+
 include(cmake/Parts.cmake)
 set(clabi_auto_if_alone OFF)
 if(PROJECT_IS_TOP_LEVEL)

@@ -31,6 +31,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # The files that no target can have.
 NOT_IN_THE_BUILD = [
     "docs/examples/app/*",  # A project of its own, which the tests build.
+    "lib/support/platform/*windows*",  # Code that tests/systems/run builds.
     "tests/refused/*",  # Code that must not compile.
     "tools/bench/viskores/*",  # Code that needs Viskores.
 ]

@@ -1,8 +1,24 @@
 # How clabi's own files are compiled. None of it reaches a parent project.
-if(PROJECT_IS_TOP_LEVEL)
-  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
-  endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+# This names the system's files in lib/support/platform.
+set(clabi_system posix)
+if(WIN32)
+  set(clabi_system windows)
+  # A library passes this source on to the programs that link it.
+  set(clabi_utf8_manifest "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${PROJECT_SOURCE_DIR}/lib/support/platform/program/utf8.rc>")
+endif()
+if(MINGW)
+  # A batch of files has more sections than a plain object file can hold.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
+endif()
+
+if(MSVC)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:/EHsc;/utf-8;/bigobj>")
+  add_compile_definitions(NOMINMAX _CRT_SECURE_NO_WARNINGS)
+elseif(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # g++ 12 and 13 raise these falsely inside std::string and fmt.

@@ -5,11 +5,13 @@ clabi_part_needs(doctest_FOUND "doctest (Debian and Ubuntu: doctest-dev)")
 add_library(clabi_testing STATIC support/main.cpp support/testing.cpp)
 target_include_directories(clabi_testing PUBLIC . "${PROJECT_SOURCE_DIR}/lib")
 target_link_libraries(clabi_testing PUBLIC doctest::doctest fmt::fmt OpenCL::OpenCL clabi::trace clabi::io)
+target_sources(clabi_testing INTERFACE ${clabi_utf8_manifest})
 # The tests spend their time in kernels, so optimising them would only slow the build.
 target_compile_options(clabi_testing PUBLIC -O0)
 
 function(clabi_test name driver)
-  add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/on-driver" ${driver} ${ARGN})
+  add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/on-driver" ${driver}
+                                 ${CMAKE_CROSSCOMPILING_EMULATOR} ${ARGN})
   set_tests_properties(${name} PROPERTIES
     LABELS ${driver} SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "test cases: +0 "
     ENVIRONMENT "CLABI_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
@@ -78,6 +80,11 @@ if(TARGET clabi-streamlines)
     set_tests_properties(${name} PROPERTIES
       LABELS tools SKIP_RETURN_CODE 77 ENVIRONMENT "CLABI_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};CLABI_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
   endforeach()
+  add_test(NAME system.tool COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run-pytest"
+                                    "${CMAKE_CURRENT_SOURCE_DIR}/systems/test_tool.py")
+  set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:clabi-streamlines>)
+  list(JOIN command "|" command)
+  set_tests_properties(system.tool PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "CLABI_COMMAND=${command}")
   if(NOT CLABI_UDUNITS_FOUND)
     set_tests_properties(tools.cf PROPERTIES DISABLED TRUE)
   endif()

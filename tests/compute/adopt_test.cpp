@@ -91,7 +91,7 @@ TEST_CASE("each device of a shared context can be adopted") {
   if (devices.size() < 2) return skip("the platform has one device, which cannot be divided");
   const cl::Context context({devices[0], devices[1]});
   const ScratchFolder cache;
-  const ScopedVariable where("CLABI_CACHE_DIR", cache.path());
+  const ScopedVariable where("CLABI_CACHE_DIR", cache.path().string());
   // The second time, the program comes from the cache.
   for (const std::size_t index : {1U, 0U, 1U}) {
     const Device owner(context(), devices[index]());

@@ -68,10 +68,8 @@ TEST_CASE_FIXTURE(OwnCache, "a verdict is for one host layout") {
 TEST_CASE_FIXTURE(OwnCache, "a program that includes a file is never served stale") {
   const ScratchFolder headers;
   for (const int value : {2, 9}) {
-    const fs::path header =
-        headers.write("value.h", "#define VALUE " + std::to_string(value) + "\n");
-
-    CHECK(compute("", "#include \"" + header.string() + "\"") == 1 + value);
+    headers.write("value.h", "#define VALUE " + std::to_string(value) + "\n");
+    CHECK(compute("", "#include \"" + headers.for_driver() + "/value.h\"") == 1 + value);
   }
 }
 
@@ -80,7 +78,7 @@ TEST_CASE_FIXTURE(OwnCache, "a program with includes is kept until one of them c
   headers.write("outer.h",
                 "#ifdef __cplusplus\n#include <cstdint>\n#endif\n#include \"inner.h\"\n");
   const auto included = [&] {
-    return compute("-I " + headers.path().string(), "#include \"outer.h\"");
+    return compute("-I " + headers.for_driver(), "#include \"outer.h\"");
   };
   headers.write("inner.h", "#define VALUE 2\n");
   CHECK(included() == 3);
@@ -97,7 +95,7 @@ TEST_CASE_FIXTURE(OwnCache, "a file that a macro names is never served stale") {
   const ScratchFolder headers;
   for (const int value : {2, 9}) {
     headers.write("value.h", "#define VALUE " + std::to_string(value) + "\n");
-    CHECK(compute("-I " + headers.path().string(), "#define FILE \"value.h\"\n#include FILE") ==
+    CHECK(compute("-I " + headers.for_driver(), "#define FILE \"value.h\"\n#include FILE") ==
           1 + value);
   }
 }
@@ -127,7 +125,7 @@ TEST_CASE_FIXTURE(OwnCache, "damaged entries are made again") {
       std::string bytes = read_text(path);
       bytes[bytes.size() - 2] ^= 1;
       if (cut) bytes.resize(bytes.size() / 2);
-      damaged[folder.write(path.filename(), bytes)] = bytes;
+      damaged[folder.write(path.filename().string(), bytes)] = bytes;
     }
     CHECK(compute() == 3);
     for (const auto& [path, bytes] : damaged) CHECK((read_text(path) != bytes));
@@ -137,7 +135,7 @@ TEST_CASE_FIXTURE(OwnCache, "damaged entries are made again") {
 TEST_CASE("a cache that cannot be written is done without") {
   const ScratchFolder folder;
   // Not even root can make a folder inside a file.
-  const ScopedVariable variable("CLABI_CACHE_DIR", folder.write("home", "") / "cache");
+  const ScopedVariable variable("CLABI_CACHE_DIR", (folder.write("home", "") / "cache").string());
   CHECK(compute() == 3);
 }
 
@@ -148,6 +146,8 @@ TEST_CASE_FIXTURE(OwnCache, "with two writers, a reader sees one whole entry or 
     for (int i = 0; i < 100; ++i) {
       cache.store({"key"}, {std::string(100'000, fill)});
       const auto found = cache.find({"key"});
+      // Windows may refuse to open a file that is being replaced, which is only a miss.
+      if (!found && runs_on_windows) continue;
       torn += found && found->at(0) == std::string(100'000, found->at(0)[0]) ? 0 : 1;
     }
     return torn;

@@ -60,7 +60,7 @@ TEST_CASE("an enum is found through includes and macros, in the branch that is t
     #endif
     #define ITEM(name) PACE_##name,
     enum { PACES(ITEM) };)");
-  const std::string flags = "-I " + folder.path().string();
+  const std::string flags = "-I " + folder.for_driver();
   CHECK_NOTHROW(build_walk("#include \"pace.h\"", "", {.flags = flags}));
   refuses_walk("#include \"pace.h\"", "", {.flags = flags + " -DSWAPPED"});
 }

@@ -109,7 +109,7 @@ TEST_CASE("an included file is read, and refused only for what the kernel calls 
   const ScratchFolder folder;
   folder.write("sizes.h",
                "int twice(int n) { return 2 * n; }\nint all() { return get_global_size(0); }");
-  const std::string flags = "-I " + folder.path().string();
+  const std::string flags = "-I " + folder.for_driver();
   const std::string start =
       "#include \"sizes.h\"\nkernel void k(global int* out) { out[get_global_id(0)] = ";
   CHECK(run_over(Range{3}.in_groups_of(2), 3, start + "twice(get_global_size(0)); }", flags) ==

@@ -187,6 +187,8 @@ TEST_CASE("clabi_ftoa matches printf") {
   check_jobs("clabi_ftoa(as_float((uint)bits), base, text, capacity)", jobs, [](const Job& job) {
     std::array<char, slot> text{};
     const double value = std::bit_cast<float>(static_cast<std::uint32_t>(job.bits));
+    // C leaves it open whether a NaN shows its sign.
+    if (std::isnan(value)) return std::string(std::signbit(value) ? "-nan" : "nan");
     return std::string(text.data(), static_cast<std::size_t>(
                                         std::snprintf(text.data(), slot, "%.*g", job.base, value)));
   });

@@ -5,6 +5,7 @@
 using namespace clabi::testing;
 
 TEST_CASE("free memory is the least that the host and each control group leave") {
+  if (runs_on_windows) return skip("Windows has no control groups");
   const ScratchFolder root;
   const auto put = [&](const std::string& name, std::string_view text) {
     std::filesystem::create_directories((root.path() / name).parent_path());

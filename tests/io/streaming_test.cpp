@@ -1,6 +1,8 @@
 // Lines that reach a file in batches.
 
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include <algorithm>
 #include <cmath>
@@ -123,6 +125,9 @@ TEST_CASE("a sink that is not finished, or that failed, leaves the old file and 
     const auto path = folder.write(name, "old");
     detail::open_line_file(path, {}, 0)->write(batch);
 
+#ifdef _WIN32
+    testing::skip("Windows has no limit on a file's size, with which to make a write fail");
+#else
     // Each limit is met in another place: the header, the points, the waiting values, the end.
     for (const rlim_t bytes : {64U, 5000U, 20'000U, 45'000U}) {
       rlimit before{};
@@ -141,6 +146,7 @@ TEST_CASE("a sink that is not finished, or that failed, leaves the old file and 
       CHECK(message.find(name + " failed: File too large") != std::string::npos);
       testing::check_refusal([&] { file->finish(); }, {name, "failed"});
     }
+#endif
     CHECK(testing::read_text(path) == "old");
     std::filesystem::remove(path);
     CHECK(file_count(folder) == 0);

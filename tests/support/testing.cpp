@@ -6,6 +6,9 @@
 #include <iterator>
 #include <random>
 
+#include "support/platform/path.hpp"
+#include "support/platform/process.hpp"
+
 namespace clabi::testing {
 
 const Device& device() {
@@ -16,9 +19,10 @@ const Device& device() {
 
 void skip(std::string_view why) { std::cout << "SKIPPED: " << why << '\n'; }
 
+// The name is not ASCII, so that every test with a file also tries such a path.
 ScratchFolder::ScratchFolder()
     : path_(std::filesystem::temp_directory_path() /
-            ("clabi-test-" + std::to_string(std::random_device{}()))) {
+            detail::path_of("clabi-tëst-場-" + std::to_string(std::random_device{}()))) {
   std::filesystem::create_directories(path_);
 }
 
@@ -27,23 +31,24 @@ ScratchFolder::~ScratchFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
+std::string ScratchFolder::for_driver() const {
+  return (path_.has_root_name() ? std::filesystem::proximate(path_) : path_).generic_string();
+}
+
 std::filesystem::path ScratchFolder::write(const std::string& name,
                                            std::string_view content) const {
-  std::ofstream(path_ / name, std::ios::binary) << content;
-  return path_ / name;
+  std::filesystem::path file = path_ / detail::path_of(name);
+  std::ofstream(file, std::ios::binary) << content;
+  return file;
 }
 
 ScopedVariable::ScopedVariable(const char* name, const std::string& value) : name_(name) {
   if (const char* before = std::getenv(name)) before_ = before;
-  setenv(name, value.c_str(), 1);
+  detail::set_variable(name, value.c_str());
 }
 
 ScopedVariable::~ScopedVariable() {
-  if (before_) {
-    setenv(name_, before_->c_str(), 1);
-  } else {
-    unsetenv(name_);
-  }
+  detail::set_variable(name_, before_ ? before_->c_str() : nullptr);
 }
 
 bool runs_on(std::string_view platform) {

@@ -28,6 +28,8 @@ class ScratchFolder {
   ~ScratchFolder();
 
   const std::filesystem::path& path() const { return path_; }
+  /// The path as an OpenCL compiler takes it. Under Wine, that compiler knows no drive letters.
+  std::string for_driver() const;
   std::filesystem::path write(const std::string& name, std::string_view content) const;
 
  private:
@@ -46,6 +48,8 @@ class ScopedVariable {
   const char* name_;
   std::optional<std::string> before_;
 };
+
+inline constexpr bool runs_on_windows = std::filesystem::path::preferred_separator == '\\';
 
 /// Whether the device's platform has this in its name.
 bool runs_on(std::string_view platform);

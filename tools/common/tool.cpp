@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <csignal>
 #include <cstdio>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "clabi/compute/device.hpp"
 #include "clabi/error.hpp"
+#include "support/platform/program/program.hpp"
 
 namespace clabi::tools {
 
@@ -41,8 +41,7 @@ nlohmann::ordered_json as_json(std::span<const Message> messages) {
 }
 
 int run_tool(std::string_view name, const std::function<int()>& body) {
-  // Passing a limit on file size is then an error to report, not the end of the process.
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  set_up_streams();
   const auto report = [&](std::string_view message, int status) {
     fmt::print(stderr, "{}: {}\n", name, message);
     return status;

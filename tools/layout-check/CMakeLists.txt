@@ -1,6 +1,6 @@
 add_library(clabi_layout_check_messages STATIC messages.cpp)
 target_link_libraries(clabi_layout_check_messages
-  PUBLIC clabi_tools_child PRIVATE nlohmann_json::nlohmann_json)
+  PUBLIC clabi_program PRIVATE nlohmann_json::nlohmann_json)
 
 file(GLOB sources CONFIGURE_DEPENDS drivers/*.cpp report/*.cpp sources/*.cpp)
 add_executable(clabi-layout-check arguments.cpp main.cpp ${sources})

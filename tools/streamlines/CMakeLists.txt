@@ -1,8 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp flags/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(clabi_streamlines_common STATIC ${sources})
-target_link_libraries(clabi_streamlines_common PUBLIC clabi_tools_common clabi::trace clabi::io
-                      PRIVATE clabi_tools_child)
+target_link_libraries(clabi_streamlines_common PUBLIC clabi_tools_common clabi::trace clabi::io)
 file(RELATIVE_PATH libexec_from_tools
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clabi")
 target_compile_definitions(clabi_streamlines_common

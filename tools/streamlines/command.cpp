@@ -7,8 +7,10 @@
 #include "streamlines/field_loading.hpp"
 #include "streamlines/info.hpp"
 #include "streamlines/interruption.hpp"
+#include "streamlines/self_test.hpp"
 #include "streamlines/solver_files.hpp"
 #include "streamlines/trace_field.hpp"
+#include "support/platform/process.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -24,7 +26,8 @@ FileSummary summarize(const Arguments& a) {
 
 void set_up_process() {
   // PoCL would compile each kernel again for the shape of its launch, which gains these nothing.
-  setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+  const char* specialization = "POCL_WORK_GROUP_SPECIALIZATION";
+  if (std::getenv(specialization) == nullptr) detail::set_variable(specialization, "0");
   end_cleanly_when_interrupted();
 }
 
@@ -42,6 +45,7 @@ void report_to(Console& console, Arguments& a) {
 
 void run_alone(const Arguments& a, Console& console) {
   if (a.list_devices) return list_devices(a.json);
+  if (a.self_test) return self_test(a.device);
   if (!a.info) {
     Arguments mended = a;
     return with_whole_names(mended, [&] { trace_field(mended, console); });

@@ -1,15 +1,13 @@
 #include "streamlines/console.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <utility>
 
 #include "common/tool.hpp"
+#include "support/platform/program/program.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {
@@ -20,22 +18,13 @@ using namespace std::chrono_literals;
 /// A message that cannot be shown is no reason to lose the lines.
 void show(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
 
-bool can_redraw() {
-  const char* terminal = std::getenv("TERM");
-  return isatty(STDERR_FILENO) == 1 && (terminal == nullptr || terminal != std::string("dumb"));
-}
-
 /// A line that wraps cannot be drawn over.
-std::size_t usable_columns() {
-  winsize window{};
-  const bool is_known = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
-  return is_known ? window.ws_col - 1U : 79;
-}
+std::size_t usable_columns() { return terminal_columns().value_or(80) - 1; }
 
 }  // namespace
 
 Console::Console(bool is_quiet) : is_quiet_(is_quiet) {
-  if (!is_quiet && can_redraw()) drawer_ = std::thread([this] { keep_drawing(); });
+  if (!is_quiet && terminal_columns()) drawer_ = std::thread([this] { keep_drawing(); });
 }
 
 Console::~Console() {

@@ -1,14 +1,11 @@
 #include "streamlines/launcher.hpp"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 
 #include "clabi/error.hpp"
 #include "support/parse_number.hpp"
+#include "support/platform/program/program.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -39,14 +36,11 @@ std::optional<Launch> find_launch() {
 void hand_over_if_launched(char** argv) {
   const std::optional<Launch> launch = find_launch();
   if (!launch) return;
-  const auto tools = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const auto tools = this_program().parent_path();
   // Where it is installed, and where it is built.
   for (const char* folder : {CLABI_LIBEXEC_FOLDER, "../libexec/clabi"}) {
     const auto program = tools / folder / "clabi-streamlines-mpi";
-    if (!std::filesystem::exists(program)) continue;
-    execv(program.c_str(), argv);
-    throw SystemError(fmt::format("cannot start {}: {}", program.string(),
-                                  std::generic_category().message(errno)));
+    if (std::filesystem::exists(program)) become(program, argv);
   }
   if (launch->size == 1) return;
   throw InputError(

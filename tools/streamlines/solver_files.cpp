@@ -1,19 +1,20 @@
 #include "streamlines/solver_files.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 #include <mutex>
+#include <random>
 
 #include "clabi/error.hpp"
-#include "common/child.hpp"
 #include "io/fields/selection.hpp"
 #include "io/formats.hpp"
 #include "support/message.hpp"
+#include "support/platform/process.hpp"
+#include "support/platform/program/child.hpp"
+#include "support/platform/program/program.hpp"
 #include "support/text.hpp"
 #include "vtk-reader/messages.hpp"
 
@@ -27,16 +28,20 @@ using Paths = std::vector<fs::path>;
 class ConversionFolder {
  public:
   ConversionFolder() {
-    const char* parent = std::getenv("TMPDIR");
-    if (parent == nullptr || *parent == '\0') parent = "/tmp";
-    std::string name = fs::absolute(parent) / "clabi-XXXXXX";
+    const fs::path chosen = detail::path_in_variable("TMPDIR").value_or("");
+    const fs::path parent = chosen.empty() ? fs::temp_directory_path() : fs::absolute(chosen);
+    std::error_code cause;
+    fs::path name;
     const std::scoped_lock lock(shared().mutex);
-    if (mkdtemp(name.data()) == nullptr) {
-      const std::error_code cause(errno, std::generic_category());
+    do {
+      name = parent / fmt::format("clabi-{:08x}", std::random_device{}());
+    } while (!fs::create_directory(name, cause) && !cause);
+    if (cause) {
       throw SystemError(detail::phrase(
           "{}; set TMPDIR to a folder that exists and is writable",
-          detail::system_failure(fmt::format("cannot make a folder in {}", parent), cause)));
+          detail::system_failure("cannot make a folder in " + parent.string(), cause)));
     }
+    fs::permissions(name, fs::perms::owner_all, cause);
     shared().path = path_ = name;
   }
   ConversionFolder(const ConversionFolder&) = delete;
@@ -81,7 +86,9 @@ class ConversionFolder {
 /// Files that one of VTK's readers takes together. Those that clabi reads itself have no format.
 struct ReaderJob {
   std::string name() const {
-    return fmt::to_string(fmt::join(std::vector<std::string>(files.begin(), files.end()), " and "));
+    std::string names;
+    for (const fs::path& file : files) names += (names.empty() ? "" : " and ") + file.string();
+    return names;
   }
 
   const detail::Format* format;
@@ -125,12 +132,12 @@ void replace_in(Message& message, const std::string& from, const std::string& to
 Message with_users_names(Message message, const std::vector<ReaderJob>& jobs) {
   for (const ReaderJob& job : jobs) {
     if (job.output.empty()) continue;
-    const std::string stem = fs::path(job.output).replace_extension();
-    replace_in(message, job.output, job.name());
+    const std::string stem = fs::path(job.output).replace_extension().string();
+    replace_in(message, job.output.string(), job.name());
     replace_in(message, stem + '-', job.name() + ", block ");
     // Some files are read through links.
-    replace_in(message, stem + '/', job.files.front().parent_path() / "");
-    replace_in(message, stem, fs::path(job.files.front()).replace_extension());
+    replace_in(message, stem + '/', (job.files.front().parent_path() / "").string());
+    replace_in(message, stem, fs::path(job.files.front()).replace_extension().string());
   }
   return message;
 }

@@ -36,7 +36,7 @@ add_executable(clabi-vtk-reader completeness.cpp main.cpp plot3d.cpp readers.cpp
 add_dependencies(clabi-streamlines clabi-vtk-reader)
 target_compile_definitions(clabi-vtk-reader PRIVATE ${reader_macros})
 target_link_libraries(clabi-vtk-reader
-  PRIVATE clabi_tools_child clabi::io ${reader_files} ${VTK_LIBRARIES})
+  PRIVATE clabi_program clabi::io ${reader_files} ${VTK_LIBRARIES})
 file(RELATIVE_PATH libraries_from_reader
      "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clabi" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_property(TARGET clabi-vtk-reader APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${libraries_from_reader}")

@@ -22,8 +22,8 @@
 #include <thread>
 
 #include "clabi/error.hpp"
-#include "common/child.hpp"
 #include "support/platform/free_memory.hpp"
+#include "support/platform/program/child.hpp"
 #include "support/text.hpp"
 #include "vtk-reader/readers.hpp"
 #include "vtk/arrays.hpp"

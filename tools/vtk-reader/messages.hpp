@@ -34,8 +34,8 @@ struct ConversionRequest {
   }
 
   std::string text() const {
-    std::vector<std::string> words{reader, output, time ? std::to_string(*time) : ""};
-    words.insert(words.end(), files.begin(), files.end());
+    std::vector<std::string> words{reader, output.string(), time ? std::to_string(*time) : ""};
+    for (const std::filesystem::path& file : files) words.push_back(file.string());
     return packed(words);
   }
 

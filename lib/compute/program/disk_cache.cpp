@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <random>
 #include <sstream>
@@ -45,7 +44,7 @@ std::optional<DiskCache::Fields> unpack(std::string_view packed) {
 }
 
 fs::path default_folder() {
-  if (const char* chosen = std::getenv("CLABI_CACHE_DIR")) return chosen;
+  if (const auto chosen = path_in_variable("CLABI_CACHE_DIR")) return *chosen;
   const fs::path caches = user_cache_folder();
   return caches.empty() ? caches : caches / "clabi";
 }

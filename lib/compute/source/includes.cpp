@@ -11,6 +11,7 @@
 
 #include "compute/source/source_text.hpp"
 #include "support/platform/encoding.hpp"
+#include "support/platform/path.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -20,10 +21,12 @@ namespace {
 std::vector<std::string> flag_values(const std::string& flags, std::string_view flag) {
   std::vector<std::string> values;
   std::istringstream words(flags);
-  for (std::string word; words >> std::quoted(word);) {
+  // A backslash is part of a Windows path, and escapes nothing.
+  const auto unquoted = [](std::string& word) { return std::quoted(word, '"', '\0'); };
+  for (std::string word; words >> unquoted(word);) {
     if (!word.starts_with(flag)) continue;
     word.erase(0, flag.size());
-    if (!word.empty() || words >> std::quoted(word)) values.push_back(word);
+    if (!word.empty() || words >> unquoted(word)) values.push_back(word);
   }
   return values;
 }
@@ -31,7 +34,7 @@ std::vector<std::string> flag_values(const std::string& flags, std::string_view 
 class Includer {
  public:
   explicit Includer(const std::string& flags) {
-    for (const std::string& folder : flag_values(flags, "-I")) folders_.emplace_back(folder);
+    for (const std::string& folder : flag_values(flags, "-I")) folders_.push_back(path_of(folder));
     folders_.emplace_back(".");
   }
 
@@ -61,8 +64,8 @@ class Includer {
     std::filesystem::path found;
     for (const std::filesystem::path& folder : folders) {
       std::error_code error;
-      if (!std::filesystem::is_regular_file(folder / name, error)) continue;
-      const std::filesystem::path file = std::filesystem::canonical(folder / name, error);
+      if (!std::filesystem::is_regular_file(folder / path_of(name), error)) continue;
+      const std::filesystem::path file = std::filesystem::canonical(folder / path_of(name), error);
       if (found.empty()) found = file;
       is_ambiguous_ |= file != found;
     }

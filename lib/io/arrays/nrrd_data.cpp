@@ -8,6 +8,7 @@
 #include "io/fields/named_files.hpp"
 #include "io/tables/column_names.hpp"
 #include "support/parse_number.hpp"
+#include "support/platform/path.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -123,7 +124,7 @@ NamedFile data_file(const NrrdHeader& header, const ReadOptions& options) {
   if (name.starts_with("LIST") || (contains(name, "%") && words.size() >= 4)) {
     header.fail("data file", "names several files; join them, as 'unu save -f nrrd' does");
   }
-  const std::filesystem::path path = header.path.parent_path() / name;
+  const std::filesystem::path path = header.path.parent_path() / path_of(name);
   std::error_code error;
   if (std::filesystem::is_regular_file(path, error))
     return NamedFiles(header.path, options).add(path);

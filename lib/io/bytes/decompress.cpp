@@ -19,9 +19,11 @@ namespace clabi::detail {
 #ifdef CLABI_HAS_ZLIB
 const Decompressor zlib_decompressor = [](std::span<const std::byte> from,
                                           std::span<std::byte> to) {
-  uLongf size = to.size();
+  // Where a long has 32 bits, a longer block is cut short, and so refused.
+  auto size = static_cast<uLongf>(to.size());
   return uncompress(reinterpret_cast<Bytef*>(to.data()), &size,
-                    reinterpret_cast<const Bytef*>(from.data()), from.size()) == Z_OK &&
+                    reinterpret_cast<const Bytef*>(from.data()),
+                    static_cast<uLong>(from.size())) == Z_OK &&
          size == to.size();
 };
 

@@ -18,6 +18,7 @@
 
 #include "field/axes.hpp"
 #include "support/message.hpp"
+#include "support/platform/path.hpp"
 #include "support/text.hpp"
 
 namespace clabi {
@@ -148,9 +149,9 @@ FileSummary summarize_source(const std::filesystem::path& path, const ReadOption
 std::filesystem::path name_of_parts(const std::vector<std::filesystem::path>& paths) {
   if (paths.empty()) throw InputError(failure("no_files", "no file is named; give at least one"));
   if (paths.size() == 1) return paths[0];
-  return fmt::format(
+  return detail::path_of(fmt::format(
       "{} and {}", paths[0].string(),
-      paths.size() == 2 ? paths[1].string() : fmt::format("{} more files", paths.size() - 1));
+      paths.size() == 2 ? paths[1].string() : fmt::format("{} more files", paths.size() - 1)));
 }
 
 }  // namespace

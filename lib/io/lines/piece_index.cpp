@@ -10,6 +10,7 @@
 #include "clabi/error.hpp"
 #include "io/lines/vtp.hpp"
 #include "support/message.hpp"
+#include "support/platform/path.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -53,7 +54,7 @@ std::vector<fs::path> pieces_named_in(const fs::path& index) {
 std::string new_piece_tag() { return fmt::format("{:0{}x}", std::random_device{}(), tag_digits); }
 
 fs::path piece_path(const fs::path& index, std::string_view tag, std::size_t piece) {
-  return index.parent_path() / fmt::format("{}{}_{}.vtp", piece_stem(index), tag, piece);
+  return index.parent_path() / path_of(fmt::format("{}{}_{}.vtp", piece_stem(index), tag, piece));
 }
 
 void commit_piece_index(OutputFile& file, const fs::path& path, std::string_view tag,

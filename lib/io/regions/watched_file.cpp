@@ -4,6 +4,7 @@
 
 #include "clabi/error.hpp"
 #include "support/message.hpp"
+#include "support/platform/path.hpp"
 
 namespace clabi::detail {
 
@@ -15,7 +16,7 @@ WatchedFile::WatchedFile(const std::filesystem::path& path)
 
 void WatchedFile::open() {
   const auto file = std::make_shared<SystemFile>();
-  check(file->open_to_read(name_));
+  check(file->open_to_read(path_of(name_)));
   file_ = file;
 }
 

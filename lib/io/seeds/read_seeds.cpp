@@ -14,6 +14,7 @@
 #include "io/formats.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/tables/column_roles.hpp"
+#include "support/platform/path.hpp"
 #include "support/text.hpp"
 
 namespace clabi {
@@ -143,7 +144,7 @@ std::unique_ptr<Table> open_numpy_seeds(const FileHead& head, const ReadOptions&
 
 std::vector<Point> parse_seeds(const std::string& name, const std::string& text, const Grid& grid,
                                const ReadOptions& options) {
-  return about_file(name, [&] {
+  return about_file(path_of(name), [&] {
     if (is_numpy(text) || text.starts_with('<') || text.starts_with("# vtk")) {
       throw InputError(failure("not_a_file", "a pipe can bring only a table; name the file"));
     }

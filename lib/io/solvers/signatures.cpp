@@ -51,7 +51,8 @@ bool is_amrex_plot(const std::filesystem::path& path) {
 }
 
 std::filesystem::path enzo_hierarchy(const std::filesystem::path& path) {
-  if (!is_named_with(path, ".hierarchy .boundary")) return path.string() + ".hierarchy";
+  if (!is_named_with(path, ".hierarchy .boundary"))
+    return std::filesystem::path(path) += ".hierarchy";
   return std::filesystem::path(path).replace_extension(".hierarchy");
 }
 
@@ -59,7 +60,7 @@ bool is_enzo_dump(const std::filesystem::path& path) { return is_there(enzo_hier
 
 bool is_fluent_case(const std::filesystem::path& path) {
   if (is_named_with(path, ".cas.h5 .dat.h5"))
-    return is_there(path.parent_path() / (path.stem().stem().string() + ".cas.h5"));
+    return is_there(path.parent_path() / (path.stem().stem() += ".cas.h5"));
   if (is_named_with(path, ".cas")) return begins_as_fluent(path);
   return is_named_with(path, ".dat") && begins_as_fluent(path) &&
          contains(lower_case(FileHead(path).text), "fluent");

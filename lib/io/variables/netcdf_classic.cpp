@@ -8,6 +8,7 @@
 
 #include "io/variables/variables.hpp"
 #include "support/arithmetic.hpp"
+#include "support/platform/path.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -36,7 +37,8 @@ class NetcdfClassic : public VariableFile {
 
   std::optional<PlainVariable> plain(const Variable& variable) override {
     const Stored& stored = stored_.at(variable.name);
-    PlainVariable found({path, stored.start, variable.type, std::endian::big}, variable.shape());
+    PlainVariable found({path_of(path), stored.start, variable.type, std::endian::big},
+                        variable.shape());
     if (stored.has_records) found.strides.front() = record_size_;
     return found;
   }

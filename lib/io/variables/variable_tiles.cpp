@@ -6,6 +6,7 @@
 #include "io/regions/tiling.hpp"
 #include "io/regions/watched_file.hpp"
 #include "support/host_array.hpp"
+#include "support/platform/path.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -31,7 +32,7 @@ class SlabTiles : public TileReader {
  public:
   SlabTiles(VariableFile& file, const GridSlab& part, const DimensionMap& map,
             std::size_t components, std::size_t cache)
-      : file_(file.path),
+      : file_(path_of(file.path)),
         reader_(file.open(*part.variable, product_of(part.slab.count), cache)),
         slab_(part.slab),
         map_(map),
@@ -55,7 +56,7 @@ class SlabTiles : public TileReader {
       }
       numbers.resize(tile.box.size() * components_);
       file_.require_unchanged();
-      about_file(file_.name(), [&] { reader_(slab, numbers.span()); });
+      about_file(path_of(file_.name()), [&] { reader_(slab, numbers.span()); });
       tile.numbers = numbers.span();
       sink(tile);
     });

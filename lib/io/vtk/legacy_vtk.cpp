@@ -17,6 +17,7 @@
 #include "io/vtk/legacy_file.hpp"
 #include "io/vtk/vtk_conventions.hpp"
 #include "io/vtk/vtk_formats.hpp"
+#include "support/platform/path.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -65,9 +66,9 @@ class LegacyVtk : public FieldSource {
   std::unique_ptr<TileReader> tiles(std::size_t array, std::size_t /*cache*/) override {
     if (!file_.is_binary) throw ReadOnlyWhole("its numbers are written as text");
     const Stored& stored = stored_.at(array);
-    return stored_tiles(packed_layout({file_.name(), stored.start, stored.type, std::endian::big},
-                                      {{}, sample_shape(grid, arrays[array].centering)},
-                                      arrays[array].components, order_));
+    return stored_tiles(packed_layout(
+        {path_of(file_.name()), stored.start, stored.type, std::endian::big},
+        {{}, sample_shape(grid, arrays[array].centering)}, arrays[array].components, order_));
   }
 
   bool prefers_tiles(std::size_t /*array*/) override { return file_.is_binary; }

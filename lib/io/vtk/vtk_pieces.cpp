@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/vtk/piece_tiles.hpp"
+#include "support/platform/path.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -135,7 +136,7 @@ void VtkPieces::add_source(const XmlElement& listed, NamedFiles& named) {
   std::string name = listed.attribute("Source");
   std::ranges::replace(name, '\\', '/');
   std::error_code error;
-  const auto path = file_.path().parent_path() / name;
+  const auto path = file_.path().parent_path() / path_of(name);
   const auto real_path = std::filesystem::canonical(path, error);
   const bool exists = !error && !name.empty();
   if (is_empty(limits)) {

@@ -8,6 +8,7 @@
 #include "io/bytes/libraries.hpp"
 #include "support/arithmetic.hpp"
 #include "support/parse_number.hpp"
+#include "support/platform/path.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -39,7 +40,7 @@ std::optional<NumberType> xml_number_type(const XmlElement& array) {
 }
 
 VtkXmlFile::VtkXmlFile(InputFile file)
-    : origin_{file.name(), file.withholds_text()},
+    : origin_{path_of(file.name()), file.withholds_text()},
       root_(outline_of(file)),
       size_(file.position() + file.remaining()) {
   if (root_.name != "VTKFile") {

@@ -12,6 +12,7 @@
 #include "io/vtk/vtk_cells.hpp"
 #include "io/vtk/vtk_formats.hpp"
 #include "io/vtk/vtk_xml.hpp"
+#include "support/platform/path.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -73,7 +74,7 @@ class XmlSet {
     if (name.empty()) return;
     std::ranges::replace(name, '\\', '/');
     std::error_code error;
-    const auto path = file.path().parent_path() / name;
+    const auto path = file.path().parent_path() / path_of(name);
     const auto real_path = std::filesystem::canonical(path, error);
     if (error) {
       file.fail(element, fmt::format("the file {} is missing; it belongs at {}", quote(name),

@@ -57,6 +57,9 @@ class SystemFile {
 
   std::error_code open(const std::filesystem::path& path, int flags, const char* mode);
   int descriptor() const;
+  /// These two give errno as an error code.
+  static std::error_code last_error();
+  static std::error_code error_unless(bool succeeded);
 
   std::unique_ptr<std::FILE, Closer> stream_;
 };

@@ -7,13 +7,13 @@
 #include <cstdlib>
 
 #include "clabi/error.hpp"
-#include "common/child.hpp"
 #include "compute/status.hpp"
 #include "compute/verify/probe.hpp"
 #include "layout-check/drivers/echo.hpp"
 #include "layout-check/drivers/shapes.hpp"
 #include "layout-check/messages.hpp"
 #include "layout/leaves.hpp"
+#include "support/platform/program/child.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {

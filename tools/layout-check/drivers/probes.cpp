@@ -5,8 +5,9 @@
 #include <atomic>
 
 #include "clabi/error.hpp"
-#include "common/child.hpp"
 #include "support/parallel.hpp"
+#include "support/platform/program/child.hpp"
+#include "support/platform/program/program.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {

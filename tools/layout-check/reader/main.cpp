@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "common/child.hpp"
 #include "layout-check/reader/database.hpp"
 #include "layout-check/reader/stand_ins.hpp"
 #include "layout-check/reader/survey.hpp"
+#include "support/platform/program/child.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {

@@ -7,7 +7,8 @@
 #include <filesystem>
 
 #include "clabi/error.hpp"
-#include "common/child.hpp"
+#include "support/platform/program/child.hpp"
+#include "support/platform/program/program.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {

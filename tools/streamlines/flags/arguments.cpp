@@ -11,6 +11,7 @@
 #include "streamlines/flags/read_flags.hpp"
 #include "streamlines/flags/trace_flags.hpp"
 #include "streamlines/launcher.hpp"
+#include "support/platform/path.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -57,7 +58,7 @@ void add_field_flags(CommandLine& line, Arguments& a) {
       "The field or its parts, as " + detail::format_names(detail::FormatUse::field) +
           ". With VTK's readers, also " +
           detail::format_names(detail::FormatUse::field_through_vtk),
-      [&](const std::string& path) { a.fields.emplace_back(path); }, Repeats::yes);
+      [&](const std::string& path) { a.fields.push_back(detail::path_of(path)); }, Repeats::yes);
   flags.text("--example", "NAME", "A built-in field: " + example_names(),
              [&](const std::string& name) { a.example = name; });
   flags.toggle("--info", "Print the grid or mesh and the arrays, and trace nothing", a.info);
@@ -80,7 +81,7 @@ void add_output_flags(Flags flags, Arguments& a) {
                [=, &path](const std::string& name) {
                  if (name.empty())
                    throw InputError(fmt::format("{} needs the name of a file", flag));
-                 path = name;
+                 path = detail::path_of(name);
                });
   };
   path_flag("-o,--output", "LINES", detail::FormatUse::lines, a.output);
@@ -156,6 +157,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   a.device = "";
   CommandLine line("clabi-streamlines", "Traces streamlines of a vector field on an OpenCL device.",
                    footer, "An index, part of a name, cpu, gpu, or all to share the seeds", a);
+  line.group("Options").toggle("--self-test", "Trace lines with known ends on each device",
+                               a.self_test);
   add_output_flags(line.group("Output (default: <name>.streamlines.vtp, or .pvtp under mpirun)"),
                    a);
   add_field_flags(line, a);
@@ -163,15 +166,17 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
                  a.seeds);
   add_trace_flags(line, a.tracing);
   if (!line.parse(argc, argv)) return std::nullopt;
-  if (a.list_devices) return a;
+  line.refuse_together("--self-test", "FIELD", "leave one out");
+  line.refuse_together("--self-test", "--json", "leave one out");
+  if (a.list_devices || a.self_test) return a;
 
   refuse_contradictions(line, a);
   complete_trace_options(line, a.tracing);
   a.attribute_lists = line.values_of("--attributes");
   settle_attributes(a);
   if (a.output.empty() && a.picture.empty()) {
-    a.output = (a.example.empty() ? stem_of_field(a.fields[0]) : a.example) +
-               (find_launch() ? ".streamlines.pvtp" : ".streamlines.vtp");
+    a.output = detail::path_of((a.example.empty() ? stem_of_field(a.fields[0]) : a.example) +
+                               (find_launch() ? ".streamlines.pvtp" : ".streamlines.vtp"));
   }
   refuse_overwriting_input(a);
   return a;

@@ -19,6 +19,7 @@ struct Arguments : CommonArguments {
   std::vector<std::filesystem::path> fields;
   std::string example;
   /// One of these two may be empty.
+  bool self_test = false;
   std::filesystem::path output;
   std::filesystem::path picture;
   ReadOptions reading;

@@ -16,6 +16,7 @@
 #include "io/seeds/read_seeds.hpp"
 #include "streamlines/launcher.hpp"
 #include "support/message.hpp"
+#include "support/platform/path.hpp"
 #include "support/text.hpp"
 
 namespace clabi::tools {
@@ -135,11 +136,11 @@ SeedSource pipe_source(const std::string& name, std::istream& pipe) {
       };
 }
 
-SeedSource file_source(const std::string& path) {
+SeedSource file_source(const std::filesystem::path& path) {
   if (path == "-") return pipe_source("standard input", std::cin);
   if (std::error_code unknown; std::filesystem::is_fifo(path, unknown)) {
     std::ifstream pipe(path, std::ios::binary);
-    return pipe_source(path, pipe);
+    return pipe_source(path.string(), pipe);
   }
   return [path](const VectorField& field, const ReadOptions& options) {
     return read_seeds(path, field, options);
@@ -168,7 +169,8 @@ void add_seed_flags(Flags flags, SeedRequest& request) {
       "--seeds", "FILE|-",
       fmt::format("Points or rows, as {}; - is standard input",
                   detail::format_names(detail::FormatUse::seeds)),
-      [&](const std::string& path) {
+      [&](const std::string& name) {
+        const std::filesystem::path path = detail::path_of(name);
         request.files.emplace_back(path == "-" ? "/dev/stdin" : path);
         request.sources.push_back(file_source(path));
       },

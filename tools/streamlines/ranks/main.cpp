@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <csignal>
 #include <cstdio>
 #include <thread>
 
@@ -16,6 +15,7 @@
 #include "streamlines/ranks/trace_on_ranks.hpp"
 #include "support/message.hpp"
 #include "support/parallel.hpp"
+#include "support/platform/program/program.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -34,7 +34,7 @@ void run_rank(const World& world, int argc, char** argv) {
   refuse_foreign_launcher(world);
   std::optional<Arguments> a;
   world.together([&] { a = parse_arguments(argc, argv); });
-  const bool traces = a && !a->list_devices && !a->info;
+  const bool traces = a && !a->list_devices && !a->self_test && !a->info;
   Console console(!a || a->quiet || world.rank() != 0);
   if (a && world.rank() == 0) report_to(console, *a);
 
@@ -98,7 +98,7 @@ int run_and_report(int argc, char** argv) {
 int main(int argc, char** argv) {
   clabi::tools::set_up_process();
   // As in run_tool, which only rank 0 comes to.
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  clabi::tools::set_up_streams();
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   const int status = clabi::tools::run_and_report(argc, argv);

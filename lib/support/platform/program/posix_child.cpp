@@ -1,10 +1,9 @@
-#include "common/child.hpp"
+#include "support/platform/program/child.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,6 +17,12 @@
 
 #include "clabi/error.hpp"
 #include "support/text.hpp"
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#else
+extern char** environ;
+#endif
 
 namespace clabi::tools {
 namespace {
@@ -52,7 +57,13 @@ void write_all(int descriptor, std::string_view text) {
 class MemoryFile {
  public:
   MemoryFile() {
+#ifdef __linux__
     const int first = memfd_create("clabi", MFD_CLOEXEC);
+#else
+    std::string name = std::filesystem::temp_directory_path() / "clabi-XXXXXX";
+    const int first = mkstemp(name.data());
+    if (first >= 0) unlink(name.c_str());
+#endif
     if (first < 0) fail("make a file in memory", errno);
     // The descriptor must lie above the numbers that the child's own channels get.
     descriptor_ = fcntl(first, F_DUPFD_CLOEXEC, answer_channel + 1);
@@ -133,7 +144,9 @@ ChildResult ask_child(const std::filesystem::path& program, const std::string& a
 
 void answer_parent(const std::function<std::string(const std::string&)>& answer) {
   // A hung child must not outlive the tool, nor an expected crash leave a core file.
+#ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   if (fcntl(answer_channel, F_GETFD) < 0) {
@@ -153,7 +166,5 @@ void answer_parent(const std::function<std::string(const std::string&)>& answer)
   // Some drivers crash or hang in their exit handlers.
   _exit(status);
 }
-
-std::filesystem::path this_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 }  // namespace clabi::tools

@@ -22,6 +22,4 @@ ChildResult ask_child(const std::filesystem::path& program, const std::string& a
 /// A child's main function: reads the request, sends the answer and exits.
 [[noreturn]] void answer_parent(const std::function<std::string(const std::string&)>& answer);
 
-std::filesystem::path this_program();
-
 }  // namespace clabi::tools

@@ -30,7 +30,8 @@ bool work_item_ids(bool mistake) {
   constexpr std::size_t count = 1024;
   // Four digits need a fifth byte for the zero.
   const std::uint32_t width = mistake ? 4 : 5;
-  if (mistake) setenv("CLABI_CHECK", "1", 1);
+  static char checked_mode[] = "CLABI_CHECK=1";
+  if (mistake) putenv(checked_mode);
 
   const clabi::Device device = clabi::Device::best();
   const clabi::Kernel<std::uint32_t, clabi::Buffer<char>> spell(

@@ -50,3 +50,11 @@ def test_a_wide_attribute_is_cut_to_the_largest_allocation(streamlines, other_li
     result = np.load(tmp_path / "lines.npz")
     assert result["wide"].nbytes > 16 << 20
     np.testing.assert_allclose(result["wide"], np.tile(result["points"], 12), atol=1e-4)
+
+
+def test_the_self_test_passes_a_sound_driver_and_not_a_broken_one(streamlines, other_limits):
+    assert streamlines("--self-test", "--device", "pocl").stdout.count(" ok ") == 4
+    broken = other_limits(LARGEST_ALLOCATION="4096")
+    result = streamlines("--self-test", env=broken, status=3)
+    assert result.stdout.count("FAILED") == 4
+    assert "4 traces failed" in result.stderr

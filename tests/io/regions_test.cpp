@@ -134,8 +134,8 @@ TEST_CASE("a file that changes under its field is an error, unless it is only re
     refuses(0);
   }
   SUBCASE("replaced") {
-    // Windows removes an open file, but does not rename another over it.
-    if (testing::runs_on_windows) std::filesystem::remove(path);
+    // Windows renames an open file, but not another over it.
+    if (testing::runs_on_windows) std::filesystem::rename(path, folder.path() / "old");
     std::filesystem::rename(folder.write("other", "other"), path);
     CHECK(field.at(0, 0, 5) == Point{300, 301, 302});
   }

@@ -27,7 +27,7 @@ struct Sphere {
 
 struct Scene {
   float3 eye;
-  std::uint32_t sphereCount;
+  std::uint32_t sphere_count;
 };
 
 constexpr int width = 240;
@@ -40,7 +40,7 @@ using Render = clabi::Kernel<Scene, clabi::Buffer<const Sphere>, Picture>;
 
 std::vector<clabi::uchar4> draw(const clabi::Device& device, const Render& render,
                                 const std::vector<Sphere>& spheres) {
-  const Scene scene{.eye = {0, 0, 4}, .sphereCount = static_cast<std::uint32_t>(spheres.size())};
+  const Scene scene{.eye = {0, 0, 4}, .sphere_count = static_cast<std::uint32_t>(spheres.size())};
   const Picture picture(device, {width, height});
   const clabi::Event done = render.enqueue(clabi::Queue::profiled(device), {},
                                            clabi::Range{width, height}.in_groups_of_at_most(16, 8),
@@ -66,7 +66,7 @@ bool path_tracer(bool /*mistake*/) {
              {{2, -0.2F, -0.5F}, 0.8F, {{0.9F, 0.9F, 0.9F}, Finish::mirror}},
              {{-1.8F, -0.5F, 0.3F}, 0.5F, {{4, 3, 1}, Finish::lamp}},
              {{0, -101, 0}, 100, {{0.6F, 0.6F, 0.6F}, Finish::matte}}})) {
-    file << pixel.x << pixel.y << pixel.z;
+    file.write(reinterpret_cast<const char*>(&pixel), 3);
   }
 
   // Light leaves a lone sphere after one bounce, so it has the sky's colour times its albedo.

@@ -41,7 +41,7 @@ kernel void render(Scene scene, global const Sphere* spheres, write_only image2d
   for (int i = 0; i < SAMPLES; ++i) {
     const float x = pixel.x + uniformNumber(&state) - size.x / 2;
     const float y = pixel.y + uniformNumber(&state) - size.y / 2;
-    sum += radiance(spheres, scene.sphereCount, scene.eye, normalize((float3)(x, -y, -size.y)),
+    sum += radiance(spheres, scene.sphere_count, scene.eye, normalize((float3)(x, -y, -size.y)),
                     &state);
   }
   write_imagef(picture, pixel, (float4)(sum / SAMPLES, 1));

@@ -26,12 +26,17 @@ template <class Struct, auto... Pointers>
 concept LeavesOut = member_count<Struct>()
 > sizeof...(Pointers) || (padded_size<Struct>(Pointers) + ...) < sizeof(Struct);
 
+/// Whether the member at `I` has an address that can be a template argument.
+template <class T, std::size_t I>
+concept Showable = (I < member_count<T>()) && requires {
+  typename std::bool_constant<(T{}, true)>;
+}
+&&AddressableMember<T, I>;
+
 /// The address of the first member from `I` on that is not listed, or 0 if it cannot be had.
 template <class T, std::size_t I, auto... Pointers>
 constexpr auto first_left_out() {
-  if constexpr (I == member_count<T>() || !requires { typename std::bool_constant<(T{}, true)>; }) {
-    return 0;
-  } else if constexpr (!AddressableMember<T, I>) {
+  if constexpr (!Showable<T, I>) {
     return 0;
   } else if constexpr (((name_in_address<member_address<T, I>()>() !=
                          name_in_address<Pointers>()) &&

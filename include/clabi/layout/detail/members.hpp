@@ -66,18 +66,24 @@ struct PlainMember {
   operator T() const;
 };
 
-/// The number of T's members, or 0 if reflection cannot see them all.
 template <class T, std::size_t N = 0>
-constexpr std::size_t member_count() {
-  if constexpr (!std::is_aggregate_v<T> || std::is_union_v<T>) {
-    return 0;
-  } else if constexpr (!FirstMembers<N>::template precede<T, Anything>) {
-    // A member that braces cannot fill ends the count early.
-    return requires { T{}; }
-    ? N : 0;
+constexpr std::size_t count_members() {
+  if constexpr (!FirstMembers<N>::template precede<T, Anything>) {
+    return N;
   } else if constexpr (N < most_reflected_members &&
                        FirstMembers<N>::template precede<T, PlainMember<T>>) {
-    return member_count<T, N + 1>();
+    return count_members<T, N + 1>();
+  } else {
+    return 0;
+  }
+}
+
+/// The number of T's members, or 0 if reflection cannot see them all. A member that braces cannot
+/// fill would end the count early.
+template <class T>
+constexpr std::size_t member_count() {
+  if constexpr (std::is_aggregate_v<T> && !std::is_union_v<T> && requires { T{}; }) {
+    return count_members<T>();
   } else {
     return 0;
   }

@@ -56,7 +56,7 @@ struct MemoryState {
   cl::Buffer parent{};
   std::size_t origin = 0;
 
-  Region region(std::size_t offset, std::size_t size, bool is_written) const {
+  UsedBytes region(std::size_t offset, std::size_t size, bool is_written) const {
     return {parent() != nullptr ? parent() : buffer(), origin + offset, size, is_written};
   }
 };

@@ -93,7 +93,7 @@ class Launch {
     return parameter.kind == Kind::buffer || parameter.writes_image;
   }
 
-  Region region(std::size_t index) const {
+  UsedBytes region(std::size_t index) const {
     const Memory* memory = arguments_[index].memory;
     if (memory == nullptr || memory->handle() == nullptr) return {};
     return Access::state(*memory)->region(0, memory->bytes(), is_written(index));
@@ -101,7 +101,7 @@ class Launch {
 
   void validate_region(std::size_t index) const {
     const MemoryState& memory = *Access::state(*arguments_[index].memory);
-    const Region own = region(index);
+    const UsedBytes own = region(index);
     if (Access::state(memory.device)->mapped.conflict_with(own))
       throw InputError(failure("buffer_mapped", "{} {}", name(index), mapped_advice));
     if (memory.parent() == nullptr) return;

@@ -13,14 +13,14 @@
 namespace clabi::detail {
 
 /// The bytes of an allocation that a command or a mapping uses.
-struct Region {
+struct UsedBytes {
   cl_mem allocation = nullptr;
   std::size_t offset = 0;
   std::size_t size = 0;
   bool is_written = false;
 
   /// Whether OpenCL leaves it undefined to use both regions at once.
-  bool conflicts_with(const Region& other) const {
+  bool conflicts_with(const UsedBytes& other) const {
     return allocation == other.allocation && (is_written || other.is_written) &&
            offset < other.offset + other.size && other.offset < offset + size;
   }
@@ -33,7 +33,7 @@ inline constexpr std::string_view mapped_advice =
 class MappedRegions {
  public:
   /// Lists a region until the returned token is destroyed. The token must not outlive this object.
-  std::shared_ptr<void> add(const Region& region) {
+  std::shared_ptr<void> add(const UsedBytes& region) {
     const std::lock_guard lock(mutex_);
     ++count_;
     return {nullptr, [this, added = regions_.insert(regions_.end(), region)](void* /*nothing*/) {
@@ -43,18 +43,18 @@ class MappedRegions {
             }};
   }
 
-  bool conflict_with(const Region& region) {
+  bool conflict_with(const UsedBytes& region) {
     if (count_ == 0) return false;
     const std::lock_guard lock(mutex_);
     return std::ranges::any_of(regions_,
-                               [&](const Region& each) { return each.conflicts_with(region); });
+                               [&](const UsedBytes& each) { return each.conflicts_with(region); });
   }
 
  private:
   /// With this count, a launch takes no lock while nothing is mapped.
   std::atomic<std::size_t> count_ = 0;
   std::mutex mutex_;
-  std::list<Region> regions_;
+  std::list<UsedBytes> regions_;
 };
 
 }  // namespace clabi::detail

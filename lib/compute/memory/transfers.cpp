@@ -22,7 +22,7 @@ struct Bytes {
   const cl::Buffer* buffer = nullptr;
   std::size_t offset = 0;
   std::size_t size = 0;
-  detail::Region region{};
+  detail::UsedBytes region{};
 };
 
 enum class Use { read, write };

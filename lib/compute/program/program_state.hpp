@@ -15,7 +15,6 @@ class ProgramState {
 
   const Device& device() const { return device_; }
   const Declarations& declarations() const { return declarations_; }
-  const std::string& flags() const { return options_.flags; }
   bool is_hand_written() const { return options_.hand_written; }
 
   /// The user's source, with the routes that could be foreseen, and its build.

@@ -94,10 +94,13 @@ class Surveyor {
   bool is_own_enum(CXCursor cursor) const {
     if (request_.is_opencl)
       return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) == 0;
-    return request_.wanted.empty() &&
-           std::ranges::any_of(request_.files, [&](const std::string& path) {
-             return unit_.is_file(Position(cursor).file, path);
-           });
+    return request_.wanted.empty() && is_in_given_file(cursor);
+  }
+
+  bool is_in_given_file(CXCursor cursor) const {
+    return std::ranges::any_of(request_.files, [&](const std::string& path) {
+      return unit_.is_file(Position(cursor).file, path);
+    });
   }
 
   void add_naming(CXCursor cursor) {
@@ -114,12 +117,10 @@ class Surveyor {
 
   bool is_wanted(const Naming& naming) const {
     if (request_.wanted.empty() && !request_.is_opencl) {
-      return std::ranges::any_of(request_.files, [&](const std::string& path) {
-        return is_record(naming.record) && unit_.is_file(Position(naming.record).file, path) &&
-               clang_isCursorDefinition(naming.record) != 0 &&
-               clang_Type_getSizeOf(clang_getCursorType(naming.cursor)) !=
-                   CXTypeLayoutError_Dependent;
-      });
+      return is_record(naming.record) && is_in_given_file(naming.record) &&
+             clang_isCursorDefinition(naming.record) != 0 &&
+             clang_Type_getSizeOf(clang_getCursorType(naming.cursor)) !=
+                 CXTypeLayoutError_Dependent;
     }
     return std::ranges::any_of(request_.wanted, [&](const std::string& wanted) {
       return name_matches(naming.name, wanted);

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "clabi/error.hpp"
 #include "layout-check/sources/pairing.hpp"
 #include "layout-check/sources/reading.hpp"
@@ -53,12 +51,7 @@ Reading read_host_structs(const Arguments& a, const std::string& target) {
 
 Reading read_kernel_structs(const Arguments& a) {
   Reading kernels = read_kernels(a);
-  for (const NamedPair& pair : a.pairs) {
-    const auto is_it = [&](const Record& record) { return has_name(record, pair.device); };
-    if (std::ranges::any_of(kernels.records, is_it)) continue;
-    throw InputError(fmt::format("the kernel files define no struct {}; correct --struct{}",
-                                 pair.device, describe_trouble(kernels)));
-  }
+  require_named_structs(a, kernels);
   if (kernels.records.empty()) {
     throw InputError("no kernel takes a struct; name one with --struct" +
                      describe_trouble(kernels));

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "clabi/error.hpp"
+#include "layout-check/sources/pairing.hpp"
 #include "support/platform/program/child.hpp"
 #include "support/platform/program/program.hpp"
 #include "support/text.hpp"
@@ -84,6 +85,16 @@ Reading read_kernels(const Arguments& a) {
   }
   for (const NamedPair& pair : a.pairs) request.wanted.push_back(pair.device);
   return read(request);
+}
+
+void require_named_structs(const Arguments& a, const Reading& kernels) {
+  for (const NamedPair& each : a.pairs) {
+    if (std::ranges::any_of(kernels.records, [&](auto& r) { return has_name(r, each.device); }))
+      continue;
+    throw InputError(fmt::format(
+        "the kernel files define no struct {}; correct --struct, or add its file with --kernel{}",
+        each.device, describe_trouble(kernels)));
+  }
 }
 
 Reading read_host(const Arguments& a, const std::string& target, std::vector<std::string> wanted) {

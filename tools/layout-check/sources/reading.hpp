@@ -12,6 +12,9 @@ namespace clabi::tools {
 
 Reading read_kernels(const Arguments& a);
 
+/// Throws InputError if --struct names a device's struct that the kernel files lack.
+void require_named_structs(const Arguments& a, const Reading& kernels);
+
 /// An empty `target` is this machine. If `wanted` is empty, reads every struct that the files
 /// define.
 Reading read_host(const Arguments& a, const std::string& target, std::vector<std::string> wanted);

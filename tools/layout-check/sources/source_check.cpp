@@ -92,15 +92,7 @@ class SourceCheck {
   }
 
   void require_something_to_check() const {
-    for (const NamedPair& each : a_.pairs) {
-      if (std::ranges::none_of(kernels_.records,
-                               [&](auto& r) { return has_name(r, each.device); })) {
-        throw InputError(
-            fmt::format("the kernel files define no struct {}; correct --struct, or add its file "
-                        "with --kernel{}",
-                        each.device, describe_trouble(kernels_)));
-      }
-    }
+    require_named_structs(a_, kernels_);
     if (!kernels_.records.empty()) return;
     throw InputError(fmt::format(
         "nothing to check: {}. Give the files and macros that the kernels need with --kernel and "

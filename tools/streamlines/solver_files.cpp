@@ -6,7 +6,6 @@
 #include <cmath>
 #include <limits>
 #include <mutex>
-#include <random>
 
 #include "clabi/error.hpp"
 #include "io/fields/selection.hpp"
@@ -31,17 +30,13 @@ class ConversionFolder {
     const fs::path chosen = detail::path_in_variable("TMPDIR").value_or("");
     const fs::path parent = chosen.empty() ? fs::temp_directory_path() : fs::absolute(chosen);
     std::error_code cause;
-    fs::path name;
     const std::scoped_lock lock(shared().mutex);
-    do {
-      name = parent / fmt::format("clabi-{:08x}", std::random_device{}());
-    } while (!fs::create_directory(name, cause) && !cause);
+    const fs::path name = make_private_folder(parent, cause);
     if (cause) {
       throw SystemError(detail::phrase(
           "{}; set TMPDIR to a folder that exists and is writable",
           detail::system_failure("cannot make a folder in " + parent.string(), cause)));
     }
-    fs::permissions(name, fs::perms::owner_all, cause);
     shared().path = path_ = name;
   }
   ConversionFolder(const ConversionFolder&) = delete;

@@ -18,8 +18,8 @@ struct Arguments : CommonArguments {
   /// Several files are the parts of one field.
   std::vector<std::filesystem::path> fields;
   std::string example;
-  /// One of these two may be empty.
   bool self_test = false;
+  /// One of these two may be empty.
   std::filesystem::path output;
   std::filesystem::path picture;
   ReadOptions reading;

@@ -57,6 +57,13 @@ std::filesystem::path this_program() {
 #endif
 }
 
+std::filesystem::path make_private_folder(const std::filesystem::path& parent,
+                                          std::error_code& error) {
+  std::string name = parent / "clabi-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) error.assign(errno, std::generic_category());
+  return name;
+}
+
 void become(const std::filesystem::path& program, char** argv) {
   execv(program.c_str(), argv);
   const std::string reason = std::generic_category().message(errno);

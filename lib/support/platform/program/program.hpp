@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <system_error>
 
 namespace clabi::tools {
 
@@ -20,6 +21,10 @@ std::optional<std::size_t> terminal_columns();
 void on_interruption(void (*clean_up)());
 
 std::filesystem::path this_program();
+
+/// Makes a new folder in `parent` that only the user can enter from its first moment.
+std::filesystem::path make_private_folder(const std::filesystem::path& parent,
+                                          std::error_code& error);
 
 /// Runs another program in this one's place, or throws SystemError.
 [[noreturn]] void become(const std::filesystem::path& program, char** argv);

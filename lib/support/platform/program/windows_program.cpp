@@ -2,6 +2,7 @@
 #include <io.h>
 
 #include <cstdio>
+#include <random>
 #include <string>
 
 #include "clabi/error.hpp"
@@ -43,6 +44,15 @@ std::filesystem::path this_program() {
   std::wstring path(longest_path, 0);
   path.resize(GetModuleFileNameW(nullptr, path.data(), longest_path));
   return path;
+}
+
+// A folder has the access rights of its parent, and the temporary folder is the user's own.
+std::filesystem::path make_private_folder(const std::filesystem::path& parent,
+                                          std::error_code& error) {
+  while (true) {
+    std::filesystem::path name = parent / ("clabi-" + std::to_string(std::random_device{}()));
+    if (std::filesystem::create_directory(name, error) || error) return name;
+  }
 }
 
 // The helpers for MPI and for VTK's readers are not built for Windows.

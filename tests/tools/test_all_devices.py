@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from test_meshes import write_ring
 
 LINES = ["--example", "rotation", "--step", "0.25", "--max-steps", "20", "--seed-random", "40000"]
 
@@ -30,6 +31,18 @@ def test_two_devices_write_the_file_of_one(streamlines, pocl_devices, tmp_path):
     told = streamlines(*LINES, "-o", "two.vtp", "--device", "all", env=env).stderr
     shares = [int(count) for count in re.findall(r"device \d of 2 traced (\d+) seeds", told)]
     assert (len(shares), sum(shares)) == (2, 40000)
+    assert (tmp_path / "two.vtp").read_bytes() == (tmp_path / "one.vtp").read_bytes()
+
+
+def test_two_devices_share_a_mesh(streamlines, pocl_devices, tmp_path):
+    env = pocl_devices("pthread pthread")
+    lines = [write_ring(tmp_path / "ring.vtk", [0, 0.5, 1]), "--seed-random", "40000"]
+    lines += ["--max-steps", "20", "--attributes", "height"]
+    streamlines(*lines, "-o", "one.vtp", env=env)
+    told = streamlines(*lines, "-o", "two.vtp", "--device", "all", env=env).stderr
+    shares = [int(count) for count in re.findall(r"device \d of 2 traced (\d+) seeds", told)]
+    assert (len(shares), sum(shares)) == (2, 40000)
+    assert min(shares) > 0
     assert (tmp_path / "two.vtp").read_bytes() == (tmp_path / "one.vtp").read_bytes()
 
 

@@ -26,8 +26,11 @@ endif()
 if(CLABI_BUILD_TOOLS AND NOT TARGET CLI11::CLI11)
   find_package(CLI11 2 QUIET)
 endif()
-if(CLABI_BUILD_TOOLS AND NOT TARGET nlohmann_json::nlohmann_json)
+if((CLABI_BUILD_TOOLS OR CLABI_BUILD_IO) AND NOT TARGET nlohmann_json::nlohmann_json)
   find_package(nlohmann_json 3 QUIET)
+endif()
+if(TARGET nlohmann_json::nlohmann_json)
+  set(clabi_has_json TRUE)
 endif()
 
 # The names under which pkg-config knows them.

@@ -33,6 +33,8 @@ INLINE void requestCell(const Sampler* s, const Domain* d, uint lane);
 
 // Gives the position of the last aim, in a form that is good only for sampling the cell held.
 INLINE Position aimedAt(const Sampler* s);
+// In UNSTEADY flow a sampler holds its cell in both snapshots, and samples them at this moment.
+INLINE void setMoment(Sampler* s, Moment moment);
 // The position is in the cell held. Past its faces, that cell's polynomial goes on.
 INLINE Vec velocityAt(const Sampler* s, const Domain* d, Position p);
 // These give squares in the unit of length: of any move, and of the velocity at the position.
@@ -102,6 +104,8 @@ INLINE Position normalized(Position p);
 // Gives a position within the first or the second cell that a move crosses between its ends.
 INLINE Position inCrossedCell(Position p, Vec move, int which);
 INLINE Mask holdsInvalid(const Sampler* s);
+// Says how many times `heading` takes a position `beyond` the domain's boundary.
+INLINE Real wayToBoundary(const Domain* d, Position p, Vec heading, float beyond);
 // Prefetches the cells of positions that the lines are about to reach.
 INLINE void requestCellsAt(Sampler* s, const Domain* d, Position p);
 #endif

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "clabi/error.hpp"
+#include "clabi/field/field_series.hpp"
+#include "clabi/field/ftle_field.hpp"
 #include "clabi/field/line_sink.hpp"
 #include "clabi/field/mesh.hpp"
 #include "clabi/field/piece_sink.hpp"

@@ -13,6 +13,7 @@
 
 #include "clabi/field/array_info.hpp"
 #include "clabi/message.hpp"
+#include "field/source_times.hpp"
 #include "field/storage.hpp"
 #include "field/tile_reader.hpp"
 
@@ -84,6 +85,7 @@ class FieldSource : public Support {
   std::vector<MaskRule> ghosts;
   /// The sizes of the dimensions that can be selected from.
   std::map<std::string, std::size_t> dimensions;
+  SourceTimes times;
 
   /// The notes and warnings for the caller's hooks. `read` may add more.
   std::vector<Message> messages;

@@ -28,6 +28,9 @@ inline constexpr std::array<QuantityInfo, 5> quantities{{
     {Quantity::vorticity, "vorticity", "Vorticity", 3},
 }};
 
+/// This attribute of pathlines says how long after the first snapshot each was released.
+inline constexpr std::string_view release_time_name = "release_time";
+
 /// By either name. Any other is that of one of the field's arrays, and gives null.
 inline const QuantityInfo* find_quantity(std::string_view name) {
   const auto* found = std::ranges::find_if(quantities, [&](const QuantityInfo& info) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "clabi/field/field_series.hpp"
 #include "clabi/field/streamlines.hpp"
 #include "clabi/field/vector_field.hpp"
 #include "field/floats.hpp"
@@ -29,6 +30,8 @@ struct Support {
 
   Grid grid;
   std::optional<Mesh> mesh;
+  /// The vectors' unit of time has this many seconds, if their file says so.
+  std::optional<double> seconds;
 };
 
 struct FieldData : Support {
@@ -80,6 +83,10 @@ struct FieldAccess {
   /// Takes the array without a copy. It replaces one of the same name.
   static VectorField with_array(VectorField field, FieldArray array);
   static const auto& arrays(const VectorField& field) { return field.arrays_; }
+  /// The tracer knows a series as its first snapshot, which leads to the others.
+  static const VectorField& first(const FieldSeries& series) { return series.first_; }
+  static const auto& series(const VectorField& field) { return field.series_; }
+  static FieldSeries make(std::shared_ptr<const SeriesData> series);
   /// Empties `lines` for new ones. It keeps its memory unless a copy shares that.
   static LineData& recycle(Streamlines& lines);
 };

@@ -1,4 +1,4 @@
-clabi_library(io . arrays bytes fields lines meshes picture regions seeds solvers
+clabi_library(io . arrays bytes fields lines meshes picture regions seeds series solvers
               tables tecplot variables vtk vtkhdf)
 target_link_libraries(clabi_io PUBLIC clabi::field)
 function(clabi_io_option found macro target)
@@ -8,6 +8,7 @@ function(clabi_io_option found macro target)
   endif()
 endfunction()
 clabi_io_option(CLABI_CAIRO_FOUND CLABI_HAS_CAIRO PkgConfig::CLABI_CAIRO)
+clabi_io_option(clabi_has_json CLABI_HAS_JSON $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 clabi_io_option(EXPAT_FOUND CLABI_HAS_EXPAT EXPAT::EXPAT)
 clabi_io_option(ZLIB_FOUND CLABI_HAS_ZLIB ZLIB::ZLIB)
 clabi_io_option(LIBLZMA_FOUND CLABI_HAS_LZMA LibLZMA::LibLZMA)

@@ -79,6 +79,13 @@ void Ranks::prepare(Tracer& tracer, const TraceOptions& options) const {
 
 void Ranks::trace_into(PieceSink& sink, Tracer& tracer, std::span<const Point> seeds,
                        const TraceOptions& options) const {
+  std::optional<clabi::detail::Releases> all;
+  together([&] {
+    const auto& field = clabi::detail::TracerAccess::team(tracer).leader().field();
+    all = clabi::detail::repeat_releases(seeds, options, field);
+    clabi::detail::with_release_times(seeds, options);
+  });
+  if (all) return trace_into(sink, tracer, all->seeds, all->options);
   // Every rank must count its lines if any rank has a hook for the warnings.
   if (!communicator_->any(!seeds.empty() && clabi::detail::hears_warnings(options)))
     return detail::share_seeds(*communicator_, sink, tracer, seeds, options);

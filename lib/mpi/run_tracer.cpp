@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <algorithm>
+
 #include "clabi/error.hpp"
 #include "mpi/failure.hpp"
 #include "mpi/seed_order.hpp"
@@ -38,6 +40,13 @@ void RunTracer::trace(Run run) {
   seeds.reserve(numbers.size());
   for (const std::uint64_t number : numbers) seeds.push_back(seeds_[number]);
   TraceOptions options = clabi::detail::without_hooks(options_);
+  if (!options.release_times.empty()) {
+    options.release_times.resize(numbers.size());
+    std::ranges::transform(numbers, options.release_times.begin(),
+                           [&](std::uint64_t number) { return options_.release_times[number]; });
+    // A run of no seeds has no times, and must not be judged as if it started at the first one.
+    if (numbers.empty()) options.start_time = options_.release_times.front();
+  }
   options.is_cancelled = [this] { return is_stopping_.load(); };
   options.on_message = [this](const Message& message) { new_messages_.push_back(message); };
   Numberer numberer(sink_, numbers);

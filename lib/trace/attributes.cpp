@@ -18,6 +18,7 @@ namespace {
 WantedAttribute find_attribute(const std::string& name, const VectorField& field) {
   if (const QuantityInfo* info = find_quantity(name))
     return {std::string(info->array_name), info->components, info->quantity};
+  if (name == release_time_name && FieldAccess::series(field)) return {name, 1, std::nullopt};
   std::vector<std::string> known;
   for (const QuantityInfo& info : quantities) known.emplace_back(info.name);
   for (const auto& array : FieldAccess::arrays(field)) {
@@ -43,13 +44,15 @@ std::vector<WantedAttribute> find_attributes(const std::vector<std::string>& nam
   return all;
 }
 
-float2 factors_to_world(Quantity quantity, const GeometryFacts& facts) {
+double world_unit_of(Quantity quantity, const GeometryFacts& facts) {
   const double length = facts.cell_width * facts.length_unit;
   const double speed = facts.speed_unit / facts.vector_scale;
-  double factor = speed;
-  if (quantity == Quantity::time) factor = length / speed;
-  if (quantity == Quantity::arc_length) factor = length;
-  if (quantity == Quantity::vorticity) factor = speed / facts.length_unit;
+  if (quantity == Quantity::time) return length / speed;
+  if (quantity == Quantity::arc_length) return length;
+  return quantity == Quantity::vorticity ? speed / facts.length_unit : speed;
+}
+
+float2 split_factor(double factor) {
   factor = std::clamp(factor, 0x1p-250, 0x1p250);
   const double first = std::ldexp(1.0, std::ilogb(factor) / 2);
   return {static_cast<float>(first), static_cast<float>(factor / first)};

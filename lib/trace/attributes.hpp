@@ -20,7 +20,7 @@ struct WantedAttribute {
 
   std::string name;
   std::size_t components = 1;
-  /// One of these two is given.
+  /// One of these two is given, or neither for the time of release.
   std::optional<Quantity> quantity;
   const FieldArray* array = nullptr;
 };
@@ -30,9 +30,13 @@ struct WantedAttribute {
 std::vector<WantedAttribute> find_attributes(const std::vector<std::string>& names,
                                              const VectorField& field);
 
-/// Gives the factor from the kernels' value of a quantity to the world's. It comes as two, since
-/// their product alone may not fit a float.
-float2 factors_to_world(Quantity quantity, const GeometryFacts& facts);
+/// Gives the world's value of a quantity for 1 in the kernels.
+double world_unit_of(Quantity quantity, const GeometryFacts& facts);
+/// Gives a factor as two, since their product alone may not fit a float.
+float2 split_factor(double factor);
+inline float2 factors_to_world(Quantity quantity, const GeometryFacts& facts) {
+  return split_factor(world_unit_of(quantity, facts));
+}
 
 /// One attribute of `count` packed points, which is to go to `out`.
 struct AttributeLaunch {

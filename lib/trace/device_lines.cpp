@@ -61,10 +61,10 @@ std::string shortfall(const Buffer<T>& given, std::size_t count, const std::stri
 
 }  // namespace
 
-std::size_t DeviceTracer::trace_as_one_batch(std::span<const Point> seeds, const Job& job,
+std::size_t DeviceTracer::trace_as_one_batch(const SeedSpan& seeds, const Job& job,
                                              Progress& progress, MadeBuffers& made) {
   const Queue& queue = batches_.queue();
-  if (seeds.empty()) {
+  if (seeds.size() == 0) {
     make_room(made.offsets, queue.device(), 1);
     queue.zero(made.offsets);
     return 0;
@@ -80,8 +80,12 @@ std::size_t DeviceTracer::trace_as_one_batch(std::span<const Point> seeds, const
   return batches_.measure(0, made.offsets, made.summaries);
 }
 
-void DeviceTracer::trace(DeviceStreamlines& lines, std::span<const Point> seeds, const Job& job) {
+void DeviceTracer::trace(DeviceStreamlines& lines, const SeedSpan& seeds, const Job& job) {
   const Queue& queue = batches_.queue();
+  if (!job.timetable.streak_times.empty()) {
+    throw InputError(failure("invalid_option", "{} are joined on the host; trace into host memory",
+                             Option{"streaklines"}));
+  }
   MadeBuffers& made = lines.made_;
   empty_for(job, lines, made);
   lines.to_world = batches_.geometry().to_world();

@@ -10,6 +10,7 @@
 #include "support/message.hpp"
 #include "trace/progress.hpp"
 #include "trace/rounds/pinning.hpp"
+#include "trace/series/streaks.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -58,13 +59,30 @@ void name_attributes(LineData& lines, const Job& job) {
 
 std::size_t DeviceTracer::batch_bytes(const Job& job) const {
   const std::size_t usual = batches_.schedule().batch_bytes;
+  // Each batch of pathlines reads the series anew.
+  if (job.variant.unsteady) return std::max(usual, std::size_t{1} << 30U);
   if (!job.variant.paged) return usual;
   // Each batch fetches the blocks anew, so those are few and large.
   const auto [nx, ny, nz] = field().shape();
   return std::max(8 * usual, nx * ny * nz * sizeof(LocalPoint) / 4);
 }
 
+std::size_t DeviceTracer::pathline_batch_size(double bytes_per_seed, const Job& job) const {
+  if (job.timetable.series->is_live()) return SIZE_MAX;
+  const Schedule& schedule = batches_.schedule();
+  // The device holds just one round's points.
+  const std::size_t slot_bytes =
+      job.variant.keeps_tips() ? 0 : Schedule::tile * sizeof(LocalPoint) * job.variant.parts();
+  std::size_t lines =
+      batches_.most_point_bytes(job) / (static_cast<std::size_t>(seed_bytes) + slot_bytes);
+  if (std::isfinite(schedule.longest_launch)) lines = std::min(lines, most_seeds(schedule, job));
+  const double in_memory = static_cast<double>(batch_bytes(job)) / std::max(bytes_per_seed, 1.0);
+  const std::size_t per_seed = std::max<std::size_t>(job.timetable.streak_times.size(), 1);
+  return std::max<std::size_t>(std::min(lines / per_seed, static_cast<std::size_t>(in_memory)), 1);
+}
+
 std::size_t DeviceTracer::batch_size(double bytes_per_seed, const Job& job) const {
+  if (job.variant.unsteady) return pathline_batch_size(bytes_per_seed, job);
   const Schedule& schedule = batches_.schedule();
   const auto seeds_in = [](std::size_t bytes, double each) {
     return static_cast<std::size_t>(static_cast<double>(bytes) / std::max(each, 1.0));
@@ -82,11 +100,19 @@ std::size_t DeviceTracer::batch_size(double bytes_per_seed, const Job& job) cons
   return std::max<std::size_t>(std::min(wanted, most), 1);
 }
 
-std::size_t DeviceTracer::trace_batch(std::span<const Point> seeds, std::size_t wanted,
-                                      const Job& job, Progress& progress) {
+std::size_t DeviceTracer::trace_batch(const SeedSpan& seeds, std::size_t wanted, const Job& job,
+                                      Progress& progress) {
   std::size_t count = std::min(wanted, seeds.size());
   const std::size_t most_spilled = 2 * spill_bytes(batches_.schedule(), job);
-  while (!batches_.trace(seeds.first(count), job, most_spilled, progress.within_batch(count))) {
+  const std::vector<double>& releases = job.timetable.streak_times;
+  std::vector<Point> particles;
+  std::vector<double> times;
+  for (std::size_t i = 0; i < count && !releases.empty(); ++i) {
+    particles.insert(particles.end(), releases.size(), seeds.points[i]);
+    times.insert(times.end(), releases.begin(), releases.end());
+  }
+  while (!batches_.trace(releases.empty() ? seeds.subspan(0, count) : SeedSpan(particles, times),
+                         job, most_spilled, progress.within_batch(count))) {
     if (count == 1) {
       throw DeviceError(failure(
           "line_too_long",
@@ -100,6 +126,16 @@ std::size_t DeviceTracer::trace_batch(std::span<const Point> seeds, std::size_t 
 }
 
 void DeviceTracer::append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds,
+                                const Job& job) {
+  const std::size_t per_seed = job.timetable.streak_times.size();
+  if (per_seed == 0) return append_lines(lines, seed_count, all_seeds, job);
+  LineData particles;
+  name_attributes(particles, job);
+  append_lines(particles, per_seed * seed_count, 0, job);
+  append_streaks(particles, per_seed, lines);
+}
+
+void DeviceTracer::append_lines(LineData& lines, std::size_t seed_count, std::size_t all_seeds,
                                 const Job& job) {
   const Queue& queue = batches_.queue();
   const std::size_t count =
@@ -115,8 +151,8 @@ void DeviceTracer::append_batch(LineData& lines, std::size_t seed_count, std::si
   std::vector<std::span<float>> homes;
   for (AttributeData& attribute : lines.attributes)
     homes.push_back(attribute.values.extend(count * attribute.components));
-  if (batches_.spilled_bytes() == 0) return fetch_packed(job, points, homes);
-  batches_.pack_spilled(job, lines.offsets.span().last(seed_count + 1),
+  if (!batches_.has_points_on_host()) return fetch_packed(job, points, homes);
+  batches_.pack_on_host(job, lines.offsets.span().last(seed_count + 1),
                         lines.summaries.span().last(seed_count), points, homes);
 }
 
@@ -147,13 +183,13 @@ void DeviceTracer::fetch_packed(const Job& job, std::span<LocalPoint> points,
   for (std::size_t i = 0; i < values.size(); ++i) queue.read(values[i], homes[i]);
 }
 
-void DeviceTracer::for_each_batch(std::span<const Point> seeds, const Job& job,
+void DeviceTracer::for_each_batch(const SeedSpan& seeds, const Job& job,
                                   const std::function<void(std::size_t)>& take) {
   Progress progress(job, seeds.size());
   double bytes_per_seed = guessed_bytes_per_seed(job);
   for (std::size_t done = 0; done < seeds.size();) {
-    const std::size_t count =
-        trace_batch(seeds.subspan(done), batch_size(bytes_per_seed, job), job, progress);
+    const std::size_t count = trace_batch(seeds.subspan(done, seeds.size() - done),
+                                          batch_size(bytes_per_seed, job), job, progress);
     take(count);
     const std::size_t bytes = batches_.store().bytes_used() + batches_.spilled_bytes();
     bytes_per_seed = static_cast<double>(bytes) / static_cast<double>(count);
@@ -169,7 +205,7 @@ LineData& DeviceTracer::ready(Streamlines& lines, const Job& job) const {
   return data;
 }
 
-void DeviceTracer::trace(Streamlines& lines, std::span<const Point> seeds, const Job& job) {
+void DeviceTracer::trace(Streamlines& lines, const SeedSpan& seeds, const Job& job) {
   // A failure leaves `lines` empty, not half filled.
   Streamlines filling = std::exchange(lines, {});
   LineData& data = ready(filling, job);
@@ -184,15 +220,18 @@ void DeviceTracer::warm_up(Job job) {
   job.parameters.maxStepNum = 0;
   job.parameters.minX = job.parameters.minY = job.parameters.minZ = -INFINITY;
   job.parameters.maxX = job.parameters.maxY = job.parameters.maxZ = INFINITY;
+  // The kernels of the first leg are built, and no snapshot after it is read.
+  job.timetable.streak_times.clear();
+  if (job.variant.unsteady) job.timetable.earliest = job.timetable.latest = job.timetable.start;
   const Point inside = batches_.geometry().facts().inner_point;
   Streamlines lines;
-  trace(lines, std::span(&inside, 1), job);
+  trace(lines, SeedSpan({&inside, 1}), job);
 }
 
-void DeviceTracer::trace(LineSink& sink, std::span<const Point> seeds, const Job& job) {
+void DeviceTracer::trace(LineSink& sink, const SeedSpan& seeds, const Job& job) {
   // Its memory serves the next batch too, unless the sink keeps a copy.
   Streamlines batch;
-  if (seeds.empty()) {
+  if (seeds.size() == 0) {
     ready(batch, job);
     sink.write(batch);
   }
@@ -202,7 +241,7 @@ void DeviceTracer::trace(LineSink& sink, std::span<const Point> seeds, const Job
   });
 }
 
-void DeviceTracer::trace(std::span<const Point> seeds, const Job& job,
+void DeviceTracer::trace(const SeedSpan& seeds, const Job& job,
                          const std::function<Streamlines()>& spare,
                          const std::function<void(Streamlines)>& deliver) {
   for_each_batch(seeds, job, [&](std::size_t count) {
@@ -221,13 +260,16 @@ std::vector<std::string> DeviceTracer::explain(const Point& seed, const TraceOpt
   Job job = job_for(without_hooks(options));
   job.is_cancelled = options.is_cancelled;
   job.attributes.clear();
-  job.variant.measured = job.variant.marked = job.variant.ends_only = false;
+  job.variant.measured = job.variant.timed;
+  job.variant.marked = job.variant.ends_only = false;
+  job.timetable.streak_times.clear();
+  const Direction wanted = job.direction;
   std::vector<std::string> story;
   for (const Direction direction : {Direction::forward, Direction::backward}) {
-    if (options.direction != direction && options.direction != Direction::both) continue;
+    if (wanted != direction && wanted != Direction::both) continue;
     Streamlines lines;
     job.direction = direction;
-    trace(lines, std::span(&seed, 1), job);
+    trace(lines, with_release_times({&seed, 1}, options), job);
     LogContents contents = log.take(batches_.queue());
     for (LogRecord& record : contents.records) story.push_back(std::move(record.text));
     if (contents.dropped == 0) continue;

@@ -48,12 +48,11 @@ class DeviceTracer {
 
   /// Launches the job's kernels once. Some drivers finish compiling a kernel only then.
   void warm_up(Job job);
-  void trace(Streamlines& lines, std::span<const Point> seeds, const Job& job);
-  void trace(DeviceStreamlines& lines, std::span<const Point> seeds, const Job& job);
-  void trace(LineSink& sink, std::span<const Point> seeds, const Job& job);
+  void trace(Streamlines& lines, const SeedSpan& seeds, const Job& job);
+  void trace(DeviceStreamlines& lines, const SeedSpan& seeds, const Job& job);
+  void trace(LineSink& sink, const SeedSpan& seeds, const Job& job);
   /// Hands each batch to `deliver`, in the memory of lines that `spare` returns.
-  void trace(std::span<const Point> seeds, const Job& job,
-             const std::function<Streamlines()>& spare,
+  void trace(const SeedSpan& seeds, const Job& job, const std::function<Streamlines()>& spare,
              const std::function<void(Streamlines)>& deliver);
   /// Brings the summaries of lines that this tracer has left on the device to the host.
   std::vector<LineSummary> read_summaries(const DeviceStreamlines& lines) const;
@@ -64,18 +63,20 @@ class DeviceTracer {
 
  private:
   /// Calls take(count) when each batch of `count` seeds has been traced.
-  void for_each_batch(std::span<const Point> seeds, const Job& job,
+  void for_each_batch(const SeedSpan& seeds, const Job& job,
                       const std::function<void(std::size_t)>& take);
   /// Empties `lines`, and gives them the job's frame and attributes.
   LineData& ready(Streamlines& lines, const Job& job) const;
   /// Traces up to `wanted` of the first seeds, and says how many fitted.
-  std::size_t trace_batch(std::span<const Point> seeds, std::size_t wanted, const Job& job,
+  std::size_t trace_batch(const SeedSpan& seeds, std::size_t wanted, const Job& job,
                           Progress& progress);
   /// Fills in the offsets and summaries, and returns the number of points.
-  std::size_t trace_as_one_batch(std::span<const Point> seeds, const Job& job, Progress& progress,
+  std::size_t trace_as_one_batch(const SeedSpan& seeds, const Job& job, Progress& progress,
                                  MadeBuffers& made);
   std::size_t batch_size(double bytes_per_seed, const Job& job) const;
+  std::size_t pathline_batch_size(double bytes_per_seed, const Job& job) const;
   void append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds, const Job& job);
+  void append_lines(LineData& lines, std::size_t seed_count, std::size_t all_seeds, const Job& job);
   /// Packs the batch on the device, and reads its points and attributes.
   void fetch_packed(const Job& job, std::span<LocalPoint> points,
                     std::span<const std::span<float>> homes);

@@ -2,6 +2,7 @@
 
 // The host's side of the geometry seam. cl/trace/geometry.cl is the kernels' side.
 
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -15,6 +16,9 @@
 namespace clabi::detail {
 
 class BlockCache;
+
+/// A device holds a series' first snapshot, the two that lines are between, and the next.
+inline constexpr std::size_t resident_snapshots = 4;
 
 /// How an axis wraps around. Both are 0 if it does not.
 struct Period {
@@ -77,6 +81,10 @@ class Geometry {
   /// field through. `between` may throw.
   virtual bool has_steep_cells(const std::function<void()>& /*between*/) { return true; }
 
+  /// Says how far the cells' polynomials are from one smooth field, as a part of the speed nearby.
+  /// The first call reads the field through, until it finds a value above `enough`.
+  virtual double roughness(double /*enough*/) { return HUGE_VAL; }
+
   virtual void place_seeds(const Periods& periods, std::span<const Point> seeds,
                            std::span<Place> places) const = 0;
   /// Moves a seed on a face of an invalid cell to a valid cell that shares the face, if any does.
@@ -95,6 +103,11 @@ class Geometry {
   /// Takes a field that has the same cells in place of its own, if that saves work. It says whether
   /// it did.
   virtual bool take_field(const VectorField& /*field*/) { return false; }
+
+  /// Puts another snapshot of the same cells onto the device, through `uploads`. It may be called
+  /// on another thread while rounds run.
+  virtual std::unique_ptr<Geometry> with_values(const Queue& uploads, const VectorField& field,
+                                                const Periods& periods) = 0;
 
   /// Queues one round of tracing.
   virtual void launch(Programs& programs, const Periods& periods, const RoundLaunch& round) = 0;

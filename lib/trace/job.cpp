@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
+#include "field/storage.hpp"
 #include "support/message.hpp"
 #include "trace/parameters.hpp"
 #include "trace/validate.hpp"
@@ -31,6 +32,11 @@ bool goes_cell_by_cell(const Job& job, Geometry& geometry) {
          geometry.has_steep_cells([&] { heed_cancel(job.is_cancelled); });
 }
 
+/// A substep that passes a face must reach just a little into the next cell, however thin that is.
+float least_substep(double wanted, const GeometryFacts& facts) {
+  return static_cast<float>(std::max(std::min(wanted, 0.05 / facts.steepest_change), 1e-6));
+}
+
 void choose_stepping(Job& job, Geometry& geometry) {
   const GenerationParameters& p = job.parameters;
   Variant& variant = job.variant;
@@ -41,12 +47,45 @@ void choose_stepping(Job& job, Geometry& geometry) {
   variant.paged = facts.is_paged;
   variant.masked = facts.may_be_invalid && variant.cellwise;
   variant.guarded = facts.may_be_invalid && !variant.cellwise;
-  // A substep that passes a face must reach just a little into the next cell, however thin that is.
-  const double substep = std::min(adapts ? p.minStepSize : 0.005, 0.05 / facts.steepest_change);
-  job.least_substep = static_cast<float>(std::max(substep, 1e-6));
+  job.least_substep = least_substep(adapts ? p.minStepSize : 0.005, facts);
+}
+
+/// In a smooth field, steps are at most this many cells long by default.
+constexpr float longest_span = 8;
+
+void choose_time_stepping(Job& job, const TraceOptions& options, const Geometry& geometry) {
+  job.timetable = make_timetable(options, FieldAccess::series(geometry.field()));
+  job.direction = direction_in_time(options);
+  Variant& variant = job.variant;
+  variant.unsteady = variant.timed = variant.measured = true;
+  variant.stepping = options.time_step ? Stepping::fixed_time : Stepping::adaptive;
+  job.longest_step = options.step || options.max_step ? job.parameters.maxStepSize : longest_span;
+  // Steps of less than a cell gain nothing by crossing faces.
+  if (job.longest_step > 1) job.most_roughness = 20 * job.parameters.adaptiveUpBound;
+  job.least_substep = least_substep(0.001, geometry.facts());
 }
 
 }  // namespace
+
+SeedSpan with_release_times(std::span<const Point> seeds, const TraceOptions& options) {
+  const std::size_t times = options.release_times.size();
+  if (times == 0 || times == seeds.size()) return {seeds, options.release_times};
+  throw InputError(failure("invalid_option", "{} has {} times for {} seeds; give one for each",
+                           Option{"release_times"}, times, seeds.size()));
+}
+
+Variant variant_between(const Job& job, Geometry& from, Geometry& to) {
+  Variant variant = job.variant;
+  const bool adapts = variant.stepping == Stepping::adaptive;
+  const auto is_smooth = [&](Geometry& snapshot) {
+    return job.most_roughness > 0 && snapshot.roughness(job.most_roughness) <= job.most_roughness;
+  };
+  variant.masked = from.facts().may_be_invalid || to.facts().may_be_invalid;
+  variant.cellwise = variant.masked || !from.lets_steps_cross_cells(job.periods) ||
+                     (adapts && !(is_smooth(from) && is_smooth(to)));
+  variant.spans = adapts && !variant.cellwise;
+  return variant;
+}
 
 void heed_cancel(const std::function<bool()>& is_cancelled) {
   if (is_cancelled && is_cancelled()) throw Cancelled("tracing was cancelled");
@@ -77,20 +116,32 @@ Job make_job(const TraceOptions& options, Geometry& geometry) {
   }
   job.min_speed = options.min_speed;
   job.direction = options.direction;
+  job.periodic = options.periodic;
   job.periods = geometry.find_periods(options.periodic);
   job.parameters = lower(options, geometry, job.periods);
-  choose_stepping(job, geometry);
+  job.max_time = options.max_time.value_or(HUGE_VAL);
   job.variant.integrator = options.integrator;
   job.variant.loops = options.stop_at_loops;
-  job.variant.measured = std::ranges::any_of(job.attributes, &WantedAttribute::is_measure);
+  job.variant.timed = options.max_time.has_value();
+  job.variant.measured =
+      job.variant.timed || std::ranges::any_of(job.attributes, &WantedAttribute::is_measure);
   job.variant.marked = !std::ranges::all_of(job.attributes, &WantedAttribute::is_measure);
-  job.variant.ends_only = options.ends_only;
+  job.variant.ends_only = options.ends_only || options.streaklines;
+  if (FieldAccess::series(geometry.field())) {
+    choose_time_stepping(job, options, geometry);
+  } else {
+    refuse_series_options(options);
+    choose_stepping(job, geometry);
+  }
   for (const Message& message : geometry.notes(job.periods)) tell(options, message);
   return job;
 }
 
 Job make_job(const GenerationParameters& parameters, Direction direction, Geometry& geometry) {
   validate(parameters);
+  if (FieldAccess::series(geometry.field()))
+    throw InputError(
+        failure("invalid_option", "a series needs TraceOptions, which have its times"));
   if (has_long_steps(parameters)) geometry.survey([] {});
   Job job;
   job.min_speed = parameters.terminationSpeed;

@@ -5,8 +5,26 @@
 
 #include "clabi/trace/options.hpp"
 #include "trace/geometry.hpp"
+#include "trace/series/timetable.hpp"
 
 namespace clabi::detail {
+
+/// Seeds, and the times of their release if each has its own.
+struct SeedSpan {
+  SeedSpan(std::span<const Point> positions, std::span<const double> release_times = {})
+      : points(positions), times(release_times) {}
+
+  std::size_t size() const { return points.size(); }
+  SeedSpan subspan(std::size_t first, std::size_t count) const {
+    return {points.subspan(first, count), times.empty() ? times : times.subspan(first, count)};
+  }
+
+  std::span<const Point> points;
+  std::span<const double> times;
+};
+
+/// Throws InputError unless the options have a time for each seed, or for none.
+SeedSpan with_release_times(std::span<const Point> seeds, const TraceOptions& options);
 
 /// One call's wishes, checked and in the kernels' terms.
 struct Job {
@@ -16,8 +34,16 @@ struct Job {
   /// can change the vectors' unit.
   GenerationParameters parameters{};
   double min_speed = 0;
+  double max_time = HUGE_VAL;
+  /// As Timing::longestStep, for steps that span cells.
+  float longest_step = 1;
+  /// Steps may span cells if Geometry::roughness is at most this. It is 0 if they may not.
+  double most_roughness = 0;
+  /// It has no series if the field is steady.
+  Timetable timetable;
   Direction direction = Direction::both;
   Variant variant;
+  std::array<Periodic, 3> periodic{};
   Periods periods{};
   /// As Units::leastSubstep.
   float least_substep = 0;
@@ -25,6 +51,9 @@ struct Job {
   std::function<void(double)> on_progress;
   std::function<bool()> is_cancelled;
 };
+
+/// Gives the variant for a leg of a pathline between these two snapshots.
+Variant variant_between(const Job& job, Geometry& from, Geometry& to);
 
 /// Throws Cancelled if the caller's hook says so.
 void heed_cancel(const std::function<bool()>& is_cancelled);

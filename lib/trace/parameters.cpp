@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "clabi/error.hpp"
+#include "field/storage.hpp"
 #include "support/message.hpp"
 
 namespace clabi {
@@ -84,13 +86,22 @@ GenerationParameters lower(const TraceOptions& options, const Geometry& geometry
   const Box everywhere{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
   set_box(p, geometry.to_kernel(options.bounds.value_or(everywhere), periods));
   set_steps(p, options);
+  if (FieldAccess::series(geometry.field())) {
+    // Time ends these lines. Each leg converts their time step for its own snapshots.
+    p.maxLength = narrow(options.max_length.value_or(infinity) / facts.length_unit);
+    p.maxStepNum = options.max_steps.value_or(10'000'000);
+    return p;
+  }
   if (options.time_step) p.fixedTimeStep = local_time_step(*options.time_step, facts);
   // A little over, so that the chords of a curved line add up to two diagonals too.
   const double usual = 2.02 * facts.diagonal;
-  const double length = options.max_length.value_or(options.max_steps ? infinity : usual);
+  const double length =
+      options.max_length.value_or(options.max_steps || options.max_time ? infinity : usual);
+  const double fastest = std::numbers::sqrt3 * facts.largest_component * facts.speed_unit;
+  const double in_time = options.max_time ? *options.max_time * fastest : usual;
   p.maxLength = narrow(length / facts.length_unit);
-  p.maxStepNum = options.max_steps.value_or(
-      ample_steps(p, (std::isinf(p.maxLength) ? usual : length) / facts.length_unit, facts));
+  p.maxStepNum = options.max_steps.value_or(ample_steps(
+      p, (std::isinf(p.maxLength) ? std::max(usual, in_time) : length) / facts.length_unit, facts));
   return p;
 }
 

@@ -1,5 +1,6 @@
 #include "clabi/trace/tracer.hpp"
 
+#include "field/storage.hpp"
 #include "trace/diagnosis/diagnosis.hpp"
 #include "trace/tracer_access.hpp"
 
@@ -59,6 +60,16 @@ Tracer::Tracer(const std::vector<Device>& devices, const VectorField& field,
   team_->enlist(std::span(devices).subspan(1), field, limits);
 }
 
+Tracer::Tracer(const Device& device, const FieldSeries& series, const DeviceLimits& limits)
+    : Tracer(device, detail::FieldAccess::first(series), limits) {}
+
+Tracer::Tracer(const Queue& queue, const FieldSeries& series, const DeviceLimits& limits)
+    : Tracer(queue, detail::FieldAccess::first(series), limits) {}
+
+Tracer::Tracer(const std::vector<Device>& devices, const FieldSeries& series,
+               const DeviceLimits& limits)
+    : Tracer(devices, detail::FieldAccess::first(series), limits) {}
+
 Tracer::Tracer(const Device& device, const UniformGridInfo& grid, std::span<const float> xyz)
     : Tracer(detail::TracerAccess::make(Queue(device), detail::geometry_of(grid, xyz),
                                         detail::Schedule::best_for(device.info()))) {}
@@ -72,6 +83,10 @@ const Device& Tracer::device() const { return team_.peek().leader().device(); }
 std::vector<Device> Tracer::devices() const { return team_->devices(); }
 
 void Tracer::set_field(const VectorField& field) { team_->set_field(field); }
+
+void Tracer::set_series(const FieldSeries& series) {
+  set_field(detail::FieldAccess::first(series));
+}
 
 void Tracer::prepare(const TraceOptions& options) { team_->prepare(options); }
 
@@ -95,6 +110,8 @@ std::vector<std::string> Tracer::explain(const Point& seed, const TraceOptions& 
 
 void Tracer::trace_into(Streamlines& lines, std::span<const Point> seeds,
                         const TraceOptions& options) {
+  if (const auto all = detail::repeat_releases(seeds, options, team_->leader().field()))
+    return trace_into(lines, all->seeds, all->options);
   with_diagnosis(*team_, seeds, options, [&](detail::LineCounter* counter) {
     team_->trace(lines, seeds, options);
     if (counter != nullptr) counter->add(lines);
@@ -103,14 +120,18 @@ void Tracer::trace_into(Streamlines& lines, std::span<const Point> seeds,
 
 void Tracer::trace_into(DeviceStreamlines& lines, std::span<const Point> seeds,
                         const TraceOptions& options) {
+  if (const auto all = detail::repeat_releases(seeds, options, team_->leader().field()))
+    return trace_into(lines, all->seeds, all->options);
   detail::DeviceTracer& leader = team_->leader();
   with_diagnosis(*team_, seeds, options, [&](detail::LineCounter* counter) {
-    leader.trace(lines, seeds, leader.job_for(options));
+    leader.trace(lines, detail::with_release_times(seeds, options), leader.job_for(options));
     if (counter != nullptr) counter->add(leader.read_summaries(lines));
   });
 }
 
 void Tracer::trace_into(LineSink& sink, std::span<const Point> seeds, const TraceOptions& options) {
+  if (const auto all = detail::repeat_releases(seeds, options, team_->leader().field()))
+    return trace_into(sink, all->seeds, all->options);
   with_diagnosis(*team_, seeds, options, [&](detail::LineCounter* counter) {
     if (counter == nullptr) return team_->trace(sink, seeds, options);
     CountingSink counting(sink, *counter);

@@ -75,6 +75,9 @@ void validate(const TraceOptions& options) {
   if (options.step) require_step(Option{"step"}, *options.step);
   if (options.time_step) require_positive(Option{"time_step"}, *options.time_step);
   if (options.max_length) require_not_negative(Option{"max_length"}, *options.max_length);
+  if (options.max_time) require_not_negative(Option{"max_time"}, *options.max_time);
+  if (options.release_every) require_positive(Option{"release_every"}, *options.release_every);
+  if (options.record_every) require_positive(Option{"record_every"}, *options.record_every);
   require_not_negative(Option{"min_speed"}, options.min_speed);
   for (std::size_t axis = 0; axis < 3 && options.bounds; ++axis) {
     const char name = "xyz"[axis];

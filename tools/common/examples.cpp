@@ -71,15 +71,39 @@ VectorField double_gyre() {
           }};
 }
 
+/// The same eddies as Shadden, Lekien and Marsden have them sway, with a period of 10.
+VectorField swaying_gyre(double time) {
+  const Grid grid{.shape = {257, 129, 1}, .spacing = {1.0 / 128, 1.0 / 128, 1}};
+  const double a = 0.25 * std::sin(2 * pi * time / 10);
+  return {grid, [a](const Point& p) {
+            const double f = a * p[0] * p[0] + (1 - 2 * a) * p[0];
+            const double slope = 2 * a * p[0] + 1 - 2 * a;
+            return Point{-0.1 * pi * std::sin(pi * f) * std::cos(pi * p[1]),
+                         0.1 * pi * std::cos(pi * f) * std::sin(pi * p[1]) * slope, 0};
+          }};
+}
+
 struct Example {
   std::string_view name;
   VectorField (*make)();
 };
 
-constexpr std::array<Example, 4> examples{
-    {{"abc", abc}, {"double-gyre", double_gyre}, {"rotation", rotation}, {"tornado", tornado}}};
+constexpr std::array<Example, 5> examples{
+    {{"abc", abc},
+     {"double-gyre", double_gyre},
+     {"rotation", rotation},
+     {"tornado", tornado},
+     {"unsteady-double-gyre", [] { return swaying_gyre(0); }}}};
 
 }  // namespace
+
+FieldSeries example_series(std::string_view name) {
+  if (!detail::lower_case(name).ends_with("-gyre")) return {{0}, {example_field(name)}};
+  example_field(name);
+  std::vector<double> times(51);
+  for (std::size_t i = 0; i < times.size(); ++i) times[i] = static_cast<double>(i) / 5;
+  return {times, [times](std::size_t i) { return swaying_gyre(times[i]); }};
+}
 
 std::string example_names() {
   std::string names;

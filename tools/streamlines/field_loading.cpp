@@ -6,6 +6,7 @@
 #include "common/examples.hpp"
 #include "common/stopwatch.hpp"
 #include "field/mesh/mesh_data.hpp"
+#include "field/storage.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/formats.hpp"
 #include "streamlines/flags/trace_flags.hpp"
@@ -55,6 +56,18 @@ bool rejoin_attributes(Arguments& a) {
   return has_joined;
 }
 
+/// Gives the first snapshot, which knows the series.
+VectorField load_series(const Arguments& a) {
+  const FieldSeries series =
+      a.example.empty() ? read_series_of_files(a.fields, a.reading) : example_series(a.example);
+  if (series.size() == 1) {
+    detail::tell(a.reading, detail::warning("one_snapshot",
+                                            "there is only one snapshot, so the flow is taken to "
+                                            "be the same at all times"));
+  }
+  return detail::FieldAccess::first(a.slice ? series.slice(*a.slice) : series);
+}
+
 }  // namespace
 
 void with_whole_names(Arguments& a, const std::function<void()>& work) {
@@ -81,6 +94,7 @@ VectorField load_field(const Arguments& a) {
       throw InputError(detail::failure("no_such_array", "the example has no array '{}'",
                                        a.reading.arrays.front()));
     }
+    if (a.time.is_unsteady()) return load_series(a);
     const VectorField field =
         a.example.empty() ? read_files(a.fields, a.reading) : example_field(a.example);
     return a.slice ? field.slice(*a.slice) : field;

@@ -143,6 +143,8 @@ void print_summary_as_json(const FileSummary& summary, std::span<const Message> 
                {"dimensions", summary.dimensions},
                {"arrays", arrays},
                {"messages", as_json(messages)}});
+  if (!summary.times.empty())
+    json.update({{"times", summary.times}, {"time_unit", summary.time_unit}});
   print_json(json);
 }
 
@@ -155,6 +157,11 @@ void print_summary(const FileSummary& summary) {
     dimensions.push_back(fmt::format("{} ({})", printable(name), size));
   }
   if (!dimensions.empty()) fmt::print("select:  {}\n", fmt::join(dimensions, ", "));
+  if (summary.times.size() > 1) {
+    fmt::print("times:   {} from {} to {}{}{}\n", summary.times.size(), summary.times.front(),
+               summary.times.back(), summary.time_unit.empty() ? "" : " ",
+               printable(summary.time_unit));
+  }
   fmt::print("arrays:\n");
   for (const ArraySummary& array : summary.arrays) fmt::print("  {}\n", describe_array(array));
 }

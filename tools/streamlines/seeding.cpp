@@ -9,26 +9,18 @@
 #include "clabi/field/seeds.hpp"
 #include "field/axes.hpp"
 #include "field/planes.hpp"
+#include "field/quantities.hpp"
 #include "field/seeds/field_seeds.hpp"
 #include "field/seeds/patches.hpp"
 #include "field/speeds.hpp"
+#include "field/storage.hpp"
+#include "streamlines/flags/trace_flags.hpp"
 #include "streamlines/report.hpp"
 #include "support/message.hpp"
+#include "trace/series/timetable.hpp"
 
 namespace clabi::tools {
 namespace {
-
-/// The part of the field's bounds that is inside --bounds, or all of them if no part is.
-Box region_of(const VectorField& field, const TraceOptions& options) {
-  const Box whole = field.bounds();
-  Box region = options.bounds.value_or(whole);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    region.min[axis] = std::max(region.min[axis], whole.min[axis]);
-    region.max[axis] = std::min(region.max[axis], whole.max[axis]);
-    if (region.min[axis] > region.max[axis]) return whole;
-  }
-  return region;
-}
 
 bool is_surface(const VectorField& field) {
   if (detail::plane_of(field)) return true;
@@ -149,7 +141,7 @@ std::vector<Point> seeds_in_flow(const VectorField& field, const std::optional<B
 Seeding default_seeding(const Arguments& a, const VectorField& field, Console& console) {
   const bool shows_lines = !a.picture.empty() && !a.tracing.ends_only;
   const Box region = region_of(field, a.tracing);
-  if (shows_lines && !a.explain && is_surface(field)) {
+  if (shows_lines && !a.explain && !a.time.is_unsteady() && is_surface(field)) {
     const double spacing = spacing_for_picture(field, region);
     console.tell(detail::note(
         "default_seeds", "the lines are evenly spaced, {:g} cells apart; {} or {} chooses others",
@@ -157,7 +149,8 @@ Seeding default_seeding(const Arguments& a, const VectorField& field, Console& c
     return {{}, spacing};
   }
   // More lines would hide each other.
-  const std::size_t count = shows_lines ? 100 : 1000;
+  const bool repeats = a.tracing.streaklines || a.tracing.release_every;
+  const std::size_t count = std::size_t{shows_lines ? 100U : 1000U} / (repeats ? 10 : 1);
   const std::optional<Box> room = a.tracing.bounds ? std::optional(region) : std::nullopt;
   std::vector<Point> seeds =
       seeds_in_flow(field, room, count, a.tracing.min_speed, a.tracing.periodic);
@@ -171,30 +164,79 @@ Seeding default_seeding(const Arguments& a, const VectorField& field, Console& c
   return {seeds, {}};
 }
 
+/// Seeds from a source with no times of its own start at `start`.
+void append_seeds(detail::SeedList& all, detail::SeedList more, double start) {
+  if (!more.times.empty()) all.times.resize(all.points.size(), start);
+  if (!all.times.empty()) more.times.resize(more.points.size(), start);
+  all.times.insert(all.times.end(), more.times.begin(), more.times.end());
+  if (all.points.empty()) {
+    all.points = std::move(more.points);
+  } else {
+    all.points.insert(all.points.end(), more.points.begin(), more.points.end());
+  }
+}
+
+double start_time_of(const TraceOptions& options, const VectorField& field) {
+  const auto& series = detail::FieldAccess::series(field);
+  if (!series) return 0;
+  const std::vector<double>& times = series->axis().times;
+  return options.start_time.value_or(options.direction == Direction::backward ? times.back()
+                                                                              : times.front());
+}
+
+/// Gives every release its own seed and time, and writes that time with the lines.
+void settle_releases(Arguments& a, const VectorField& field, std::vector<Point>& seeds) {
+  if (auto all = detail::repeat_releases(seeds, a.tracing, field)) {
+    seeds = std::move(all->seeds);
+    a.tracing = std::move(all->options);
+  }
+  if (a.tracing.release_times.empty()) return;
+  add_attribute(a.tracing, detail::release_time_name);
+  std::vector<std::string>& written = a.writing.attributes.value();
+  if (std::ranges::count(written, detail::release_time_name) == 0)
+    written.emplace_back(detail::release_time_name);
+}
+
+Seeding ftle_seeding(Arguments& a, const VectorField& field) {
+  const auto job =
+      std::make_shared<detail::FtleJob>(field, lattice_counts(a.time.ftle, field), a.tracing);
+  a.tracing = job->options();
+  const detail::HostArray<Point> points = detail::points_of(job->lattice());
+  return {{points.span().begin(), points.span().end()}, {}, job};
+}
+
 }  // namespace
 
-Seeding choose_seeding(const Arguments& a, const VectorField& field, Console& console) {
+Box region_of(const VectorField& field, const TraceOptions& options) {
+  const Box whole = field.bounds();
+  Box region = options.bounds.value_or(whole);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    region.min[axis] = std::max(region.min[axis], whole.min[axis]);
+    region.max[axis] = std::min(region.max[axis], whole.max[axis]);
+    if (region.min[axis] > region.max[axis]) return whole;
+  }
+  return region;
+}
+
+Seeding choose_seeding(Arguments& a, const VectorField& field, Console& console) {
+  a.time.complete(a.tracing, field);
+  if (!a.time.ftle.empty()) return ftle_seeding(a, field);
   Seeding seeding{{}, a.seeds.spacing};
   if (a.seeds.sources.empty() && !seeding.spacing) seeding = default_seeding(a, field, console);
+  detail::SeedList all{std::move(seeding.seeds)};
   for (const SeedSource& source : a.seeds.sources) {
-    std::vector<Point> more = source(field, {.on_message = a.reading.on_message});
-    if (seeding.seeds.empty()) {
-      seeding.seeds = std::move(more);
-    } else {
-      seeding.seeds.insert(seeding.seeds.end(), more.begin(), more.end());
-    }
+    append_seeds(all, source(field, {.on_message = a.reading.on_message}),
+                 start_time_of(a.tracing, field));
   }
+  seeding.seeds = std::move(all.points);
+  if (!all.times.empty()) a.tracing.start_time.reset();
+  a.tracing.release_times = std::move(all.times);
+  settle_releases(a, field, seeding.seeds);
   if (a.explain && *a.explain >= seeding.seeds.size()) {
     throw InputError(fmt::format("--explain is {}, but the seeds are numbered 0 to {}", *a.explain,
                                  seeding.seeds.size() - 1));
   }
   return seeding;
-}
-
-std::unique_ptr<LineSink> open_picture(const Arguments& a, const VectorField& field) {
-  PictureOptions options = a.drawing;
-  options.field = field;
-  return open_picture_file(a.picture, region_of(field, a.tracing), options);
 }
 
 }  // namespace clabi::tools

@@ -5,6 +5,7 @@
 
 #include "streamlines/console.hpp"
 #include "streamlines/flags/arguments.hpp"
+#include "trace/series/ftle.hpp"
 
 namespace clabi::tools {
 
@@ -12,12 +13,15 @@ struct Seeding {
   std::vector<Point> seeds;
   /// With this, the seeds only start a filling with evenly spaced lines, and there may be none.
   std::optional<double> spacing;
+  /// With this, the seeds are the points of its lattice.
+  std::shared_ptr<detail::FtleJob> ftle{};
 };
 
 /// What the flags ask for, or else a choice that suits the output, of which `console` is told.
-Seeding choose_seeding(const Arguments& a, const VectorField& field, Console& console);
+/// It completes `a.tracing` with the times that depend on the field or the seeds.
+Seeding choose_seeding(Arguments& a, const VectorField& field, Console& console);
 
-/// Opens --picture, whose axes span the part of the field that is inside --bounds.
-std::unique_ptr<LineSink> open_picture(const Arguments& a, const VectorField& field);
+/// The part of the field's bounds that is inside --bounds, or all of them if no part is.
+Box region_of(const VectorField& field, const TraceOptions& options);
 
 }  // namespace clabi::tools

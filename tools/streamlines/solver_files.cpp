@@ -10,6 +10,7 @@
 #include "clabi/error.hpp"
 #include "io/fields/selection.hpp"
 #include "io/formats.hpp"
+#include "io/series/read_series.hpp"
 #include "support/message.hpp"
 #include "support/platform/process.hpp"
 #include "support/platform/program/child.hpp"
@@ -137,8 +138,8 @@ Message with_users_names(Message message, const std::vector<ReaderJob>& jobs) {
   return message;
 }
 
-/// Gives the number of times that the files have.
-std::size_t convert(const ReaderJob& job, const ReadOptions& options) {
+/// Gives the times that the files have.
+std::vector<double> convert(const ReaderJob& job, const ReadOptions& options) {
   const ConversionRequest request{
       std::string(job.format->vtk_reader), job.output,
       detail::selected_index(options, "time", std::numeric_limits<std::size_t>::max()), job.files};
@@ -156,27 +157,29 @@ std::size_t convert(const ReaderJob& job, const ReadOptions& options) {
   }
   const ConversionAnswer answer = ConversionAnswer::from(result.text);
   try {
-    detail::selected_index(options, "time", answer.time_count);
+    detail::selected_index(options, "time", std::max<std::size_t>(answer.times.size(), 1));
   } catch (const InputError& error) {
     throw InputError(detail::phrase("{}: {}", job.name(), error.message()));
   }
   for (const std::string& words : answer.warnings)
     detail::tell(options, detail::warning("vtk_warning", "VTK's reader warns: {}", words));
-  if (request.time && !answer.time.empty()) {
-    detail::tell(options,
-                 detail::note("time_selected", "time {} is at {}", *request.time, answer.time));
-  } else if (answer.time_count > 1) {
-    detail::tell(options, detail::last_of_several(answer.time, answer.time_count));
+  if (request.time && !answer.times.empty()) {
+    detail::tell(options, detail::note("time_selected", "time {} is at {:g}", *request.time,
+                                       answer.times[*request.time]));
+  } else if (answer.times.size() > 1) {
+    detail::tell(options, detail::last_of_several(fmt::format("{:g}", answer.times.back()),
+                                                  answer.times.size()));
   }
-  return answer.time_count;
+  return answer.times;
 }
 
-/// Gives the number of times that the solver's files have.
-std::size_t convert_and_read(const Paths& paths, const ReadOptions& options, const FileWork& work) {
+/// Gives the times that the solver's files have.
+std::vector<double> convert_and_read(const Paths& paths, const ReadOptions& options,
+                                     const FileWork& work) {
   std::vector<ReaderJob> jobs = jobs_for(paths, options);
   if (std::ranges::all_of(jobs, [](const ReaderJob& job) { return job.format == nullptr; })) {
     work(paths, options);
-    return 0;
+    return {};
   }
   const ConversionFolder folder;
   ReadOptions inner = options;
@@ -188,12 +191,12 @@ std::size_t convert_and_read(const Paths& paths, const ReadOptions& options, con
   inner.memory_limit = std::numeric_limits<std::size_t>::max();
   try {
     Paths readable;
-    std::size_t times = 0;
+    std::vector<double> times;
     for (ReaderJob& job : jobs) {
       if (job.format != nullptr) {
         if (options.on_file) std::ranges::for_each(job.files, options.on_file);
         job.output = folder.path() / fmt::format("{:06}.vtm", readable.size());
-        times = std::max(times, convert(job, inner));
+        times = std::ranges::max(times, convert(job, inner), {}, std::ranges::size);
       }
       readable.push_back(job.format != nullptr ? job.output : job.files.front());
     }
@@ -206,27 +209,58 @@ std::size_t convert_and_read(const Paths& paths, const ReadOptions& options, con
   }
 }
 
+detail::PartsReader reader_of_all_formats() {
+  const auto times = [](const Paths& paths, const ReadOptions& options) {
+    detail::SourceTimes found;
+    const std::vector<double> solvers =
+        convert_and_read(paths, options, [&](const Paths& readable, const ReadOptions& inner) {
+          found = detail::own_reader().times(readable, inner);
+        });
+    return solvers.empty() ? found : detail::SourceTimes{"time", solvers.size(), solvers};
+  };
+  const auto field = [](const Paths& paths, const ReadOptions& options) {
+    std::optional<VectorField> read;
+    convert_and_read(paths, options, [&](const Paths& readable, const ReadOptions& inner) {
+      read = read_parts(readable, inner);
+    });
+    return read.value();
+  };
+  return {times, field};
+}
+
 }  // namespace
 
 void with_readable_files(const Paths& paths, const ReadOptions& options, const FileWork& work) {
-  convert_and_read(paths, options, work);
+  const auto one = detail::choose_snapshot(paths, options, reader_of_all_formats());
+  convert_and_read(one.paths, one.options, work);
 }
 
 VectorField read_files(const Paths& paths, const ReadOptions& options) {
-  std::optional<VectorField> field;
-  convert_and_read(paths, options, [&](const Paths& readable, const ReadOptions& inner) {
-    field = read_parts(readable, inner);
-  });
-  return field.value();
+  const detail::PartsReader reader = reader_of_all_formats();
+  const auto one = detail::choose_snapshot(paths, options, reader);
+  return reader.field(one.paths, one.options);
+}
+
+FieldSeries read_series_of_files(const Paths& paths, const ReadOptions& options) {
+  return detail::read_series(paths, options, reader_of_all_formats());
 }
 
 FileSummary summarize_files(const Paths& paths, const ReadOptions& options) {
+  const detail::PartsReader reader = reader_of_all_formats();
+  const auto one = detail::choose_snapshot(paths, options, reader);
   FileSummary summary;
-  const std::size_t times =
-      convert_and_read(paths, options, [&](const Paths& readable, const ReadOptions& inner) {
+  const std::vector<double> times = convert_and_read(
+      one.paths, one.options, [&](const Paths& readable, const ReadOptions& inner) {
         summary = summarize_parts(readable, inner);
       });
-  if (times > 1) summary.dimensions["time"] = times;
+  if (times.size() > 1) {
+    summary.dimensions["time"] = times.size();
+    summary.times = times;
+  }
+  if (one.paths != paths) {
+    summary.times.clear();
+    detail::add_times(summary, paths, options, reader);
+  }
   return summary;
 }
 

@@ -18,8 +18,10 @@ using FileWork = std::function<void(const std::vector<std::filesystem::path>&, c
 void with_readable_files(const std::vector<std::filesystem::path>& paths,
                          const ReadOptions& options, const FileWork& work);
 
-/// These are read_parts and summarize_parts for files of any format.
+/// These are read_parts, read_series and summarize_parts for files of any format.
 VectorField read_files(const std::vector<std::filesystem::path>& paths, const ReadOptions& options);
+FieldSeries read_series_of_files(const std::vector<std::filesystem::path>& paths,
+                                 const ReadOptions& options);
 FileSummary summarize_files(const std::vector<std::filesystem::path>& paths,
                             const ReadOptions& options);
 

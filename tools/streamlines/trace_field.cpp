@@ -9,7 +9,7 @@
 #include "common/stopwatch.hpp"
 #include "streamlines/devices.hpp"
 #include "streamlines/field_loading.hpp"
-#include "streamlines/seeding.hpp"
+#include "streamlines/output_files.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -19,22 +19,20 @@ using detail::LineCounter;
 /// Hands each batch to the counter and the files, and keeps their time apart from the tracer's.
 class Outputs : public LineSink {
  public:
-  Outputs(LineCounter& counter, std::vector<LineSink*> files, Seconds& seconds)
-      : counter_(counter), files_(std::move(files)), seconds_(seconds) {
-    std::erase(files_, nullptr);
-  }
+  Outputs(LineCounter& counter, LineSink& files, Seconds& seconds)
+      : counter_(counter), files_(files), seconds_(seconds) {}
 
   void write(const Streamlines& batch) override {
     seconds_.trace += watch_.lap();
     counter_.add(batch);
     watch_.lap();
-    for (LineSink* file : files_) file->write(batch);
+    files_.write(batch);
     seconds_.write += watch_.lap();
   }
 
  private:
   LineCounter& counter_;
-  std::vector<LineSink*> files_;
+  LineSink& files_;
   Seconds& seconds_;
   Stopwatch watch_;
 };
@@ -60,23 +58,13 @@ void trace_lines(Tracer& tracer, const Seeding& seeding, TraceOptions options, L
 
 }  // namespace
 
-void finish_files(const Arguments& a, LineSink* line_file, LineSink* picture, Console& console) {
-  if (line_file != nullptr) {
-    console.begin("writing");
-    line_file->finish();
-    console.report("wrote " + a.output.string());
-  }
-  if (picture != nullptr) {
-    console.begin("drawing");
-    picture->finish();
-    console.report("drew " + a.picture.string());
-  }
-  console.begin("");
-}
-
 void conclude(const Arguments& a, RunReport report, Tracer& tracer, std::span<const Point> seeds,
               const Console& console) {
-  if (a.explain) report.explanation = tracer.explain(seeds[*a.explain], a.tracing);
+  if (a.explain) {
+    TraceOptions options = a.tracing;
+    if (!options.release_times.empty()) options.release_times = {options.release_times[*a.explain]};
+    report.explanation = tracer.explain(seeds[*a.explain], options);
+  }
   if (a.json) {
     report.messages = console.messages();
     print_run_as_json(report);
@@ -85,10 +73,8 @@ void conclude(const Arguments& a, RunReport report, Tracer& tracer, std::span<co
   }
 }
 
-void trace_field(const Arguments& a, Console& console) {
-  const auto line_file = a.output.empty() ? nullptr : open_line_file(a.output, a.writing);
-  // The domain is not known yet, but a bad path or view need not wait for a large file.
-  if (!a.picture.empty()) open_picture_file(a.picture, {}, a.drawing);
+void trace_field(Arguments a, Console& console) {
+  check_outputs(a);
   // A driver takes about as long to start as a small file to read, so the two overlap.
   auto starting = std::async(std::launch::async | std::launch::deferred, choose_devices, a.device);
 
@@ -100,7 +86,7 @@ void trace_field(const Arguments& a, Console& console) {
   console.report(describe_field(field));
   seconds.upload = link_cells(field, console);
   const Seeding seeding = choose_seeding(a, field, console);
-  const auto picture = a.picture.empty() ? nullptr : open_picture(a, field);
+  OutputFiles files(a, field, seeding, console);
 
   console.begin("starting the device");
   const std::vector<Device> devices = starting.get();
@@ -114,13 +100,13 @@ void trace_field(const Arguments& a, Console& console) {
   seconds.build = watch.lap();
 
   LineCounter counter(field, a.tracing.ends_only, seeding.seeds.size());
-  Outputs outputs(counter, {line_file.get(), picture.get()}, seconds);
+  Outputs outputs(counter, files, seconds);
   trace_lines(tracer, seeding, a.tracing, outputs, console);
   const Tally& tally = counter.tally();
   console.report(fmt::format("traced in {:.3f} s: {}", seconds.trace, describe_lines(tally)));
 
   watch.lap();
-  finish_files(a, line_file.get(), picture.get(), console);
+  files.finish();
   seconds.write += watch.lap();
 
   conclude(a, {describe_devices(tracer.devices()), tally, seconds}, tracer, seeding.seeds, console);

@@ -8,10 +8,7 @@
 namespace clabi::tools {
 
 /// The main job: reads, traces, writes and reports.
-void trace_field(const Arguments& a, Console& console);
-
-/// Either may be null.
-void finish_files(const Arguments& a, LineSink* line_file, LineSink* picture, Console& console);
+void trace_field(Arguments a, Console& console);
 
 /// Prints what --explain and --json ask for.
 void conclude(const Arguments& a, RunReport report, Tracer& tracer, std::span<const Point> seeds,

@@ -168,12 +168,12 @@ ConversionAnswer convert(const ConversionRequest& request, const Complaints& com
   vtkInformation& about = *reader->GetOutputInformation(0);
   auto* const key = vtkStreamingDemandDrivenPipeline::TIME_STEPS();
   ConversionAnswer answer;
-  answer.time_count = static_cast<std::size_t>(std::max(about.Length(key), 1));
-  const std::size_t index = request.time.value_or(answer.time_count - 1);
-  if (index >= answer.time_count) return answer;
+  for (int i = 0; i < about.Length(key); ++i) answer.times.push_back(about.Get(key)[i]);
+  const std::size_t count = std::max<std::size_t>(answer.times.size(), 1);
+  const std::size_t index = request.time.value_or(count - 1);
+  if (index >= count) return answer;
   if (about.Length(key) > 0) {
     const double time = about.Get(key)[index];
-    answer.time = fmt::format("{:g}", time);
     reader->UpdateTimeStep(time);
   } else {
     reader->Update();

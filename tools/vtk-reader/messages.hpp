@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -51,14 +52,21 @@ struct ConversionRequest {
 struct ConversionAnswer {
   static ConversionAnswer from(const std::string& text) {
     const std::vector<std::string> words = unpacked(text);
-    return {std::stoull(words.at(0)), words.at(1), {words.begin() + 2, words.end()}};
+    ConversionAnswer answer{{}, {words.begin() + 1, words.end()}};
+    std::istringstream numbers(words.at(0));
+    for (double time = 0; numbers >> time;) answer.times.push_back(time);
+    return answer;
   }
 
-  std::string text() const { return packed({std::to_string(time_count), time}) + packed(warnings); }
+  std::string text() const {
+    std::ostringstream numbers;
+    numbers.precision(17);
+    for (const double time : times) numbers << time << ' ';
+    return packed({numbers.str()}) + packed(warnings);
+  }
 
-  std::size_t time_count = 1;
-  /// The value of the time that was read.
-  std::string time;
+  /// It is empty if the files have no times.
+  std::vector<double> times;
   std::vector<std::string> warnings;
 };
 

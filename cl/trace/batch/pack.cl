@@ -135,7 +135,7 @@ kernel void packChunks(Round round, global const float* restrict points,
 #endif
 }
 
-// A point's measures are its length, its time and a spare. The conversion has two factors, since
+// A point's measures start with its length and its time. The conversion has two factors, since
 // their product alone may not fit a float.
 kernel void convertMeasure(ulong count, uint which, float2 factors,
                            global const float* restrict measures, global float* restrict out) {

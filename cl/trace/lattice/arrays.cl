@@ -10,6 +10,8 @@ typedef struct {
 
 INLINE int widthOf(Values values) { return values.width; }
 
+INLINE global const float* startOf(Values values, int snapshot) { return values.first; }
+
 INLINE float4 loadValue(Values values, global const float* address) {
   return values.scale * (float4)(address[0], values.left > 1 ? address[1] : 0,
                                  values.left > 2 ? address[2] : 0, 0);

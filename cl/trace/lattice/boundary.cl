@@ -27,6 +27,15 @@ INLINE Mask isOutsideDomain(const Sampler* s, const Domain* d, Position p) {
   return CELLWISE ? isBeyondBox(box, p) : isOutside(indexOf(p), box.low, box.high);
 }
 
+INLINE Real wayToBoundary(const Domain* d, Position p, Vec heading, float beyond) {
+  const Vec low = minus(indexOf(p), everyLane(d->low - beyond)),
+            high = minus(everyLane(d->high + beyond), indexOf(p));
+  const Vec rates =
+      over(heading, vec(heading.x > 0 ? high.x : -low.x, heading.y > 0 ? high.y : -low.y,
+                        heading.z > 0 ? high.z : -low.z));
+  return 1 / larger(larger(rates.x, rates.y), larger(rates.z, (Real)FLT_MIN));
+}
+
 INLINE Boundary boundaryFor(const Domain* d, Position p, Mask isBlocked) {
   const Boundary box = boxOf(d->low, d->high);
   const Boundary result = {

@@ -5,7 +5,8 @@
 // sample depends on the position alone, never on what was sampled before.
 
 typedef struct {
-  Cells cells;
+  Cells cells[SNAPSHOTS];
+  Moment moment;
   Address address;
   // The last aim was at this offset from the cell's lowest corner.
   Vec corner, within;
@@ -65,8 +66,11 @@ INLINE Mask aim(Sampler* s, const Domain* d, Position p) {
 }
 
 // Gives the address of the start or the end of one edge of the cell with this lowest corner.
+// Edges 4 to 7 are those of the second snapshot.
 INLINE global const float* edgeAt(const Sampler* s, const Domain* d, uint lane, uint corner,
                                   int edge, int isEnd) {
+  global const float* first = startOf(d->values, edge / 4);
+  edge %= 4;
   const ptrdiff_t right =
                       PERIODIC ? INT_LANE(s->wrap.right, lane) : (ptrdiff_t)(uint)d->neighbour.x,
                   up = PERIODIC ? INT_LANE(s->wrap.up, lane) : (ptrdiff_t)(uint)d->neighbour.y,
@@ -74,11 +78,10 @@ INLINE global const float* edgeAt(const Sampler* s, const Domain* d, uint lane, 
   const int width = widthOf(d->values);
   // A GPU folds one sum of 32 bits into an address, and a CPU one of 64.
   if (LANES == 1 && !PERIODIC) {
-    return d->values.first +
+    return first +
            width * ((size_t)(corner + edge % 2 * (uint)up + isEnd * (uint)back) + edge / 2 * right);
   }
-  return d->values.first + width * (size_t)corner +
-         width * (edge / 2 * right + edge % 2 * up + isEnd * back);
+  return first + width * (size_t)corner + width * (edge / 2 * right + edge % 2 * up + isEnd * back);
 }
 
 INLINE void loadCell(Sampler* s, const Domain* d, uint lane) {
@@ -89,8 +92,9 @@ INLINE void loadCell(Sampler* s, const Domain* d, uint lane) {
       INT_LANE(s->absent, lane) = block;
   }
 #pragma unroll
-  for (int edge = 0; edge < 4; ++edge) {
-    setEdge(&s->cells, lane, edge, loadValue(d->values, edgeAt(s, d, lane, corner, edge, 0)),
+  for (int edge = 0; edge < 4 * SNAPSHOTS; ++edge) {
+    setEdge(&s->cells[edge / 4], lane, edge % 4,
+            loadValue(d->values, edgeAt(s, d, lane, corner, edge, 0)),
             loadValue(d->values, edgeAt(s, d, lane, corner, edge, 1)));
   }
   loadMetric(&s->metric, d, lane);
@@ -102,9 +106,9 @@ OUTLINED void measureCells(Sampler* s, const Domain* d) { measureMetric(&s->metr
 INLINE void requestCellOf(const Sampler* s, const Domain* d, const Address* address, uint lane) {
   const uint corner = storedCorner(d, address, lane);
 #pragma unroll
-  for (int edge = 0; edge < 4; ++edge) {
-    requestMemory(edgeAt(s, d, lane, corner, edge, 0) + edge / 2 * 3);
-    requestMemory(edgeAt(s, d, lane, corner, edge, 1) + edge / 2 * 3);
+  for (int edge = 0; edge < 4 * SNAPSHOTS; ++edge) {
+    requestMemory(edgeAt(s, d, lane, corner, edge, 0) + edge % 4 / 2 * 3);
+    requestMemory(edgeAt(s, d, lane, corner, edge, 1) + edge % 4 / 2 * 3);
   }
 }
 
@@ -126,17 +130,22 @@ INLINE Integer blockAt(Sampler* s, const Domain* d, Position p) {
   return s->address.block;
 }
 
-INLINE Vec valueAt(const Sampler* s, Position p) { return interpolate(&s->cells, p.offset); }
+INLINE void setMoment(Sampler* s, Moment moment) { s->moment = moment; }
+
+INLINE Vec valueAt(const Sampler* s, Position p) {
+  const Vec from = interpolate(s->cells, p.offset);
+  return UNSTEADY ? atMoment(s->moment, from, interpolate(&s->cells[UNSTEADY], p.offset)) : from;
+}
 
 INLINE Vec gradientAt(const Sampler* s, const Domain* d, Position p, int axis) {
-  const Cells differences = differencesAlong(&s->cells, axis);
+  const Cells differences = differencesAlong(s->cells, axis);
   const Vec widths = toLength(&s->metric, d);
   const Real width = axis == 0 ? widths.x : axis == 1 ? widths.y : widths.z;
   return over(interpolate(&differences, p.offset), vec(width, width, width));
 }
 
 INLINE Mask holdsInvalid(const Sampler* s) {
-  const Vec middle = interpolate(&s->cells, everyLane(0.5f));
+  const Vec middle = interpolate(s->cells, everyLane(0.5f));
   return !(fabs(middle.x + middle.y + middle.z) < INFINITY);
 }
 

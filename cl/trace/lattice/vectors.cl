@@ -2,10 +2,16 @@
 
 typedef struct {
   global const float* first;
+  // In unsteady flow, these are the vectors that lines head for.
+  global const float* next;
 } Values;
 
 // The device's own copy has four floats a vector, and the host's has three.
 INLINE int widthOf(Values values) { return COPIED_FIELD ? 4 : 3; }
+
+INLINE global const float* startOf(Values values, int snapshot) {
+  return snapshot == 0 ? values.first : values.next;
+}
 
 // The fourth float is never used.
 INLINE float4 loadValue(Values values, global const float* address) {

@@ -27,13 +27,13 @@ INLINE Position partWay(Position start, const Step* step, Real t) {
 }
 
 INLINE Real stepLength(const Step* step) {
-  if (ISOTROPIC && STEPPING != Stepping_fixed_time) return fabs(step->size);
+  if (ISOTROPIC && !BY_TIME) return fabs(step->size);
   return fabs(sizePerWeight(step)) * weighted(step, meanWeights).length;
 }
 
 INLINE Real lengthPartWay(const Step* step, Real t) {
   const Real size = fabs(step->size);
-  if (ISOTROPIC && STEPPING != Stepping_fixed_time) return t * size;
+  if (ISOTROPIC && !BY_TIME) return t * size;
   return hermite(stepLength(step), size * step->k[0].length, size * step->k[AT_END].length, t);
 }
 
@@ -63,7 +63,7 @@ INLINE Real timeBySpeed(const Step* step, Real t) {
 
 INLINE Real timeOnCurve(const Step* step, Real t, bool isWhole) {
   const Real size = fabs(step->size);
-  if (STEPPING == Stepping_fixed_time) return t * size;
+  if (BY_TIME) return t * size;
   const Real first = step->k[0].time, last = step->k[AT_END].time;
   // No error estimate shortens Euler's steps where only the speed changes.
   if (INTEGRATOR == Integrator_euler)
@@ -77,7 +77,7 @@ INLINE Real timeOnCurve(const Step* step, Real t, bool isWhole) {
 
 // The result leaves out any part of the step that lies past a slow face.
 INLINE Real timePartWay(const Step* step, Real t, bool isWhole) {
-  if (!CELLWISE || !anyLane(step->meetsSlowFace)) return timeOnCurve(step, t, isWhole);
+  if (!CELLWISE || UNSTEADY || !anyLane(step->meetsSlowFace)) return timeOnCurve(step, t, isWhole);
   const Real part = step->meetsSlowFace ? smaller(t, step->partToSlowFace) : t;
   const Real toFace = part / step->partToSlowFace, first = 1 / step->k[0].time;
   const Real last = (1 - toFace) * first + toFace / step->onSlowFace.time;
@@ -89,7 +89,7 @@ INLINE Real timePartWay(const Step* step, Real t, bool isWhole) {
 // face the speed rises again, and that short way takes as long as the way there.
 INLINE Real timeTaken(const Step* step, Real t, bool isWhole, Slope next) {
   const Real time = timePartWay(step, t, isWhole);
-  if (!CELLWISE || !anyLane(step->meetsSlowFace)) return time;
+  if (!CELLWISE || UNSTEADY || !anyLane(step->meetsSlowFace)) return time;
   const Slope face = step->onSlowFace;
   const Real past = larger(t - step->partToSlowFace, (Real)0) * fabs(step->size);
   const Real rise = sqrt(next.speedSquared / face.speedSquared);

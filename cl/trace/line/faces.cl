@@ -6,8 +6,7 @@
 
 INLINE Real leastSize(const Limits* limits, const Step* step) {
   const float least = LEAST_STEP * limits->leastSubstep;
-  return STEPPING == Stepping_fixed_time ? least * inverseRoot(squared(step->k[0].cells))
-                                         : (Real)least;
+  return BY_TIME ? least * inverseRoot(squared(step->k[0].cells)) : (Real)least;
 }
 
 // A step is to end this far beyond its face.
@@ -46,7 +45,10 @@ INLINE void cutAtFace(const Domain* d, const Limits* limits, Position start, Ste
   const Real correction = (hermite(a.change, a.first, a.last, a.part) - a.room) /
                           hermiteSlope(a.change, a.first, a.last, a.part);
   const Real part = (a.part < 1) & (fabs(correction) < 0.25f) ? a.part - correction : a.part;
-  step->part = smaller(larger(part, leastSize(limits, step) / fabs(step->size)), (Real)1);
+  // A flow that changes may have been still at the step's start.
+  const Real least = UNSTEADY ? LEAST_STEP * limits->leastSubstep / reachOf(step)
+                              : leastSize(limits, step) / fabs(step->size);
+  step->part = smaller(larger(part, least), (Real)1);
   step->end = partWay(start, step, step->part);
   cutStrays(d, cellSlack(limits), start, step);
 }
@@ -60,7 +62,7 @@ INLINE Mask meetStillFace(const Sampler* s, const Domain* d, const Limits* limit
   where &= (inner(first.cells, step->k[AT_END - 1].cells) < 0) |
            (inner(first.cells, step->k[AT_END].cells) < 0);
   if (MEASURED) step->isStraight = 0;
-  if (STEPPING == Stepping_fixed_time || !anyLane(where)) return 0;
+  if (BY_TIME || !anyLane(where)) return 0;
   const Vec heading = scaled(step->size, first.cells);
   const Real way = wayToFace(d, start, heading, 1e-6f, 2);
   const Position onFace = intoOwnCell(d, movedBy(start, way, heading), 0);
@@ -82,7 +84,7 @@ INLINE Mask meetStillFace(const Sampler* s, const Domain* d, const Limits* limit
   return arrives;
 }
 
-#if MEASURED
+#if MEASURED && !UNSTEADY
 
 // A step ends a little past its face, where its own cell's polynomial is wrong. That matters to the
 // time if the speed falls by much of itself within that short way.

@@ -1,5 +1,8 @@
 // The limits of steps and lines, in the units that the kernel computes in.
 
+// Time is the variable of integration. Otherwise that is the arc length, in cells.
+#define BY_TIME (UNSTEADY || STEPPING == Stepping_fixed_time)
+
 typedef struct {
   // This is the size of a fixed step, or of the first adaptive one.
   float firstStep;
@@ -11,11 +14,14 @@ typedef struct {
   float maxLength;
   float stagnantSpeedSquared;
   int maxSteps;
+  Timing timing;
 } Limits;
 
-INLINE Limits makeLimits(GenerationParameters p, Units units) {
+INLINE Limits makeLimits(GenerationParameters p, Units units, Timing timing) {
   Limits limits;
-  limits.firstStep = STEPPING == Stepping_fixed_time
+  limits.timing = timing;
+  limits.firstStep = UNSTEADY ? timing.longestTime
+                     : STEPPING == Stepping_fixed_time
                          ? p.fixedTimeStep / units.length / units.vectorScale
                          : p.initStepSize;
   limits.minStep = p.minStepSize;
@@ -27,6 +33,9 @@ INLINE Limits makeLimits(GenerationParameters p, Units units) {
   const float stagnantSpeed = p.terminationSpeed * units.vectorScale;
   // Below this floor, a direction would be rounding noise.
   limits.stagnantSpeedSquared = fmax(stagnantSpeed * stagnantSpeed, 0x1p-104f);
+  // A flow that changes may be still for a while, and then move on.
+  if (UNSTEADY)
+    limits.stagnantSpeedSquared = stagnantSpeed > 0 ? stagnantSpeed * stagnantSpeed : -1;
   limits.maxSteps = min(p.maxStepNum, (uint)INT_MAX - 1);
   return limits;
 }

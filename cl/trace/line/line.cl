@@ -7,11 +7,15 @@
 #define OVERSHOT -1
 // The lane has no line.
 #define VACANT -2
-// The step being tried needs a block that is absent, or waits for its turn to search for a cell.
+// The step being tried needs a block that is absent, or room for its points, or it waits for its
+// turn to search for a cell.
 #define PAUSED -3
+// The line has reached the next snapshot.
+#define ARRIVED -4
 
-// A fixed step is taken in substeps, one for each cell, and only its end becomes a point.
-#define SUBSTEPS (CELLWISE && STEPPING != Stepping_adaptive)
+// A fixed step is taken in substeps, one for each cell, and only its end becomes a point. So is
+// the time from one point of a pathline to the next, if those are to be at even times.
+#define SUBSTEPS (UNSTEADY || (CELLWISE && STEPPING != Stepping_adaptive))
 // Some step may be cut short while the line goes on, or before it lands.
 #define CUTS (CELLWISE || LOOPS)
 
@@ -19,19 +23,7 @@
 #define MAY_BE_STIFF 64
 #define IS_STIFF 65
 // Stiff flow gets exponential steps.
-#define FOLLOWS_STIFF (CELLWISE && STEPPING == Stepping_adaptive)
-
-// A compensated sum stays exact over millions of steps.
-typedef struct {
-  Real value, excess;
-} Sum;
-
-INLINE void addWhere(Sum* sum, Mask where, Real amount) {
-  const Real addend = amount - sum->excess;
-  const Real value = sum->value + addend;
-  sum->excess = where ? (value - sum->value) - addend : sum->excess;
-  sum->value = where ? value : sum->value;
-}
+#define FOLLOWS_STIFF (CELLWISE && !BY_TIME && STEPPING == Stepping_adaptive)
 
 // A variant of the kernel pays nothing for the members that it does not use.
 typedef struct {
@@ -41,7 +33,7 @@ typedef struct {
   // This step is being tried. Its first slope is the one at `position`.
   Step step;
   Mask isAccepted;
-  Sum length, time;
+  Sum length, time, clock;
   Integer steps;
   Integer reason;
   // The substeps so far have covered this much of a fixed step.
@@ -67,8 +59,8 @@ INLINE void endWhere(Line* line, Mask where, int reason) {
 }
 
 // A limit that is a whole number of steps, but for rounding, leaves no sliver of a step.
-INLINE float lengthBelowLimit(const Limits* limits) { return limits->maxLength * (1 - 0x1p-21f); }
-INLINE float lengthAboveLimit(const Limits* limits) { return limits->maxLength * (1 + 0x1p-21f); }
+INLINE float justBelow(float limit) { return limit * (1 - 0x1p-21f); }
+INLINE float justAbove(float limit) { return limit * (1 + 0x1p-21f); }
 
 // With one lane, this branches past the end checks. With several, some lane has nearly always
 // ended.
@@ -76,13 +68,18 @@ INLINE float lengthAboveLimit(const Limits* limits) { return limits->maxLength *
 
 // Ends the lines for the reasons that depend on their last point alone.
 INLINE void endIfDone(const Limits* limits, Line* line) {
-  const Mask isLong = line->length.value >= lengthBelowLimit(limits);
+  const Timing* timing = &limits->timing;
+  const Mask isLong = line->length.value >= justBelow(limits->maxLength);
+  const Mask isLate = TIMED ? line->time.value >= justBelow(timing->maxTime) : 0;
+  const Mask arrives = UNSTEADY ? line->clock.value >= justBelow(timing->legEnd) : 0;
   const Mask isSlow = line->step.k[0].speedSquared <= limits->stagnantSpeedSquared;
   const Mask isSpent = line->steps >= limits->maxSteps;
-  if (isUsual(isLong | isSlow | isSpent)) return;
+  if (isUsual(isLong | isLate | arrives | isSlow | isSpent)) return;
   endWhere(line, isLong, Reason_max_length);
+  if (TIMED) endWhere(line, timing->isLastLeg ? isLate | arrives : isLate, Reason_max_time);
   endWhere(line, isSlow, Reason_stagnant);
   endWhere(line, isSpent, Reason_max_steps);
+  if (UNSTEADY) endWhere(line, arrives, ARRIVED);
 }
 
 INLINE Mask isInvalid(Slope slope) { return !(slope.speedSquared < INFINITY); }
@@ -99,15 +96,49 @@ OUTLINED void resume(const Sampler* s, const Domain* d, const Limits* limits, Li
   }
 }
 
+// A point that is due this near to a snapshot is recorded there.
+INLINE float tickSlack(const Limits* limits) { return 1e-4f * limits->timing.tick; }
+
+// Gives the time to a pathline's next snapshot, its next point or its end.
+INLINE Real timeToStop(const Limits* limits, const Line* line) {
+  const Timing* timing = &limits->timing;
+  const Real toEnd =
+      smaller(leftUntil(line->clock, timing->legEnd), leftUntil(line->time, timing->maxTime));
+  const Real toTick = timing->tick - line->covered;
+  if (timing->tick == 0) return toEnd;
+  return toTick < toEnd - tickSlack(limits) ? toTick : toEnd;
+}
+
+// Gives the size that the next step is to have, unless it meets a face.
+INLINE Real wantedSize(const Domain* d, const Limits* limits, const Line* line) {
+  const Vec heading = line->step.k[0].cells;
+  const Real perCell = UNSTEADY ? inverseRoot(squaredAboveZero(heading)) : (Real)1;
+  Real wanted = fabs(line->stride) - (SUBSTEPS && !UNSTEADY ? line->covered : 0);
+  if (UNSTEADY && (CELLWISE || STEPPING == Stepping_adaptive))
+    wanted = smaller(limits->timing.longestStep * perCell, wanted);
+#if SPANS
+  // Far past the boundary, the outer cells' polynomials are nothing like the field.
+  const Vec forward = scaled(line->stride < 0 ? (Real)-1 : (Real)1, heading);
+  wanted = smaller(wayToBoundary(d, line->position, forward, 0.5f), wanted);
+  wanted = smaller(toReal(limits->maxSteps - line->steps) * limits->maxStep * perCell, wanted);
+#endif
+  return UNSTEADY ? timeToward(limits, timeToStop(limits, line), wanted) : wanted;
+}
+
 INLINE void planStep(const Domain* d, const Limits* limits, Line* line) {
-  if (!CELLWISE) {
+  if (!CELLWISE && !SPANS && !UNSTEADY) {
     line->step.size = line->stride;
     return;
   }
-  const Real wanted = fabs(line->stride) - (SUBSTEPS ? line->covered : 0);
-  const Real size =
-      smaller(sizeToFace(d, limits, line->position, &line->step, line->stride), wanted);
+  Real size = wantedSize(d, limits, line);
+  const Real stride = !UNSTEADY ? line->stride : line->stride < 0 ? -size : size;
+  if (CELLWISE) size = smaller(sizeToFace(d, limits, line->position, &line->step, stride), size);
   line->step.size = line->stride < 0 ? -size : size;
+}
+
+// Makes the sampler give the field at the time when a line has taken this part of its step.
+INLINE void sampleAfter(Sampler* s, const Limits* limits, const Line* line, Real part) {
+  if (UNSTEADY) sampleAtClock(s, limits, valueAfter(line->clock, part * fabs(line->step.size)));
 }
 
 INLINE Real lengthTaken(const Step* step) {
@@ -147,7 +178,8 @@ INLINE Mask followStiffFlow(const Sampler* s, const Domain* d, const Limits* lim
 // Cuts the step, decides whether it stands, and ends the lines that cannot take it.
 OUTLINED void judgeStep(const Sampler* sampler, const Domain* d, const Limits* limits, Line* line) {
   Step* step = &line->step;
-  Mask judged = !needsRedoing(limits, step->size, stepError(step));
+  Mask judged = UNSTEADY ? !needsLessTime(limits, step)
+                         : !needsRedoing(limits, step->size, errorPerCell(step));
   const Mask isStiff = FOLLOWS_STIFF ? followStiffFlow(sampler, d, limits, line) : 0;
   judged |= isStiff;
   if (CELLWISE) {
@@ -159,8 +191,11 @@ OUTLINED void judgeStep(const Sampler* sampler, const Domain* d, const Limits* l
   }
   Mask overshoots = LOOPS ? cutAtGates(sampler, d, line) : 0;
   overshoots |= isOutsideDomain(sampler, d, step->end);
-  overshoots |=
-      line->length.value + (lengthTaken(step) - line->length.excess) > lengthAboveLimit(limits);
+  overshoots |= valueAfter(line->length, lengthTaken(step)) > justAbove(limits->maxLength);
+  if (TIMED && !UNSTEADY) {
+    const Real time = timePartWay(step, CUTS ? step->part : 1, !CUTS);
+    overshoots |= valueAfter(line->time, time) > justAbove(limits->timing.maxTime);
+  }
   Mask fails = !(squared(step->move) + step->k[AT_END].speedSquared < INFINITY);
   if (GUARDED) fails |= line->clipsInvalid;
   const Mask stalls = hasStalled(step, line->stride) & !isStiff;
@@ -191,9 +226,11 @@ INLINE void countTinySteps(const Limits* limits, Line* line, Mask moved) {
 }
 
 // Counts a substep toward its step, and says which steps are complete.
-INLINE Mask coverSubstep(Line* line, Mask moved) {
-  const Real covered = fma(line->step.part, fabs(line->step.size), line->covered);
-  const Mask isComplete = moved & (covered >= fabs(line->stride) * (1 - 0x1p-20f));
+INLINE Mask coverSubstep(const Limits* limits, Line* line, Mask moved) {
+  const Real covered = fma(CUTS ? line->step.part : (Real)1, fabs(line->step.size), line->covered);
+  const Real whole = UNSTEADY ? (Real)(limits->timing.tick - tickSlack(limits))
+                              : fabs(line->stride) * (1 - 0x1p-20f);
+  const Mask isComplete = moved & (covered >= whole);
   line->covered = isComplete ? (Real)0 : moved ? covered : line->covered;
   return isComplete;
 }
@@ -216,20 +253,25 @@ INLINE Mask advance(const Sampler* s, const Domain* d, const Limits* limits, Lin
   const Mask running = line->reason == RUNNING;
   if (LANES == 1 && !anyLane(running)) return 0;
   const Mask moved = running & line->isAccepted;
-  const Mask gained = SUBSTEPS ? coverSubstep(line, moved) : moved;
+  const Mask gained = SUBSTEPS ? coverSubstep(limits, line, moved) : moved;
   addWhere(&line->length, moved, lengthTaken(step));
   if (MEASURED) addWhere(&line->time, moved, timeTaken(step, CUTS ? step->part : 1, !CUTS, next));
+  if (UNSTEADY) addWhere(&line->clock, moved, timeTaken(step, CUTS ? step->part : 1, !CUTS, next));
   line->steps += gained & 1;
   line->position = choosePosition(moved, end, line->position);
-  if (STEPPING == Stepping_adaptive) {
+  if (UNSTEADY) {
+    line->stride = running ? nextTime(limits, line->stride, step) : line->stride;
+  } else if (STEPPING == Stepping_adaptive) {
     countTinySteps(limits, line, moved);
     line->stride =
-        running ? nextStride(limits, line->stride, step->size, stepError(step)) : line->stride;
+        running ? nextStride(limits, line->stride, step->size, errorPerCell(step)) : line->stride;
   }
   step->k[0] = chooseSlope(moved, next, step->k[0]);
   if (CELLWISE) endWhere(line, moved & line->meetsWall, Reason_stagnant);
   if (MAY_TRAP) {
-    const Mask isForced = (2 * fabs(step->size) < fabs(line->stride)) | (line->tinySteps > 0);
+    const Mask isForced = UNSTEADY
+                              ? isBeyondOwnCell(d, step->end, 0)
+                              : (2 * fabs(step->size) < fabs(line->stride)) | (line->tinySteps > 0);
     endWhere(line, isTrapped(s, d, &line->trap, step, end, moved, isForced), Reason_stagnant);
   }
   if (LOOPS) moveGates(s, d, line, gained);

@@ -1,7 +1,7 @@
 // One step of a line, its error, and the choice of the next step's size.
 //
 // STEPPING is Stepping_fixed_length or Stepping_adaptive, which advance by arc length in cells, or
-// Stepping_fixed_time.
+// Stepping_fixed_time. In UNSTEADY flow all steps advance by time, and clock.cl sizes them.
 
 // A slope says how a line changes along the variable of integration.
 typedef struct {
@@ -31,13 +31,11 @@ typedef struct {
 } Step;
 
 INLINE Slope slopeOf(Vec velocity, Real speedSquared) {
-  const Real time =
-      STEPPING == Stepping_fixed_time ? (Real)1 : inverseRoot(squaredAboveZero(velocity));
+  const Real time = BY_TIME ? (Real)1 : inverseRoot(squaredAboveZero(velocity));
   Slope slope;
   slope.speedSquared = speedSquared;
   slope.cells = scaled(time, velocity);
-  slope.length =
-      ISOTROPIC && STEPPING != Stepping_fixed_time ? (Real)1 : sqrt(slope.speedSquared) * time;
+  slope.length = ISOTROPIC && !BY_TIME ? (Real)1 : sqrt(slope.speedSquared) * time;
 #if MEASURED
   slope.time = time;
 #endif
@@ -110,7 +108,7 @@ INLINE Position stagePosition(Step* step, Position p, int stage) {
 // Estimates a step's error, in cells.
 INLINE Real stepError(const Step* step) {
   Real errorSquared = squared(weighted(step, errorWeights).cells);
-#if INTEGRATOR == Integrator_rk4 && !CELLWISE
+#if INTEGRATOR == Integrator_rk4 && !CELLWISE && !SPANS
   // That estimate is blind to the kink that the field has at every cell face, which shows in how
   // unevenly the direction turned.
   const Slope* k = step->k;
@@ -118,6 +116,18 @@ INLINE Real stepError(const Step* step) {
   errorSquared += 0.25f * squared(plusScaled(bend, -inner(bend, k[2].cells), k[2].cells));
 #endif
   return fabs(sizePerWeight(step)) * sqrt(errorSquared);
+}
+
+// Gives the most cells that the step can have covered.
+INLINE Real reachOf(const Step* step) {
+  if (!BY_TIME) return fabs(step->size);
+  const Real ends = larger(squared(step->k[0].cells), squared(step->k[AT_END].cells));
+  return fabs(step->size) * sqrt(larger(squared(step->k[SLOPES / 2].cells), ends));
+}
+
+// A step of several cells may have the error of as many steps of one.
+INLINE Real errorPerCell(const Step* step) {
+  return SPANS ? stepError(step) / larger(reachOf(step), (Real)1) : stepError(step);
 }
 
 INLINE Mask needsRedoing(const Limits* limits, Real size, Real error) {
@@ -134,14 +144,16 @@ INLINE Real nextStride(const Limits* limits, Real stride, Real size, Real error)
       larger(fabs(size) * smaller(larger(ideal, (Real)1.25f), (Real)4), fabs(stride));
   const Real wanted =
       error <= limits->errorUp ? (error < limits->errorLow ? grown : fabs(size)) : shrunk;
-  const Real next = smaller(larger(wanted, (Real)limits->minStep), (Real)limits->maxStep);
+  const float longest = SPANS ? limits->timing.longestStep : limits->maxStep;
+  const Real next = smaller(larger(wanted, (Real)limits->minStep), (Real)longest);
   return stride < 0 ? -next : next;
 }
 
 // At a sink the slopes point against each other and cancel. In time, the move shrinks until an
 // offset could no longer show it.
 INLINE Mask hasStalled(const Step* step, Real stride) {
-  if (STEPPING == Stepping_fixed_time) return squared(scaled(stride, step->k[0].cells)) < 0x1p-48f;
+  if (UNSTEADY) return 0;
+  if (BY_TIME) return squared(scaled(stride, step->k[0].cells)) < 0x1p-48f;
   if (INTEGRATOR == Integrator_rk4) return squared(step->move) < 0.2f * step->size * step->size;
   Vec sum = step->k[0].cells;
 #pragma unroll

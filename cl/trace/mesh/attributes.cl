@@ -7,7 +7,7 @@ INLINE void loadCellAt(Sampler* s, const Domain* d, Position p) {
 
 // A line on a surface follows the vectors' tangent part, so its attributes are of that part.
 INLINE void dropNormalPart(Sampler* s, const Domain* d, Position p) {
-  Vec* const terms[4] = {&s->values.base, &s->values.r, &s->values.s, &s->values.rs};
+  Vec* const terms[4] = {&s->values->base, &s->values->r, &s->values->s, &s->values->rs};
   for (int i = 0; i < 4; ++i) *terms[i] = headingAt(s, d, p, inCell(s, p, *terms[i]));
 }
 

@@ -4,16 +4,19 @@ kernel void generateStreamlines(
     GenerationParameters parameters, MeshInfo mesh, global const int4* restrict meshPoints,
     global const float4* restrict vectors, global const uint* restrict cells,
     global const int* restrict boxes, global const uchar* restrict masks,
-    global ParkedTrap* restrict traps, Units units, Round round, global Needs* restrict needs,
-    global const ParkedLine* restrict live, global ParkedLine* restrict survivors,
-    global uint* survivorCount, global ParkedExtras* restrict extras,
-    global ParkedGate* restrict gates, global float* restrict points, global Chunk* restrict chunks,
-    global LineEnd* restrict ends, WorldInfo world, global ClabiLog* log) {
+    global const float4* restrict nextVectors, global const uchar* restrict nextMasks,
+    global ParkedTrap* restrict traps, Units units, Timing timing, Round round,
+    global Needs* restrict needs, global const ParkedLine* restrict live,
+    global ParkedLine* restrict survivors, global ParkedLine* restrict arrivals,
+    global uint* counts, global ParkedExtras* restrict extras, global ParkedGate* restrict gates,
+    global float* restrict points, global Chunk* restrict chunks, global LineEnd* restrict ends,
+    WorldInfo world, global ClabiLog* log) {
   if (hasNoLines(round)) return;
   Domain domain = makeDomain(mesh, meshPoints, vectors, cells);
   setSearchAndBox(&domain, boxes, masks, parameters, units);
-  const Limits limits = makeLimits(parameters, units);
-  const RoundBuffers buffers = {needs, live,   survivors, survivorCount, extras,
-                                gates, points, chunks,    ends,          traps};
+  if (UNSTEADY) setNextSnapshot(&domain, nextVectors, nextMasks);
+  const Limits limits = makeLimits(parameters, units, timing);
+  const RoundBuffers buffers = {needs, live,   survivors, arrivals, counts, extras,
+                                gates, points, chunks,    ends,     traps};
   traceRound(&domain, &limits, round, &buffers, world, log);
 }

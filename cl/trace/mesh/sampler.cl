@@ -9,10 +9,11 @@ typedef union {
 typedef struct {
   Integer cell;
   Vec aimedAt;
-  Quads cornerPoints[8], cornerValues[8];
+  Quads cornerPoints[8], cornerValues[SNAPSHOTS][8];
   // The map gives positions from the first corner's whole coordinates.
   Integer cornerX, cornerY, cornerZ;
-  Polynomial map, values;
+  Polynomial map, values[SNAPSHOTS];
+  Moment moment;
   // Only a tetrahedron's Jacobian is the same everywhere.
   Matrix inverse;
   // The step being tried enters its next cell here, and goes this far beyond the face.
@@ -65,8 +66,10 @@ INLINE void measureCoordinate(const Sampler* s, const Domain* d, int axis, Real*
   }
 }
 
-INLINE void measureComponent(const Sampler* s, int axis, Real* terms) {
-  FOR_CORNERS(i) terms[i] = asReal(numberOf(&s->cornerValues[i], axis));
+#define FOR_SNAPSHOTS(which) _Pragma("unroll") for (int which = 0; which < SNAPSHOTS; ++which)
+
+INLINE void measureComponent(const Quads* corners, int axis, Real* terms) {
+  FOR_CORNERS(i) terms[i] = asReal(numberOf(&corners[i], axis));
   TAKE_DIFFERENCES(terms)
 }
 
@@ -76,10 +79,12 @@ INLINE void measure(Sampler* s, const Domain* d) {
   measureCoordinate(s, d, 1, y);
   measureCoordinate(s, d, 2, z);
   s->map = polynomialOf(s->cell, x, y, z);
-  measureComponent(s, 0, x);
-  measureComponent(s, 1, y);
-  measureComponent(s, 2, z);
-  s->values = polynomialOf(s->cell, x, y, z);
+  FOR_SNAPSHOTS(which) {
+    measureComponent(s->cornerValues[which], 0, x);
+    measureComponent(s->cornerValues[which], 1, y);
+    measureComponent(s->cornerValues[which], 2, z);
+    s->values[which] = polynomialOf(s->cell, x, y, z);
+  }
   s->cornerX = numberOf(&s->cornerPoints[0], 0);
   s->cornerY = numberOf(&s->cornerPoints[0], 1);
   s->cornerZ = numberOf(&s->cornerPoints[0], 2);
@@ -97,10 +102,13 @@ INLINE void loadCell(Sampler* s, const Domain* d, uint lane) {
   const CornerPoints points = {pointsOf(d, cell)};
   FOR_CORNERS(i) {
     s->cornerPoints[i].lanes[lane] = d->points[points.at[i]];
-    s->cornerValues[i].lanes[lane] = as_int4(d->values[points.at[i]]);
+    FOR_SNAPSHOTS(which)
+    s->cornerValues[which][i].lanes[lane] = as_int4(d->values[which][points.at[i]]);
   }
-  if (MASKED && d->mesh.hasMasks && d->masks[cell & NUMBER_BITS])
-    s->cornerValues[0].lanes[lane] = as_int4((float4)NAN);
+  FOR_SNAPSHOTS(which) {
+    if (MASKED && (d->mesh.hasMasks >> which & 1) != 0 && d->masks[which][cell & NUMBER_BITS])
+      s->cornerValues[0][0].lanes[lane] = as_int4((float4)NAN);
+  }
   if (LANES == 1) measure(s, d);
 }
 
@@ -112,7 +120,7 @@ INLINE void requestCell(const Sampler* s, const Domain* d, uint lane) {
   const CornerPoints points = {pointsOf(d, INT_LANE(s->cell, lane))};
   FOR_CORNERS(i) {
     requestMemory(d->points + points.at[i]);
-    requestMemory(d->values + points.at[i]);
+    FOR_SNAPSHOTS(which) requestMemory(d->values[which] + points.at[i]);
   }
 }
 
@@ -125,7 +133,12 @@ INLINE Vec inCell(const Sampler* s, Position p, Vec v) {
   return ONLY_TETRAHEDRA ? applied(s->inverse, v) : solved(derivatives(&s->map, p), v);
 }
 
-INLINE Vec valueAt(const Sampler* s, Position p) { return evaluate(&s->values, p); }
+INLINE void setMoment(Sampler* s, Moment moment) { s->moment = moment; }
+
+INLINE Vec valueAt(const Sampler* s, Position p) {
+  const Vec from = evaluate(s->values, p);
+  return UNSTEADY ? atMoment(s->moment, from, evaluate(&s->values[UNSTEADY], p)) : from;
+}
 
 INLINE Vec velocityAt(const Sampler* s, const Domain* d, Position p) {
   return inCell(s, p, valueAt(s, p));
@@ -141,7 +154,7 @@ INLINE Real speedSquaredAt(const Sampler* s, const Domain* d, Position p, Vec ve
 
 INLINE Vec gradientAt(const Sampler* s, const Domain* d, Position p, int axis) {
   const Vec along = everyLane((float3)(axis == 0, axis == 1, axis == 2));
-  return applied(derivatives(&s->values, p), inCell(s, p, along));
+  return applied(derivatives(s->values, p), inCell(s, p, along));
 }
 
 INLINE Vec localPoint(const Sampler* s, const Domain* d, Position p) {

@@ -66,7 +66,7 @@ INLINE Candidates judgeForSeed(const Sampler* s, const Domain* d, const Query* q
   const Mask isNear =
       miss <= 1e-4f * width + (SURFACE ? smaller(1.5f * height, 0.25f * width) : (Real)0);
   Real score = (pastCell(p) <= 1e-6f) & (miss <= 1e-5f * width) ? (Real)0 : miss;
-  if (MASKED) score += squared(valueAt(s, inside)) < INFINITY ? (Real)0 : 1e-3f * width;
+  if (MASKED) score += squared(evaluate(s->values, inside)) < INFINITY ? (Real)0 : 1e-3f * width;
   const Candidates result = {inside, isNear ? score : (Real)INFINITY};
   return result;
 }

@@ -9,7 +9,10 @@ INLINE void takeSlope(Bundle* bundles, int bundleCount, const Domain* d, const L
     stale |= lineBits(b, aim(&b->sampler, d, stagePosition(&line->step, line->position, stage)));
   }
   loadCells(bundles, d, limits, stale);
-  FOR_EACH(b) b->line.step.k[stage] = slopeAt(&b->sampler, d, aimedAt(&b->sampler));
+  FOR_EACH(b) {
+    sampleAfter(&b->sampler, limits, &b->line, stagePart(stage));
+    b->line.step.k[stage] = slopeAt(&b->sampler, d, aimedAt(&b->sampler));
+  }
 }
 
 // Finds the steps that clip an invalid cell's corner, which their own samples can miss.
@@ -30,11 +33,13 @@ INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const 
 }
 
 // Says which lines gained a point.
-OUTLINED Mask completeStep(Bundle* b, const Domain* d, const Limits* limits) {
+OUTLINED Mask completeStep(Bundle* b, const Domain* d, const Limits* limits, Round round) {
   Line* line = &b->line;
   pauseIfLacking(b);
   noteTry(b);
   judgeStep(&b->sampler, d, limits, line);
+  pauseIfFull(b, limits, round);
+  recordWithin(b, d, limits, round, line->isAccepted, 1);
   const Mask gained = advance(&b->sampler, d, limits, line, line->step.end, line->step.k[AT_END]);
   if (looksAhead(limits))
     requestCellsAt(&b->sampler, d,

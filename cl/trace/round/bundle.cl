@@ -19,7 +19,10 @@ typedef struct {
   global Needs* needs;
   global const ParkedLine* live;
   global ParkedLine* survivors;
-  global uint* survivorCount;
+  // Pathlines wait here for the next leg.
+  global ParkedLine* arrivals;
+  // These count the survivors and the arrivals.
+  global uint* counts;
   global ParkedExtras* extras;
   global ParkedGate* gates;
   global float* points;
@@ -28,6 +31,9 @@ typedef struct {
   // Only a geometry with MAY_TRAP supplies these.
   global ParkedTrap* traps;
 } RoundBuffers;
+
+// The attributes of pathlines are sampled leg by leg, so even their ends must come in chunks.
+#define KEEPS_TIPS (ENDS_ONLY && !(UNSTEADY && MARKED))
 
 // Only the variants that need them read and write a line's extras.
 #define HAS_EXTRAS (SUBSTEPS || STEPPING == Stepping_adaptive || MEASURED)
@@ -38,6 +44,9 @@ INLINE void unparkExtras(Line* line, int lane, ParkedExtras from) {
   if (!MEASURED) return;
   LANE(line->time.value, lane) = from.time;
   LANE(line->time.excess, lane) = from.timeExcess;
+  if (!UNSTEADY) return;
+  LANE(line->clock.value, lane) = from.clock;
+  LANE(line->clock.excess, lane) = from.clockExcess;
 }
 
 INLINE ParkedExtras parkedExtras(const Line* line, int lane) {
@@ -45,6 +54,9 @@ INLINE ParkedExtras parkedExtras(const Line* line, int lane) {
   if (!MEASURED) return extras;
   extras.time = LANE(line->time.value, lane);
   extras.timeExcess = LANE(line->time.excess, lane);
+  if (!UNSTEADY || INT_LANE(line->reason, lane) == ARRIVED) return extras;
+  extras.clock = LANE(line->clock.value, lane);
+  extras.clockExcess = LANE(line->clock.excess, lane);
   return extras;
 }
 
@@ -96,21 +108,25 @@ OUTLINED void unpark(Bundle* bundle, Round round, uint firstSlot, const RoundBuf
   line->length.value = larger(line->length.value, (Real)0);
 }
 
-// Notes each lane's chunk, and its end or its place among the survivors.
+// Gives the first of the places in a list that the lines with this reason are to have.
+INLINE uint claimPlaces(const Line* line, int reason, global uint* listed) {
+  uint count = 0;
+  for (int lane = 0; lane < LANES; ++lane) count += INT_LANE(line->reason, lane) == reason;
+  return count == 0 ? 0 : LANES == 1 ? atomic_inc(listed) : atomic_add(listed, count);
+}
+
+// Notes each lane's chunk, and its end or its place among the survivors or the arrivals.
 OUTLINED void park(const Bundle* bundle, Round round, uint firstSlot, const RoundBuffers* buffers) {
   const Line* line = &bundle->line;
-  uint running = 0, place = 0;
-  for (int lane = 0; lane < LANES; ++lane) running += INT_LANE(line->reason, lane) == RUNNING;
-  if (running > 0) {
-    global uint* count = buffers->survivorCount;
-    place = (LANES == 1 ? atomic_inc(count) : atomic_add(count, running)) - round.survivorBase;
-  }
+  uint survivor = claimPlaces(line, RUNNING, buffers->counts) - round.survivorBase;
+  uint arrival = UNSTEADY ? claimPlaces(line, ARRIVED, buffers->counts + 1) : 0;
   for (int lane = 0; lane < LANES && INT_LANE(line->reason, lane) != VACANT; ++lane) {
     const uint steps = INT_LANE(line->steps, lane), count = INT_LANE(bundle->count, lane);
     const Chunk chunk = {INT_LANE(bundle->id, lane), steps + 1 - count, count};
-    if (!ENDS_ONLY) (buffers->chunks + round.chunkBase + firstSlot)[lane] = chunk;
+    if (!KEEPS_TIPS) (buffers->chunks + round.chunkBase + firstSlot)[lane] = chunk;
     const LineEnd end = {steps, INT_LANE(line->reason, lane)};
-    if (end.reason != RUNNING) {
+    const bool hasArrived = UNSTEADY && INT_LANE(line->reason, lane) == ARRIVED;
+    if (end.reason != RUNNING && !hasArrived) {
       buffers->ends[chunk.id] = end;
       continue;
     }
@@ -121,7 +137,7 @@ OUTLINED void park(const Bundle* bundle, Round round, uint firstSlot, const Roun
                          steps,
                          chunk.id};
     if (PAGED && INT_LANE(bundle->isNew, lane)) parked.length = -1;
-    buffers->survivors[place++] = parked;
+    *(hasArrived ? &buffers->arrivals[arrival++] : &buffers->survivors[survivor++]) = parked;
     if (HAS_EXTRAS) buffers->extras[chunk.id] = parkedExtras(line, lane);
     if (LOOPS) parkGates(line, lane, buffers->gates + GATES * chunk.id);
     if (!MAY_TRAP) continue;

@@ -44,19 +44,17 @@ static void explainStep(global ClabiLog* log, const Domain* d, WorldInfo world, 
   } else {
     addPoint(&record, d, world, b);
   }
-  const Real size = SUBSTEPS                ? b->line.stride
+  const Real size = SUBSTEPS && !UNSTEADY   ? b->line.stride
                     : CELLWISE && !rejected ? step->part * step->size
                                             : step->size;
-  addNumber(&record, ", step ",
-            fabs(size) * (STEPPING == Stepping_fixed_time ? sqrt(squared(step->k[0].cells)) : 1),
-            4);
+  addNumber(&record, ", step ", fabs(size) * (BY_TIME ? sqrt(squared(step->k[0].cells)) : 1), 4);
   addNumber(&record, ", error ", stepError(step), 3);
   clabi_log(log, &record);
 }
 
 static void explainEnd(global ClabiLog* log, const Domain* d, WorldInfo world, const Bundle* b) {
   const int reason = INT_LANE(b->line.reason, 0);
-  if (reason == RUNNING) return;
+  if (reason == RUNNING || reason == ARRIVED) return;
   ClabiRecord record;
   beginAbout(&record, b, 0);
   if (reason != Reason_seed_outside) addPosition(&record, d, world, b);

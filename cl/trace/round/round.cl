@@ -7,6 +7,8 @@ INLINE bool hasNoLines(Round round) { return firstOwnSlot() >= round.lineCount; 
 
 OUTLINED void startAtSeeds(Bundle* b, const Domain* d, const Limits* limits) {
   endWhere(&b->line, admitSeed(d, &b->line.position), Reason_seed_outside);
+  // A new pathline comes with the time of its release in place of a stride.
+  if (UNSTEADY) b->line.clock.value = limits->timing.legStart + b->line.stride;
   b->line.stride = (b->id & 1) != 0 ? (Real)-limits->firstStep : (Real)limits->firstStep;
 }
 
@@ -23,7 +25,7 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
     unpark(b, round, slot, buffers);
     forgetCell(&b->sampler);
     b->firstBit = slot - firstSlot;
-    b->points = ENDS_ONLY ? buffers->points : buffers->points + slotStart(round, slot);
+    b->points = KEEPS_TIPS ? buffers->points : buffers->points + slotStart(round, slot);
     b->count = 0;
     if (round.isFirst) startAtSeeds(b, d, limits);
     slot += LANES;
@@ -31,8 +33,9 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
   loadOwnCells(bundles, bundleCount, d, limits);
   Mask running = 0;
   FOR_EACH(b) {
+    if (UNSTEADY) sampleAtClock(&b->sampler, limits, b->line.clock.value);
     b->line.step.k[0] = slopeAt(&b->sampler, d, aimedAt(&b->sampler));
-    if (round.isFirst) recordSeeds(b, d, round);
+    if (round.isFirst) recordSeeds(b, d, limits, round);
     pauseIfLacking(b);
     const Mask begins = takeBeginnings(b, round);
     resume(&b->sampler, d, limits, &b->line, begins);
@@ -48,8 +51,8 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
     running = 0;
     FOR_EACH(b) {
       const Step tried = b->line.step;
-      const Mask gained = completeStep(b, d, limits);
-      record(b, d, round, gained);
+      const Mask gained = completeStep(b, d, limits, round);
+      record(b, d, limits, round, gained);
       explainStep(log, d, world, b, &tried, gained);
       if (OPEN_FACES) unpause(&b->line);
       running |= b->line.reason == RUNNING;
@@ -59,8 +62,8 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
   }
 
   FOR_EACH(b) {
-    if (PAGED) unpause(&b->line);
-    recordEnds(b, d, round, finish(&b->sampler, d, limits, &b->line));
+    if (PAGED || SPANS) unpause(&b->line);
+    recordEnds(b, d, limits, round, finish(b, d, limits, round));
     explainEnd(log, d, world, b);
     noteNeeds(b, d, buffers->needs);
     park(b, round, firstSlot + b->firstBit, buffers);

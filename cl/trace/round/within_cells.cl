@@ -5,6 +5,7 @@ INLINE void takeSlope(Bundle* bundles, int bundleCount, const Domain* d, const L
   FOR_EACH(b) {
     Line* line = &b->line;
     if (stage == 1) planStep(d, limits, line);
+    sampleAfter(&b->sampler, limits, line, stagePart(stage));
     line->step.k[stage] =
         slopeAt(&b->sampler, d, stagePosition(&line->step, line->position, stage));
   }
@@ -35,11 +36,12 @@ INLINE void holdAtOpenFaces(Bundle* b) {
 #endif
 
 // Says which lines gained a point.
-OUTLINED Mask completeStep(Bundle* b, const Domain* d, const Limits* limits) {
+OUTLINED Mask completeStep(Bundle* b, const Domain* d, const Limits* limits, Round round) {
   pauseIfLacking(b);
   noteTry(b);
   holdAtOpenFaces(b);
   measureCells(&b->sampler, d);
   const Position end = enterNext(&b->sampler, d, b->line.step.end);
+  sampleAfter(&b->sampler, limits, &b->line, b->line.step.part);
   return advance(&b->sampler, d, limits, &b->line, end, slopeAt(&b->sampler, d, end));
 }

@@ -29,6 +29,8 @@ enum class Reason : std::uint8_t {
   stagnant = 6,
   closed_loop = 7,
   too_close = 8,
+  /// The line has run for `max_time`, or the series has ended.
+  max_time = 9,
 };
 
 /// The enumerator's name.

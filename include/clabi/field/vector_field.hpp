@@ -18,6 +18,7 @@ namespace detail {
 struct FieldArray;
 struct FieldData;
 struct FieldAccess;
+class SeriesData;
 }  // namespace detail
 
 /// Whether there is one value for each point of a grid, or for each cell.
@@ -104,6 +105,7 @@ class VectorField {
   explicit VectorField(std::shared_ptr<const detail::FieldData> data);
   std::shared_ptr<const detail::FieldData> data_;
   std::vector<std::shared_ptr<const detail::FieldArray>> arrays_;
+  std::shared_ptr<const detail::SeriesData> series_;
 };
 
 }  // namespace clabi

@@ -9,9 +9,11 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clabi/field/array_info.hpp"
+#include "clabi/field/field_series.hpp"
 #include "clabi/field/vector_field.hpp"
 #include "clabi/message.hpp"
 
@@ -57,6 +59,10 @@ struct ReadOptions {
   /// Told of each file before it is read: the one that you name, and those that it names in turn,
   /// such as the pieces of a .pvti.
   std::function<void(const std::filesystem::path&)> on_file{};
+  /// The files are snapshots, in the natural order of their names, and not parts of one field.
+  bool series = false;
+  /// The time of the first snapshot and the step to each next one, in place of the files' own.
+  std::optional<std::array<double, 2>> times{};
 };
 
 VectorField read_field(const std::filesystem::path& path, const ReadOptions& options = {});
@@ -64,6 +70,18 @@ VectorField read_field(const std::filesystem::path& path, const ReadOptions& opt
 /// solution.
 VectorField read_parts(const std::vector<std::filesystem::path>& paths,
                        const ReadOptions& options = {});
+
+/// Opens all the times of a file, of the parts of a field, or of files that are snapshots. It reads
+/// the first now, and each other when a trace needs it. The hooks are told of the first alone.
+FieldSeries read_series(const std::vector<std::filesystem::path>& paths,
+                        const ReadOptions& options = {});
+
+/// Gives a duration such as "3d", "6h" or "90min" in the field's unit of time. That needs a file
+/// with units, but a plain number does not.
+double parse_duration(std::string_view text, const VectorField& field);
+/// Gives a date such as "2020-01-31T06:00" in the unit of the series' times. A duration counts from
+/// the first snapshot, and a plain number stays as it is.
+double parse_time(std::string_view text, const FieldSeries& series);
 
 struct ArraySummary {
   ArrayInfo info;
@@ -81,6 +99,9 @@ struct FileSummary {
   std::map<std::string, std::size_t> dimensions{};
   /// If the file holds a mesh, `grid` says nothing.
   std::optional<Mesh> mesh{};
+  /// The times of the snapshots and their unit, if the files give them.
+  std::vector<double> times{};
+  std::string time_unit{};
 };
 
 /// Reads every array for its range.

@@ -24,4 +24,8 @@ template <std::same_as<VectorField> Field>
 std::vector<Point> read_seeds(const std::filesystem::path& path, const Field& field,
                               const ReadOptions& options = {});
 
+/// The column t of a table of seeds, for TraceOptions::release_times. Empty if it has none.
+std::vector<double> read_release_times(const std::filesystem::path& path,
+                                       const ReadOptions& options = {});
+
 }  // namespace clabi

@@ -81,6 +81,26 @@ struct TraceOptions {
   std::function<void(const std::string&)> on_warning{};
   /// Told of the notes and the warnings, as data.
   std::function<void(const Message&)> on_message{};
+
+  /// A line ends this long after its seed. Durations are in the vectors' unit of time. With this
+  /// limit, there is none on length by default.
+  std::optional<double> max_time{};
+
+  /// The rest is for a FieldSeries, and its times are in the unit of FieldSeries::times(). By
+  /// default lines run forward from the first snapshot, or backward from the last.
+  std::optional<double> start_time{};
+  /// All lines end at this time, whenever they were released.
+  std::optional<double> end_time{};
+  /// A time for each seed, in place of `start_time`.
+  std::vector<double> release_times{};
+  /// Releases all the seeds again after each such duration, until the end. Of n seeds, release r
+  /// gives the lines from r * n on. Without an `end_time`, all end `max_time` after the start.
+  std::optional<double> release_every{};
+  /// Lines have their points this far apart in time, and not after each step.
+  std::optional<double> record_every{};
+  /// Line i joins the particles of seed i where they are at the end, with the newest first. By
+  /// default each seed releases 200.
+  bool streaklines = false;
 };
 
 }  // namespace clabi

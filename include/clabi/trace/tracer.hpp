@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clabi/compute/buffer.hpp"
+#include "clabi/field/field_series.hpp"
 #include "clabi/field/line_sink.hpp"
 #include "clabi/field/streamlines.hpp"
 #include "clabi/field/vector_field.hpp"
@@ -36,6 +37,13 @@ class Tracer {
   Tracer(const std::vector<Device>& devices, const VectorField& field,
          const DeviceLimits& limits = {});
 
+  /// The same for a flow that changes. Its lines are pathlines, and each trace reads the snapshots
+  /// that it passes.
+  Tracer(const Device& device, const FieldSeries& series, const DeviceLimits& limits = {});
+  Tracer(const Queue& queue, const FieldSeries& series, const DeviceLimits& limits = {});
+  Tracer(const std::vector<Device>& devices, const FieldSeries& series,
+         const DeviceLimits& limits = {});
+
   /// Takes the kernel's own description of a grid, and three floats a point with x fastest. The
   /// lines' points are then world coordinates as they are.
   Tracer(const Device& device, const UniformGridInfo& grid, std::span<const float> xyz);
@@ -50,6 +58,7 @@ class Tracer {
 
   /// Replaces the field, and keeps the kernels and the working memory.
   void set_field(const VectorField& field);
+  void set_series(const FieldSeries& series);
 
   /// Builds the kernels for these options now, which the first trace would do otherwise.
   void prepare(const TraceOptions& options);

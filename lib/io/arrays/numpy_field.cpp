@@ -150,8 +150,11 @@ class NumpyField : public ArraySource {
       grid.origin[axis] = std::exchange(evidence.axes[axis].values, {}).front();
     }
     std::string time_name = "time";
+    std::vector<double> time_values;
     for (const StoredArray& array : all) {
-      if (array.rank() == 1 && is_time(array.name)) evidence.times = array.size();
+      if (array.rank() > 1 || !is_time(array.name)) continue;
+      if (array.rank() == 1) evidence.times = array.size();
+      if (time_values.empty() || is_time_value(array.name)) time_values = numbers_of(array);
     }
     for (const auto& asked : options.select) {
       if (is_time(asked.first))
@@ -168,6 +171,7 @@ class NumpyField : public ArraySource {
     const std::size_t at = roles.letters.find('t');
     const std::size_t time =
         at == std::string::npos ? 0 : select_along(time_name, lead.shape[at], options, *this);
+    if (time_values.size() == times.count) times.values = std::move(time_values);
     if (!axes)
       roles.centering =
           set_array_mesh(*this, lead, roles.letters, coordinates, time, options.axis_order);

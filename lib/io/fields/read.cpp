@@ -15,6 +15,7 @@
 #include "io/fields/units.hpp"
 #include "io/meshes/blocks.hpp"
 #include "io/meshes/parts.hpp"
+#include "io/series/read_series.hpp"
 
 #include "field/axes.hpp"
 #include "support/message.hpp"
@@ -181,10 +182,22 @@ VectorField read_field(const std::filesystem::path& path, const ReadOptions& opt
   return read_parts({path}, options);
 }
 
+detail::PartsReader detail::own_reader() {
+  const auto times = [](const Paths& paths, ReadOptions options) {
+    options.series = true;
+    return about_file(name_of_parts(paths), [&] { return open_parts(paths, options)->times; });
+  };
+  const auto field = [](const Paths& paths, const ReadOptions& options) {
+    return read_source(name_of_parts(paths), options, [&] { return open_parts(paths, options); });
+  };
+  return {times, field};
+}
+
 VectorField read_parts(const std::vector<std::filesystem::path>& paths,
                        const ReadOptions& options) {
-  return detail::read_source(detail::name_of_parts(paths), options,
-                             [&] { return detail::open_parts(paths, options); });
+  const detail::PartsReader reader = detail::own_reader();
+  const detail::ChosenSnapshot one = detail::choose_snapshot(paths, options, reader);
+  return reader.field(one.paths, one.options);
 }
 
 FileSummary summarize_file(const std::filesystem::path& path, const ReadOptions& options) {
@@ -193,8 +206,13 @@ FileSummary summarize_file(const std::filesystem::path& path, const ReadOptions&
 
 FileSummary summarize_parts(const std::vector<std::filesystem::path>& paths,
                             const ReadOptions& options) {
-  return detail::summarize_source(detail::name_of_parts(paths), options,
-                                  [&] { return detail::open_parts(paths, options); });
+  const detail::PartsReader reader = detail::own_reader();
+  const detail::ChosenSnapshot one = detail::choose_snapshot(paths, options, reader);
+  FileSummary summary =
+      detail::summarize_source(detail::name_of_parts(one.paths), one.options,
+                               [&] { return detail::open_parts(one.paths, one.options); });
+  detail::add_times(summary, paths, options, reader);
+  return summary;
 }
 
 }  // namespace clabi

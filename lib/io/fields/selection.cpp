@@ -49,6 +49,7 @@ Message last_of_several(std::string_view time, std::size_t size) {
 std::size_t select_along(const std::string& dimension, std::size_t size, const ReadOptions& options,
                          FieldSource& source) {
   source.dimensions[dimension] = size;
+  source.times = {dimension, size};
   check_selection(options, source);
   const std::optional<std::size_t> index = selected_index(options, dimension, size);
   if (!index && size > 1) source.say(first_of_several(dimension, size));

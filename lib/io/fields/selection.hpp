@@ -25,7 +25,8 @@ Message first_of_several(std::string_view dimension, std::size_t size);
 /// The warning for a solver's run, which is read at its last time since it often starts from rest.
 Message last_of_several(std::string_view time, std::size_t size);
 
-/// Selects along a source's only dimension, by default the first. Returns the index to read.
+/// Selects along a source's only dimension, which is time, by default the first. Returns the index
+/// to read.
 std::size_t select_along(const std::string& dimension, std::size_t size, const ReadOptions& options,
                          FieldSource& source);
 

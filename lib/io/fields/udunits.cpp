@@ -105,11 +105,31 @@ std::optional<double> unit_ratio(const std::vector<std::string_view>& above,
   return std::abs(ratio - 1) < 1e-12 ? 1 : ratio;
 }
 
+std::optional<double> convert_time(double time, std::string_view from, std::string_view to) {
+  const Udunits udunits;
+  if (udunits.system() == nullptr) return std::nullopt;
+  const auto parse = [&](std::string_view unit) {
+    const std::string text = udunits_spelling(unit.substr(0, 100));
+    return Udunit(ut_parse(udunits.system(), text.c_str(), UT_UTF8), ut_free);
+  };
+  const Udunit source = parse(from);
+  const Udunit target = parse(to);
+  if (!source || !target) return std::nullopt;
+  const std::unique_ptr<cv_converter, decltype(&cv_free)> converter(
+      ut_get_converter(source.get(), target.get()), cv_free);
+  return converter ? std::optional(cv_convert_double(converter.get(), time)) : std::nullopt;
+}
+
 }  // namespace clabi::detail
 
 #else
 
 namespace clabi::detail {
+
+std::optional<double> convert_time(double /*time*/, std::string_view /*from*/,
+                                   std::string_view /*to*/) {
+  return std::nullopt;
+}
 
 bool converts_units() { return false; }
 

@@ -16,6 +16,10 @@ bool converts_units();
 std::optional<double> unit_ratio(const std::vector<std::string_view>& above,
                                  const std::vector<std::string_view>& below);
 
+/// Converts a time between two units such as "hours since 2020-01-01", in the standard calendar.
+/// Gives null if either is no such unit, or if the build converts none.
+std::optional<double> convert_time(double time, std::string_view from, std::string_view to);
+
 /// Whether `unit` measures what `example` does, as "hPa" does for "Pa".
 inline bool is_unit_like(std::string_view unit, std::string_view example) {
   return !unit.empty() && unit_ratio({unit}, {example}).has_value();

@@ -65,6 +65,19 @@ void compare_with_positions(FieldSource& source, std::string_view vector_unit, d
                      printable(position_unit), printable(vector_unit), fix));
 }
 
+/// A line takes this long to move by one unit of the positions at a speed of 1. Whoever scales the
+/// vectors has brought them to the positions' unit.
+std::optional<double> seconds_in_unit_of_time(const FieldSource& source,
+                                              std::string_view vector_unit, double scale) {
+  if (vector_unit.empty()) return std::nullopt;
+  const std::optional<double> speed = unit_ratio({vector_unit}, {"m/s"});
+  if (!speed) return std::nullopt;
+  std::optional<double> length;
+  if (scale == 1 && !source.unit.empty()) length = unit_ratio({source.unit}, {"m"});
+  if (!length) length = metres_in_vector(vector_unit);
+  return length.value_or(*speed) / *speed;
+}
+
 /// One component of the vectors, and the axis that it moves a line along.
 struct AxisComponent {
   const ArrayInfo& array;
@@ -145,6 +158,7 @@ void reconcile_units(FieldSource& source, const std::vector<std::size_t>& chosen
                      const ReadOptions& options) {
   const ArrayInfo& first_array = source.arrays[chosen.front()];
   compare_with_positions(source, first_array.unit, options.vector_scale);
+  source.seconds = seconds_in_unit_of_time(source, first_array.unit, options.vector_scale);
   const std::vector<std::size_t> places = Recipe::for_vectors(source, chosen, {}).places;
   const auto has_file_unit = [&](std::size_t i) {
     return !options.spacing && !is_flat_along(source, places[i]);

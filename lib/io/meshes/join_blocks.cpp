@@ -199,6 +199,11 @@ void adopt_settings(FieldSource& whole, const FieldSource& part) {
   add_rules(whole.masks, part.masks);
   add_rules(whole.ghosts, part.ghosts);
   whole.dimensions.insert(part.dimensions.begin(), part.dimensions.end());
+  const auto knowledge = [](const SourceTimes& of) {
+    return std::pair(of.count, of.values.size());
+  };
+  // A list of files knows their times better than they do.
+  if (knowledge(part.times) >= knowledge(whole.times)) whole.times = part.times;
   whole.heeds.select |= part.heeds.select;
   whole.heeds.axis_order |= part.heeds.axis_order;
   whole.heeds.shape |= part.heeds.shape;

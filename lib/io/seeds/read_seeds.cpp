@@ -7,6 +7,7 @@
 
 #include "clabi/field/seeds.hpp"
 #include "field/seeds/field_seeds.hpp"
+#include "field/storage.hpp"
 #include "io/arrays/array_table.hpp"
 #include "io/arrays/numpy_file.hpp"
 #include "io/bytes/about_file.hpp"
@@ -53,7 +54,12 @@ std::vector<StoredArray> seed_arrays(const std::vector<StoredArray>& arrays) {
   const auto is_column = [&](const StoredArray& array) {
     return array.rank() == 1 && array.shape == coordinates.front().shape;
   };
-  if (coordinates.size() > 1 && std::ranges::all_of(coordinates, is_column)) return coordinates;
+  if (coordinates.size() > 1 && std::ranges::all_of(coordinates, is_column)) {
+    for (const StoredArray& array : arrays) {
+      if (is_time_value(array.name) && is_column(array)) coordinates.push_back(array);
+    }
+    return coordinates;
+  }
   throw InputError(failure(
       "bad_seeds",
       "it has several arrays; call that of the seeds 'seeds', or give x, y and z of one length"));
@@ -129,6 +135,18 @@ std::vector<Point> seeds_in(Table& table, const Grid& grid, const ReadOptions& o
   return seeds;
 }
 
+std::vector<double> release_times_in(Table& table) {
+  const auto found = std::ranges::find_if(table.columns, is_time_value, &Column::name);
+  std::vector<double> times;
+  if (found == table.columns.end()) return times;
+  const std::array column{static_cast<std::size_t>(found - table.columns.begin())};
+  table.scan(column, [&](std::span<const double> values, std::uint64_t line) {
+    check_position(table, column, values, line);
+    times.push_back(values[0]);
+  });
+  return times;
+}
+
 std::vector<Point> seeds_in_file(const FileHead& head, const Grid& grid,
                                  const ReadOptions& options) {
   const Format& format = input_format(head, FormatUse::seeds, {});
@@ -142,13 +160,23 @@ std::unique_ptr<Table> open_numpy_seeds(const FileHead& head, const ReadOptions&
   return table_of_arrays(head.path.string(), seed_arrays(open_numpy_file(head.path).arrays));
 }
 
-std::vector<Point> parse_seeds(const std::string& name, const std::string& text, const Grid& grid,
-                               const ReadOptions& options) {
+SeedList read_seed_list(const std::filesystem::path& path, const VectorField& field,
+                        const ReadOptions& options) {
+  SeedList list{read_seeds(path, field, options)};
+  if (FieldAccess::series(field)) list.times = read_release_times(path, options);
+  return list;
+}
+
+SeedList parse_seeds(const std::string& name, const std::string& text, const VectorField& field,
+                     const ReadOptions& options) {
   return about_file(path_of(name), [&] {
     if (is_numpy(text) || text.starts_with('<') || text.starts_with("# vtk")) {
       throw InputError(failure("not_a_file", "a pipe can bring only a table; name the file"));
     }
-    return seeds_in(*open_text_table(InputFile(name, text), options), grid, options);
+    const std::unique_ptr<Table> table = open_text_table(InputFile(name, text), options);
+    SeedList list{seeds_in(*table, seeding_grid(field), options)};
+    if (FieldAccess::series(field)) list.times = release_times_in(*table);
+    return list;
   });
 }
 
@@ -162,6 +190,18 @@ std::vector<Point> read_seeds(const std::filesystem::path& path, const Field& fi
 
 template std::vector<Point> read_seeds(const std::filesystem::path&, const VectorField&,
                                        const ReadOptions&);
+
+std::vector<double> read_release_times(const std::filesystem::path& path,
+                                       const ReadOptions& options) {
+  return detail::about_file(path, [&] {
+    const detail::FileHead head(path);
+    const detail::Format& format = detail::input_format(head, detail::FormatUse::seeds, {});
+    if (format.read_points != nullptr) return std::vector<double>{};
+    const std::unique_ptr<detail::Table> table = format.open_seed_table(head, options);
+    table->name_columns(options.columns);
+    return detail::release_times_in(*table);
+  });
+}
 
 std::vector<Point> read_seeds(const std::filesystem::path& path, const Grid& grid) {
   return read_seeds(path, grid, {});

@@ -110,6 +110,10 @@ bool is_unit(std::string_view text) {
          is_one_of(unit, {"in", "inch", "inche", "feet", "micron", "°", "s", "rad"});
 }
 
+bool is_time_value(std::string_view name) {
+  return is_one_of(name_key(name), {"t", "time", "times"});
+}
+
 bool is_time(std::string_view name) {
   return is_one_of(name_key(name), {"t", "time", "times", "timestep", "step", "frame", "snapshot"});
 }

@@ -28,6 +28,8 @@ bool names_points(std::string_view name);
 bool is_geographic(std::string_view name);
 bool is_radius(std::string_view name);
 bool is_time(std::string_view name);
+/// The same, without the names that only count the steps.
+bool is_time_value(std::string_view name);
 
 /// Whether a cell under a header is a unit: one of a position or a speed, or any in brackets.
 bool is_unit(std::string_view text);

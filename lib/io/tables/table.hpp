@@ -15,6 +15,7 @@
 
 #include "clabi/field/mesh.hpp"
 #include "clabi/io/read.hpp"
+#include "field/source_times.hpp"
 #include "io/bytes/text_file.hpp"
 #include "support/message.hpp"
 
@@ -93,6 +94,7 @@ class Table {
   bool zero_is_missing = false;
   /// The dimensions that rows or zones were selected from, with their sizes.
   std::map<std::string, std::size_t> dimensions;
+  SourceTimes times;
   /// The error for a header that names the coordinates, but does not fit the rows.
   std::optional<Message> header_fault;
   /// The line above the rows of a table with no header. It may be one that was not understood.

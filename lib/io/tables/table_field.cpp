@@ -63,6 +63,7 @@ class TableField : public FieldSource {
                   row->number, quote(row->text)));
     }
     dimensions = table_->dimensions;
+    times = table_->times;
     check_selection(options, *this);
     if (found_.mesh) {
       mesh = found_.mesh->mesh;

@@ -137,6 +137,7 @@ class GridFinder {
     if (values.empty()) return;
     const std::string& name = table_.columns[column].name;
     table_.dimensions[name] = values.size();
+    if (is_time(name)) table_.times = {name, values.size(), values, table_.columns[column].unit};
     filters_.push_back({column, values[selected_index(options_, name, values.size()).value_or(0)]});
   }
 

@@ -88,6 +88,7 @@ class ZoneChooser {
   std::unique_ptr<Table> table_of(std::size_t zone) {
     std::unique_ptr<Table> table = table_of_zone(file_, zone, options_);
     table->dimensions = dimensions_;
+    table->times = times_;
     table->messages.insert(table->messages.begin(), messages_.begin(), messages_.end());
     return table;
   }
@@ -116,7 +117,10 @@ class ZoneChooser {
     for (const std::optional<double>& time : times) {
       if (time) distinct.insert(*time);
     }
+    times_.values.assign(distinct.begin(), distinct.end());
     if (distinct.size() < 2) return;
+    times_.dimension = "time";
+    times_.count = distinct.size();
     dimensions_["time"] = distinct.size();
     const std::optional<std::size_t> index = selected_index(options_, "time", distinct.size());
     if (!index) messages_.push_back(first_of_several("time", distinct.size()));
@@ -228,6 +232,7 @@ class ZoneChooser {
   std::optional<std::size_t> selected_;
   std::vector<std::size_t> zones_;
   std::map<std::string, std::size_t> dimensions_;
+  SourceTimes times_;
   std::vector<Message> messages_;
   /// These are by the zones that have the numbers.
   std::map<std::vector<std::size_t>, ZonePoints> points_;

@@ -12,6 +12,7 @@
 #include "io/fields/refusals.hpp"
 #include "io/fields/units.hpp"
 #include "io/formats.hpp"
+#include "io/series/variable_times.hpp"
 #include "io/variables/curvilinear_dimensions.hpp"
 #include "io/variables/directions.hpp"
 #include "io/variables/foreign_grids.hpp"
@@ -46,6 +47,7 @@ class VariableSource : public FieldSource {
     if (!is_on_the_globe()) refuse_declared_systems(first);
     if (!mesh && component_count() > 1) refuse_foreign_grids(*file_, grid_dimensions_);
     if (!mesh) place_axes(options);
+    if (options.series) times = variable_times(*file_, first, grid_dimensions_);
     list_arrays();
     if (component_count() == 1) return;
     check_components();

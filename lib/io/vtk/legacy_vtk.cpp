@@ -248,10 +248,19 @@ class LegacyVtk : public FieldSource {
         add_array(unescaped(name), file_.keyword(), components, false);
       } else if (components * tuples == 1 && declares_system(name)) {
         read_declaration(name);
+      } else if (components * tuples == 1 && is_vtk_time(name)) {
+        read_time(name);
       } else {
         file_.pass_over(name, file_.keyword(), tuples, components);
       }
     }
+  }
+
+  void read_time(const std::string& name) {
+    const std::optional<Stored> stored = file_.pass_over(name, file_.keyword(), 1, 1);
+    const std::uint64_t end = file_.position();
+    if (stored) file_.read_stored(*stored, name, copy_into(times.values));
+    file_.seek(end);
   }
 
   /// Of the system of coordinates: its name, or the number that Idefix gives it.

@@ -37,4 +37,9 @@ void add_vtk_masks(FieldSource& source);
 inline constexpr std::array ghost_arrays{"vtkGhostLevels", "vtkGhostType"};
 bool is_ghost(std::string_view name, double flag);
 
+/// Whether field data of this name is the dataset's time, as ParaView and VisIt name it.
+inline bool is_vtk_time(std::string_view name) {
+  return name == "TimeValue" || name == "TIME" || name == "Time" || name == "time";
+}
+
 }  // namespace clabi::detail

@@ -6,6 +6,7 @@
 
 #include "io/fields/refusals.hpp"
 #include "io/fields/selection.hpp"
+#include "io/vtk/vtk_conventions.hpp"
 
 namespace clabi::detail {
 
@@ -19,6 +20,12 @@ std::optional<std::int64_t> choose_xml_step(const VtkXmlFile& file, const XmlEle
   }
   if (steps.empty()) return std::nullopt;
   const std::size_t index = select_along("time", steps.size(), options, source);
+  if (options.series && file.dataset().attributes.contains("TimeValues")) {
+    const auto count = static_cast<std::size_t>(*steps.rbegin() + 1);
+    const std::vector<double> values = file.numbers(file.dataset(), "TimeValues", count);
+    for (const std::int64_t step : steps)
+      source.times.values.push_back(values.at(static_cast<std::size_t>(step)));
+  }
   return *std::next(steps.begin(), static_cast<std::ptrdiff_t>(index));
 }
 
@@ -47,6 +54,19 @@ std::vector<XmlArray> list_xml_arrays(const VtkXmlFile& file, const XmlElement& 
     }
   }
   return arrays;
+}
+
+std::vector<double> xml_time(const VtkXmlFile& file) {
+  std::vector<double> time;
+  const XmlElement* dataset = file.root().child(file.kind());
+  const XmlElement* section = dataset != nullptr ? dataset->child("FieldData") : nullptr;
+  if (section == nullptr) section = file.root().child("FieldData");
+  if (section == nullptr) return time;
+  for (const XmlElement& array : section->children) {
+    if (time.empty() && is_vtk_time(array.attribute("Name")) && xml_number_type(array))
+      file.read(array, 1, copy_into(time));
+  }
+  return time;
 }
 
 void refuse_curved_declarations(const VtkXmlFile& file) {

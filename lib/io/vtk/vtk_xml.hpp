@@ -35,6 +35,9 @@ struct XmlArray {
 std::vector<XmlArray> list_xml_arrays(const VtkXmlFile& file, const XmlElement& piece,
                                       std::optional<std::int64_t> step, FieldSource& source);
 
+/// Gives the time in the FieldData, if there is one.
+std::vector<double> xml_time(const VtkXmlFile& file);
+
 /// Throws InputError if the FieldData declares coordinates such as spherical ones.
 void refuse_curved_declarations(const VtkXmlFile& file);
 

@@ -46,6 +46,7 @@ class XmlSet {
  private:
   void add_file(VtkXmlFile file, const std::string& name, std::size_t depth) {
     const std::string kind = file.kind();
+    if (options_.series && series_.times.values.empty()) series_.times.values = xml_time(file);
     if (is_kind(kind, {"ImageData", "RectilinearGrid", "StructuredGrid", "PImageData",
                        "PRectilinearGrid", "PStructuredGrid"})) {
       if (depth > 0 && has_empty_extent(file)) return;
@@ -99,6 +100,8 @@ class XmlSet {
     }
     if (snapshots.empty()) file.fail(file.dataset(), "the Collection lists no DataSet");
     const std::size_t count = series_.dimensions["time"] = snapshots.size();
+    series_.times = {"time", count};
+    for (const auto& snapshot : snapshots) series_.times.values.push_back(snapshot.first);
     check_selection(options_, series_);
     const std::optional<std::size_t> selected = selected_index(options_, "time", count);
     if (!selected && count > 1)

@@ -95,6 +95,7 @@ void HdfGroup::choose_step(const ReadOptions& options, FieldSource& source) {
   const std::size_t steps = product_of(required("Steps/Values").shape());
   if (steps == 0) throw InputError(failure("malformed_file", "it has no time steps"));
   step = select_along("time", steps, options, source);
+  if (options.series) rows(required("Steps/Values"), 0, steps)(copy_into(source.times.values));
 }
 
 std::size_t HdfGroup::offset_in(const std::string& table, std::size_t usual,

@@ -59,7 +59,8 @@ class Diagnosis {
   /// A whole line shows where it was cut, but its two ends pass for a start and a destination.
   std::optional<Message> about_default_length() const {
     const std::size_t moved = tally_.lines() - tally_.masked_seeds - tally_.still_seeds;
-    if (!options_.ends_only || options_.max_length || tally_.lines_at_max_length <= moved / 10)
+    if (!options_.ends_only || options_.max_length || options_.max_time ||
+        tally_.lines_at_max_length <= moved / 10)
       return std::nullopt;
     return warning("default_max_length",
                    "{} of {} stopped at the default length of two diagonals, so their ends and "
@@ -120,6 +121,11 @@ class Diagnosis {
       case Reason::max_length:
         return phrase("{} is in the file's units, in which a cell is about {:.3g} long",
                       Option{"max_length"}, CellRuler(field_).longest_side());
+      case Reason::max_time:
+        return phrase(
+            "the flow hardly moves them in the time that they run; check {}, and that "
+            "times, positions and vectors have units that agree",
+            Option{"max_time"});
       case Reason::max_steps:
         return phrase("they ran out of steps; raise {} or {}", Option{"max_steps"},
                       Option{options_.time_step ? "time_step"
@@ -162,6 +168,8 @@ class Diagnosis {
   /// What keeps every line from moving, wherever its seed is.
   std::optional<Message> fault_of_field() const {
     if (const auto where = doubt_of_fill_value()) return phrase("the seeds are {}", *where);
+    // The first snapshot says nothing of the others.
+    if (FieldAccess::series(field_)) return std::nullopt;
     // The vectors are read only if the field is nearly sure to be at fault, and never from a file.
     const auto& reader = FieldAccess::data(field_).reader;
     if (largest_component_ > options_.min_speed || (reader && reader->is_in_file()))

@@ -6,6 +6,7 @@
 #include "clabi/error.hpp"
 #include "field/planes.hpp"
 #include "field/storage.hpp"
+#include "support/message.hpp"
 #include "trace/diagnosis/diagnosis.hpp"
 #include "trace/evenly/cut.hpp"
 #include "trace/evenly/seeds.hpp"
@@ -181,6 +182,11 @@ Streamlines trace_in_batches(Tracer& tracer, double spacing, std::span<const Poi
                              const TraceOptions& options, std::size_t batch_size) {
   validate(options);
   Team& team = TracerAccess::team(tracer);
+  if (FieldAccess::series(team.leader().field())) {
+    throw InputError(failure("invalid_option",
+                             "{} is for streamlines, since pathlines cross; give seeds instead",
+                             Option{"evenly_spaced"}));
+  }
   const Space space = space_of(team.leader().batches().geometry(), spacing, options);
   if (const auto moved = about_moved_seeds(team.leader().field(), first_seeds))
     tell(options, *moved);

@@ -42,6 +42,25 @@ struct Units {
   float leastSubstep;
 };
 
+/// The limits that GenerationParameters lacks. Times are in the kernel's own unit.
+struct Timing {
+  float maxTime;
+  /// A step is at most this many cells long, if it may span several or the flow is unsteady.
+  float longestStep;
+
+  /// The rest is for unsteady flow. No step takes longer than this.
+  float longestTime;
+  /// Points are recorded this far apart in time, or with 0 after every step.
+  float tick;
+  /// The leg runs between these times after the snapshot that lines come from.
+  float legStart, legEnd;
+  /// This is 1 over the time between the two snapshots.
+  float perSpan;
+  std::uint32_t isLastLeg;
+  /// These lead from each snapshot's stored numbers to the kernel's unit of speed.
+  float2 factors;
+};
+
 /// A position in memory. Only the geometry knows what the six numbers mean. On a lattice they are a
 /// cell's indices, and the offsets from its lowest corner.
 struct Place {
@@ -63,6 +82,7 @@ struct ParkedExtras {
   float covered;
   std::int32_t tinySteps;
   float time, timeExcess;
+  float clock, clockExcess;
 };
 
 /// A place to which a line may come back, between two rounds.

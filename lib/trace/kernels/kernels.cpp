@@ -12,6 +12,9 @@ HelperKernels::HelperKernels(const Program& program)
       pack_tips(program, "packTips"),
       drop_chunks(program, "dropChunks"),
       wake_lines(program, "wakeLines"),
-      convert_measure(program, "convertMeasure") {}
+      convert_measure(program, "convertMeasure"),
+      count_chunks(program, "countChunks"),
+      gather_chunks(program, "gatherChunks"),
+      blend_snapshots(program, "blendSnapshots") {}
 
 }  // namespace clabi::detail

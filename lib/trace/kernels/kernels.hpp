@@ -35,11 +35,19 @@ struct Variant {
   bool explains = false;
   /// The vectors are in blocks.
   bool paged = false;
+  /// The field is two snapshots, and lines are pathlines.
+  bool unsteady = false;
+  /// Lines end after a time.
+  bool timed = false;
+  /// The field is smooth, so adaptive steps span several cells and give several points each.
+  bool spans = false;
 
   /// Some lines of this variant end early, to be traced again cell by cell.
   bool retraces() const {
     return masked || guarded || (stepping == Stepping::adaptive && !cellwise);
   }
+  /// Lines have just their two ends, which need no chunks. As KEEPS_TIPS in the kernel.
+  bool keeps_tips() const { return ends_only && !(unsteady && marked); }
   /// As Round::parts.
   std::uint32_t parts() const { return 1U + (measured ? 1U : 0U) + (marked ? 1U : 0U); }
 
@@ -91,6 +99,11 @@ struct HelperKernels {
              Buffer<ParkedLine>, Buffer<Needs>>
       wake_lines;
   LazyKernel<std::uint64_t, std::uint32_t, float2, In<float>, Buffer<float>> convert_measure;
+  LazyKernel<Round, In<Chunk>, Buffer<std::uint32_t>> count_chunks;
+  LazyKernel<Round, In<float>, In<std::uint64_t>, Buffer<float>> gather_chunks;
+  LazyKernel<std::uint64_t, std::uint32_t, std::uint32_t, In<float>, In<float>, In<float>,
+             Buffer<float>>
+      blend_snapshots;
 };
 
 }  // namespace clabi::detail

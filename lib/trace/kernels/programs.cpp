@@ -41,7 +41,10 @@ void add_switches(ProgramOptions& options, const GeometrySources& geometry,
                                                      {"MARKED", variant.marked},
                                                      {"ENDS_ONLY", variant.ends_only},
                                                      {"EXPLAINS", variant.explains},
-                                                     {"PAGED", variant.paged}});
+                                                     {"PAGED", variant.paged},
+                                                     {"UNSTEADY", variant.unsteady},
+                                                     {"TIMED", variant.timed},
+                                                     {"SPANS", variant.spans}});
   for (const auto& [name, value] : geometry.switches) {
     options.constants.emplace_back(std::string(name), value);
   }
@@ -66,7 +69,8 @@ const char* register_flags(const DeviceInfo& device, bool is_plainest) {
 
 /// Gives the geometry's side of the seam, and then the contract that it must meet.
 std::string geometry_source(const GeometrySources& geometry) {
-  std::string text = std::string(cl_math::lanes) + cl_math::approach + cl_math::matrix;
+  std::string text =
+      std::string(cl_math::lanes) + cl_math::approach + cl_math::matrix + cl_math::moment;
   for (const char* file : geometry.files) text += file;
   return text + cl_trace::geometry;
 }
@@ -81,7 +85,7 @@ HelperKernels& Programs::helpers(const char* sort_source) {
   const Program program(device,
                         std::string(cl_math::lanes) + cl_math::morton + sort_source +
                             cl_round::chunks + cl_batch::start + cl_batch::waiting +
-                            cl_batch::scan + cl_batch::pack,
+                            cl_batch::scan + cl_batch::pack + cl_batch::gather,
                         std::move(options));
   return helpers_.emplace(sort_source, program).first->second;
 }
@@ -90,8 +94,9 @@ std::string Programs::tracing_source(const GeometrySources& geometry, const Vari
   return (variant.explains ? "#include <clabi/log.cl>\n" : "") + geometry_source(geometry) +
          cl_round::chunks + cl_line::limits + cl_line::integrators + cl_line::step +
          cl_line::curve + cl_line::faces + cl_math::exponential + cl_line::stiff + cl_line::loops +
-         cl_line::traps + cl_line::line + cl_line::landing + cl_round::bundle + cl_round::loading +
-         cl_round::pause + cl_round::record + cl_round::explain +
+         cl_line::traps + cl_line::clock + cl_math::sum + cl_line::line + cl_line::landing +
+         cl_round::bundle + cl_round::loading + cl_round::pause + cl_round::record +
+         cl_round::finish + cl_round::explain +
          (variant.cellwise ? cl_round::within_cells : cl_round::across_cells) + cl_round::round +
          geometry.kernels;
 }

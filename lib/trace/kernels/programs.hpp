@@ -12,6 +12,8 @@
 
 namespace clabi::detail {
 
+class Geometry;
+
 /// A geometry's share of a program.
 struct GeometrySources {
   /// Each switch becomes a macro.
@@ -31,11 +33,13 @@ struct RoundLaunch {
   Variant variant;
   GenerationParameters parameters;
   Units units;
+  Timing timing;
   Round round;
   const Buffer<Needs>& needs;
   const Buffer<ParkedLine>& live;
   const Buffer<ParkedLine>& survivors;
-  const Buffer<std::uint32_t>& survivor_count;
+  const Buffer<ParkedLine>& arrivals;
+  const Buffer<std::uint32_t>& counts;
   const Buffer<ParkedExtras>& extras;
   const Buffer<ParkedGate>& gates;
   const Buffer<float>& points;
@@ -43,6 +47,8 @@ struct RoundLaunch {
   const Buffer<LineEnd>& ends;
   WorldInfo world;
   Log log;
+  /// In unsteady flow lines head for this snapshot, which came from Geometry::with_values.
+  Geometry* next = nullptr;
 };
 
 /// Puts the tracer's programs together from a geometry's files and the shared ones, and keeps them
@@ -57,16 +63,16 @@ class Programs {
   template <class... Own>
   void launch_round(const GeometrySources& geometry, const RoundLaunch& r, const Own&... own) {
     using Tracing =
-        Kernel<GenerationParameters, Own..., Units, Round, Buffer<Needs>, In<ParkedLine>,
-               Buffer<ParkedLine>, Buffer<std::uint32_t>, Buffer<ParkedExtras>, Buffer<ParkedGate>,
-               Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
+        Kernel<GenerationParameters, Own..., Units, Timing, Round, Buffer<Needs>, In<ParkedLine>,
+               Buffer<ParkedLine>, Buffer<ParkedLine>, Buffer<std::uint32_t>, Buffer<ParkedExtras>,
+               Buffer<ParkedGate>, Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
     const Tracing& kernel = kept<Tracing>(geometry, r.variant, [&] {
       return Tracing(queue_.device(), tracing_source(geometry, r.variant), "generateStreamlines",
                      tracing_options(geometry, r.variant));
     });
-    kernel(queue_, schedule_.trace_range(r.round.lineCount), r.parameters, own..., r.units, r.round,
-           r.needs, r.live, r.survivors, r.survivor_count, r.extras, r.gates, r.points, r.chunks,
-           r.ends, r.world, r.log);
+    kernel(queue_, schedule_.trace_range(r.round.lineCount), r.parameters, own..., r.units,
+           r.timing, r.round, r.needs, r.live, r.survivors, r.arrivals, r.counts, r.extras, r.gates,
+           r.points, r.chunks, r.ends, r.world, r.log);
   }
 
   /// Gives the geometry's attribute kernels. `Kernels` is made from their program, in which the

@@ -7,6 +7,7 @@
 #include "support/message.hpp"
 #include "trace/lattice/description.hpp"
 #include "trace/lattice/periods.hpp"
+#include "trace/lattice/roughness.hpp"
 #include "trace/lattice/seed_places.hpp"
 #include "trace/lattice/steep_cells.hpp"
 
@@ -28,9 +29,12 @@ GeometryFacts facts_of_grid(const LocalFrame& frame) {
 
 }  // namespace
 
-Lattice::Lattice(const Queue& queue, LocalFrame frame, const Schedule& schedule,
-                 const DeviceLimits& limits)
-    : field_(queue, std::move(frame), schedule, limits),
+Lattice::Lattice(const Queue& queue, const Queue& uploads, LocalFrame frame,
+                 const Schedule& schedule, const DeviceLimits& limits)
+    : queue_(queue),
+      schedule_(schedule),
+      limits_(limits),
+      field_(uploads, std::move(frame), schedule, limits),
       attributes_(queue, schedule, field_),
       grid_facts_(facts_of_grid(field_.frame())) {}
 
@@ -79,6 +83,13 @@ bool Lattice::has_steep_cells(const std::function<void()>& between) {
   return *has_steep_cells_;
 }
 
+double Lattice::roughness(double enough) {
+  if (is_roughness_exact_ || roughness_ > enough) return roughness_;
+  roughness_ = roughness_of(frame(), enough);
+  is_roughness_exact_ = roughness_ <= enough;
+  return roughness_;
+}
+
 void Lattice::place_seeds(const Periods& periods, std::span<const Point> seeds,
                           std::span<Place> places) const {
   detail::place_seeds(frame(), periods, seeds, places);
@@ -105,6 +116,14 @@ BlockCache* Lattice::blocks(const Periods& periods) {
   return field_.is_whole() ? nullptr : &field_.vectors().blocks(field_.cell_runs(periods));
 }
 
+std::unique_ptr<Geometry> Lattice::with_values(const Queue& uploads, const VectorField& field,
+                                               const Periods& /*periods*/) {
+  const std::size_t memory =
+      std::min(limits_.memory.value_or(SIZE_MAX), queue_.device().info().memory);
+  return std::make_unique<Lattice>(queue_, uploads, LocalFrame(field), schedule_,
+                                   DeviceLimits{memory / resident_snapshots});
+}
+
 void Lattice::launch(Programs& programs, const Periods& periods, const RoundLaunch& round) {
   LatticeDescription description(frame().grid, frame().axes, periods);
   In<std::int32_t> slots;
@@ -112,8 +131,10 @@ void Lattice::launch(Programs& programs, const Periods& periods, const RoundLaun
     description.cut_into(cache->layout());
     slots = cache->slots();
   }
+  In<float> next;
+  if (round.next != nullptr) next = dynamic_cast<Lattice&>(*round.next).field_.vectors().buffer();
   programs.launch_round(tracing_sources(frame(), periods), round, description.grid,
-                        description.info, field_.vectors().buffer(), field_.axes(), slots);
+                        description.info, field_.vectors().buffer(), next, field_.axes(), slots);
 }
 
 void Lattice::fill(Programs& programs, const Periods& periods, const AttributeLaunch& attribute,

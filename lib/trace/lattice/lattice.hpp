@@ -10,6 +10,9 @@ namespace clabi::detail {
 class Lattice final : public Geometry {
  public:
   Lattice(const Queue& queue, LocalFrame frame, const Schedule& schedule,
+          const DeviceLimits& limits)
+      : Lattice(queue, queue, std::move(frame), schedule, limits) {}
+  Lattice(const Queue& queue, const Queue& uploads, LocalFrame frame, const Schedule& schedule,
           const DeviceLimits& limits);
 
   const LocalFrame& frame() const { return field_.frame(); }
@@ -25,6 +28,7 @@ class Lattice final : public Geometry {
   }
   bool lets_steps_cross_cells(const Periods& periods) const override;
   bool has_steep_cells(const std::function<void()>& between) override;
+  double roughness(double enough) override;
 
   void place_seeds(const Periods& periods, std::span<const Point> seeds,
                    std::span<Place> places) const override;
@@ -36,16 +40,24 @@ class Lattice final : public Geometry {
   BlockCache* blocks(const Periods& periods) override;
   bool follow_reads() override { return field_.follow_reads(); }
 
+  std::unique_ptr<Geometry> with_values(const Queue& uploads, const VectorField& field,
+                                        const Periods& periods) override;
   void launch(Programs& programs, const Periods& periods, const RoundLaunch& round) override;
   void fill(Programs& programs, const Periods& periods, const AttributeLaunch& attribute,
             const std::function<void()>& between) override;
 
  private:
+  Queue queue_;
+  Schedule schedule_;
+  DeviceLimits limits_;
   DeviceField field_;
   LatticeAttributes attributes_;
   /// This holds the facts that depend on the grid alone.
   GeometryFacts grid_facts_;
   std::optional<bool> has_steep_cells_;
+  /// The roughness is at least this, and is no more if `is_roughness_exact_`.
+  double roughness_ = 0;
+  bool is_roughness_exact_ = false;
 };
 
 }  // namespace clabi::detail

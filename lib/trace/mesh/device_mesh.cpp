@@ -80,6 +80,20 @@ DeviceMesh::DeviceMesh(Queue queue, const VectorField& field, const ClosedAxes& 
   boxes = share<std::int32_t>({table.boxes[0].data(), 6 * table.boxes.size()});
 }
 
+DeviceMesh::DeviceMesh(Queue queue, const VectorField& field, const DeviceMesh& other)
+    : table(other.table),
+      closed(other.closed),
+      length_unit(other.length_unit),
+      info(other.info),
+      points(other.points),
+      cells(other.cells),
+      boxes(other.boxes),
+      queue_(std::move(queue)),
+      mesh_(other.mesh_),
+      memory_(other.memory_) {
+  set_values(field);
+}
+
 DeviceMesh::~DeviceMesh() {
   // After an exception, launches may still be using host memory that goes with us.
   try {

@@ -21,6 +21,7 @@ struct MeshInfo {
   std::uint32_t cellCount, firstLeaf;
   /// A GPU's lines search beyond open faces once in this many tries. It is a power of two.
   std::uint32_t searchPeriod;
+  /// This has a bit for each snapshot.
   std::uint32_t hasMasks;
 };
 
@@ -38,6 +39,8 @@ class DeviceMesh {
   /// Throws DeviceError if the mesh does not fit. The field's mesh must outlive this.
   DeviceMesh(Queue queue, const VectorField& field, const ClosedAxes& closed,
              const DeviceLimits& limits);
+  /// Shares the table of `other` on the device, and has the values of a field with the same cells.
+  DeviceMesh(Queue queue, const VectorField& field, const DeviceMesh& other);
   DeviceMesh(const DeviceMesh&) = delete;
   DeviceMesh& operator=(const DeviceMesh&) = delete;
   ~DeviceMesh();

@@ -64,6 +64,16 @@ MeshGeometry::MeshGeometry(Queue queue, VectorField field, const Schedule& sched
   for (std::size_t axis = 0; axis < 3; ++axis) to_world_.linear[axis][axis] = mesh_.length_unit;
 }
 
+MeshGeometry::MeshGeometry(const Queue& uploads, VectorField field, const MeshGeometry& first,
+                           const DeviceMesh& cells)
+    : queue_(first.queue_),
+      schedule_(first.schedule_),
+      limits_(first.limits_),
+      field_(std::move(field)),
+      mesh_(uploads, field_, cells),
+      to_world_(first.to_world_),
+      traps_(first.traps_) {}
+
 GeometryFacts MeshGeometry::facts() const {
   using namespace point_arithmetic;
   const CellTable& table = mesh_.table;
@@ -176,11 +186,21 @@ DeviceMesh& MeshGeometry::mesh_for(const Periods& periods) {
   return *ring_;
 }
 
+std::unique_ptr<Geometry> MeshGeometry::with_values(const Queue& uploads, const VectorField& field,
+                                                    const Periods& periods) {
+  return std::make_unique<MeshGeometry>(uploads, field, *this, mesh_for(periods));
+}
+
 void MeshGeometry::launch(Programs& programs, const Periods& periods, const RoundLaunch& round) {
   const DeviceMesh& mesh = mesh_for(periods);
-  make_room(traps_, queue_.device(), round.ends.size());
-  programs.launch_round(mesh.sources(cl_mesh::generate), round, mesh.info, mesh.points,
-                        mesh.vectors.buffer, mesh.cells, mesh.boxes, mesh.masks, traps_);
+  const DeviceMesh& next =
+      round.next != nullptr ? dynamic_cast<MeshGeometry&>(*round.next).mesh_for(periods) : mesh;
+  MeshInfo info = mesh.info;
+  info.hasMasks |= next.info.hasMasks << 1U;
+  make_room(*traps_, queue_.device(), round.ends.size());
+  programs.launch_round(mesh.sources(cl_mesh::generate), round, info, mesh.points,
+                        mesh.vectors.buffer, mesh.cells, mesh.boxes, mesh.masks,
+                        next.vectors.buffer, next.masks, *traps_);
 }
 
 void MeshGeometry::fill(Programs& programs, const Periods& periods,
@@ -199,7 +219,7 @@ void MeshGeometry::fill(Programs& programs, const Periods& periods,
                                        mesh.cells, static_cast<std::uint32_t>(quantity), conversion,
                                        mesh.vectors.buffer, attribute.marks, attribute.out);
   }
-  if (&mesh != &mesh_ && array->centering == Centering::cells) {
+  if (mesh.closed != ClosedAxes{} && array->centering == Centering::cells) {
     throw InputError(failure(
         "invalid_option", "the cells that {} adds have no values of '{}'; leave out one of the two",
         Option{"periodic"}, printable(array->name)));

@@ -13,6 +13,9 @@ class MeshGeometry : public Geometry {
  public:
   MeshGeometry(Queue queue, VectorField field, const Schedule& schedule,
                const DeviceLimits& limits);
+  /// Makes a later snapshot of `first`, on the table of `cells`.
+  MeshGeometry(const Queue& uploads, VectorField field, const MeshGeometry& first,
+               const DeviceMesh& cells);
 
   const VectorField& field() const override { return field_; }
   const Transform& to_world() const override { return to_world_; }
@@ -34,6 +37,8 @@ class MeshGeometry : public Geometry {
   SeedBins seed_bins(std::uint32_t per_axis) const override;
 
   bool take_field(const VectorField& field) override;
+  std::unique_ptr<Geometry> with_values(const Queue& uploads, const VectorField& field,
+                                        const Periods& periods) override;
   void launch(Programs& programs, const Periods& periods, const RoundLaunch& round) override;
   void fill(Programs& programs, const Periods& periods, const AttributeLaunch& attribute,
             const std::function<void()>& between) override;
@@ -49,7 +54,8 @@ class MeshGeometry : public Geometry {
   DeviceMesh mesh_;
   std::unique_ptr<DeviceMesh> ring_;
   Transform to_world_;
-  Buffer<ParkedTrap> traps_;
+  /// Lines keep these from one snapshot to the next.
+  std::shared_ptr<Buffer<ParkedTrap>> traps_ = std::make_shared<Buffer<ParkedTrap>>();
 };
 
 }  // namespace clabi::detail

@@ -8,6 +8,7 @@
 #include "field/planes.hpp"
 #include "support/arithmetic.hpp"
 #include "trace/rounds/pinning.hpp"
+#include "trace/series/pathline_rounds.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -37,13 +38,13 @@ Batch plan_batch(std::size_t seed_count, const Job& job, const Geometry& geometr
           .bins = geometry.seed_bins(narrow(bins))};
 }
 
-WorldInfo world_info(const Transform& to_world, const GeometryFacts& facts) {
+WorldInfo world_info(const Transform& to_world, double speed_unit) {
   const auto row = [&](std::size_t axis) {
     const auto [x, y, z] = to_world.linear[axis];
     return float4{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z),
                   static_cast<float>(to_world.translation[axis])};
   };
-  return {row(0), row(1), row(2), static_cast<float>(facts.speed_unit / facts.vector_scale)};
+  return {row(0), row(1), row(2), static_cast<float>(speed_unit)};
 }
 
 std::size_t half_count(const Batch& batch) {
@@ -68,7 +69,7 @@ BatchTracer::BatchTracer(const Queue& queue, const GeometryMaker& make, const Sc
       waiting_(queue, schedule_),
       programs_(queue, schedule),
       store_(device_),
-      survivor_count_(device_, 1),
+      listed_(device_, 2),
       not_followed_(device_, 1) {
   queue_.zero(not_followed_);
   set_field(make);
@@ -135,22 +136,27 @@ void BatchTracer::upload_seeds(std::span<const Point> seeds, const Periods& peri
   queue_.write(seeds_, places);
 }
 
-void BatchTracer::start_lines(const Variant& variant) {
+void BatchTracer::make_room_for_lines(const Variant& variant) {
   const std::size_t seeds = batch_.seedCount;
   make_room(counts_, device_, seeds);
   make_room(live_, device_, half_count(batch_));
   if (!variant.paged) make_room(survivors_, device_, half_count(batch_));
+  if (variant.unsteady) make_room(arrivals_, device_, half_count(batch_));
   make_room(ends_, device_, 2 * seeds);
   make_room(extras_, device_, 2 * seeds);
   if (variant.loops) make_room(gates_, device_, 2 * seeds * gates_per_half);
-  if (variant.ends_only) make_room(tips_, device_, 2 * seeds * 3 * batch_.parts);
-  if (const std::size_t bins = batch_.bins.perAxis; bins > 1) {
+  if (variant.keeps_tips()) make_room(tips_, device_, 2 * seeds * 3 * batch_.parts);
+}
+
+void BatchTracer::start_lines(const Batch& batch) {
+  const std::size_t seeds = batch.seedCount;
+  if (const std::size_t bins = batch.bins.perAxis; bins > 1) {
     make_room(ranks_, device_, seeds);
     queue_.zero(counts_);
-    helpers().bin_seeds(queue_, schedule_.helper_range(seeds), batch_, seeds_, counts_, ranks_);
+    helpers().bin_seeds(queue_, schedule_.helper_range(seeds), batch, seeds_, counts_, ranks_);
     scan(bins * bins * bins, 0, bin_starts_);
   }
-  helpers().start_lines(queue_, schedule_.helper_range(seeds), batch_, seeds_, bin_starts_, ranks_,
+  helpers().start_lines(queue_, schedule_.helper_range(seeds), batch, seeds_, bin_starts_, ranks_,
                         live_);
 }
 
@@ -190,27 +196,56 @@ bool BatchTracer::make_way_for(const Round& round, std::size_t most_bytes) {
   return true;
 }
 
-void BatchTracer::launch(const Job& job, Variant variant, const ChunkStore::StoredRound& stored) {
-  const GeometryFacts facts = geometry_->facts();
+Round BatchTracer::first_round(std::size_t count, const Job& job) const {
+  Round round{};
+  round.lineCount = narrow(count);
+  round.parts = batch_.parts;
+  round.isFirst = 1;
+  round.hasBoth = job.direction == Direction::both ? 1U : 0U;
+  return round;
+}
+
+RoundLaunch BatchTracer::round_launch(const Job& job, Variant variant,
+                                      const ChunkStore::StoredRound& stored, double speed_unit,
+                                      float vector_scale) {
   GenerationParameters parameters = job.parameters;
-  parameters.terminationSpeed = static_cast<float>(job.min_speed / facts.speed_unit);
+  parameters.terminationSpeed = static_cast<float>(job.min_speed / speed_unit);
   variant.explains = log_.has_value();
-  geometry_->launch(programs_, job.periods,
-                    {.variant = variant,
-                     .parameters = parameters,
-                     .units = {facts.vector_scale, facts.cell_width, job.least_substep},
-                     .round = stored.round,
-                     .needs = waiting_.needs(),
-                     .live = live_,
-                     .survivors = variant.paged ? waiting_.lines() : survivors_,
-                     .survivor_count = survivor_count_,
-                     .extras = extras_,
-                     .gates = gates_,
-                     .points = stored.points,
-                     .chunks = stored.chunks,
-                     .ends = ends_,
-                     .world = world_info(geometry_->to_world(), facts),
-                     .log = log_.value_or(Log())});
+  return {.variant = variant,
+          .parameters = parameters,
+          .units = {vector_scale, geometry_->facts().cell_width, job.least_substep},
+          .timing = {},
+          .round = stored.round,
+          .needs = waiting_.needs(),
+          .live = live_,
+          .survivors = variant.paged ? waiting_.lines() : survivors_,
+          .arrivals = arrivals_,
+          .counts = listed_,
+          .extras = extras_,
+          .gates = gates_,
+          .points = stored.points,
+          .chunks = stored.chunks,
+          .ends = ends_,
+          .world = world_info(geometry_->to_world(), speed_unit / vector_scale),
+          .log = log_.value_or(Log())};
+}
+
+void BatchTracer::launch(const Job& job, const Variant& variant,
+                         const ChunkStore::StoredRound& stored) {
+  const GeometryFacts facts = geometry_->facts();
+  RoundLaunch round = round_launch(job, variant, stored, facts.speed_unit, facts.vector_scale);
+  round.timing.maxTime = static_cast<float>(job.max_time / world_unit_of(Quantity::time, facts));
+  round.timing.longestStep = job.longest_step;
+  geometry_->launch(programs_, job.periods, round);
+}
+
+std::array<std::uint32_t, 2> BatchTracer::await_round(const Round& round) {
+  const auto launched = std::chrono::steady_clock::now();
+  std::array<std::uint32_t, 2> counts{};
+  queue_.read(listed_, std::span<std::uint32_t>(counts));
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - launched;
+  schedule_.add_launch(std::size_t{round.lineCount} * round.capacity, took.count());
+  return counts;
 }
 
 bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& variant,
@@ -220,12 +255,8 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
   const std::size_t most_bytes =
       batch_.seedCount == 1 ? schedule_.most_batch_bytes : most_point_bytes(job);
   const std::size_t most_steps = job.parameters.maxStepNum;
-  queue_.zero(survivor_count_);
-  Round round{};
-  round.lineCount = narrow(count);
-  round.parts = batch_.parts;
-  round.isFirst = 1;
-  round.hasBoth = job.direction == Direction::both ? 1U : 0U;
+  queue_.zero(listed_);
+  Round round = first_round(count, job);
   std::uint32_t survivors_before = 0;
   Pace pace;
   if (blocks != nullptr) pace.most_capacity = Schedule::tile;
@@ -245,10 +276,7 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
       stored = store_.add(round);
     }
     launch(job, variant, stored);
-    const auto launched = std::chrono::steady_clock::now();
-    const std::uint32_t survivors = read_one(queue_, survivor_count_, 0) - survivors_before;
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - launched;
-    schedule_.add_launch(std::size_t{round.lineCount} * round.capacity, took.count());
+    const std::uint32_t survivors = await_round(round)[0] - survivors_before;
     survivors_before += survivors;
     if (blocks == nullptr) {
       pace.add_round(round.capacity, round.lineCount, survivors);
@@ -266,16 +294,40 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
   return true;
 }
 
-bool BatchTracer::trace(std::span<const Point> seeds, const Job& job, std::size_t spill_bytes,
+std::span<const Queue> BatchTracer::upload_queues() {
+  while (upload_queues_.size() + 1 < resident_snapshots) upload_queues_.emplace_back(device_);
+  return upload_queues_;
+}
+
+void BatchTracer::trace_pathlines(const SeedSpan& seeds, const Job& job, const Between& between) {
+  const auto ways = static_cast<double>(job.halves_per_seed());
+  double done = 0;
+  for (const Direction way : {Direction::forward, Direction::backward}) {
+    if (job.direction != way && job.direction != Direction::both) continue;
+    PathlineRounds(*this, seeds, job, way == Direction::backward).run([&](double part) {
+      between((done + part) / ways);
+    });
+    ++done;
+  }
+}
+
+bool BatchTracer::trace(const SeedSpan& seeds, const Job& job, std::size_t spill_bytes,
                         const std::function<void(double)>& between) {
   spill_bytes_ = spill_bytes;
   batch_ = plan_batch(seeds.size(), job, geometry(), schedule_);
-  upload_seeds(seeds, job.periods);
+  upload_seeds(seeds.points, job.periods);
+  make_room_for_lines(job.variant);
+  logged_.clear(job.attributes);
+  if (job.variant.unsteady) {
+    spilled_.clear();
+    trace_pathlines(seeds, job, between);
+    return true;
+  }
   while (true) {
     try {
       store_.clear();
       spilled_.clear();
-      start_lines(job.variant);
+      start_lines(batch_);
       if (!run_rounds(half_count(batch_), job, job.variant, between)) return false;
       if (!job.variant.retraces()) return true;
       Variant careful = job.variant;

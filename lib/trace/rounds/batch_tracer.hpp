@@ -9,6 +9,7 @@
 #include "trace/rounds/chunk_store.hpp"
 #include "trace/rounds/make_room.hpp"
 #include "trace/rounds/spilled_chunks.hpp"
+#include "trace/series/point_log.hpp"
 
 namespace clabi::detail {
 
@@ -29,7 +30,7 @@ class BatchTracer {
   /// Runs rounds until every line has ended. Returns false if the points outgrow their limit on
   /// the device and `spill_bytes` on the host first. Before each round, `between` is told of the
   /// part that is done.
-  bool trace(std::span<const Point> seeds, const Job& job, std::size_t spill_bytes,
+  bool trace(const SeedSpan& seeds, const Job& job, std::size_t spill_bytes,
              const std::function<void(double)>& between);
   /// Fills in the batch's offsets, counted from `first_point`, and its summaries. Returns its
   /// number of points.
@@ -41,8 +42,10 @@ class BatchTracer {
             const Buffer<LineSummary>& summaries, const Buffer<float>& packed,
             std::span<const Buffer<float>> attributes);
 
-  /// The same for a batch that has spilled, in host memory.
-  void pack_spilled(const Job& job, std::span<const std::uint64_t> offsets,
+  /// Says whether the batch's points are in host memory, as those of pathlines are.
+  bool has_points_on_host() const { return spilled_bytes() > 0; }
+  /// The same as pack() for such a batch, in host memory.
+  void pack_on_host(const Job& job, std::span<const std::uint64_t> offsets,
                     std::span<const LineSummary> summaries, std::span<LocalPoint> packed,
                     std::span<const std::span<float>> attributes);
 
@@ -58,14 +61,19 @@ class BatchTracer {
   Geometry& geometry() const;
   const Schedule& schedule() const { return schedule_; }
   const ChunkStore& store() const { return store_; }
-  std::size_t spilled_bytes() const { return spilled_.bytes(); }
+  std::size_t spilled_bytes() const { return spilled_.bytes() + logged_.bytes(); }
 
  private:
+  friend class PathlineRounds;
   using Between = std::function<void(double)>;
 
   HelperKernels& helpers() { return programs_.helpers(geometry().sort_source()); }
   void upload_seeds(std::span<const Point> seeds, const Periods& periods);
-  void start_lines(const Variant& variant);
+  void make_room_for_lines(const Variant& variant);
+  /// Makes the halves that `batch` has live.
+  void start_lines(const Batch& batch);
+  void trace_pathlines(const SeedSpan& seeds, const Job& job, const Between& between);
+  std::span<const Queue> upload_queues();
   /// Makes live again the halves whose end a try cell by cell can improve on. Returns their
   /// number.
   std::size_t restart_doubtful(const Job& job);
@@ -74,7 +82,19 @@ class BatchTracer {
   /// Runs the `count` live lines from their first round to their last.
   bool run_rounds(std::size_t count, const Job& job, const Variant& variant,
                   const Between& between);
-  void launch(const Job& job, Variant variant, const ChunkStore::StoredRound& stored);
+  Round first_round(std::size_t count, const Job& job) const;
+  /// A stored 1 is `speed_unit` in the world, and the kernel multiplies it by `vector_scale`.
+  RoundLaunch round_launch(const Job& job, Variant variant, const ChunkStore::StoredRound& stored,
+                           double speed_unit, float vector_scale);
+  void launch(const Job& job, const Variant& variant, const ChunkStore::StoredRound& stored);
+  /// Waits for the launch, and gives the counts of survivors and of arrivals.
+  std::array<std::uint32_t, 2> await_round(const Round& round);
+  void pack_spilled(const Job& job, std::span<const std::uint64_t> offsets,
+                    std::span<const LineSummary> summaries, std::span<LocalPoint> packed,
+                    std::span<const std::span<float>> attributes);
+  void upload_logged(const Job& job, std::size_t count, const Buffer<std::uint64_t>& offsets,
+                     const Buffer<LineSummary>& summaries, const Buffer<float>& packed,
+                     std::span<const Buffer<float>> attributes);
   void pack_part(const Job& job, std::uint32_t part, const Buffer<std::uint64_t>& offsets,
                  const Buffer<LineSummary>& summaries, const Buffer<float>& packed);
   /// Queues the filling of `out` from the first `count` points of `packed_parts_`.
@@ -94,12 +114,16 @@ class BatchTracer {
   Batch batch_{};
   ChunkStore store_;
   SpilledChunks spilled_;
+  PointLog logged_;
+  std::vector<Queue> upload_queues_;
   std::size_t spill_bytes_ = 0;
   HostArray<Place> host_seeds_;
   Buffer<Place> seeds_;
   Buffer<ParkedLine> live_;
   Buffer<ParkedLine> survivors_;
-  Buffer<std::uint32_t> survivor_count_;
+  Buffer<ParkedLine> arrivals_;
+  /// This counts the survivors and the arrivals.
+  Buffer<std::uint32_t> listed_;
   Buffer<std::uint32_t> not_followed_;
   Buffer<ParkedExtras> extras_;
   Buffer<ParkedGate> gates_;

@@ -4,6 +4,7 @@
 
 #include "support/arithmetic.hpp"
 #include "trace/rounds/batch_tracer.hpp"
+#include "trace/series/pathline_rounds.hpp"
 
 namespace clabi::detail {
 
@@ -34,23 +35,50 @@ void BatchTracer::fill(const Job& job, const WantedAttribute& wanted, std::size_
                            [&] { heed_cancel(job.is_cancelled); });
   }
   const bool is_time = wanted.quantity == Quantity::time;
-  helpers().convert_measure(
-      queue_, schedule_.helper_range(count), count, is_time ? 1U : 0U,
-      factors_to_world(is_time ? Quantity::time : Quantity::arc_length, geometry_->facts()),
-      packed_parts_[0], out);
+  const double unit =
+      is_time && job.variant.unsteady
+          ? time_unit_of(job.timetable)
+          : world_unit_of(is_time ? Quantity::time : Quantity::arc_length, geometry_->facts());
+  helpers().convert_measure(queue_, schedule_.helper_range(count), count, is_time ? 1U : 0U,
+                            split_factor(unit), packed_parts_[0], out);
 }
 
 void BatchTracer::pack(const Job& job, std::size_t count, const Buffer<std::uint64_t>& offsets,
                        const Buffer<LineSummary>& summaries, const Buffer<float>& packed,
                        std::span<const Buffer<float>> attributes) {
   if (count == 0) return;
+  if (logged_.bytes() > 0) return upload_logged(job, count, offsets, summaries, packed, attributes);
   pack_part(job, 0, offsets, summaries, packed);
-  for (std::uint32_t part = 1; part < batch_.parts; ++part) {
+  for (std::uint32_t part = 1; part < batch_.parts && !attributes.empty(); ++part) {
     make_room(packed_parts_[part - 1], device_, 3 * count);
     pack_part(job, part, offsets, summaries, packed_parts_[part - 1]);
   }
   for (std::size_t i = 0; i < attributes.size(); ++i)
     fill(job, job.attributes[i], count, attributes[i]);
+}
+
+void BatchTracer::upload_logged(const Job& job, std::size_t count,
+                                const Buffer<std::uint64_t>& offsets,
+                                const Buffer<LineSummary>& summaries, const Buffer<float>& packed,
+                                std::span<const Buffer<float>> attributes) {
+  std::vector<std::uint64_t> starts(batch_.seedCount + 1);
+  std::vector<LineSummary> lines(batch_.seedCount);
+  queue_.read(offsets, std::span(starts));
+  queue_.read(summaries, std::span(lines));
+  for (std::size_t column = 0; column <= attributes.size(); ++column) {
+    HostArray<float> values(count * (column == 0 ? 3 : job.attributes[column - 1].components));
+    logged_.pack(column, starts, lines, values.span());
+    queue_.write(column == 0 ? packed : attributes[column - 1], values.span());
+  }
+}
+
+void BatchTracer::pack_on_host(const Job& job, std::span<const std::uint64_t> offsets,
+                               std::span<const LineSummary> summaries, std::span<LocalPoint> packed,
+                               std::span<const std::span<float>> attributes) {
+  if (!job.variant.unsteady) return pack_spilled(job, offsets, summaries, packed, attributes);
+  logged_.pack(0, offsets, summaries, {packed.data()->data(), 3 * packed.size()});
+  for (std::size_t i = 0; i < attributes.size(); ++i)
+    logged_.pack(1 + i, offsets, summaries, attributes[i]);
 }
 
 void BatchTracer::pack_spilled(const Job& job, std::span<const std::uint64_t> offsets,

@@ -13,7 +13,7 @@
 namespace clabi::detail {
 namespace {
 
-Teammate teammate_for(DeviceTracer& tracer, std::span<const Point> seeds, Job job) {
+Teammate teammate_for(DeviceTracer& tracer, SeedSpan seeds, Job job) {
   const BatchSize size{tracer.batches().schedule().busy_lines, tracer.batch_bytes(job)};
   return {
       size, [&tracer, seeds, job = std::move(job)](SeedRun run, const RunLink& link) mutable {
@@ -94,11 +94,11 @@ bool Team::is_job_for_one(std::size_t seed_count, const TraceOptions& options) c
 
 void Team::trace(LineSink& sink, std::span<const Point> seeds, const TraceOptions& options) {
   if (is_job_for_one(seeds.size(), options))
-    return leader_.trace(sink, seeds, leader_.job_for(options));
+    return leader_.trace(sink, with_release_times(seeds, options), leader_.job_for(options));
   const std::vector<Job> jobs = jobs_for(options, options);
   std::vector<Teammate> teammates;
   for (std::size_t i = 0; i < jobs.size(); ++i)
-    teammates.push_back(teammate_for(member(i), seeds, jobs[i]));
+    teammates.push_back(teammate_for(member(i), with_release_times(seeds, options), jobs[i]));
   const std::vector<std::size_t> shares =
       trace_on_threads(teammates, seeds.size(), sink, {options.on_progress, options.is_cancelled});
   for (std::size_t i = 0; i < shares.size(); ++i) {
@@ -110,7 +110,7 @@ void Team::trace(LineSink& sink, std::span<const Point> seeds, const TraceOption
 
 void Team::trace(Streamlines& lines, std::span<const Point> seeds, const TraceOptions& options) {
   if (is_job_for_one(seeds.size(), options))
-    return leader_.trace(lines, seeds, leader_.job_for(options));
+    return leader_.trace(lines, with_release_times(seeds, options), leader_.job_for(options));
   LineJoiner joiner(std::exchange(lines, {}));
   trace(joiner, seeds, options);
   lines = joiner.take();

@@ -28,6 +28,8 @@ constexpr const char* footer = R"(Examples:
   clabi-streamlines room.vtr --seed-plane x=0.5,8,8 --picture room.png --color-by T --view 30,20
   clabi-streamlines block_*.vts --slice y=0 --picture middle.png
   clabi-streamlines flow.vti --seeds inlet.csv --ends-only -o ends.npz
+  clabi-streamlines sea.nc --pathlines --max-time 3d --record-every 1h --seeds buoys.csv -o paths.csv
+  clabi-streamlines --example double-gyre --ftle 512,256 --picture ftle.png
   mpirun -n 16 clabi-streamlines large.nc --seed-random 1000000 -o lines.pvtp
 
 Steps and errors are in cells; lengths, speeds and positions are in the file's units.
@@ -121,6 +123,12 @@ std::string stem_of_field(const fs::path& field) {
   return (whole.has_filename() ? whole.stem() : whole.parent_path().filename()).string();
 }
 
+std::string default_ending(const TimeRequest& time) {
+  if (!time.ftle.empty()) return ".ftle.vti";
+  const char* kind = time.pathlines ? "path" : time.streaklines ? "streak" : "stream";
+  return fmt::format(".{}lines.{}", kind, find_launch() ? "pvtp" : "vtp");
+}
+
 /// The files that a field's header names are known only once it is read, so the reader checks them.
 void refuse_overwriting_input(Arguments& a) {
   detail::ReplacedFiles replaced;
@@ -147,6 +155,7 @@ void settle_attributes(Arguments& a) {
     add_attribute(a.tracing, a.drawing.color_by.empty() ? "speed" : a.drawing.color_by);
   }
   for (const std::string& name : a.tracing.attributes) {
+    if (a.time.is_unsteady() && name == detail::release_time_name) continue;
     if (detail::find_quantity(name) == nullptr) a.reading.arrays.push_back(name);
   }
 }
@@ -164,19 +173,20 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   add_field_flags(line, a);
   add_seed_flags(line.group("Seeds, numbered in this order (default: all over the field)"),
                  a.seeds);
-  add_trace_flags(line, a.tracing);
+  add_trace_flags(line, a.tracing, a.time);
   if (!line.parse(argc, argv)) return std::nullopt;
   line.refuse_together("--self-test", "FIELD", "leave one out");
   line.refuse_together("--self-test", "--json", "leave one out");
   if (a.list_devices || a.self_test) return a;
 
   refuse_contradictions(line, a);
+  settle_time_flags(line, a.tracing, a.time);
   complete_trace_options(line, a.tracing);
   a.attribute_lists = line.values_of("--attributes");
   settle_attributes(a);
   if (a.output.empty() && a.picture.empty()) {
     a.output = detail::path_of((a.example.empty() ? stem_of_field(a.fields[0]) : a.example) +
-                               (find_launch() ? ".streamlines.pvtp" : ".streamlines.vtp"));
+                               default_ending(a.time));
   }
   refuse_overwriting_input(a);
   return a;

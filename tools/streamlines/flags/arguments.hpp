@@ -11,6 +11,7 @@
 #include "clabi/trace/options.hpp"
 #include "common/tool.hpp"
 #include "streamlines/flags/seed_flags.hpp"
+#include "streamlines/flags/time_flags.hpp"
 
 namespace clabi::tools {
 
@@ -27,6 +28,7 @@ struct Arguments : CommonArguments {
   SeedRequest seeds;
   DeviceLimits limits;
   TraceOptions tracing;
+  TimeRequest time;
   WriteOptions writing;
   PictureOptions drawing;
   std::optional<std::size_t> explain;

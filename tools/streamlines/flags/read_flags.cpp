@@ -33,6 +33,11 @@ void add_read_flags(Flags flags, ReadOptions& options) {
   flags.text(
       "--select", "DIM=INDEX", "One time, level or other slice, from 0; repeats",
       [&](const std::string& text) { add_selection(text, options); }, Repeats::yes);
+  flags.toggle("--series", "The files are snapshots, in natural order", options.series);
+  flags.list("--times", "T0,DT", "The snapshots' first time and step, if they carry none",
+             [&](const Numbers& n) {
+               options.times = {n[0], n[1]};
+             });
   flags.text("--mask", "ARRAY|zero|none",
              "End lines where ARRAY is not 0, or at zero vectors; none ignores the file's flags",
              [&](const std::string& name) { options.mask = name; });

@@ -47,13 +47,8 @@ std::size_t flat_axis_of(const VectorField& field) {
 SeedShape lattice(const Numbers& n) {
   std::vector<std::size_t> counts;
   for (const double count : n) counts.push_back(whole("--seed-grid", count, 1));
-  return [=](const VectorField& field) {
-    if (counts.size() == 3) return lattice_seeds(field, {counts[0], counts[1], counts[2]});
-    const std::size_t flat = flat_axis_of(field);
-    return lattice_seeds(field,
-                         {flat == 0 ? 1 : counts[0], flat == 1 ? 1 : counts[flat == 0 ? 0 : 1],
-                          flat == 2 ? 1 : counts[1]});
-  };
+  return
+      [=](const VectorField& field) { return lattice_seeds(field, lattice_counts(counts, field)); };
 }
 
 SeedShape random(const Numbers& n) {
@@ -100,7 +95,7 @@ SeedSource checked(const std::string& flag, const Numbers& n, const SeedShape& s
   }
   return [=](const VectorField& field, const ReadOptions&) {
     try {
-      return source(field);
+      return detail::SeedList{source(field)};
     } catch (const InputError& error) {
       throw InputError(detail::phrase("{}: {}", flag, error.message()));
     }
@@ -132,7 +127,7 @@ SeedSource pipe_source(const std::string& name, std::istream& pipe) {
   text << pipe.rdbuf();
   return
       [name, text = std::move(text).str()](const VectorField& field, const ReadOptions& options) {
-        return detail::parse_seeds(name, text, detail::seeding_grid(field), options);
+        return detail::parse_seeds(name, text, field, options);
       };
 }
 
@@ -143,7 +138,7 @@ SeedSource file_source(const std::filesystem::path& path) {
     return pipe_source(path.string(), pipe);
   }
   return [path](const VectorField& field, const ReadOptions& options) {
-    return read_seeds(path, field, options);
+    return detail::read_seed_list(path, field, options);
   };
 }
 
@@ -154,6 +149,14 @@ std::optional<std::size_t> named_axis(const std::string& value) {
     if (detail::lower_case(value).starts_with(std::string{"xyz"[axis], '='})) return axis;
   }
   return std::nullopt;
+}
+
+std::array<std::size_t, 3> lattice_counts(const std::vector<std::size_t>& counts,
+                                          const VectorField& field) {
+  if (counts.size() == 3) return {counts[0], counts[1], counts[2]};
+  const std::size_t flat = flat_axis_of(field);
+  return {flat == 0 ? 1 : counts[0], flat == 1 ? 1 : counts[flat == 0 ? 0 : 1],
+          flat == 2 ? 1 : counts[1]};
 }
 
 void add_seed_flags(Flags flags, SeedRequest& request) {

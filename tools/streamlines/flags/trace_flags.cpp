@@ -12,8 +12,8 @@
 namespace clabi::tools {
 namespace {
 
-void add_step_flags(Flags flags, TraceOptions& t) {
-  flags.choice("--direction", {"forward", "backward", "both"}, "Default: both",
+void add_step_flags(Flags flags, TraceOptions& t, TimeRequest& time) {
+  flags.choice("--direction", {"forward", "backward", "both"}, "Default: both, or forward in time",
                [&](std::size_t index) { t.direction = static_cast<Direction>(index); });
   flags.choice("--integrator", {"euler", "rk2", "rk4", "rk45"}, "Default: rk4",
                [&](std::size_t index) { t.integrator = static_cast<Integrator>(index); });
@@ -21,7 +21,8 @@ void add_step_flags(Flags flags, TraceOptions& t) {
   flags.number("--min-step", "CELLS", "Default 0.001", t.min_step);
   flags.number("--max-step", "CELLS", "Default 1", t.max_step);
   flags.number("--step", "CELLS", "Instead, steps of one length", t.step);
-  flags.number("--time-step", "DT", "Instead, steps of one time", t.time_step);
+  add_duration_flag(flags, "--time-step", "Instead, steps of one time", &TraceOptions::time_step, t,
+                    time);
 }
 
 void store_periodic(TraceOptions& t, const std::string& value) {
@@ -42,9 +43,11 @@ void store_periodic(TraceOptions& t, const std::string& value) {
   }
 }
 
-void add_end_flags(Flags flags, TraceOptions& t) {
-  flags.number("--max-length", "L", "Default: two diagonals, unless --max-steps is given",
+void add_end_flags(Flags flags, TraceOptions& t, TimeRequest& time) {
+  flags.number("--max-length", "L", "Default: two diagonals, unless time or steps are limited",
                t.max_length);
+  add_duration_flag(flags, "--max-time", "As in 2.5, or 3d, 6h or 90min if the file has units",
+                    &TraceOptions::max_time, t, time);
   flags.list("--max-steps", "N", "Default: ample for the length",
              [&](const Numbers& n) { t.max_steps = whole("--max-steps", n[0], 0); });
   flags.number("--min-speed", "S", "End at or below this speed; default 0", t.min_speed);
@@ -78,9 +81,10 @@ void add_attribute_flags(Flags flags, TraceOptions& t) {
 
 }  // namespace
 
-void add_trace_flags(CommandLine& line, TraceOptions& options) {
-  add_step_flags(line.group("Steps (default: adaptive)"), options);
-  add_end_flags(line.group("Ends, for each direction"), options);
+void add_trace_flags(CommandLine& line, TraceOptions& options, TimeRequest& time) {
+  add_time_flags(line.group("Flows that change (default: streamlines at one time)"), options, time);
+  add_step_flags(line.group("Steps (default: adaptive)"), options, time);
+  add_end_flags(line.group("Ends, for each direction"), options, time);
   add_attribute_flags(line.group("Along the lines"), options);
 }
 

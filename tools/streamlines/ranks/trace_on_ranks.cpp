@@ -12,6 +12,7 @@
 #include "common/stopwatch.hpp"
 #include "mpi/sharing.hpp"
 #include "streamlines/field_loading.hpp"
+#include "streamlines/output_files.hpp"
 #include "streamlines/ranks/line_gatherer.hpp"
 #include "streamlines/trace_field.hpp"
 #include "support/message.hpp"
@@ -40,8 +41,7 @@ struct RankOutputs : PieceSink {
   std::unique_ptr<PieceSink> piece;
   std::optional<LineGatherer> gatherer;
   /// Rank 0 writes these from the gathered lines.
-  std::unique_ptr<LineSink> line_file;
-  std::unique_ptr<LineSink> picture;
+  std::optional<OutputFiles> files;
   /// Of the wave that is being traced.
   std::uint64_t first_seed = 0;
   double seconds_writing = 0;
@@ -89,10 +89,7 @@ class SharedJob {
     const bool is_whole = !a_.output.empty() && !is_in_pieces;
     if (is_in_pieces) outputs_.piece = ranks_.open_line_file(a_.output, a_.writing);
     if (is_whole || !a_.picture.empty()) outputs_.gatherer.emplace();
-    on_rank_0([&] {
-      if (is_whole) outputs_.line_file = open_line_file(a_.output, a_.writing);
-      if (!a_.picture.empty()) outputs_.picture = open_picture(a_, field_);
-    });
+    on_rank_0([&] { outputs_.files.emplace(a_, field_, seeding_, console_, is_whole); });
   }
 
   void start_tracer() {
@@ -133,14 +130,13 @@ class SharedJob {
     };
     for (Stopwatch watch; first < seeds.size();) {
       count = std::min(count, seeds.size() - first);
+      if (const std::span<const double> times = a_.tracing.release_times; !times.empty())
+        options.release_times.assign(&times[first], &times[first] + count);
       mpi::detail::share_seeds(world_, outputs_, *tracer_, seeds.subspan(first, count), options);
       seconds_.trace += watch.lap();
       if (!outputs_.gatherer) return;
       const Streamlines lines = outputs_.gatherer->gather(world_, first, count);
-      on_rank_0([&] {
-        if (outputs_.line_file) outputs_.line_file->write(lines);
-        if (outputs_.picture) outputs_.picture->write(lines);
-      });
+      on_rank_0([&] { outputs_.files->write(lines); });
       seconds_.write += watch.lap();
       first += count;
       const double growth = wave_bytes / static_cast<double>(outputs_.gatherer->bytes_gathered());
@@ -195,8 +191,7 @@ class SharedJob {
       console_.report(fmt::format("wrote {} and its {}", a_.output.string(),
                                   counted(static_cast<std::size_t>(world_.size()), "piece")));
     }
-    on_rank_0(
-        [&] { finish_files(a_, outputs_.line_file.get(), outputs_.picture.get(), console_); });
+    on_rank_0([&] { outputs_.files->finish(); });
     seconds_.write += watch.lap();
   }
 
@@ -213,11 +208,8 @@ class SharedJob {
 
 }  // namespace
 
-RankInput read_input(Arguments a, const World& world, Console& console) {
-  if (world.rank() == 0) {
-    if (!a.output.empty()) open_line_file(a.output, a.writing);
-    if (!a.picture.empty()) open_picture_file(a.picture, {}, a.drawing);
-  }
+RankInput read_input(Arguments& a, const World& world, Console& console) {
+  if (world.rank() == 0) check_outputs(a);
   // Up to this size, a field is hardly more than the few blocks that any rank needs.
   a.reading.memory_limit = std::min(a.limits.memory.value_or(SIZE_MAX), std::size_t{4} << 20U);
   Stopwatch watch;

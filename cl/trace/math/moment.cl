@@ -1,0 +1,13 @@
+// A field that changes is held as two snapshots, and is linear in time between them.
+
+#define SNAPSHOTS (1 + UNSTEADY)
+
+// These weigh the snapshot that lines come from, and the one that they head for. Each weight also
+// leads from its snapshot's stored numbers to the kernel's unit of speed.
+typedef struct {
+  Real from, to;
+} Moment;
+
+INLINE Vec atMoment(Moment moment, Vec from, Vec to) {
+  return plusScaled(scaled(moment.from, from), moment.to, to);
+}

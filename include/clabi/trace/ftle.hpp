@@ -1,0 +1,16 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "clabi/field/ftle_field.hpp"
+#include "clabi/trace/tracer.hpp"
+
+namespace clabi {
+
+/// Traces a particle from each point of lattice_seeds(field, counts), forward unless the direction
+/// is backward. They run for `max_time`, or else through the rest of a series.
+FtleField trace_ftle(Tracer& tracer, const std::array<std::size_t, 3>& counts,
+                     const TraceOptions& options = {});
+
+}  // namespace clabi

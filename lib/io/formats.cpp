@@ -7,6 +7,7 @@
 
 #include "io/arrays/array_formats.hpp"
 #include "io/arrays/numpy_file.hpp"
+#include "io/lines/ftle_files.hpp"
 #include "io/lines/writers.hpp"
 #include "io/picture/drawing.hpp"
 #include "io/seeds/read_seeds.hpp"
@@ -229,6 +230,9 @@ constexpr Format format_table[] = {
      .needs = &optional_zlib,
      .open_lines = open_one_file<start_npz>},
 
+    {.name = "VTK ImageData", .extensions = ".vti", .write_ftle = write_ftle_vti},
+    {.name = "NumPy", .extensions = ".npz", .needs = &optional_zlib, .write_ftle = write_ftle_npz},
+
     {.name = "PNG", .extensions = ".png", .needs = &optional_cairo, .paint = picture::write_png},
     {.name = "SVG", .extensions = ".svg", .paint = picture::write_svg},
 };
@@ -237,6 +241,7 @@ bool serves(const Format& format, FormatUse use) {
   if (use == FormatUse::field) return format.open_field != nullptr;
   if (use == FormatUse::field_through_vtk) return !format.vtk_reader.empty();
   if (use == FormatUse::field_by_blocks) return format.has_blocks;
+  if (use == FormatUse::ftle) return format.write_ftle != nullptr;
   if (use == FormatUse::seeds)
     return format.read_points != nullptr || format.open_seed_table != nullptr;
   return use == FormatUse::lines ? format.open_lines != nullptr : format.paint != nullptr;

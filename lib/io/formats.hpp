@@ -56,9 +56,10 @@ struct Format {
                                           const WriteOptions& options,
                                           std::size_t memory) = nullptr;
   void (*paint)(OutputFile& file, const picture::Drawing& drawing) = nullptr;
+  void (*write_ftle)(OutputFile& file, const FtleField& field) = nullptr;
 };
 
-enum class FormatUse { field, field_through_vtk, field_by_blocks, seeds, lines, picture };
+enum class FormatUse { field, field_through_vtk, field_by_blocks, seeds, lines, picture, ftle };
 
 /// The format that a file's content shows. Throws InputError for one that is foreign, unknown or
 /// not for this use, or whose library the build lacks.

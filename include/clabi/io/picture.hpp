@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "clabi/field/ftle_field.hpp"
 #include "clabi/field/geometry.hpp"
 #include "clabi/field/line_sink.hpp"
 #include "clabi/field/vector_field.hpp"
@@ -39,5 +40,10 @@ void write_picture(const std::filesystem::path& path, const Streamlines& lines, 
 /// file appears at finish().
 std::unique_ptr<LineSink> open_picture_file(const std::filesystem::path& path, const Box& domain,
                                             const PictureOptions& options = {});
+
+/// Draws the exponents face on, with NaN in grey. Of a volume it draws the middle layer along the
+/// grid's third axis.
+void write_picture(const std::filesystem::path& path, const FtleField& field,
+                   const PictureOptions& options = {});
 
 }  // namespace clabi

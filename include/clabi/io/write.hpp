@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "clabi/field/ftle_field.hpp"
 #include "clabi/field/line_sink.hpp"
 
 namespace clabi {
@@ -24,5 +25,9 @@ void write_lines(const std::filesystem::path& path, const Streamlines& lines,
 /// is refused now, and the file appears at finish().
 std::unique_ptr<LineSink> open_line_file(const std::filesystem::path& path,
                                          const WriteOptions& options = {});
+
+/// Writes .vti or .npz, by the path's extension, with the exponents in the array `ftle`. An old
+/// file stays whole until the new one is complete.
+void write_ftle(const std::filesystem::path& path, const FtleField& field);
 
 }  // namespace clabi

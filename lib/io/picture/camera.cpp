@@ -153,6 +153,17 @@ Transform Camera::projection(const Transform& to_world) const {
   return turned(centred, to_page_);
 }
 
+Point Camera::world_at(Spot spot) const {
+  Point world{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    double place = std::midpoint(box_.min[axis], box_.max[axis]);
+    if (to_page_[0][axis] != 0) place += spot.x / to_page_[0][axis];
+    if (to_page_[1][axis] != 0) place += spot.y / to_page_[1][axis];
+    for (std::size_t c = 0; c < 3; ++c) world[c] += place * to_axes_[axis][c];
+  }
+  return world;
+}
+
 Spot Camera::spot_of(const Point& place) const {
   Point centred = place;
   for (std::size_t axis = 0; axis < 3; ++axis)

@@ -31,6 +31,8 @@ class Camera {
   Transform projection(const Transform& to_world = {}) const;
   /// Takes a point along the axes of the box.
   Spot spot_of(const Point& place) const;
+  /// For a plane that is seen face on, gives the world's point at a spot, in the middle of the box.
+  Point world_at(Spot spot) const;
   /// Whether the box's face at the low end of an axis is a far one.
   bool is_low_face_behind(std::size_t axis) const { return to_page_[2][axis] >= 0; }
   /// Around the box on the page.

@@ -54,6 +54,26 @@ Spot Label::origin() const {
   return centre + Spot{side * size().x, half_digit};
 }
 
+Image::Image(const Rectangle& area, double density)
+    : place(area),
+      columns(static_cast<std::size_t>(area.size().x * density) + 1),
+      rows(static_cast<std::size_t>(area.size().y * density) + 1),
+      pixels(columns * rows, paper) {}
+
+Spot Image::centre_of(std::size_t pixel) const {
+  const auto part = [](std::size_t index, std::size_t count) {
+    return (static_cast<double>(index) + 0.5) / static_cast<double>(count);
+  };
+  return place.min + Spot{part(pixel % columns, columns) * place.size().x,
+                          part(pixel / columns, rows) * place.size().y};
+}
+
+void Drawing::set_image(Image image) {
+  bounds_.include(image.place.min);
+  bounds_.include(image.place.max);
+  image_ = std::move(image);
+}
+
 void Drawing::stroke(std::span<const Spot> path, Color color, double width, Pen pen) {
   shapes_.push_back({spots_.size(), path.size(), pen, color, width});
   spots_.insert(spots_.end(), path.begin(), path.end());

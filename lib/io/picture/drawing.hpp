@@ -40,6 +40,8 @@ using Color = std::uint32_t;
 
 inline constexpr Color paper = 0xffffff;
 inline constexpr Color ink = 0x222222;
+/// For solids, land, and places that have no value.
+inline constexpr Color shade = 0xd4d4d4;
 
 Color mixed(Color from, Color to, double part);
 
@@ -73,15 +75,36 @@ struct Shape {
   double width;
 };
 
+/// About 300 dots an inch across the text of a page.
+inline constexpr double pixels_a_point = 3;
+
+/// Pixels that fill a rectangle, in rows from the top.
+struct Image {
+  Image() = default;
+  /// Covers `area` with paper, at about `density` pixels to a point.
+  Image(const Rectangle& area, double density);
+
+  Spot centre_of(std::size_t pixel) const;
+
+  Rectangle place;
+  std::size_t columns = 0;
+  std::size_t rows = 0;
+  std::vector<Color> pixels;
+};
+
 class Drawing {
  public:
   void stroke(std::span<const Spot> path, Color color, double width, Pen pen = Pen::round);
   void line(Spot from, Spot to, Color color, double width);
   void fill(std::span<const Spot> polygon, Color color) { stroke(polygon, color, 0, Pen::fill); }
+  /// The image lies under all shapes.
+  void set_image(Image image);
   /// Labels lie over all shapes.
   void add(Label label);
   bool has_room_for(const Label& label) const;
 
+  /// It has no pixels unless one was set.
+  const Image& image() const { return image_; }
   const std::vector<Shape>& shapes() const { return shapes_; }
   std::span<const Spot> path_of(const Shape& shape) const;
   const std::vector<Label>& labels() const { return labels_; }
@@ -91,11 +114,15 @@ class Drawing {
   Rectangle page() const;
 
  private:
+  Image image_;
   std::vector<Spot> spots_;
   std::vector<Shape> shapes_;
   std::vector<Label> labels_;
   Rectangle bounds_;
 };
+
+/// Gives the bytes of a PNG file, or none in a build without Cairo.
+std::string png_of(const Image& image);
 
 void write_svg(OutputFile& file, const Drawing& drawing);
 /// Throws InputError in a build without Cairo.

@@ -14,9 +14,6 @@
 namespace clabi::detail::picture {
 namespace {
 
-/// About 300 dots an inch across the text of a page.
-constexpr double pixels_a_point = 3;
-
 template <class Object>
 using Owned = std::unique_ptr<Object, void (*)(Object*)>;
 
@@ -30,6 +27,28 @@ void check_cairo(cairo_status_t status) {
 void set_color(cairo_t* cairo, Color color) {
   const auto level = [color](unsigned shift) { return (color >> shift & 0xffU) / 255.0; };
   cairo_set_source_rgb(cairo, level(16), level(8), level(0));
+}
+
+/// Cairo only reads the pixels, which must outlive the surface.
+Owned<cairo_surface_t> surface_of(const Image& image) {
+  auto* bytes = reinterpret_cast<unsigned char*>(const_cast<Color*>(image.pixels.data()));
+  const auto columns = static_cast<int>(image.columns);
+  return {cairo_image_surface_create_for_data(bytes, CAIRO_FORMAT_RGB24, columns,
+                                              static_cast<int>(image.rows), 4 * columns),
+          cairo_surface_destroy};
+}
+
+void paint_image(cairo_t* cairo, const Image& image) {
+  const auto columns = static_cast<double>(image.columns);
+  const auto rows = static_cast<double>(image.rows);
+  cairo_save(cairo);
+  cairo_translate(cairo, image.place.min.x, image.place.min.y);
+  cairo_scale(cairo, image.place.size().x / columns, image.place.size().y / rows);
+  cairo_set_source_surface(cairo, surface_of(image).get(), 0, 0);
+  cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
+  cairo_rectangle(cairo, 0, 0, columns, rows);
+  cairo_fill(cairo);
+  cairo_restore(cairo);
 }
 
 void paint_shape(cairo_t* cairo, const Shape& shape, std::span<const Spot> path) {
@@ -62,6 +81,7 @@ void paint(cairo_t* cairo, const Drawing& drawing) {
   cairo_paint(cairo);
   cairo_scale(cairo, pixels_a_point, pixels_a_point);
   cairo_translate(cairo, -drawing.page().min.x, -drawing.page().min.y);
+  if (!drawing.image().pixels.empty()) paint_image(cairo, drawing.image());
   cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
   for (const Shape& shape : drawing.shapes()) paint_shape(cairo, shape, drawing.path_of(shape));
   set_color(cairo, ink);
@@ -80,7 +100,15 @@ cairo_status_t append_bytes(void* text, const unsigned char* bytes, unsigned cou
   }
 }
 
+std::string encoded_png(cairo_surface_t* surface) {
+  std::string png;
+  check_cairo(cairo_surface_write_to_png_stream(surface, append_bytes, &png));
+  return png;
+}
+
 }  // namespace
+
+std::string png_of(const Image& image) { return encoded_png(surface_of(image).get()); }
 
 void write_png(OutputFile& file, const Drawing& drawing) {
   const Spot size = pixels_a_point * drawing.page().size();
@@ -91,9 +119,7 @@ void write_png(OutputFile& file, const Drawing& drawing) {
   const Owned<cairo_t> cairo(cairo_create(surface.get()), cairo_destroy);
   paint(cairo.get(), drawing);
   check_cairo(cairo_status(cairo.get()));
-  std::string png;
-  check_cairo(cairo_surface_write_to_png_stream(surface.get(), append_bytes, &png));
-  file.write(png);
+  file.write(encoded_png(surface.get()));
 }
 
 }  // namespace clabi::detail::picture
@@ -101,6 +127,8 @@ void write_png(OutputFile& file, const Drawing& drawing) {
 #else
 
 namespace clabi::detail::picture {
+
+std::string png_of(const Image& /*image*/) { return {}; }
 
 void write_png(OutputFile& /*file*/, const Drawing& /*drawing*/) {
   throw InputError(optional_cairo.missing_for(".png"));

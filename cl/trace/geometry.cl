@@ -42,8 +42,14 @@ INLINE Real lengthSquaredOf(const Sampler* s, const Domain* d, Position p, Vec m
 INLINE Real speedSquaredAt(const Sampler* s, const Domain* d, Position p, Vec velocity);
 
 // These give the stored values, and their derivative by length along an axis of the local frame.
+// Along a curved axis, that has the terms that make a curl right.
 INLINE Vec valueAt(const Sampler* s, Position p);
 INLINE Vec gradientAt(const Sampler* s, const Domain* d, Position p, int axis);
+
+// Gives the watched numbers after this part of the time between the snapshots.
+INLINE Vec watchedAt(const Sampler* s, Position p, Real part);
+// Turns the components of a vector at the position, or of a curl, into those of the output.
+INLINE Vec inOutputAxes(const Sampler* s, const Domain* d, Position p, Vec v, bool isCurl);
 
 // ---- Moving
 
@@ -53,6 +59,8 @@ INLINE Position choosePosition(Mask first, Position a, Position b);
 INLINE Vec between(Position from, Position to);
 // Gives the point in the local frame. The sampler holds the position's cell.
 INLINE Vec toOutput(const Sampler* s, const Domain* d, Position p);
+// Gives the point in the Cartesian frame of Stops. Only on a map does that differ from the output.
+INLINE Vec inSpace(const Sampler* s, const Domain* d, Position p);
 // A landmark can be compared with positions in other cells. The way from it counts its own cell's
 // widths, along axes that all cells share. headingAt() turns a direction into those axes.
 INLINE Position landmarkAt(const Sampler* s, const Domain* d, Position p);

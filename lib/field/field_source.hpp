@@ -86,6 +86,8 @@ class FieldSource : public Support {
   /// The sizes of the dimensions that can be selected from.
   std::map<std::string, std::size_t> dimensions;
   SourceTimes times;
+  /// What the file says of its axes. The field gets its coordinates only once it is loaded.
+  Coordinates declared = Coordinates::cartesian;
 
   /// The notes and warnings for the caller's hooks. `read` may add more.
   std::vector<Message> messages;

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "clabi/error.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/planes.hpp"
 #include "field/storage.hpp"
-#include "field/view_reader.hpp"
 #include "support/message.hpp"
 
 namespace clabi {
@@ -16,24 +16,15 @@ namespace {
 
 class SliceReader : public detail::RegionReader {
  public:
-  SliceReader(const VectorField& whole, const Plane& plane) : whole_(whole), plane_(plane) {
-    const detail::FieldData& data = detail::FieldAccess::data(whole);
-    source_ = data.reader;
-    if (source_) return;
-    source_ = std::make_shared<detail::ViewReader>(
-        PointsView(data.components.values.span().first(data.components.values.size() -
-                                                       detail::FieldData::padding))
-            .coordinates,
-        whole.shape(), nullptr);
-    source_unit_ = data.components.unit;
-  }
+  SliceReader(const VectorField& whole, const Plane& plane)
+      : whole_(whole), plane_(plane), source_(detail::vectors_of(whole)) {}
 
   const VectorField& whole() const { return whole_; }
   const Plane& plane() const { return plane_; }
 
   double read(const detail::Region& region, double unit, std::span<float> out) const override {
     using namespace detail::point_arithmetic;
-    const double largest = source_unit_ * source_->read(region, unit / source_unit_, out);
+    const double largest = source_->read(region, unit, out);
     for (std::size_t i = 0; i < 3 * region.size(); i += 3) {
       const Point vector{out[i], out[i + 1], out[i + 2]};
       const double across = dot(vector, plane_.normal);
@@ -54,7 +45,6 @@ class SliceReader : public detail::RegionReader {
   VectorField whole_;
   Plane plane_;
   std::shared_ptr<const RegionReader> source_;
-  double source_unit_ = 1;
 };
 
 const SliceReader* slice_reader_of(const VectorField& field) {
@@ -78,6 +68,14 @@ Plane with_unit_normal(const Plane& plane) {
 
 VectorField VectorField::slice(const Plane& plane) const {
   const Plane unit_plane = with_unit_normal(plane);
+  const bool is_plain = coordinates() == Coordinates::cartesian && !data_->is_staggered;
+  if (!is_plain &&
+      (detail::is_polar(coordinates()) || mesh() != nullptr || !detail::is_aligned(unit_plane))) {
+    throw InputError(detail::failure(
+        "invalid_slice",
+        "{} cannot cut this field, whose components follow its grid; choose one layer with {}",
+        Option{"slice"}, Option{"select"}));
+  }
   detail::check_slice(*this, unit_plane);
   // A new plane replaces the old one.
   const SliceReader* old = slice_reader_of(*this);

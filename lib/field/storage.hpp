@@ -30,8 +30,18 @@ struct Support {
 
   Grid grid;
   std::optional<Mesh> mesh;
+  Coordinates coordinates = Coordinates::cartesian;
+  /// The planet's, in the vectors' unit of length.
+  double radius = earth_radius;
+  /// The vectors are held at points, but each component belongs to the face of the cell that begins
+  /// there and that the component crosses. Values past the last cell are never used.
+  bool is_staggered = false;
+  /// The vectors came with only two components.
+  bool lacks_component = false;
   /// The vectors' unit of time has this many seconds, if their file says so.
   std::optional<double> seconds;
+  /// The same for the unit of length, in metres.
+  std::optional<double> metres;
 };
 
 struct FieldData : Support {
@@ -90,6 +100,12 @@ struct FieldAccess {
   /// Empties `lines` for new ones. It keeps its memory unless a copy shares that.
   static LineData& recycle(Streamlines& lines);
 };
+
+/// Gives a reader of the field's vectors, wherever they are. It keeps them alive.
+std::shared_ptr<const RegionReader> vectors_of(const VectorField& field);
+/// The same for one of its arrays.
+std::shared_ptr<const RegionReader> values_of(const VectorField& field,
+                                              const std::shared_ptr<const FieldArray>& array);
 
 /// Values along each axis. Throws InputError for a grid that cannot be.
 std::array<std::size_t, 3> sample_shape(const Grid& grid, Centering centering);

@@ -22,9 +22,10 @@ std::vector<Point> transformed(std::span<const LocalPoint> points, const Transfo
 }  // namespace
 
 std::string_view to_string(Reason reason) {
-  constexpr std::array<std::string_view, 10> names{
-      "not_traced", "left_domain", "seed_outside", "invalid_value", "max_length",
-      "max_steps",  "stagnant",    "closed_loop",  "too_close",     "max_time"};
+  constexpr std::array<std::string_view, 12> names{
+      "not_traced", "left_domain", "seed_outside",   "invalid_value",
+      "max_length", "max_steps",   "stagnant",       "closed_loop",
+      "too_close",  "max_time",    "stop_condition", "max_crossings"};
   const auto index = static_cast<std::size_t>(reason);
   return index < names.size() ? names[index] : "unknown";
 }

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "clabi/error.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/mesh/mesh_data.hpp"
 #include "field/storage.hpp"
 #include "field/view_reader.hpp"
@@ -199,7 +200,10 @@ const Grid& VectorField::grid() const {
   return data_->grid;
 }
 
-Box VectorField::bounds() const { return data_->mesh ? data_->mesh->bounds() : grid().bounds(); }
+Box VectorField::bounds() const {
+  return data_->mesh ? data_->mesh->bounds() : detail::bounds_in(coordinates(), grid());
+}
+
 Centering VectorField::centering() const { return data_->centering; }
 
 std::array<std::size_t, 3> VectorField::shape() const {

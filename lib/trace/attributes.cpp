@@ -16,8 +16,14 @@ namespace clabi::detail {
 namespace {
 
 WantedAttribute find_attribute(const std::string& name, const VectorField& field) {
-  if (const QuantityInfo* info = find_quantity(name))
+  if (const QuantityInfo* info = find_quantity(name)) {
+    if (info->quantity == Quantity::vorticity && FieldAccess::data(field).is_staggered) {
+      throw InputError(failure("unknown_attribute",
+                               "a staggered field has its vorticity only on the cells' edges; "
+                               "compute it as an array, and ask for that"));
+    }
     return {std::string(info->array_name), info->components, info->quantity};
+  }
   if (name == release_time_name && FieldAccess::series(field)) return {name, 1, std::nullopt};
   std::vector<std::string> known;
   for (const QuantityInfo& info : quantities) known.emplace_back(info.name);
@@ -47,9 +53,9 @@ std::vector<WantedAttribute> find_attributes(const std::vector<std::string>& nam
 double world_unit_of(Quantity quantity, const GeometryFacts& facts) {
   const double length = facts.cell_width * facts.length_unit;
   const double speed = facts.speed_unit / facts.vector_scale;
-  if (quantity == Quantity::time) return length / speed;
+  if (quantity == Quantity::time) return length / (speed * facts.pace);
   if (quantity == Quantity::arc_length) return length;
-  return quantity == Quantity::vorticity ? speed / facts.length_unit : speed;
+  return quantity == Quantity::vorticity ? speed * facts.pace / facts.length_unit : speed;
 }
 
 float2 split_factor(double factor) {

@@ -86,6 +86,7 @@ void DeviceTracer::trace(DeviceStreamlines& lines, const SeedSpan& seeds, const 
     throw InputError(failure("invalid_option", "{} are joined on the host; trace into host memory",
                              Option{"streaklines"}));
   }
+  refuse_if_embedded("stay on the device");
   MadeBuffers& made = lines.made_;
   empty_for(job, lines, made);
   lines.to_world = batches_.geometry().to_world();

@@ -125,14 +125,25 @@ std::size_t DeviceTracer::trace_batch(const SeedSpan& seeds, std::size_t wanted,
   return count;
 }
 
-void DeviceTracer::append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds,
-                                const Job& job) {
-  const std::size_t per_seed = job.timetable.streak_times.size();
-  if (per_seed == 0) return append_lines(lines, seed_count, all_seeds, job);
-  LineData particles;
-  name_attributes(particles, job);
-  append_lines(particles, per_seed * seed_count, 0, job);
-  append_streaks(particles, per_seed, lines);
+void DeviceTracer::append_batch(LineData& lines, std::span<const Point> seeds,
+                                std::size_t all_seeds, const Job& job) {
+  if (const std::size_t per_seed = job.timetable.streak_times.size(); per_seed > 0) {
+    LineData particles;
+    name_attributes(particles, job);
+    append_lines(particles, per_seed * seeds.size(), 0, job);
+    append_streaks(particles, per_seed, lines);
+  } else {
+    append_lines(lines, seeds.size(), all_seeds, job);
+  }
+  batches_.geometry().to_chart({lines, seeds});
+}
+
+void DeviceTracer::refuse_if_embedded(std::string_view what) const {
+  if (!batches_.geometry().facts().is_embedded) return;
+  throw InputError(failure("invalid_option",
+                           "a mesh in longitude and latitude gets its degrees on the host, so its "
+                           "lines cannot {}; trace them into host memory",
+                           what));
 }
 
 void DeviceTracer::append_lines(LineData& lines, std::size_t seed_count, std::size_t all_seeds,
@@ -184,13 +195,13 @@ void DeviceTracer::fetch_packed(const Job& job, std::span<LocalPoint> points,
 }
 
 void DeviceTracer::for_each_batch(const SeedSpan& seeds, const Job& job,
-                                  const std::function<void(std::size_t)>& take) {
+                                  const std::function<void(std::span<const Point>)>& take) {
   Progress progress(job, seeds.size());
   double bytes_per_seed = guessed_bytes_per_seed(job);
   for (std::size_t done = 0; done < seeds.size();) {
     const std::size_t count = trace_batch(seeds.subspan(done, seeds.size() - done),
                                           batch_size(bytes_per_seed, job), job, progress);
-    take(count);
+    take(seeds.points.subspan(done, count));
     const std::size_t bytes = batches_.store().bytes_used() + batches_.spilled_bytes();
     bytes_per_seed = static_cast<double>(bytes) / static_cast<double>(count);
     done += count;
@@ -210,7 +221,7 @@ void DeviceTracer::trace(Streamlines& lines, const SeedSpan& seeds, const Job& j
   Streamlines filling = std::exchange(lines, {});
   LineData& data = ready(filling, job);
   for_each_batch(seeds, job,
-                 [&](std::size_t count) { append_batch(data, count, seeds.size(), job); });
+                 [&](std::span<const Point> own) { append_batch(data, own, seeds.size(), job); });
   lines = std::move(filling);
 }
 
@@ -235,8 +246,8 @@ void DeviceTracer::trace(LineSink& sink, const SeedSpan& seeds, const Job& job) 
     ready(batch, job);
     sink.write(batch);
   }
-  for_each_batch(seeds, job, [&](std::size_t count) {
-    append_batch(ready(batch, job), count, count, job);
+  for_each_batch(seeds, job, [&](std::span<const Point> own) {
+    append_batch(ready(batch, job), own, own.size(), job);
     sink.write(batch);
   });
 }
@@ -244,14 +255,15 @@ void DeviceTracer::trace(LineSink& sink, const SeedSpan& seeds, const Job& job) 
 void DeviceTracer::trace(const SeedSpan& seeds, const Job& job,
                          const std::function<Streamlines()>& spare,
                          const std::function<void(Streamlines)>& deliver) {
-  for_each_batch(seeds, job, [&](std::size_t count) {
+  for_each_batch(seeds, job, [&](std::span<const Point> own) {
     Streamlines batch = spare();
-    append_batch(ready(batch, job), count, count, job);
+    append_batch(ready(batch, job), own, own.size(), job);
     deliver(std::move(batch));
   });
 }
 
 std::vector<std::string> DeviceTracer::explain(const Point& seed, const TraceOptions& options) {
+  refuse_if_embedded("be explained");
   constexpr std::size_t log_bytes = std::size_t{32} << 20U;
   const Log log(device(), log_bytes);
   const auto stop = [](BatchTracer* explaining) { explaining->explain_to(std::nullopt); };

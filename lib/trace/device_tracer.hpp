@@ -62,9 +62,11 @@ class DeviceTracer {
   std::vector<std::string> explain(const Point& seed, const TraceOptions& options);
 
  private:
-  /// Calls take(count) when each batch of `count` seeds has been traced.
+  /// Calls `take` with the seeds of each batch when that has been traced.
   void for_each_batch(const SeedSpan& seeds, const Job& job,
-                      const std::function<void(std::size_t)>& take);
+                      const std::function<void(std::span<const Point>)>& take);
+  /// Throws InputError for what needs the points on the device to be the field's own.
+  void refuse_if_embedded(std::string_view what) const;
   /// Empties `lines`, and gives them the job's frame and attributes.
   LineData& ready(Streamlines& lines, const Job& job) const;
   /// Traces up to `wanted` of the first seeds, and says how many fitted.
@@ -75,7 +77,8 @@ class DeviceTracer {
                                  MadeBuffers& made);
   std::size_t batch_size(double bytes_per_seed, const Job& job) const;
   std::size_t pathline_batch_size(double bytes_per_seed, const Job& job) const;
-  void append_batch(LineData& lines, std::size_t seed_count, std::size_t all_seeds, const Job& job);
+  void append_batch(LineData& lines, std::span<const Point> seeds, std::size_t all_seeds,
+                    const Job& job);
   void append_lines(LineData& lines, std::size_t seed_count, std::size_t all_seeds, const Job& job);
   /// Packs the batch on the device, and reads its points and attributes.
   void fetch_packed(const Job& job, std::span<LocalPoint> points,

@@ -1,7 +1,7 @@
 #include "trace/geometry.hpp"
 
 #include "trace/lattice/lattice.hpp"
-#include "trace/mesh/mesh_geometry.hpp"
+#include "trace/mesh/globe_mesh.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -17,6 +17,11 @@ GeometryMaker lattice_maker(LocalFrame frame) {
 
 GeometryMaker geometry_of(const VectorField& field) {
   if (field.mesh() == nullptr) return lattice_maker(LocalFrame(field));
+  if (field.coordinates() == Coordinates::lonlat) {
+    return [field](const Queue& queue, const Schedule& schedule, const DeviceLimits& limits) {
+      return std::make_unique<GlobeMesh>(queue, field, schedule, limits);
+    };
+  }
   return [field](const Queue& queue, const Schedule& schedule, const DeviceLimits& limits) {
     return std::make_unique<MeshGeometry>(queue, field, schedule, limits);
   };

@@ -16,6 +16,7 @@
 namespace clabi::detail {
 
 class BlockCache;
+struct LineData;
 
 /// A device holds a series' first snapshot, the two that lines are between, and the next.
 inline constexpr std::size_t resident_snapshots = 4;
@@ -42,6 +43,11 @@ struct GeometryFacts {
   /// A line can start at this point of the world.
   Point inner_point{};
 
+  /// As pace_of.
+  double pace = 1;
+  /// The kernels' points are on a globe, and only to_chart() makes them the field's own.
+  bool is_embedded = false;
+
   /// The vectors are held as floats. This is the world's speed for a float of 1.
   double speed_unit = 1;
   float largest_component = 0;
@@ -56,6 +62,12 @@ struct GeometryFacts {
   std::size_t bytes_for_lines = 0;
 };
 
+/// The last lines of a LineData, one for each seed.
+struct LinesInHand {
+  LineData& data;
+  std::span<const Point> seeds;
+};
+
 /// One field on one device. Each kind of grid implements this, and nothing else in the tracer
 /// knows how cells are found, stored or interpolated.
 class Geometry {
@@ -68,6 +80,10 @@ class Geometry {
   virtual const VectorField& field() const = 0;
   /// Leads from the local frame, in which lines are kept, to the world.
   virtual const Transform& to_world() const = 0;
+  /// Leads to the world from the frame of Stops. For a map, that world is to_cartesian's globe.
+  virtual Transform to_space() const { return to_world(); }
+  /// Gives lines that have reached the host the longitudes of their seeds.
+  virtual void to_chart(const LinesInHand& /*lines*/) const {}
   virtual GeometryFacts facts() const = 0;
 
   virtual Periods find_periods(const std::array<Periodic, 3>& periodic) const = 0;

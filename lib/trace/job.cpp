@@ -6,6 +6,7 @@
 #include "field/storage.hpp"
 #include "support/message.hpp"
 #include "trace/parameters.hpp"
+#include "trace/stops/stops.hpp"
 #include "trace/validate.hpp"
 
 namespace clabi::detail {
@@ -24,7 +25,8 @@ bool has_long_steps(const GenerationParameters& p) {
 
 bool goes_cell_by_cell(const Job& job, Geometry& geometry) {
   const GenerationParameters& p = job.parameters;
-  if (!geometry.lets_steps_cross_cells(job.periods)) return true;
+  if (!geometry.lets_steps_cross_cells(job.periods) || job.variant.looks_within_cells())
+    return true;
   if (geometry.facts().may_be_invalid && has_long_steps(p)) return true;
   if (stepping_of(p) != Stepping::adaptive) return false;
   // Adaptive steps cross cells only if their limits ask for that, and no wall forbids it.
@@ -81,7 +83,8 @@ Variant variant_between(const Job& job, Geometry& from, Geometry& to) {
     return job.most_roughness > 0 && snapshot.roughness(job.most_roughness) <= job.most_roughness;
   };
   variant.masked = from.facts().may_be_invalid || to.facts().may_be_invalid;
-  variant.cellwise = variant.masked || !from.lets_steps_cross_cells(job.periods) ||
+  variant.cellwise = variant.masked || variant.looks_within_cells() ||
+                     !from.lets_steps_cross_cells(job.periods) ||
                      (adapts && !(is_smooth(from) && is_smooth(to)));
   variant.spans = adapts && !variant.cellwise;
   return variant;
@@ -127,6 +130,7 @@ Job make_job(const TraceOptions& options, Geometry& geometry) {
       job.variant.timed || std::ranges::any_of(job.attributes, &WantedAttribute::is_measure);
   job.variant.marked = !std::ranges::all_of(job.attributes, &WantedAttribute::is_measure);
   job.variant.ends_only = options.ends_only || options.streaklines;
+  add_stops(job, options, geometry);
   if (FieldAccess::series(geometry.field())) {
     choose_time_stepping(job, options, geometry);
   } else {

@@ -41,6 +41,8 @@ struct Job {
   double most_roughness = 0;
   /// It has no series if the field is steady.
   Timetable timetable;
+  Stops stops{};
+  std::vector<Threshold> thresholds;
   Direction direction = Direction::both;
   Variant variant;
   std::array<Periodic, 3> periodic{};

@@ -44,7 +44,7 @@ void set_box(GenerationParameters& p, const Box& box) {
 }
 
 float local_time_step(double time_step, const GeometryFacts& facts) {
-  const double local = time_step * facts.speed_unit / facts.length_unit;
+  const double local = time_step * facts.speed_unit * facts.pace / facts.length_unit;
   const double largest = facts.largest_component;
   if (largest == 0) return 1;
   const double cells = local * largest / facts.cell_width;
@@ -94,10 +94,13 @@ GenerationParameters lower(const TraceOptions& options, const Geometry& geometry
   }
   if (options.time_step) p.fixedTimeStep = local_time_step(*options.time_step, facts);
   // A little over, so that the chords of a curved line add up to two diagonals too.
-  const double usual = 2.02 * facts.diagonal;
+  // A line that winds on a torus may go a long way from one crossing to the next.
+  const double usual =
+      (options.max_crossings ? 20.0 * (*options.max_crossings + 1.0) : 2.02) * facts.diagonal;
   const double length =
       options.max_length.value_or(options.max_steps || options.max_time ? infinity : usual);
-  const double fastest = std::numbers::sqrt3 * facts.largest_component * facts.speed_unit;
+  const double fastest =
+      std::numbers::sqrt3 * facts.largest_component * facts.speed_unit * facts.pace;
   const double in_time = options.max_time ? *options.max_time * fastest : usual;
   p.maxLength = narrow(length / facts.length_unit);
   p.maxStepNum = options.max_steps.value_or(ample_steps(

@@ -117,6 +117,15 @@ void validate(const UniformGridInfo& g) {
   check_aspect(least, most);
 }
 
+void refuse_cutting_bounds(const Box& bounds, const Box& whole) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (bounds.min[axis] <= whole.min[axis] && bounds.max[axis] >= whole.max[axis]) continue;
+    throw InputError(failure("invalid_option",
+                             "{} cannot cut this curved grid; end its lines with {} instead",
+                             Option{"bounds"}, Option{"stop_at"}));
+  }
+}
+
 void check_sample_counts(const std::array<std::size_t, 3>& samples) {
   if (std::ranges::max(samples) > longest_axis) {
     throw InputError(fmt::format(

@@ -56,6 +56,20 @@ bool rejoin_attributes(Arguments& a) {
   return has_joined;
 }
 
+/// Lines on all the levels of a globe would hide each other, though none leaves its own.
+std::optional<Plane> plane_for(const Arguments& a, const VectorField& field) {
+  const bool has_levels = field.coordinates() == Coordinates::lonlat && field.mesh() == nullptr &&
+                          field.grid().shape[2] > 1 &&
+                          detail::FieldAccess::data(field).lacks_component;
+  if (a.slice || a.picture.empty() || !a.seeds.sources.empty() || !has_levels) return a.slice;
+  const Plane level{field.grid().position({})};
+  detail::tell(a.reading, detail::note("level_drawn",
+                                       "with no vertical velocity, only the first level is drawn, "
+                                       "at {:g}; {} chooses another",
+                                       level.point[2], Option{"select"}));
+  return level;
+}
+
 /// Gives the first snapshot, which knows the series.
 VectorField load_series(const Arguments& a) {
   const FieldSeries series =
@@ -65,7 +79,8 @@ VectorField load_series(const Arguments& a) {
                                             "there is only one snapshot, so the flow is taken to "
                                             "be the same at all times"));
   }
-  return detail::FieldAccess::first(a.slice ? series.slice(*a.slice) : series);
+  const std::optional<Plane> plane = plane_for(a, series.snapshot(0));
+  return detail::FieldAccess::first(plane ? series.slice(*plane) : series);
 }
 
 }  // namespace
@@ -97,7 +112,8 @@ VectorField load_field(const Arguments& a) {
     if (a.time.is_unsteady()) return load_series(a);
     const VectorField field =
         a.example.empty() ? read_files(a.fields, a.reading) : example_field(a.example);
-    return a.slice ? field.slice(*a.slice) : field;
+    const std::optional<Plane> plane = plane_for(a, field);
+    return plane ? field.slice(*plane) : field;
   } catch (const InputError& error) {
     throw InputError(with_attribute_names(error.message(), a.reading));
   }

@@ -8,6 +8,7 @@
 #include "clabi/error.hpp"
 #include "clabi/field/seeds.hpp"
 #include "field/axes.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/planes.hpp"
 #include "field/quantities.hpp"
 #include "field/seeds/field_seeds.hpp"
@@ -108,6 +109,8 @@ bool is_masked(const VectorField& field, const Point& index,
 /// Draws seeds all over the field's part within `bounds`, and so in its plane if it is a slice.
 std::vector<Point> seeds_within(const VectorField& field, const std::optional<Box>& bounds,
                                 std::size_t count, std::uint64_t key = 0) {
+  // These are in the grid's own coordinates, in which its vectors are looked up.
+  if (detail::is_polar(field.coordinates())) return random_seeds(field.grid(), count, key);
   if (field.mesh() == nullptr && !detail::fills_its_grid(field)) {
     std::vector<Point> seeds = detail::seeds_in_slice(field, count, bounds, key);
     if (!seeds.empty()) return seeds;
@@ -141,7 +144,8 @@ std::vector<Point> seeds_in_flow(const VectorField& field, const std::optional<B
 Seeding default_seeding(const Arguments& a, const VectorField& field, Console& console) {
   const bool shows_lines = !a.picture.empty() && !a.tracing.ends_only;
   const Box region = region_of(field, a.tracing);
-  if (shows_lines && !a.explain && !a.time.is_unsteady() && is_surface(field)) {
+  if (shows_lines && !a.explain && !a.time.is_unsteady() && !a.tracing.section &&
+      !detail::is_polar(field.coordinates()) && is_surface(field)) {
     const double spacing = spacing_for_picture(field, region);
     console.tell(detail::note(
         "default_seeds", "the lines are evenly spaced, {:g} cells apart; {} or {} chooses others",
@@ -157,6 +161,9 @@ Seeding default_seeding(const Arguments& a, const VectorField& field, Console& c
   const bool has_flow = !seeds.empty();
   if (seeds.empty()) seeds = seeds_in_flow(field, room, count, -1, a.tracing.periodic);
   if (seeds.empty()) seeds = seeds_within(field, room, count);
+  if (detail::is_polar(field.coordinates())) {
+    for (Point& seed : seeds) seed = detail::to_cartesian(field.coordinates(), seed);
+  }
   console.tell(detail::note("default_seeds", "the seeds are {}{}; {} and {} choose others",
                             counted(seeds.size(), "random point"),
                             has_flow ? " where there is flow" : "", Option{"seed"},

@@ -64,6 +64,7 @@ INLINE void storeFromVectors(const Sampler* s, const Domain* d, Position p, uint
     out[point] = isValid ? inUnits(sqrt(squared(velocity)), to) : 0;
     return;
   }
-  const Vec value = quantity == Quantity_velocity ? velocity : curlAt(s, d, p);
+  const bool isCurl = quantity != Quantity_velocity;
+  const Vec value = inOutputAxes(s, d, p, isCurl ? curlAt(s, d, p) : velocity, isCurl);
   storeInWorld(isValid ? laneOf(value, 0) : (float3)0, to, point, out);
 }

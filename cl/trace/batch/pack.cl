@@ -21,7 +21,7 @@ kernel void summarizeLines(Batch batch, global const LineEnd* ends, global LineS
   summaries[seed] = summary;
   const bool outside =
       forward.reason == Reason_seed_outside || backward.reason == Reason_seed_outside;
-  pointCounts[seed] = outside ? 0 : 1 + min(steps, most);
+  pointCounts[seed] = outside ? 0 : batch.hasSeeds + min(steps, most);
 }
 
 // Packs one part of the tips: their points, their measures or their marks.

@@ -28,7 +28,7 @@ INLINE Position restaggered(const Domain* from, const Domain* to, Position p) {
   Sampler s;
   forgetCell(&s);
   measureOwnCell(&s, from, p);
-  const Vec point = toOutput(&s, from, p);
+  const Vec point = pointAt(&s.metric, &s.wrap, from, p);
   p.cell = reachableCell(to, p.cell);
   measureOwnCell(&s, to, p);
   p.offset = offsetOfPoint(&s.metric, &s.wrap, point);
@@ -54,7 +54,7 @@ kernel void deriveFromVectors(ulong count, UniformGridInfo grid, LatticeInfo lat
   const size_t point = get_global_id(0);
   const Paging paging = {pass, slots, asked, waitsFor};
   if (point >= count || !isDue(paging, point)) return;
-  const Values values = {vectors, COPIED_FIELD ? 4 : 3, 3, vectorScale};
+  const Values values = {vectors, COPIED_FIELD ? 4 : 3, 3, vectorScale, STAGGERED};
   const Domain domain = makeDomain(grid, lattice, values, axes, slots);
   const Position p = markedPosition(&domain, marks, point);
   Sampler sampler;

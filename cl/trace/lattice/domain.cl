@@ -24,6 +24,7 @@ typedef struct {
   float3 lowestCell, highestCell, lowestFace, highestFace;
   // These are 0 on an axis that does not wrap.
   float3 periodCells, periodsPerCell, periodLength, wrapsAt;
+  Curvature curved;
   // Lines stay in this box.
   float3 low, high;
 } Domain;
@@ -53,6 +54,7 @@ INLINE Domain makeDomain(UniformGridInfo grid, LatticeInfo lattice, Values value
   d.slots = slots;
   d.blocks = lattice.blocks;
   d.axes = axes;
+  if (CURVED) d.curved = lattice.curved;
   d.axisStart = (int3)(0, last.x - first.x + 1, last.x - first.x + last.y - first.y + 2);
   d.origin = (float3)(grid.originX, grid.originY, grid.originZ);
   d.spacing = (float3)(grid.spacingX, grid.spacingY, grid.spacingZ);
@@ -72,8 +74,10 @@ INLINE Domain makeDomain(UniformGridInfo grid, LatticeInfo lattice, Values value
 INLINE void setUnitsAndBox(Domain* d, GenerationParameters p, UniformGridInfo grid, Units units) {
   const float3 reciprocal =
       (float3)(grid.reciprocalSpacingX, grid.reciprocalSpacingY, grid.reciprocalSpacingZ);
-  const float3 gridLow = d->lowestCell + d->lowestFace;
-  const float3 gridHigh = d->highestCell + d->highestFace;
+  // A pole is no boundary.
+  const float3 gridLow = d->lowestCell + d->lowestFace - (CURVED ? d->curved.lowPole : (float3)0);
+  const float3 gridHigh =
+      d->highestCell + d->highestFace + (CURVED ? d->curved.highPole : (float3)0);
   const int3 flat = gridLow == gridHigh;
   d->toLength = ISOTROPIC ? (float3)1 : flat ? (float3)0 : d->spacing / units.length;
   d->toCells = (ISOTROPIC ? (float3)1

@@ -59,10 +59,24 @@ INLINE Vec cellReached(const Domain* d, Position p) {
       d, plus(p.cell, vec(cellsOn(p.offset.x), cellsOn(p.offset.y), cellsOn(p.offset.z))));
 }
 
+// Keeps a step from crossing several faces at once where values are on faces. The cell beyond a
+// corner may be land, to which no open face leads.
+INLINE Position throughOneFace(Position p) {
+  if (!STAGGERED) return p;
+  const Vec inside = clamped(p.offset, everyLane(0), everyLane(1)), past = minus(p.offset, inside);
+  const Real x = fabs(past.x), y = fabs(past.y), z = fabs(past.z);
+  const Mask isX = (x >= y) & (x >= z), isY = !isX & (y >= z);
+  p.offset = vec(isX ? p.offset.x : inside.x, isY ? p.offset.y : inside.y,
+                 isX | isY ? inside.z : p.offset.z);
+  return p;
+}
+
 OUTLINED Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, Mask moves,
                         uint tries) {
   leaveCell(&s->metric);
-  end.cell = s->nextCell = choose(moves, cellReached(d, end), end.cell);
+  s->nextCell = choose(moves, cellReached(d, throughOneFace(end)), end.cell);
+  passPole(s, d, end, moves);
+  end.cell = s->nextCell;
   return aim(s, d, end);
 }
 
@@ -73,11 +87,12 @@ INLINE Real offsetAfter(Real offset, Real cellsOn, Real widthRatio) {
 }
 
 INLINE Position enterNext(const Sampler* s, const Domain* d, Position end) {
+  end = throughOneFace(end);
   const Vec on = minus(s->nextCell, end.cell), ratio = widthRatio(&s->metric);
   const Position result = {s->nextCell, vec(offsetAfter(end.offset.x, on.x, ratio.x),
                                             offsetAfter(end.offset.y, on.y, ratio.y),
                                             offsetAfter(end.offset.z, on.z, ratio.z))};
-  return result;
+  return afterPole(s, result);
 }
 
 // Gives the part of a move, of at most one cell, after which it meets a face, or 1.

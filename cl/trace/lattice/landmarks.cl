@@ -3,7 +3,7 @@
 INLINE Position landmarkAt(const Sampler* s, const Domain* d, Position p) { return p; }
 
 INLINE Vec fromLandmark(const Sampler* s, const Domain* d, Position landmark, Position p) {
-  return between(landmark, p);
+  return plus(withinTurn(d, minus(p.cell, landmark.cell)), minus(p.offset, landmark.offset));
 }
 
 INLINE Vec headingAt(const Sampler* s, const Domain* d, Position p, Vec direction) {

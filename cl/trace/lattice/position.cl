@@ -4,8 +4,9 @@
 #define OPEN_FACES 0
 #define MAY_TRAP 0
 #define LEAST_STEP 1
-// The velocity is linear along each axis.
-#define LINEAR_SPAN 0.5f
+#define CURVED (COORDINATES != Coordinates_cartesian)
+// The velocity is linear along each axis, unless those are curved.
+#define LINEAR_SPAN (CURVED ? 0x1p-7f : 0.5f)
 
 typedef struct {
   Vec cell, offset;

@@ -5,7 +5,7 @@
 // sample depends on the position alone, never on what was sampled before.
 
 typedef struct {
-  Cells cells[SNAPSHOTS];
+  Cells cells[SETS];
   Moment moment;
   Address address;
   // The last aim was at this offset from the cell's lowest corner.
@@ -16,6 +16,9 @@ typedef struct {
   Integer absent;
   // The step being tried has reached this cell.
   Vec nextCell;
+  // It has passed a pole, and has these offsets along the polar axis and the azimuth.
+  Mask passesPole;
+  Vec pastPole;
   Wrap wrap;
   Metric metric;
 } Sampler;
@@ -66,7 +69,7 @@ INLINE Mask aim(Sampler* s, const Domain* d, Position p) {
 }
 
 // Gives the address of the start or the end of one edge of the cell with this lowest corner.
-// Edges 4 to 7 are those of the second snapshot.
+// Each set of values has four edges.
 INLINE global const float* edgeAt(const Sampler* s, const Domain* d, uint lane, uint corner,
                                   int edge, int isEnd) {
   global const float* first = startOf(d->values, edge / 4);
@@ -84,6 +87,19 @@ INLINE global const float* edgeAt(const Sampler* s, const Domain* d, uint lane, 
   return first + width * (size_t)corner + width * (edge / 2 * right + edge % 2 * up + isEnd * back);
 }
 
+// Each component is linear between the two faces that it crosses, and the same along them.
+INLINE void loadFaces(Sampler* s, const Domain* d, uint lane, uint corner, int set) {
+  const float4 low = loadValue(d->values, edgeAt(s, d, lane, corner, 4 * set, 0));
+  const float3 high = (float3)(loadValue(d->values, edgeAt(s, d, lane, corner, 4 * set + 2, 0)).x,
+                               loadValue(d->values, edgeAt(s, d, lane, corner, 4 * set + 1, 0)).y,
+                               loadValue(d->values, edgeAt(s, d, lane, corner, 4 * set, 1)).z);
+#pragma unroll
+  for (int edge = 0; edge < 4; ++edge) {
+    const float2 across = (float2)(edge / 2 ? high.x : low.x, edge % 2 ? high.y : low.y);
+    setEdge(&s->cells[set], lane, edge, (float4)(across, low.z, 0), (float4)(across, high.z, 0));
+  }
+}
+
 INLINE void loadCell(Sampler* s, const Domain* d, uint lane) {
   const uint corner = storedCorner(d, &s->address, lane);
   if (PAGED) {
@@ -92,7 +108,11 @@ INLINE void loadCell(Sampler* s, const Domain* d, uint lane) {
       INT_LANE(s->absent, lane) = block;
   }
 #pragma unroll
-  for (int edge = 0; edge < 4 * SNAPSHOTS; ++edge) {
+  for (int edge = 0; edge < 4 * SETS; ++edge) {
+    if (isOnFaces(d->values) && edge < 4 * SNAPSHOTS) {
+      if (edge % 4 == 0) loadFaces(s, d, lane, corner, edge / 4);
+      continue;
+    }
     setEdge(&s->cells[edge / 4], lane, edge % 4,
             loadValue(d->values, edgeAt(s, d, lane, corner, edge, 0)),
             loadValue(d->values, edgeAt(s, d, lane, corner, edge, 1)));
@@ -106,7 +126,7 @@ OUTLINED void measureCells(Sampler* s, const Domain* d) { measureMetric(&s->metr
 INLINE void requestCellOf(const Sampler* s, const Domain* d, const Address* address, uint lane) {
   const uint corner = storedCorner(d, address, lane);
 #pragma unroll
-  for (int edge = 0; edge < 4 * SNAPSHOTS; ++edge) {
+  for (int edge = 0; edge < 4 * SETS; ++edge) {
     requestMemory(edgeAt(s, d, lane, corner, edge, 0) + edge % 4 / 2 * 3);
     requestMemory(edgeAt(s, d, lane, corner, edge, 1) + edge % 4 / 2 * 3);
   }
@@ -137,11 +157,22 @@ INLINE Vec valueAt(const Sampler* s, Position p) {
   return UNSTEADY ? atMoment(s->moment, from, interpolate(&s->cells[UNSTEADY], p.offset)) : from;
 }
 
+INLINE Vec watchedAt(const Sampler* s, Position p, Real part) {
+  const Vec from = interpolate(&s->cells[SETS - SNAPSHOTS], p.offset);
+  return UNSTEADY ? partOfWay(from, interpolate(&s->cells[SETS - 1], p.offset), part) : from;
+}
+
 INLINE Vec gradientAt(const Sampler* s, const Domain* d, Position p, int axis) {
   const Cells differences = differencesAlong(s->cells, axis);
-  const Vec widths = toLength(&s->metric, d);
+  const Vec widths = toLength(&s->metric, d), scales = timesScale(&s->metric, d, p, everyLane(1));
   const Real width = axis == 0 ? widths.x : axis == 1 ? widths.y : widths.z;
-  return over(interpolate(&differences, p.offset), vec(width, width, width));
+  const Real scale = axis == 0 ? scales.x : axis == 1 ? scales.y : scales.z;
+  const Vec change = over(interpolate(&differences, p.offset), vec(width, width, width));
+  return scaled(1 / scale, withScaleChange(&s->metric, d, p, axis, valueAt(s, p), change));
+}
+
+INLINE Vec inOutputAxes(const Sampler* s, const Domain* d, Position p, Vec v, bool isCurl) {
+  return cartesianOf(&s->metric, &s->wrap, d, p, v, isCurl);
 }
 
 INLINE Mask holdsInvalid(const Sampler* s) {
@@ -156,17 +187,24 @@ INLINE Position aimedAt(const Sampler* s) {
 
 INLINE Vec velocityAt(const Sampler* s, const Domain* d, Position p) {
   const Vec stored = valueAt(s, p);
-  return ISOTROPIC && COPIED_FIELD ? stored : times(stored, toCells(&s->metric, d));
+  return ISOTROPIC && COPIED_FIELD
+             ? stored
+             : overScale(&s->metric, d, p, times(stored, toCells(&s->metric, d)));
 }
 
 INLINE Real lengthSquaredOf(const Sampler* s, const Domain* d, Position p, Vec move) {
-  return ISOTROPIC ? squaredAboveZero(move) : squared(times(move, toLength(&s->metric, d)));
+  return ISOTROPIC ? squaredAboveZero(move)
+                   : squared(timesScale(&s->metric, d, p, times(move, toLength(&s->metric, d))));
 }
 
 INLINE Real speedSquaredAt(const Sampler* s, const Domain* d, Position p, Vec velocity) {
   return lengthSquaredOf(s, d, p, velocity);
 }
 
+INLINE Vec inSpace(const Sampler* s, const Domain* d, Position p) {
+  return cartesianAt(&s->metric, &s->wrap, d, p);
+}
+
 INLINE Vec toOutput(const Sampler* s, const Domain* d, Position p) {
-  return pointAt(&s->metric, &s->wrap, d, p);
+  return COORDINATES == Coordinates_lonlat ? pointAt(&s->metric, &s->wrap, d, p) : inSpace(s, d, p);
 }

@@ -1,17 +1,15 @@
 // The field's vectors, as the tracing kernel loads them: each in one instruction.
 
 typedef struct {
-  global const float* first;
-  // In unsteady flow, these are the vectors that lines head for.
-  global const float* next;
+  global const float* sets[4];
 } Values;
 
 // The device's own copy has four floats a vector, and the host's has three.
 INLINE int widthOf(Values values) { return COPIED_FIELD ? 4 : 3; }
 
-INLINE global const float* startOf(Values values, int snapshot) {
-  return snapshot == 0 ? values.first : values.next;
-}
+INLINE global const float* startOf(Values values, int set) { return values.sets[set]; }
+
+INLINE bool isOnFaces(Values values) { return STAGGERED; }
 
 // The fourth float is never used.
 INLINE float4 loadValue(Values values, global const float* address) {

@@ -22,7 +22,8 @@ INLINE Real partToEnd(const Sampler* s, const Domain* d, const Limits* limits, c
   Real t = whole;
   for (float stride = 0.5f; stride >= 0x1p-22f; stride *= 0.5f) {
     const Real nearer = t - stride * whole;
-    const Mask tooFar = isBeyond(s, d, boundary, partWay(line->position, &line->step, nearer)) |
+    const Position p = partWay(line->position, &line->step, nearer);
+    const Mask tooFar = isBeyond(s, d, boundary, p) | hasStopped(s, d, limits, line, p, nearer) |
                         isTooLong(limits, line, nearer) | isTooLate(limits, line, nearer);
     t = tooFar ? nearer : t;
   }
@@ -41,6 +42,7 @@ INLINE Mask land(const Sampler* s, const Domain* d, const Limits* limits, Line* 
   const Mask isInside = !isBeyond(s, d, boundary, crossing);
   Integer reason = isBlocked ? (Integer)Reason_invalid_value : (Integer)Reason_left_domain;
   if (LOOPS) reason = isInside & (line->closing != 0) ? line->closing : reason;
+  reason = hasStopped(s, d, limits, line, crossing, t) ? (Integer)Reason_stop_condition : reason;
   reason = isInside & isTooLate(limits, line, t) ? (Integer)Reason_max_time : reason;
   reason = isInside & isTooLong(limits, line, t) ? (Integer)Reason_max_length : reason;
 

@@ -15,11 +15,13 @@ typedef struct {
   float stagnantSpeedSquared;
   int maxSteps;
   Timing timing;
+  Stops stops;
 } Limits;
 
-INLINE Limits makeLimits(GenerationParameters p, Units units, Timing timing) {
+INLINE Limits makeLimits(GenerationParameters p, Units units, Timing timing, Stops stops) {
   Limits limits;
   limits.timing = timing;
+  if (STOPS || SECTION) limits.stops = stops;
   limits.firstStep = UNSTEADY ? timing.longestTime
                      : STEPPING == Stepping_fixed_time
                          ? p.fixedTimeStep / units.length / units.vectorScale

@@ -51,6 +51,7 @@ typedef struct {
   Integer closing;
   Gate gates[GATES];
   Trap trap;
+  Crossing crossing;
 } Line;
 
 // The first reason given stands.
@@ -78,7 +79,8 @@ INLINE void endIfDone(const Limits* limits, Line* line) {
   endWhere(line, isLong, Reason_max_length);
   if (TIMED) endWhere(line, timing->isLastLeg ? isLate | arrives : isLate, Reason_max_time);
   endWhere(line, isSlow, Reason_stagnant);
-  endWhere(line, isSpent, Reason_max_steps);
+  // A line with a section counts its crossings as its steps.
+  endWhere(line, isSpent, SECTION ? Reason_max_crossings : Reason_max_steps);
   if (UNSTEADY) endWhere(line, arrives, ARRIVED);
 }
 
@@ -88,6 +90,14 @@ INLINE Mask isInvalid(Slope slope) { return !(slope.speedSquared < INFINITY); }
 OUTLINED void resume(const Sampler* s, const Domain* d, const Limits* limits, Line* line,
                      Mask begins) {
   endWhere(line, isInvalid(line->step.k[0]), Reason_invalid_value);
+  if (WATCHES) {
+    endWhere(line, begins & passesThreshold(s, limits, line->position, line->clock.value),
+             Reason_stop_condition);
+  }
+  if (SECTION) {
+    const Real height = heightOverSection(limits, inSpace(s, d, line->position));
+    line->crossing.side = begins ? sideOfSection(limits, height, 0) : line->crossing.side;
+  }
   endIfDone(limits, line);
   line->isBlocked = line->hasLeft = 0;
   for (int i = 0; LOOPS && i < GATES; ++i) {
@@ -155,6 +165,19 @@ INLINE Mask cutAtGates(const Sampler* s, const Domain* d, Line* line) {
   return atSeed | elsewhere;
 }
 
+// Says which lines have met a stop by the part `t` of their steps, at which they are at `p`.
+INLINE Mask hasStopped(const Sampler* s, const Domain* d, const Limits* limits, const Line* line,
+                       Position p, Real t) {
+  Mask stops = 0;
+  if (STOPS) {
+    stops |= meetsSphere(limits, inSpace(s, d, line->position), inSpace(s, d, p),
+                         line->length.value == 0);
+  }
+  if (WATCHES)
+    stops |= passesThreshold(s, limits, p, line->clock.value + t * fabs(line->step.size));
+  return stops;
+}
+
 INLINE float tinyStep(const Limits* limits) { return fmax(limits->minStep, 0.005f); }
 
 // Ends the lines that have reached a sink, and replaces the steps of those in stiff flow. Says
@@ -189,7 +212,9 @@ OUTLINED void judgeStep(const Sampler* sampler, const Domain* d, const Limits* l
   } else if (CUTS) {
     step->part = 1;
   }
+  if (STOPS) cutInSpheres(sampler, d, limits, line->position, step);
   Mask overshoots = LOOPS ? cutAtGates(sampler, d, line) : 0;
+  if (STOPS || WATCHES) overshoots |= hasStopped(sampler, d, limits, line, step->end, step->part);
   overshoots |= isOutsideDomain(sampler, d, step->end);
   overshoots |= valueAfter(line->length, lengthTaken(step)) > justAbove(limits->maxLength);
   if (TIMED && !UNSTEADY) {
@@ -253,7 +278,11 @@ INLINE Mask advance(const Sampler* s, const Domain* d, const Limits* limits, Lin
   const Mask running = line->reason == RUNNING;
   if (LANES == 1 && !anyLane(running)) return 0;
   const Mask moved = running & line->isAccepted;
-  const Mask gained = SUBSTEPS ? coverSubstep(limits, line, moved) : moved;
+  Mask gained = SUBSTEPS ? coverSubstep(limits, line, moved) : moved;
+  if (SECTION) {
+    gained = moved & line->crossing.crosses;
+    line->crossing.side = moved ? line->crossing.sideAfter : line->crossing.side;
+  }
   addWhere(&line->length, moved, lengthTaken(step));
   if (MEASURED) addWhere(&line->time, moved, timeTaken(step, CUTS ? step->part : 1, !CUTS, next));
   if (UNSTEADY) addWhere(&line->clock, moved, timeTaken(step, CUTS ? step->part : 1, !CUTS, next));

@@ -21,7 +21,7 @@ kernel void deriveFromVectors(ulong count, MeshInfo mesh, global const int4* res
   const Position p = markedPosition(marks, point);
   Sampler sampler = {NO_CELL};
   loadCellAt(&sampler, &domain, p);
-  if (SURFACE) dropNormalPart(&sampler, &domain, p);
+  if (SURFACE && !STAGGERED) dropNormalPart(&sampler, &domain, p);
   storeFromVectors(&sampler, &domain, p, quantity, to, point, out);
 }
 

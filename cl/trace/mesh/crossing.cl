@@ -83,6 +83,8 @@ INLINE Mask hasLeftDomain(const Sampler* s) { return s->hasLeft; }
 INLINE Position enterNext(const Sampler* s, const Domain* d, Position end) {
   const Position onFace = {s->cell, s->entry, 0};
   Position p = choosePosition(s->crosses, movedBy(onFace, 1, inCell(s, onFace, s->overshoot)), end);
+  // The cell beyond a corner may be land, to which no open face leads.
+  if (STAGGERED) p = choosePosition(s->crosses, intoCell(p, 0), p);
   p.outside = pastCell(p);
   const Mask isFar = p.outside > 0.5f;
   if (!anyLane(isFar)) return p;

@@ -5,7 +5,7 @@ typedef struct {
   MeshInfo mesh;
   // Each point has whole coordinates, and in the fourth number ten more bits of each.
   global const int4* points;
-  global const float4* values[SNAPSHOTS];
+  global const float4* values[SETS];
   global const uint* cells;
   global const int* boxes;
   // If a snapshot has masks, these flag the cells whose own vector is invalid.
@@ -38,6 +38,11 @@ INLINE void setSearchAndBox(Domain* d, global const int* boxes, global const uch
 INLINE void setNextSnapshot(Domain* d, global const float4* values, global const uchar* masks) {
   d->values[UNSTEADY] = values;
   d->masks[UNSTEADY] = masks;
+}
+
+INLINE void setWatched(Domain* d, global const float4* from, global const float4* to) {
+  d->values[SETS - 1] = to;
+  d->values[SETS - SNAPSHOTS] = from;
 }
 
 // The cell beyond a face, or NO_CELL. Three bits each give its corners at the face's first three.

@@ -5,7 +5,8 @@ kernel void generateStreamlines(
     global const float4* restrict vectors, global const uint* restrict cells,
     global const int* restrict boxes, global const uchar* restrict masks,
     global const float4* restrict nextVectors, global const uchar* restrict nextMasks,
-    global ParkedTrap* restrict traps, Units units, Timing timing, Round round,
+    global const float4* restrict watched, global const float4* restrict nextWatched,
+    global ParkedTrap* restrict traps, Units units, Timing timing, Stops stops, Round round,
     global Needs* restrict needs, global const ParkedLine* restrict live,
     global ParkedLine* restrict survivors, global ParkedLine* restrict arrivals,
     global uint* counts, global ParkedExtras* restrict extras, global ParkedGate* restrict gates,
@@ -15,7 +16,8 @@ kernel void generateStreamlines(
   Domain domain = makeDomain(mesh, meshPoints, vectors, cells);
   setSearchAndBox(&domain, boxes, masks, parameters, units);
   if (UNSTEADY) setNextSnapshot(&domain, nextVectors, nextMasks);
-  const Limits limits = makeLimits(parameters, units, timing);
+  if (WATCHES) setWatched(&domain, watched, nextWatched);
+  const Limits limits = makeLimits(parameters, units, timing, stops);
   const RoundBuffers buffers = {needs, live,   survivors, arrivals, counts, extras,
                                 gates, points, chunks,    ends,     traps};
   traceRound(&domain, &limits, round, &buffers, world, log);

@@ -9,10 +9,10 @@ typedef union {
 typedef struct {
   Integer cell;
   Vec aimedAt;
-  Quads cornerPoints[8], cornerValues[SNAPSHOTS][8];
+  Quads cornerPoints[8], cornerValues[SETS][8];
   // The map gives positions from the first corner's whole coordinates.
   Integer cornerX, cornerY, cornerZ;
-  Polynomial map, values[SNAPSHOTS];
+  Polynomial map, values[SETS];
   Moment moment;
   // Only a tetrahedron's Jacobian is the same everywhere.
   Matrix inverse;
@@ -66,7 +66,20 @@ INLINE void measureCoordinate(const Sampler* s, const Domain* d, int axis, Real*
   }
 }
 
-#define FOR_SNAPSHOTS(which) _Pragma("unroll") for (int which = 0; which < SNAPSHOTS; ++which)
+#define FOR_SETS(which) _Pragma("unroll") for (int which = 0; which < SETS; ++which)
+
+// Turns the velocities across a quad's faces into the flux along r and s. The first corner has
+// those of the low faces, and its two neighbours those of the high ones.
+INLINE Polynomial fluxOf(const Polynomial* map, Polynomial f) {
+  const Real lowR = f.base.x * sqrt(squared(map->s)), lowS = f.base.y * sqrt(squared(map->r));
+  const Real highR = (f.base.x + f.r.x) * sqrt(squared(plus(map->s, map->rs)));
+  const Real highS = (f.base.y + f.s.y) * sqrt(squared(plus(map->r, map->rs)));
+  f.base = vec(lowR, lowS, 0);
+  f.r = vec(highR - lowR, 0, 0);
+  f.s = vec(0, highS - lowS, 0);
+  f.rs = everyLane(0);
+  return f;
+}
 
 INLINE void measureComponent(const Quads* corners, int axis, Real* terms) {
   FOR_CORNERS(i) terms[i] = asReal(numberOf(&corners[i], axis));
@@ -79,11 +92,12 @@ INLINE void measure(Sampler* s, const Domain* d) {
   measureCoordinate(s, d, 1, y);
   measureCoordinate(s, d, 2, z);
   s->map = polynomialOf(s->cell, x, y, z);
-  FOR_SNAPSHOTS(which) {
+  FOR_SETS(which) {
     measureComponent(s->cornerValues[which], 0, x);
     measureComponent(s->cornerValues[which], 1, y);
     measureComponent(s->cornerValues[which], 2, z);
     s->values[which] = polynomialOf(s->cell, x, y, z);
+    if (STAGGERED && which < SNAPSHOTS) s->values[which] = fluxOf(&s->map, s->values[which]);
   }
   s->cornerX = numberOf(&s->cornerPoints[0], 0);
   s->cornerY = numberOf(&s->cornerPoints[0], 1);
@@ -102,10 +116,11 @@ INLINE void loadCell(Sampler* s, const Domain* d, uint lane) {
   const CornerPoints points = {pointsOf(d, cell)};
   FOR_CORNERS(i) {
     s->cornerPoints[i].lanes[lane] = d->points[points.at[i]];
-    FOR_SNAPSHOTS(which)
+    FOR_SETS(which)
     s->cornerValues[which][i].lanes[lane] = as_int4(d->values[which][points.at[i]]);
   }
-  FOR_SNAPSHOTS(which) {
+#pragma unroll
+  for (int which = 0; which < SNAPSHOTS; ++which) {
     if (MASKED && (d->mesh.hasMasks >> which & 1) != 0 && d->masks[which][cell & NUMBER_BITS])
       s->cornerValues[0][0].lanes[lane] = as_int4((float4)NAN);
   }
@@ -120,7 +135,7 @@ INLINE void requestCell(const Sampler* s, const Domain* d, uint lane) {
   const CornerPoints points = {pointsOf(d, INT_LANE(s->cell, lane))};
   FOR_CORNERS(i) {
     requestMemory(d->points + points.at[i]);
-    FOR_SNAPSHOTS(which) requestMemory(d->values[which] + points.at[i]);
+    FOR_SETS(which) requestMemory(d->values[which] + points.at[i]);
   }
 }
 
@@ -135,13 +150,32 @@ INLINE Vec inCell(const Sampler* s, Position p, Vec v) {
 
 INLINE void setMoment(Sampler* s, Moment moment) { s->moment = moment; }
 
-INLINE Vec valueAt(const Sampler* s, Position p) {
+INLINE Vec storedAt(const Sampler* s, Position p) {
   const Vec from = evaluate(s->values, p);
   return UNSTEADY ? atMoment(s->moment, from, evaluate(&s->values[UNSTEADY], p)) : from;
 }
 
+INLINE Vec valueAt(const Sampler* s, Position p) {
+  const Vec value = storedAt(s, p);
+  if (!STAGGERED) return value;
+  const Matrix edges = derivatives(&s->map, p);
+  return scaled(inverseRoot(squared(crossed(edges.x, edges.y))), applied(edges, value));
+}
+
+INLINE Vec watchedAt(const Sampler* s, Position p, Real part) {
+  const Vec from = evaluate(&s->values[SETS - SNAPSHOTS], p);
+  return UNSTEADY ? partOfWay(from, evaluate(&s->values[SETS - 1], p), part) : from;
+}
+
+INLINE Vec inOutputAxes(const Sampler* s, const Domain* d, Position p, Vec v, bool isCurl) {
+  return v;
+}
+
 INLINE Vec velocityAt(const Sampler* s, const Domain* d, Position p) {
-  return inCell(s, p, valueAt(s, p));
+  if (!STAGGERED) return inCell(s, p, valueAt(s, p));
+  // Taken straight from the flux, the velocity across a closed face is exactly 0.
+  const Matrix edges = derivatives(&s->map, p);
+  return scaled(inverseRoot(squared(crossed(edges.x, edges.y))), storedAt(s, p));
 }
 
 INLINE Real lengthSquaredOf(const Sampler* s, const Domain* d, Position p, Vec move) {
@@ -161,6 +195,8 @@ INLINE Vec localPoint(const Sampler* s, const Domain* d, Position p) {
   const Vec corner = vec(toReal(s->cornerX), toReal(s->cornerY), toReal(s->cornerZ));
   return plusScaled(evaluate(&s->map, p), d->mesh.unit, corner);
 }
+
+INLINE Vec inSpace(const Sampler* s, const Domain* d, Position p) { return localPoint(s, d, p); }
 
 INLINE Vec toOutput(const Sampler* s, const Domain* d, Position p) {
   const Vec point = localPoint(s, d, p);

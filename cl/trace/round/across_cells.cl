@@ -17,7 +17,7 @@ INLINE void takeSlope(Bundle* bundles, int bundleCount, const Domain* d, const L
 
 // Finds the steps that clip an invalid cell's corner, which their own samples can miss.
 INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits,
-                       uint tries) {
+                       Round round, uint tries) {
   if (!GUARDED) return;
   FOR_EACH(b) b->line.clipsInvalid = 0;
 #pragma unroll 1

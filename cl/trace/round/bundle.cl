@@ -36,11 +36,12 @@ typedef struct {
 #define KEEPS_TIPS (ENDS_ONLY && !(UNSTEADY && MARKED))
 
 // Only the variants that need them read and write a line's extras.
-#define HAS_EXTRAS (SUBSTEPS || STEPPING == Stepping_adaptive || MEASURED)
+#define HAS_EXTRAS (SUBSTEPS || STEPPING == Stepping_adaptive || MEASURED || SECTION)
 
 INLINE void unparkExtras(Line* line, int lane, ParkedExtras from) {
   LANE(line->covered, lane) = from.covered;
   INT_LANE(line->tinySteps, lane) = from.tinySteps;
+  if (SECTION) LANE(line->crossing.side, lane) = from.side;
   if (!MEASURED) return;
   LANE(line->time.value, lane) = from.time;
   LANE(line->time.excess, lane) = from.timeExcess;
@@ -51,6 +52,7 @@ INLINE void unparkExtras(Line* line, int lane, ParkedExtras from) {
 
 INLINE ParkedExtras parkedExtras(const Line* line, int lane) {
   ParkedExtras extras = {LANE(line->covered, lane), INT_LANE(line->tinySteps, lane)};
+  if (SECTION) extras.side = LANE(line->crossing.side, lane);
   if (!MEASURED) return extras;
   extras.time = LANE(line->time.value, lane);
   extras.timeExcess = LANE(line->time.excess, lane);
@@ -122,7 +124,10 @@ OUTLINED void park(const Bundle* bundle, Round round, uint firstSlot, const Roun
   uint arrival = UNSTEADY ? claimPlaces(line, ARRIVED, buffers->counts + 1) : 0;
   for (int lane = 0; lane < LANES && INT_LANE(line->reason, lane) != VACANT; ++lane) {
     const uint steps = INT_LANE(line->steps, lane), count = INT_LANE(bundle->count, lane);
-    const Chunk chunk = {INT_LANE(bundle->id, lane), steps + 1 - count, count};
+    const uint id = INT_LANE(bundle->id, lane);
+    // With a section, the first crossing has the seed's place.
+    const bool hasSeed = !SECTION || (round.hasBoth && isBackward(id));
+    const Chunk chunk = {id, steps + hasSeed - count, count};
     if (!KEEPS_TIPS) (buffers->chunks + round.chunkBase + firstSlot)[lane] = chunk;
     const LineEnd end = {steps, INT_LANE(line->reason, lane)};
     const bool hasArrived = UNSTEADY && INT_LANE(line->reason, lane) == ARRIVED;

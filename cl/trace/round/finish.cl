@@ -48,11 +48,13 @@ OUTLINED Mask finish(Bundle* b, const Domain* d, const Limits* limits, Round rou
   Line* line = &b->line;
   if (STEPPING == Stepping_fixed_length) confirmSinks(&b->sampler, d, limits, line);
   const Mask overshot = line->reason == OVERSHOT;
-  Mask gained = SUBSTEPS ? ((line->reason > RUNNING) | overshot) & (line->covered > 0) : 0;
+  Mask gained =
+      SUBSTEPS && !SECTION ? ((line->reason > RUNNING) | overshot) & (line->covered > 0) : 0;
   if (anyLane(overshot)) {
     const Real t = partToEnd(&b->sampler, d, limits, line);
     recordWithin(b, d, limits, round, overshot, t);
     gained |= land(&b->sampler, d, limits, line, t);
+    if (SECTION) gained = overshot & line->crossing.crosses & (line->crossing.part <= t);
   }
   line->steps += gained & 1;
   return gained;

@@ -74,7 +74,9 @@ INLINE void recordAt(Bundle* b, const Domain* d, Round round, Mask isNew, Positi
 
 OUTLINED void recordHere(Bundle* b, const Domain* d, const Limits* limits, Round round,
                          Mask isNew) {
-  if (LANES == 1 && !anyLane(isNew)) return;
+  // A crossing is in its place already.
+  if (SECTION) b->count += isNew & 1;
+  if (SECTION || (LANES == 1 && !anyLane(isNew))) return;
   recordAt(b, d, round, isNew, b->line.position, measuresOf(limits, &b->line));
 }
 
@@ -84,6 +86,7 @@ INLINE void record(Bundle* b, const Domain* d, const Limits* limits, Round round
 
 // Of two halves, the forward one holds the seed.
 INLINE void recordSeeds(Bundle* b, const Domain* d, const Limits* limits, Round round) {
+  if (SECTION) return;
   const Mask holdsSeed = (b->line.stride > 0) | ((Integer)round.hasBoth == 0);
   recordHere(b, d, limits, round, holdsSeed & (b->line.reason == RUNNING));
 }

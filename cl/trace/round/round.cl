@@ -47,7 +47,7 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
   for (uint tries = 2; tries < round.capacity && anyLane(running); ++tries) {
 #pragma unroll
     for (int stage = 1; stage < SLOPES; ++stage) takeSlope(bundles, bundleCount, d, limits, stage);
-    crossFaces(bundles, bundleCount, d, limits, tries);
+    crossFaces(bundles, bundleCount, d, limits, round, tries);
     running = 0;
     FOR_EACH(b) {
       const Step tried = b->line.step;

@@ -11,12 +11,24 @@ INLINE void takeSlope(Bundle* bundles, int bundleCount, const Domain* d, const L
   }
 }
 
+// Stores a step's crossing while the sampler has its cell. It counts only if the step is taken.
+INLINE void noteCrossing(Bundle* b, const Domain* d, const Limits* limits, Round round) {
+  Line* line = &b->line;
+  findCrossing(&b->sampler, d, limits, line->position, &line->step, &line->crossing);
+  if (!anyLane(line->crossing.crosses)) return;
+  const Real t = line->crossing.part;
+  recordAt(b, d, round, 0, partWay(line->position, &line->step, t),
+           measuresAfter(limits, line, lengthPartWay(&line->step, t),
+                         timePartWay(&line->step, t, false)));
+}
+
 // Judges the steps, and loads the cells that the accepted ones have reached.
 INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits,
-                       uint tries) {
+                       Round round, uint tries) {
   ulong stale = 0;
   FOR_EACH(b) {
     judgeStep(&b->sampler, d, limits, &b->line);
+    if (SECTION) noteCrossing(b, d, limits, round);
     const Step* step = &b->line.step;
     const Vec direction = scaled(step->size, step->k[AT_END].cells);
     stale |=

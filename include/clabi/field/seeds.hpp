@@ -44,7 +44,8 @@ std::vector<Point> lattice_seeds(const Field& field, const std::array<std::size_
 template <std::same_as<VectorField> Field>
 Point point_in_plane(const Field& field, double first, double second);
 
-/// Uniform in a slice, or in a mesh's volume or area. They avoid a mesh's masked cells.
+/// Uniform in a slice, or in a mesh's volume or area. They avoid a mesh's masked cells. In
+/// coordinates other than Cartesian ones, they are uniform in those.
 template <std::same_as<VectorField> Field>
 std::vector<Point> random_seeds(const Field& field, std::size_t count,
                                 std::uint64_t random_seed = 0);

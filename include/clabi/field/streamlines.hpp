@@ -31,6 +31,8 @@ enum class Reason : std::uint8_t {
   too_close = 8,
   /// The line has run for `max_time`, or the series has ended.
   max_time = 9,
+  stop_condition = 10,
+  max_crossings = 11,
 };
 
 /// The enumerator's name.

@@ -24,6 +24,21 @@ class SeriesData;
 /// Whether there is one value for each point of a grid, or for each cell.
 enum class Centering { points, cells };
 
+/// What the three axes of a field's grid mean. The vectors' components follow the same axes.
+enum class Coordinates {
+  cartesian,
+  /// Longitude and latitude in degrees, and any level. Seeds and points are the same three, and
+  /// lengths are degrees of arc. The vectors are east, north, and the rate of the level.
+  lonlat,
+  /// Radius, colatitude and azimuth, in radians. Seeds and points are x, y and z.
+  spherical,
+  /// Radius, azimuth in radians, and z. Seeds and points are x, y and z.
+  cylindrical,
+};
+
+/// In metres.
+inline constexpr double earth_radius = 6'371'000;
+
 /// The normal may have any length but 0.
 struct Plane {
   Point point{};
@@ -72,6 +87,21 @@ class VectorField {
   static VectorField view(const Mesh& mesh, std::span<const double> xyz,
                           Centering centering = Centering::points,
                           std::shared_ptr<const void> owner = {});
+
+  /// Copies the flow through the cells' faces, as a C-grid holds it, so that a flow without
+  /// divergence keeps none. Each component has a value for each point along its own axis, and for
+  /// each cell along the others, with the first axis running fastest. NaN closes a face.
+  static VectorField staggered(const Grid& grid, std::span<const float> u, std::span<const float> v,
+                               std::span<const float> w = {});
+  /// The same on one CurvilinearGrid that is a surface. The components follow its two indices.
+  static VectorField staggered(const Mesh& mesh, std::span<const float> u,
+                               std::span<const float> v);
+
+  /// The same numbers in other coordinates. An axis of longitude or azimuth that goes all the way
+  /// round wraps, and lines then pass the poles or the axis. A mesh can be a surface in `lonlat`.
+  /// `radius` is the planet's, in the vectors' unit of length.
+  VectorField in_coordinates(Coordinates coordinates, double radius = earth_radius) const;
+  Coordinates coordinates() const;
 
   /// The same field with a copy of one more array, which lines can then have as an attribute.
   VectorField with_array(std::string name, std::span<const float> values,

@@ -63,6 +63,11 @@ struct ReadOptions {
   bool series = false;
   /// The time of the first snapshot and the step to each next one, in place of the files' own.
   std::optional<std::array<double, 2>> times{};
+  /// What the axes mean, in place of what the file says. Longitude and latitude are otherwise
+  /// traced as flat x and y if `vector_scale`, `origin` or `spacing` is given.
+  std::optional<Coordinates> coordinates{};
+  /// The planet's, in metres.
+  std::optional<double> radius{};
 };
 
 VectorField read_field(const std::filesystem::path& path, const ReadOptions& options = {});
@@ -79,6 +84,9 @@ FieldSeries read_series(const std::vector<std::filesystem::path>& paths,
 /// Gives a duration such as "3d", "6h" or "90min" in the field's unit of time. That needs a file
 /// with units, but a plain number does not.
 double parse_duration(std::string_view text, const VectorField& field);
+/// Gives a length such as "500km" in the unit of the field's lengths, which on the globe is
+/// degrees.
+double parse_length(std::string_view text, const VectorField& field);
 /// Gives a date such as "2020-01-31T06:00" in the unit of the series' times. A duration counts from
 /// the first snapshot, and a plain number stays as it is.
 double parse_time(std::string_view text, const FieldSeries& series);

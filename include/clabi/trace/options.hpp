@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "clabi/field/geometry.hpp"
@@ -27,6 +28,29 @@ enum class Periodic {
   repeated,
   /// The first point follows the last after one more cell, as spectral codes write it.
   distinct,
+};
+
+/// On a lonlat field this is a circle, with its centre and its radius in degrees.
+struct Sphere {
+  Point center{};
+  double radius = 0;
+};
+
+/// Where one of the field's arrays, of one component, is below or above a value.
+struct Threshold {
+  enum Side { below, above };
+
+  std::string array;
+  Side side = below;
+  double value = 0;
+};
+
+/// A plane at one x, y or z, or the half-plane at one azimuth about the z axis, in radians.
+struct Section {
+  enum Axis { x, y, z, phi };
+
+  Axis axis = phi;
+  double at = 0;
 };
 
 /// What a Tracer may take of each device.
@@ -101,6 +125,14 @@ struct TraceOptions {
   /// Line i joins the particles of seed i where they are at the end, with the newest first. By
   /// default each seed releases 200.
   bool streaklines = false;
+
+  /// A line ends exactly where it first meets any of up to four spheres and three thresholds. It
+  /// may start on a sphere.
+  std::vector<std::variant<Sphere, Threshold>> stop_at{};
+  /// Lines keep only the points at which they cross this, either way, and not their seeds.
+  std::optional<Section> section{};
+  /// A line ends after this many crossings. The default length is then ample for them.
+  std::optional<std::uint32_t> max_crossings{};
 };
 
 }  // namespace clabi

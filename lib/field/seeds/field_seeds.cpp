@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "clabi/field/seeds.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/mesh/cell_table.hpp"
 #include "field/planes.hpp"
 #include "field/seeds/drawing.hpp"
@@ -103,7 +104,7 @@ std::optional<Plane> slice_of(const VectorField& field) {
 }  // namespace
 
 bool fills_its_grid(const VectorField& field) {
-  return field.mesh() == nullptr &&
+  return field.mesh() == nullptr && !is_polar(field.coordinates()) &&
          (field.plane() == nullptr || std::ranges::count(field.grid().shape, 1) > 0);
 }
 
@@ -116,7 +117,9 @@ Grid one_cell(const Box& box) {
 Grid seeding_grid(const VectorField& field) {
   if (fills_its_grid(field)) return field.grid();
   Grid grid = one_cell(field.bounds());
-  if (const std::optional<Plane> plane = plane_of(field); plane && is_aligned(*plane)) {
+  if (is_polar(field.coordinates())) {
+    for (std::size_t axis = 0; axis < 3; ++axis) grid.shape[axis] = grid.spacing[axis] > 0 ? 2 : 1;
+  } else if (const std::optional<Plane> plane = plane_of(field); plane && is_aligned(*plane)) {
     grid.shape[nearest_axis(*plane)] = 1;
     grid.origin = onto_plane(*plane, grid.origin);
   }
@@ -140,6 +143,8 @@ std::vector<Point> seeds_in_slice(const VectorField& field, std::size_t count,
 
 template <std::same_as<VectorField> Field>
 std::vector<Point> lattice_seeds(const Field& field, const std::array<std::size_t, 3>& counts) {
+  if (field.mesh() == nullptr && field.plane() == nullptr)
+    return lattice_seeds(detail::seeding_grid(field), counts);
   if (detail::fills_its_grid(field)) return lattice_seeds(field.grid(), counts);
   const std::optional<Plane> plane = detail::plane_of(field);
   if (!plane || (field.plane() == nullptr && field.mesh()->dimension() == 3))
@@ -163,6 +168,11 @@ Point point_in_plane(const Field& field, double first, double second) {
 
 template <std::same_as<VectorField> Field>
 std::vector<Point> random_seeds(const Field& field, std::size_t count, std::uint64_t random_seed) {
+  if (detail::is_polar(field.coordinates())) {
+    std::vector<Point> seeds = random_seeds(field.grid(), count, random_seed);
+    for (Point& seed : seeds) seed = detail::to_cartesian(field.coordinates(), seed);
+    return seeds;
+  }
   if (detail::fills_its_grid(field)) return random_seeds(field.grid(), count, random_seed);
   std::vector<Point> seeds =
       detail::PatchSampler(field, {field, detail::slice_of(field)}).points(count, random_seed);
@@ -178,8 +188,8 @@ template <std::same_as<VectorField> Field>
 std::vector<Point> sphere_seeds(const Field& field, const Point& center, double radius,
                                 std::size_t count, std::uint64_t random_seed) {
   using namespace detail::point_arithmetic;
-  if (detail::fills_its_grid(field))
-    return sphere_seeds(field.grid(), center, radius, count, random_seed);
+  if (detail::fills_its_grid(field) || detail::is_polar(field.coordinates()))
+    return sphere_seeds(detail::seeding_grid(field), center, radius, count, random_seed);
   if (const std::optional<Plane> plane = detail::plane_of(field)) {
     return sphere_seeds(Grid{.shape = {2, 2, 1}, .direction = detail::axes_of(*plane)},
                         detail::onto_plane(*plane, center), radius, count, random_seed);

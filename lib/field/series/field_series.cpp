@@ -41,10 +41,14 @@ void check_against_first(const VectorField& first, const VectorField& later) {
                              "grid, or trace the streamlines of one with {}",
                              change, Option{"select", "INDEX", "time"}));
   }
-  if (first.centering() == later.centering()) return;
+  const auto form = [](const VectorField& field) {
+    const FieldData& data = FieldAccess::data(field);
+    return std::tuple(data.centering, data.is_staggered, data.coordinates, data.radius);
+  };
+  if (form(first) == form(later)) return;
   throw InputError(failure("snapshots_differ",
-                           "it and the first snapshot have their vectors in different places, one "
-                           "at points and one in cells"));
+                           "it and the first snapshot differ in their coordinates, or in whether "
+                           "their vectors are at points, in cells or on faces"));
 }
 
 }  // namespace

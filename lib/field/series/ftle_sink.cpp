@@ -6,6 +6,7 @@
 
 #include "clabi/error.hpp"
 #include "clabi/field/seeds.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/point_arithmetic.hpp"
 #include "support/message.hpp"
 #include "support/parallel.hpp"
@@ -111,13 +112,16 @@ HostArray<Point> points_of(const Grid& grid) {
   return points;
 }
 
-FtleSink::FtleSink(Grid lattice, bool keeps_stagnant)
-    : lattice_(std::move(lattice)), keeps_stagnant_(keeps_stagnant) {
+FtleSink::FtleSink(const VectorField& field, Grid lattice, bool keeps_stagnant)
+    : lattice_(std::move(lattice)),
+      is_lonlat_(field.coordinates() == Coordinates::lonlat),
+      pace_(pace_of(field)),
+      keeps_stagnant_(keeps_stagnant) {
   ends_.expect(point_count_of(lattice_));
 }
 
 void FtleSink::write(const Streamlines& lines) {
-  to_world_ = lines.to_world().linear;
+  to_world_ = lines.to_world();
   const std::span<LocalPoint> ends = ends_.extend(lines.size());
   const auto points = lines.points();
   const auto offsets = lines.offsets();
@@ -139,7 +143,11 @@ Point FtleSink::change_along(std::size_t point, std::size_t index, std::size_t a
     const auto on = static_cast<std::size_t>(steps);
     if (index + on >= shape[axis]) return Point{NAN, NAN, NAN};
     const auto [x, y, z] = ends_.span()[point + on * stride];
-    return Point{x, y, z};
+    const Point p = to_world_(Point{x, y, z});
+    // On the globe, neighbours may end on either side of the date line or of a pole.
+    return is_lonlat_
+               ? (1 + p[2] * pace_ / degrees_per_radian) * to_cartesian(Coordinates::lonlat, p)
+               : p;
   };
   const Point central = 0.5 * (end(1) - end(-1));
   if (!std::isnan(central[0])) return central;
@@ -150,10 +158,15 @@ Point FtleSink::change_along(std::size_t point, std::size_t index, std::size_t a
   return side * (std::isnan(far[0]) ? near : 1.5 * near - 0.5 * far);
 }
 
+double FtleSink::scale_of(std::size_t axis, std::size_t row) const {
+  if (!is_lonlat_ || axis == 1) return 1;
+  if (axis == 2) return pace_;
+  return std::cos(lattice_.position({0, static_cast<double>(row), 0})[1] / degrees_per_radian);
+}
+
 FtleField FtleSink::exponents(double duration) const {
   FtleField result{lattice_, std::vector<float>(ends_.size())};
   const LatticeFrame frame(lattice_);
-  const Transform to_world{to_world_};
   const auto& shape = lattice_.shape;
   std::atomic<std::size_t> lost = 0;
   parallel_for(ends_.size(), points_for_a_thread, [&](std::size_t begin, std::size_t end) {
@@ -168,7 +181,9 @@ FtleField FtleSink::exponents(double duration) const {
       const std::array index{point % shape[0], row % shape[1], row / shape[1]};
       Matrix gradient{};
       for (std::size_t i = 0; i < frame.axes.size(); ++i) {
-        const Point change = to_world(change_along(point, index[frame.axes[i]], frame.axes[i]));
+        const std::size_t axis = frame.axes[i];
+        const Point change =
+            (1 / scale_of(axis, index[1])) * change_along(point, index[axis], axis);
         for (std::size_t j = i; j < frame.axes.size(); ++j)
           gradient[j] = gradient[j] + frame.weights[j][i] * change;
       }

@@ -19,7 +19,7 @@ HostArray<Point> points_of(const Grid& grid);
 class FtleSink : public LineSink {
  public:
   /// With `keeps_stagnant`, a line that has come to rest counts as having run for the whole time.
-  FtleSink(Grid lattice, bool keeps_stagnant);
+  FtleSink(const VectorField& field, Grid lattice, bool keeps_stagnant);
 
   void write(const Streamlines& lines) override;
   FtleField exponents(double duration) const;
@@ -28,11 +28,16 @@ class FtleSink : public LineSink {
   /// Gives the change of the ends from one point to the next along an axis, or NaN.
   Point change_along(std::size_t point, std::size_t index, std::size_t axis) const;
 
+  /// Gives the length of a unit along an axis, in one of the lattice's rows.
+  double scale_of(std::size_t axis, std::size_t row) const;
+
   Grid lattice_;
+  bool is_lonlat_;
+  double pace_;
   bool keeps_stagnant_;
   /// A particle that was lost has NaN.
   HostArray<LocalPoint> ends_;
-  Matrix to_world_ = identity_matrix;
+  Transform to_world_;
 };
 
 }  // namespace clabi::detail

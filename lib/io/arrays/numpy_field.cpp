@@ -215,7 +215,7 @@ class NumpyField : public ArraySource {
     if (!coordinates[0]) return;
     const Column x = column_of(coordinates[0]->name);
     unit = x.unit;
-    if (is_geographic(x.name)) say(flat_globe());
+    if (is_geographic(x.name)) declared = Coordinates::lonlat;
   }
 };
 

@@ -8,6 +8,7 @@
 #include "field/storage.hpp"
 #include "io/bytes/about_file.hpp"
 #include "io/bytes/input_file.hpp"
+#include "io/coordinates/globe.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/fields/load_field.hpp"
 #include "io/fields/read_source.hpp"
@@ -100,6 +101,22 @@ void warn_of_numbered_components(FieldSource& source, const std::vector<std::siz
               quote(first)));
 }
 
+/// Decides what the axes mean, and brings the components to units that agree with them.
+Coordinates settle_coordinates(FieldSource& source, const std::vector<std::size_t>& chosen,
+                               const ReadOptions& options) {
+  if (is_traced_on_globe(source, chosen, options)) {
+    reconcile_globe_units(source, chosen, options);
+    return Coordinates::lonlat;
+  }
+  if (options.radius) {
+    throw InputError(failure("option_unheeded",
+                             "{} is for longitude and latitude; leave it out, or add {}",
+                             Option{"radius"}, Option{"coordinates", "lonlat"}));
+  }
+  reconcile_units(source, chosen, options);
+  return options.coordinates.value_or(Coordinates::cartesian);
+}
+
 void pass_on_messages(const FieldSource& source, const ReadOptions& options) {
   for (const Message& message : source.messages) tell(options, message);
 }
@@ -169,10 +186,13 @@ VectorField detail::read_source(const std::filesystem::path& path, const ReadOpt
     const std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
     if (options.vectors.empty()) source->say(describe_choice(*source, chosen));
     source->keep_blocks_with(chosen);
-    reconcile_units(*source, chosen, options);
+    const Coordinates coordinates = settle_coordinates(*source, chosen, options);
+    source->lacks_component = chosen.size() * source->arrays[chosen.front()].components == 2;
     warn_of_missing_component(*source, chosen);
     warn_of_numbered_components(*source, chosen);
     VectorField field = load_field(path, *source, chosen, options);
+    if (coordinates != Coordinates::cartesian)
+      field = field.in_coordinates(coordinates, source->radius);
     pass_on_messages(*source, options);
     return field;
   });

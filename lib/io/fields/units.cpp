@@ -29,13 +29,6 @@ std::string_view why_not_converted() {
   return converts_units() ? "" : " (clabi has no UDUNITS-2 here, and so converts no units)";
 }
 
-/// The metres in a vector's unit of length. Times stay in the vector's own unit of time, which may
-/// be one that UDUNITS does not know, as in mm/frame.
-std::optional<double> metres_in_vector(std::string_view unit) {
-  const std::optional<double> metres = unit_ratio({leading_unit(unit)}, {"m"});
-  return metres ? metres : unit_ratio({unit}, {"m/s"});
-}
-
 void compare_with_positions(FieldSource& source, std::string_view vector_unit, double scale) {
   const std::string& position_unit = source.unit;
   if (position_unit.empty() || vector_unit.empty() ||
@@ -143,6 +136,11 @@ void reconcile(FieldSource& source, const AxisComponent& first, const AxisCompon
 
 }  // namespace
 
+std::optional<double> metres_in_vector(std::string_view unit) {
+  const std::optional<double> metres = unit_ratio({leading_unit(unit)}, {"m"});
+  return metres ? metres : unit_ratio({unit}, {"m/s"});
+}
+
 Message flat_globe() {
   return warning("flat_globe",
                  "longitude and latitude are traced as flat x and y, in degrees; with no "
@@ -158,6 +156,7 @@ void reconcile_units(FieldSource& source, const std::vector<std::size_t>& chosen
                      const ReadOptions& options) {
   const ArrayInfo& first_array = source.arrays[chosen.front()];
   compare_with_positions(source, first_array.unit, options.vector_scale);
+  if (!source.unit.empty()) source.metres = unit_ratio({source.unit}, {"m"});
   source.seconds = seconds_in_unit_of_time(source, first_array.unit, options.vector_scale);
   const std::vector<std::size_t> places = Recipe::for_vectors(source, chosen, {}).places;
   const auto has_file_unit = [&](std::size_t i) {

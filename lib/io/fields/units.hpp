@@ -14,6 +14,10 @@ inline constexpr std::string_view degrees_of_arc = "degrees";
 /// The warning that longitude and latitude are traced as x and y.
 Message flat_globe();
 
+/// The metres in a vector's unit of length. Times stay in the vector's own unit of time, which may
+/// be one that UDUNITS does not know, as in mm/frame.
+std::optional<double> metres_in_vector(std::string_view unit);
+
 /// Whether two units are both declared, and are not known to be the same.
 bool lengths_differ(std::string_view one, std::string_view other);
 

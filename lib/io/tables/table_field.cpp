@@ -145,7 +145,7 @@ class TableField : public FieldSource {
     const std::vector<std::size_t> axes = present_columns(found_.rows.coordinates);
     const Column& first = table_->columns[axes.front()];
     unit = first.unit;
-    if (is_geographic(first.name)) say(flat_globe());
+    if (is_geographic(first.name)) declared = Coordinates::lonlat;
     for (const std::size_t axis : axes) {
       const Column& other = table_->columns[axis];
       if (!lengths_differ(unit, other.unit)) continue;

@@ -207,7 +207,7 @@ class VariableSource : public FieldSource {
                   "the file has no coordinates for {}, so the spacing is 1; {} and {} set it",
                   fmt::to_string(fmt::join(bare, ", ")), Option{"spacing"}, Option{"origin"}));
     }
-    if (is_on_the_globe()) say(flat_globe());
+    if (is_on_the_globe()) declared = Coordinates::lonlat;
   }
 
   /// The part of a variable that lies on the grid. Null if the variable lacks a traced dimension,

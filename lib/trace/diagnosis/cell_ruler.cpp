@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "field/axes.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/mesh/cell_table.hpp"
 #include "field/mesh/mesh_data.hpp"
 #include "field/point_arithmetic.hpp"
@@ -17,7 +18,15 @@ CellRuler::CellRuler(const VectorField& field) {
     diagonal_ = norm(to_cells_(mesh->bounds().max - mesh->bounds().min));
     return;
   }
-  const Grid& grid = field.grid();
+  Grid grid = field.grid();
+  if (is_polar(field.coordinates())) {
+    // Points are x, y and z, in which the cells count as cubes with the radius's cells along each.
+    const Box box = field.bounds();
+    const std::size_t points = std::max<std::size_t>(2 * grid.shape[0], 8);
+    grid = {.shape = {points, points, points}};
+    grid.spacing.fill(std::max(box.max[0] - box.min[0], box.max[1] - box.min[1]) /
+                      static_cast<double>(points));
+  }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const auto cells = static_cast<double>(grid.shape[axis] - 1);
     if (cells == 0) continue;

@@ -27,6 +27,7 @@ class Diagnosis {
     if (tally_.seeds == 0) return tell(options_, about_no_lines());
     if (tally_.count(Reason::seed_outside) > 0) tell(options_, about_seeds_outside(seeds));
     if (tally_.not_followed > 0) tell(options_, about_lines_not_followed());
+    if (options_.section) return tell_of_crossings();
     if (const std::optional<Message> message = about_short_lines()) return tell(options_, *message);
     tell_of_seeds("seeds_masked", tally_.masked_seeds, plain("in masked, NaN or infinite vectors"));
     tell_of_seeds("seeds_stagnant", tally_.still_seeds,
@@ -54,6 +55,19 @@ class Diagnosis {
       case Reason::max_length: return about_default_length();
       default: return std::nullopt;
     }
+  }
+
+  /// A line's steps are its crossings here, so they say nothing of how far it went.
+  void tell_of_crossings() const {
+    if (tally_.steps == 0 && tally_.lines() > 0) {
+      tell(options_,
+           warning("no_crossings", "no line crossed {} before it ended", Option{"section"}));
+    }
+    if (options_.max_length || tally_.lines_at_max_length == 0) return;
+    tell(options_,
+         warning("default_max_length", "{} of {} stopped at the default length; {} or {} raises it",
+                 tally_.lines_at_max_length, counted(tally_.lines(), "line"),
+                 Option{"max_crossings"}, Option{"max_length"}));
   }
 
   /// A whole line shows where it was cut, but its two ends pass for a start and a destination.

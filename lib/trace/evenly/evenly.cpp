@@ -4,6 +4,7 @@
 #include "trace/evenly/evenly.hpp"
 
 #include "clabi/error.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/planes.hpp"
 #include "field/storage.hpp"
 #include "support/message.hpp"
@@ -186,6 +187,12 @@ Streamlines trace_in_batches(Tracer& tracer, double spacing, std::span<const Poi
     throw InputError(failure("invalid_option",
                              "{} is for streamlines, since pathlines cross; give seeds instead",
                              Option{"evenly_spaced"}));
+  }
+  if (options.section || is_polar(team.leader().field().coordinates())) {
+    throw InputError(failure("invalid_option", "{} does not go with {}; give seeds instead",
+                             Option{"evenly_spaced"},
+                             options.section ? phrase("{}", Option{"section"})
+                                             : plain("a spherical or cylindrical grid")));
   }
   const Space space = space_of(team.leader().batches().geometry(), spacing, options);
   if (const auto moved = about_moved_seeds(team.leader().field(), first_seeds))

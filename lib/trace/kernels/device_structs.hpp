@@ -10,6 +10,7 @@
 namespace clabi::detail {
 
 inline constexpr std::size_t gates_per_half = 2;
+inline constexpr std::size_t most_spheres = 4;
 /// The most places at which one step samples the field.
 inline constexpr std::size_t most_needs = 9;
 /// The table of slots has this for a block that is not on the device.
@@ -61,6 +62,17 @@ struct Timing {
   float2 factors;
 };
 
+/// The spheres at which lines stop, and their section, in the geometry's Cartesian frame.
+struct Stops {
+  /// Each has its centre, and then its radius.
+  std::array<float4, most_spheres> spheres;
+  std::int32_t sphereCount;
+  /// Each has a normal, and its product with the plane's points. Crossings count within the second.
+  float4 plane, halfSpace;
+  /// A point this near to the plane is on neither side.
+  float slack;
+};
+
 /// A position in memory. Only the geometry knows what the six numbers mean. On a lattice they are a
 /// cell's indices, and the offsets from its lowest corner.
 struct Place {
@@ -83,6 +95,7 @@ struct ParkedExtras {
   std::int32_t tinySteps;
   float time, timeExcess;
   float clock, clockExcess;
+  float side;
 };
 
 /// A place to which a line may come back, between two rounds.
@@ -128,6 +141,8 @@ struct Batch {
   std::uint32_t seedCount;
   std::uint32_t hasForward, hasBackward;
   std::uint32_t endsOnly;
+  /// This is 1 if a line has its seed among its points.
+  std::uint32_t hasSeeds;
   /// As Round::parts.
   std::uint32_t parts;
   SeedBins bins;

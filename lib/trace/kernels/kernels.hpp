@@ -41,11 +41,16 @@ struct Variant {
   bool timed = false;
   /// The field is smooth, so adaptive steps span several cells and give several points each.
   bool spans = false;
+  /// Lines stop at spheres, stop at thresholds, and keep only their crossings of a section.
+  bool stops = false;
+  bool watches = false;
+  bool section = false;
 
   /// Some lines of this variant end early, to be traced again cell by cell.
   bool retraces() const {
     return masked || guarded || (stepping == Stepping::adaptive && !cellwise);
   }
+  bool looks_within_cells() const { return stops || watches || section; }
   /// Lines have just their two ends, which need no chunks. As KEEPS_TIPS in the kernel.
   bool keeps_tips() const { return ends_only && !(unsteady && marked); }
   /// As Round::parts.

@@ -17,7 +17,7 @@ namespace {
 ProgramOptions shared_options(const Device& device, const Schedule& schedule, std::size_t lanes) {
   // The kernels paste some of these into the names of types, so they are plain ints.
   const auto as_int = [](std::size_t count) { return static_cast<int>(count); };
-  return {.enums = enums<Reason, Stepping, Integrator, Quantity>(),
+  return {.enums = enums<Reason, Stepping, Integrator, Quantity, Coordinates>(),
           .constants = {{"HAS_FMA", device.info().has_fma},
                         {"LANES", as_int(lanes)},
                         {"BUNDLES", as_int(schedule.bundles)},
@@ -25,6 +25,7 @@ ProgramOptions shared_options(const Device& device, const Schedule& schedule, st
                         {"GROUP_SIZE", as_int(schedule.helper_group)},
                         {"COPIED_FIELD", schedule.copies_field()},
                         {"GATES", as_int(gates_per_half)},
+                        {"MOST_SPHERES", as_int(most_spheres)},
                         {"MOST_NEEDS", as_int(most_needs)},
                         {"ABSENT", absent_block}}};
 }
@@ -44,7 +45,10 @@ void add_switches(ProgramOptions& options, const GeometrySources& geometry,
                                                      {"PAGED", variant.paged},
                                                      {"UNSTEADY", variant.unsteady},
                                                      {"TIMED", variant.timed},
-                                                     {"SPANS", variant.spans}});
+                                                     {"SPANS", variant.spans},
+                                                     {"STOPS", variant.stops},
+                                                     {"WATCHES", variant.watches},
+                                                     {"SECTION", variant.section}});
   for (const auto& [name, value] : geometry.switches) {
     options.constants.emplace_back(std::string(name), value);
   }
@@ -94,9 +98,9 @@ std::string Programs::tracing_source(const GeometrySources& geometry, const Vari
   return (variant.explains ? "#include <clabi/log.cl>\n" : "") + geometry_source(geometry) +
          cl_round::chunks + cl_line::limits + cl_line::integrators + cl_line::step +
          cl_line::curve + cl_line::faces + cl_math::exponential + cl_line::stiff + cl_line::loops +
-         cl_line::traps + cl_line::clock + cl_math::sum + cl_line::line + cl_line::landing +
-         cl_round::bundle + cl_round::loading + cl_round::pause + cl_round::record +
-         cl_round::finish + cl_round::explain +
+         cl_line::traps + cl_line::stops + cl_line::clock + cl_math::sum + cl_line::line +
+         cl_line::landing + cl_round::bundle + cl_round::loading + cl_round::pause +
+         cl_round::record + cl_round::finish + cl_round::explain +
          (variant.cellwise ? cl_round::within_cells : cl_round::across_cells) + cl_round::round +
          geometry.kernels;
 }

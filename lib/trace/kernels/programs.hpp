@@ -34,6 +34,7 @@ struct RoundLaunch {
   GenerationParameters parameters;
   Units units;
   Timing timing;
+  Stops stops;
   Round round;
   const Buffer<Needs>& needs;
   const Buffer<ParkedLine>& live;
@@ -49,6 +50,7 @@ struct RoundLaunch {
   Log log;
   /// In unsteady flow lines head for this snapshot, which came from Geometry::with_values.
   Geometry* next = nullptr;
+  std::span<const Threshold> thresholds{};
 };
 
 /// Puts the tracer's programs together from a geometry's files and the shared ones, and keeps them
@@ -62,17 +64,17 @@ class Programs {
   /// Queues the geometry's generateStreamlines, whose `own` parameters follow the first.
   template <class... Own>
   void launch_round(const GeometrySources& geometry, const RoundLaunch& r, const Own&... own) {
-    using Tracing =
-        Kernel<GenerationParameters, Own..., Units, Timing, Round, Buffer<Needs>, In<ParkedLine>,
-               Buffer<ParkedLine>, Buffer<ParkedLine>, Buffer<std::uint32_t>, Buffer<ParkedExtras>,
-               Buffer<ParkedGate>, Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
+    using Tracing = Kernel<GenerationParameters, Own..., Units, Timing, Stops, Round, Buffer<Needs>,
+                           In<ParkedLine>, Buffer<ParkedLine>, Buffer<ParkedLine>,
+                           Buffer<std::uint32_t>, Buffer<ParkedExtras>, Buffer<ParkedGate>,
+                           Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
     const Tracing& kernel = kept<Tracing>(geometry, r.variant, [&] {
       return Tracing(queue_.device(), tracing_source(geometry, r.variant), "generateStreamlines",
                      tracing_options(geometry, r.variant));
     });
     kernel(queue_, schedule_.trace_range(r.round.lineCount), r.parameters, own..., r.units,
-           r.timing, r.round, r.needs, r.live, r.survivors, r.arrivals, r.counts, r.extras, r.gates,
-           r.points, r.chunks, r.ends, r.world, r.log);
+           r.timing, r.stops, r.round, r.needs, r.live, r.survivors, r.arrivals, r.counts, r.extras,
+           r.gates, r.points, r.chunks, r.ends, r.world, r.log);
   }
 
   /// Gives the geometry's attribute kernels. `Kernels` is made from their program, in which the

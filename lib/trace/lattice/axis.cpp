@@ -46,6 +46,17 @@ double Axis::steepest_change() const {
   return steepest;
 }
 
+std::optional<std::size_t> Axis::reach(double position) {
+  const std::array past{first_ - position, position - start(samples_ - 1)};
+  for (std::size_t end = 0; end < 2; ++end) {
+    const double cells = past[end] / width(end * last_cell());
+    if (cells < -0.01 || cells > 1.01) continue;
+    (end == 0 ? reach_low_ : reach_high_) = std::max(past[end], 0.0);
+    return end;
+  }
+  return std::nullopt;
+}
+
 Period Axis::period_of(std::size_t cells) const {
   return {cells, start(cells - 1) + width(cells - 1) - first_};
 }
@@ -67,7 +78,14 @@ std::size_t Axis::tabulate(double period_length, std::vector<float2>& table) con
   for (std::size_t cell = 0; cell < samples_; ++cell)
     table.push_back({static_cast<float>(start(cell)), static_cast<float>(width(cell))});
   const double across = first_ + period_length - start(samples_ - 1);
-  if (period_length == 0 || across < 1e-3 * width(last_cell())) return last_cell() + 1;
+  if (period_length == 0) return last_cell() + 1;
+  if (across < 0.02 * width(last_cell())) {
+    // More than the first layer may come again.
+    std::size_t cells = last_cell() + 1;
+    while (cells > 1 && start(cells - 1) > first_ + period_length - 0.02 * width(cells - 1))
+      --cells;
+    return cells;
+  }
   table.back().y = static_cast<float>(across);
   return samples_;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "clabi/field/vector_field.hpp"
@@ -28,6 +29,12 @@ class Axis {
   double margin_high() const { return reach_high_ / width(last_cell()); }
   /// The greatest ratio of the widths of two cells that touch.
   double steepest_change() const;
+
+  /// Makes the cell after the last sample end a period after the first.
+  void close_at(double period) { spacing_ = first_ + period - start(samples_ - 1); }
+  /// Makes the domain end at a position that is at most a cell past an outer sample, and says at
+  /// which end: 0 or 1. It changes nothing for any other position.
+  std::optional<std::size_t> reach(double position);
 
   Period period_of(std::size_t cells) const;
   /// Linear within each cell. Past the ends, the outer cells go on unless the axis wraps.

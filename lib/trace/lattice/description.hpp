@@ -11,6 +11,18 @@ namespace clabi::detail {
 
 // NOLINTBEGIN(readability-identifier-naming)
 
+/// Leads from the local frame to curved coordinates.
+struct Curvature {
+  /// The coordinates are `first` and `scale` times the local ones: a radius or a z in the unit of
+  /// length, and angles in turns. A latitude becomes a colatitude.
+  float3 first, scale;
+  /// A local unit along each axis is this long, where the radius and the sine are 1.
+  float3 lengths;
+  /// These are above 0 at an end of an axis that is a pole.
+  float3 lowPole, highPole;
+  std::uint32_t isWholeTurn;
+};
+
 /// What the kernels need to know of a lattice beyond its UniformGridInfo.
 struct LatticeInfo {
   /// The domain reaches this far past the outer samples, in outer cells, as that of cell data does.
@@ -20,6 +32,7 @@ struct LatticeInfo {
   /// This is the whole grid's last point, counted from its first.
   int3 lastPoint;
   Blocks blocks;
+  Curvature curved;
 };
 
 // NOLINTEND(readability-identifier-naming)
@@ -40,8 +53,10 @@ struct LatticeDescription {
   void set_stored(const Shape& points);
 };
 
+Curvature curvature_of(const LocalFrame& frame);
+
 GeometrySources tracing_sources(const LocalFrame& frame, const Periods& periods);
-/// These serve every lattice and every array on it.
-GeometrySources attribute_sources();
+/// These serve every lattice with the same coordinates, and every array on it.
+GeometrySources attribute_sources(const LocalFrame& frame);
 
 }  // namespace clabi::detail

@@ -4,11 +4,12 @@
 
 #include "clabi/error.hpp"
 #include "field/storage.hpp"
+#include "support/message.hpp"
 
 namespace clabi::detail {
 namespace {
 
-HostValues values_of(const FieldArray& array, const Grid& grid) {
+HostValues host_values_of(const FieldArray& array, const Grid& grid) {
   HostValues values{.shape = sample_shape(grid, array.centering),
                     .components = array.components,
                     .in_place = array.reader ? array.reader->in_place() : array.values.span(),
@@ -62,7 +63,7 @@ void DeviceField::place_vectors() {
   const std::size_t left = memory_ - (is_whole() ? bytes : std::min(bytes + bytes / 4, share));
   std::size_t array_bytes = 0;
   for (const auto& array : frame_.arrays)
-    array_bytes = std::max(array_bytes, values_of(*array, frame_.field.grid()).stored_bytes());
+    array_bytes = std::max(array_bytes, host_values_of(*array, frame_.field.grid()).stored_bytes());
   const std::size_t arrays = std::max<std::size_t>(frame_.arrays.size(), 1);
   bytes_for_each_array_ = std::min(2 * array_bytes + 4096, left / 2 / arrays);
   bytes_for_lines_ =
@@ -71,9 +72,30 @@ void DeviceField::place_vectors() {
 
 DeviceArray& DeviceField::array(const FieldArray& array) {
   constexpr std::size_t least = std::size_t{1} << 20U;
-  const HostValues values = values_of(array, frame_.field.grid());
+  const HostValues values = host_values_of(array, frame_.field.grid());
   const std::size_t bytes = bytes_for_each_array_;
   return arrays_.try_emplace(&array, queue_, values, bytes, std::max(bytes, least)).first->second;
+}
+
+Buffer<const float> DeviceField::watched(std::span<const Threshold> thresholds) {
+  if (thresholds.empty()) return {};
+  if (!is_whole()) {
+    throw InputError(failure("invalid_option",
+                             "a threshold of {} needs the whole field on the device; raise {}",
+                             Option{"stop_at"}, Option{"memory"}));
+  }
+  return watched_.of(thresholds, [&] {
+    const HostArray<float> numbers = watched_on_grid(frame_.field, thresholds);
+    const HostValues values{.shape = frame_.field.shape(),
+                            .components = 3,
+                            .in_place = numbers.span(),
+                            .stored_width = is_padded_ ? 4U : 3U};
+    HostArray<float> stored(values.stored_width * values.size() + 1);
+    values.copy({{}, values.shape}, stored.span().data(), values.shape);
+    const Buffer<float> buffer(queue_.device(), stored.size());
+    queue_.write(buffer, stored.span());
+    return buffer;
+  });
 }
 
 CellRuns DeviceField::cell_runs(const Periods& periods) const {

@@ -7,6 +7,7 @@
 #include "trace/kernels/schedule.hpp"
 #include "trace/lattice/device_array.hpp"
 #include "trace/lattice/local_frame.hpp"
+#include "trace/stops/watched.hpp"
 
 namespace clabi::detail {
 
@@ -23,6 +24,8 @@ class DeviceField {
   DeviceArray& vectors() { return *vectors_; }
   /// It goes to the device when it is first asked for.
   DeviceArray& array(const FieldArray& array);
+  /// Gives the numbers that the kernel watches, stored as the vectors are.
+  Buffer<const float> watched(std::span<const Threshold> thresholds);
   /// Each cell's start and width, if the grid is rectilinear.
   const Buffer<const float2>& axes() const { return axes_; }
   /// Bytes for all that a batch needs.
@@ -48,6 +51,7 @@ class DeviceField {
   std::optional<DeviceArray> vectors_;
   std::map<const FieldArray*, DeviceArray> arrays_;
   Buffer<const float2> axes_;
+  Watched<Buffer<const float>> watched_;
 };
 
 }  // namespace clabi::detail

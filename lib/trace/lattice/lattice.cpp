@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "cl_lattice.hpp"
+#include "field/curved/coordinate_systems.hpp"
+#include "field/storage.hpp"
 #include "support/message.hpp"
 #include "trace/lattice/description.hpp"
 #include "trace/lattice/periods.hpp"
@@ -16,12 +18,17 @@ namespace {
 
 GeometryFacts facts_of_grid(const LocalFrame& frame) {
   const Grid& grid = frame.field.grid();
-  const Box box = grid.bounds();
+  const Coordinates coordinates = frame.field.coordinates();
+  Box box = frame.field.bounds();
+  // A level is in no unit of length that degrees could be added to.
+  if (coordinates == Coordinates::lonlat) box.max[2] = box.min[2];
   GeometryFacts facts{.length_unit = frame.length_unit,
                       .cell_width = frame.unit_length,
                       .diagonal = std::hypot(box.max[0] - box.min[0], box.max[1] - box.min[1],
                                              box.max[2] - box.min[2]),
-                      .inner_point = grid.position({})};
+                      .inner_point = grid.position({}),
+                      .pace = pace_of(frame.field)};
+  if (is_polar(coordinates)) facts.inner_point = to_cartesian(coordinates, facts.inner_point);
   for (const Axis& axis : frame.axes)
     facts.steepest_change = std::max(facts.steepest_change, axis.steepest_change());
   return facts;
@@ -36,7 +43,29 @@ Lattice::Lattice(const Queue& queue, const Queue& uploads, LocalFrame frame,
       limits_(limits),
       field_(uploads, std::move(frame), schedule, limits),
       attributes_(queue, schedule, field_),
-      grid_facts_(facts_of_grid(field_.frame())) {}
+      grid_facts_(facts_of_grid(field_.frame())),
+      to_world_(field_.frame().to_world) {
+  if (!is_polar(field_.frame().field.coordinates())) return;
+  to_world_ = {};
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    to_world_.linear[axis][axis] = grid_facts_.length_unit;
+}
+
+Transform Lattice::to_space() const {
+  return field().coordinates() == Coordinates::lonlat ? Transform{} : to_world_;
+}
+
+void Lattice::to_chart(const LinesInHand& lines) const {
+  if (field().coordinates() != Coordinates::lonlat || frame().turn.cells > 0) return;
+  const Box box = field().grid().bounds();
+  const auto offsets = lines.data.offsets.span().last(lines.seeds.size() + 1);
+  for (std::size_t i = 0; i < lines.seeds.size(); ++i) {
+    const double longitude = lines.seeds[i][0];
+    const double shift = longitude - nearest_turn(longitude, (box.min[0] + box.max[0]) / 2, 360);
+    for (std::size_t k = offsets[i]; k < offsets[i + 1] && shift != 0; ++k)
+      lines.data.points.span()[k][0] += static_cast<float>(shift / to_world_.linear[0][0]);
+  }
+}
 
 GeometryFacts Lattice::facts() const {
   const LocalVectors& vectors = *frame().vectors;
@@ -66,14 +95,16 @@ std::vector<Message> Lattice::notes(const Periods& periods) const {
                          dropped));
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (periods[axis].cells > 0)
+    const bool is_turn = frame().turn.cells > 0 && axis == azimuth_axis(field().coordinates());
+    if (periods[axis].cells > 0 && !is_turn)
       notes.push_back(note("periodic_axis", "{}", describe_period(frame(), axis, periods[axis])));
   }
   return notes;
 }
 
 bool Lattice::lets_steps_cross_cells(const Periods& periods) const {
-  return !frame().is_rectilinear && std::ranges::none_of(periods, &Period::cells);
+  return !frame().is_rectilinear && !FieldAccess::data(field()).is_staggered &&
+         std::ranges::none_of(periods, &Period::cells);
 }
 
 bool Lattice::has_steep_cells(const std::function<void()>& between) {
@@ -131,10 +162,12 @@ void Lattice::launch(Programs& programs, const Periods& periods, const RoundLaun
     description.cut_into(cache->layout());
     slots = cache->slots();
   }
-  In<float> next;
-  if (round.next != nullptr) next = dynamic_cast<Lattice&>(*round.next).field_.vectors().buffer();
+  description.info.curved = curvature_of(frame());
+  DeviceField& next = round.next != nullptr ? dynamic_cast<Lattice&>(*round.next).field_ : field_;
   programs.launch_round(tracing_sources(frame(), periods), round, description.grid,
-                        description.info, field_.vectors().buffer(), next, field_.axes(), slots);
+                        description.info, field_.vectors().buffer(), next.vectors().buffer(),
+                        field_.watched(round.thresholds), next.watched(round.thresholds),
+                        field_.axes(), slots);
 }
 
 void Lattice::fill(Programs& programs, const Periods& periods, const AttributeLaunch& attribute,

@@ -18,7 +18,9 @@ class Lattice final : public Geometry {
   const LocalFrame& frame() const { return field_.frame(); }
 
   const VectorField& field() const override { return frame().field; }
-  const Transform& to_world() const override { return frame().to_world; }
+  const Transform& to_world() const override { return to_world_; }
+  Transform to_space() const override;
+  void to_chart(const LinesInHand& lines) const override;
   GeometryFacts facts() const override;
 
   Periods find_periods(const std::array<Periodic, 3>& periodic) const override;
@@ -54,6 +56,7 @@ class Lattice final : public Geometry {
   LatticeAttributes attributes_;
   /// This holds the facts that depend on the grid alone.
   GeometryFacts grid_facts_;
+  Transform to_world_;
   std::optional<bool> has_steep_cells_;
   /// The roughness is at least this, and is no more if `is_roughness_exact_`.
   double roughness_ = 0;

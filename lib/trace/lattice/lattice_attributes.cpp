@@ -1,5 +1,6 @@
 #include "trace/lattice/lattice_attributes.hpp"
 
+#include "field/curved/coordinate_systems.hpp"
 #include "field/storage.hpp"
 #include "trace/lattice/description.hpp"
 #include "trace/lattice/own_axes.hpp"
@@ -24,8 +25,9 @@ struct SamplingKernels {
       sample_array;
 };
 
-Conversion conversion_for(Quantity quantity, const Grid& grid, const GeometryFacts& facts) {
-  const Matrix turn = directions_of(grid);
+Conversion conversion_for(Quantity quantity, const VectorField& field, const GeometryFacts& facts) {
+  // The kernel itself turns polar components into Cartesian ones.
+  const Matrix turn = is_polar(field.coordinates()) ? identity_matrix : directions_of(field.grid());
   // A mirrored frame turns the other way.
   const double sign = quantity == Quantity::vorticity && determinant(turn) < 0 ? -1 : 1;
   const auto row = [&](std::size_t r) {
@@ -93,9 +95,10 @@ void LatticeAttributes::fill(Programs& programs, const Periods& periods, const G
     runs = wrap_after_last_layer(own.info, axes, own_periods);
   }
 
+  own.info.curved = curvature_of(frame);
   DeviceArray& values = array != nullptr ? field_.array(*array) : field_.vectors();
   auto& kernels = programs.attribute_kernels<SamplingKernels, UniformGridInfo, LatticeInfo>(
-      attribute_sources(), !values.is_whole());
+      attribute_sources(frame), !values.is_whole());
   const auto launch = [&](const auto&... paging) {
     const Range range = schedule_.helper_range(attribute.count);
     if (array != nullptr) {
@@ -108,7 +111,7 @@ void LatticeAttributes::fill(Programs& programs, const Periods& periods, const G
     const Quantity quantity = attribute.wanted.quantity.value_or(Quantity::speed);
     kernels.derive_from_vectors(queue_, range, attribute.count, own.grid, own.info,
                                 static_cast<std::uint32_t>(quantity),
-                                conversion_for(quantity, frame.field.grid(), facts),
+                                conversion_for(quantity, frame.field, facts),
                                 schedule_.copies_field() ? 1.0F : facts.vector_scale, vector_axes_,
                                 values.buffer(), attribute.marks, attribute.out, paging...);
   };

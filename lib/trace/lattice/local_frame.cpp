@@ -6,6 +6,7 @@
 
 #include "clabi/error.hpp"
 #include "field/axes.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/storage.hpp"
 #include "support/message.hpp"
 #include "trace/lattice/own_axes.hpp"
@@ -35,9 +36,10 @@ double spacing_of(const Grid& grid, std::size_t axis) {
   return distance_to(grid, axis, cells) / cells;
 }
 
-Widths widths_of(const Grid& grid) {
+/// Looks at all axes, or at just one.
+Widths widths_of(const Grid& grid, std::size_t first = 0, std::size_t end = 3) {
   Widths widths;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
+  for (std::size_t axis = first; axis < end; ++axis) {
     const std::vector<double>& points = grid.coordinates[axis];
     const std::size_t listed = std::min(grid.shape[axis], std::max<std::size_t>(points.size(), 2));
     for (std::size_t i = 1; i < listed; ++i) {
@@ -51,6 +53,24 @@ Widths widths_of(const Grid& grid) {
     throw InputError("the grid is a single point; lines need two or more points along an axis");
   }
   return widths;
+}
+
+/// Angles and lengths have nothing in common, so each axis of a curved grid counts its own cells.
+/// The result is the unit of length.
+double choose_curved_units(const VectorField& field, Point& axis_units) {
+  const Grid& grid = field.grid();
+  const Coordinates coordinates = field.coordinates();
+  const Box box = grid.bounds();
+  double least = unbounded;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    axis_units[axis] = 1;
+    if (grid.shape[axis] == 1) continue;
+    axis_units[axis] = widths_of(grid, axis, axis + 1).least;
+    const bool is_angle = is_polar(coordinates) && axis > 0 && axis <= azimuth_axis(coordinates);
+    if (coordinates == Coordinates::lonlat && axis == 2 && least < unbounded) continue;
+    least = std::min(least, axis_units[axis] * (is_angle ? (box.min[0] + box.max[0]) / 2 : 1));
+  }
+  return std::ldexp(1.0, std::ilogb(least));
 }
 
 Grid grid_of(const UniformGridInfo& info) {
@@ -72,9 +92,12 @@ LocalFrame::LocalFrame(const VectorField& world_field)
   const auto samples = field.shape();
   check_sample_counts(samples);
   const Widths widths = widths_of(world);
-  check_aspect(widths.least, widths.most);
-  is_rectilinear = !widths.is_even;
+  const bool is_curved = field.coordinates() != Coordinates::cartesian;
+  if (!is_curved) check_aspect(widths.least, widths.most);
+  is_rectilinear = is_curved || !widths.is_even;
   length_unit = std::ldexp(1.0, std::ilogb(widths.least));
+  axis_units_.fill(length_unit);
+  if (is_curved) length_unit = choose_curved_units(field, axis_units_);
 
   Point first_sample{};
   Point stretch{};
@@ -83,14 +106,14 @@ LocalFrame::LocalFrame(const VectorField& world_field)
   double smallest = unbounded;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     first_sample[axis] = field.centering() == Centering::cells && !is_flat(axis) ? 0.5 : 0;
-    spacing[axis] = is_rectilinear  ? length_unit
+    spacing[axis] = is_rectilinear  ? axis_units_[axis]
                     : is_flat(axis) ? widths.least
                                     : spacing_of(world, axis);
-    local[axis] = static_cast<float>(spacing[axis] / length_unit);
+    local[axis] = static_cast<float>(spacing[axis] / axis_units_[axis]);
     // Makes up for the rounding of the local spacing.
     stretch[axis] = spacing[axis] / local[axis];
     first_point_[axis] = is_rectilinear
-                             ? -distance_to(world, axis, first_sample[axis]) / length_unit
+                             ? -distance_to(world, axis, first_sample[axis]) / axis_units_[axis]
                              : -first_sample[axis] * local[axis];
     if (!is_flat(axis)) smallest = std::min<double>(smallest, local[axis]);
   }
@@ -101,7 +124,31 @@ LocalFrame::LocalFrame(const VectorField& world_field)
   to_world = {with_scaled_columns(directions_of(world), stretch), world.position(first_sample)};
   from_world = inverse({with_scaled_columns(directions_of(world), spacing), to_world.translation});
   axes = axes_for(field.centering());
+  if (is_curved) close_globe();
   vectors = std::make_unique<LocalVectors>(field);
+}
+
+void LocalFrame::close_globe() {
+  const Coordinates coordinates = field.coordinates();
+  const std::optional<std::size_t> cells =
+      cells_in_turn(field.grid(), field.centering(), coordinates);
+  // A staggered grid has no values for a cell after its last.
+  const std::size_t azimuth = azimuth_axis(coordinates);
+  if (!cells || (FieldAccess::data(field).is_staggered && *cells == axes[azimuth].samples()))
+    return;
+  turn = {*cells, full_turn(coordinates) / axis_units_[azimuth]};
+  if (*cells == axes[azimuth].samples()) axes[azimuth].close_at(turn.length);
+
+  const std::size_t polar = polar_axis(coordinates);
+  if (is_flat(polar)) return;
+  const bool is_lonlat = coordinates == Coordinates::lonlat;
+  const std::array poles{is_lonlat ? -90.0 : 0.0, is_lonlat    ? 90.0
+                                                  : polar == 1 ? std::numbers::pi
+                                                               : 0.0};
+  for (const double pole : poles) {
+    const double local = (pole - to_world.translation[polar]) / to_world.linear[polar][polar];
+    if (const std::optional<std::size_t> end = axes[polar].reach(local)) has_pole[*end] = true;
+  }
 }
 
 LocalFrame::LocalFrame(const UniformGridInfo& given, std::span<const float> xyz)
@@ -120,7 +167,7 @@ std::array<Axis, 3> LocalFrame::axes_for(Centering centering) const {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     std::vector<double> points(is_rectilinear ? world.shape[axis] : 0, first_point_[axis]);
     for (std::size_t i = 0; i < points.size(); ++i)
-      points[i] += distance_to(world, axis, static_cast<double>(i)) / length_unit;
+      points[i] += distance_to(world, axis, static_cast<double>(i)) / axis_units_[axis];
     result[axis] = is_rectilinear
                        ? Axis(points, centering)
                        : Axis(world.shape[axis], first_point_[axis], spacing[axis], centering);
@@ -131,6 +178,10 @@ std::array<Axis, 3> LocalFrame::axes_for(Centering centering) const {
 Box LocalFrame::to_kernel(const Box& world, const Periods& periods) const {
   Box box{{-unbounded, -unbounded, -unbounded}, {unbounded, unbounded, unbounded}};
   const Box whole = field.grid().bounds();
+  if (is_polar(field.coordinates())) {
+    refuse_cutting_bounds(world, field.bounds());
+    return box;
+  }
   for (std::size_t w = 0; w < 3; ++w) {
     const Point& row = to_world.linear[w];
     const auto size = [](double entry) { return std::abs(entry); };

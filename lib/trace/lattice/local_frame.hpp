@@ -43,10 +43,19 @@ class LocalFrame {
   Transform from_world;
   /// The world's length for one local unit.
   double length_unit = 1;
+  /// The azimuth wraps with this period, if it goes all the way round.
+  Period turn;
+  /// Says which ends of the polar axis lines pass through.
+  std::array<bool, 2> has_pole{};
   /// For each axis, once find_periods has looked.
   mutable std::array<std::optional<bool>, 3> last_layer_repeats{};
 
  private:
+  /// Finds a curved grid's turn and poles, and makes its axes reach them.
+  void close_globe();
+
+  /// The local frame's 1 along each axis, in the grid's own coordinates.
+  Point axis_units_{1, 1, 1};
   /// The local position of the grid's first point.
   Point first_point_{};
 };

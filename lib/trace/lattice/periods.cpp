@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "field/curved/coordinate_systems.hpp"
+#include "field/storage.hpp"
+
 namespace clabi::detail {
 namespace {
 
@@ -53,14 +56,19 @@ bool last_repeats_first(const LocalFrame& frame, std::size_t axis) {
 Periods find_periods(const LocalFrame& frame, const std::array<Periodic, 3>& periodic) {
   Periods periods{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (frame.turn.cells > 0 && axis == azimuth_axis(frame.field.coordinates())) {
+      periods[axis] = frame.turn;
+      continue;
+    }
     if (periodic[axis] == Periodic::no || frame.is_flat(axis)) continue;
     const std::size_t samples = frame.axes[axis].samples();
     const bool may_repeat =
         periodic[axis] == Periodic::detect && frame.field.centering() == Centering::points;
     std::optional<bool>& guess = frame.last_layer_repeats[axis];
     if (may_repeat && samples > 1 && !guess) guess = last_repeats_first(frame, axis);
-    const bool repeats =
-        samples > 1 && (periodic[axis] == Periodic::repeated || (may_repeat && guess == true));
+    const bool repeats = samples > 1 && (periodic[axis] == Periodic::repeated ||
+                                         FieldAccess::data(frame.field).is_staggered ||
+                                         (may_repeat && guess == true));
     periods[axis] = frame.axes[axis].period_of(repeats ? samples - 1 : samples);
   }
   return periods;

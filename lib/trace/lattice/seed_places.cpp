@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "field/curved/coordinate_systems.hpp"
 #include "support/parallel.hpp"
 
 namespace clabi::detail {
@@ -34,7 +35,9 @@ class Placer {
       : frame_(frame),
         periods_(periods),
         first_{frame.grid.extentMinX, frame.grid.extentMinY, frame.grid.extentMinZ},
-        from_world_(frame.from_world) {
+        from_world_(frame.from_world),
+        coordinates_(frame.field.coordinates()),
+        own_bounds_(frame.field.grid().bounds()) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (!frame.is_flat(axis)) continue;
       from_world_.linear[axis] = {};
@@ -49,7 +52,7 @@ class Placer {
       return;
     }
     for (const Point& seed : seeds) {
-      Point index = from_world(seed);
+      Point index = from_world(in_grid_coordinates(seed));
       for (std::size_t axis = 0; axis < 3; ++axis)
         index[axis] = frame_.axes[axis].index_at(index[axis], periods_[axis]);
       *places++ = place_at(index);
@@ -76,6 +79,19 @@ class Placer {
   }
 
  private:
+  Point in_grid_coordinates(Point seed) const {
+    if (coordinates_ == Coordinates::cartesian) return seed;
+    if (is_polar(coordinates_)) seed = from_cartesian(coordinates_, seed);
+    if (coordinates_ == Coordinates::lonlat && std::abs(seed[1]) > 90) seed[1] *= 1e6;
+    // On a grid that wraps, a line keeps the turn that its seed is in.
+    const std::size_t axis = azimuth_axis(coordinates_);
+    if (frame_.turn.cells == 0) {
+      seed[axis] = nearest_turn(seed[axis], (own_bounds_.min[axis] + own_bounds_.max[axis]) / 2,
+                                full_turn(coordinates_));
+    }
+    return seed;
+  }
+
   std::size_t corner_along(std::size_t axis, std::int64_t cell, std::int64_t side) const {
     const auto last = static_cast<std::int64_t>(frame_.axes[axis].samples()) - 1;
     const auto period = static_cast<std::int64_t>(periods_[axis].cells);
@@ -102,6 +118,8 @@ class Placer {
   const Periods& periods_;
   Cell first_;
   Transform from_world_;
+  Coordinates coordinates_;
+  Box own_bounds_;
 };
 
 }  // namespace
@@ -116,6 +134,12 @@ void place_seeds(const LocalFrame& frame, const Periods& periods, std::span<cons
 
 std::optional<Place> on_valid_side(const LocalFrame& frame, const Periods& periods,
                                    const Place& seed) {
+  // Most seeds are on no face, and need no Placer.
+  const LocalPoint offsets{seed.offsetX, seed.offsetY, seed.offsetZ};
+  const auto is_within = [&](std::size_t axis) {
+    return frame.is_flat(axis) || (offsets[axis] > 1e-3F && offsets[axis] < 1 - 1e-3F);
+  };
+  if (is_within(0) && is_within(1) && is_within(2)) return std::nullopt;
   return Placer(frame, periods).on_valid_side(seed);
 }
 

@@ -149,6 +149,7 @@ void DeviceMesh::set_values(const VectorField& field) {
   // Nothing has changed so far, so a field that is refused leaves the old one whole.
   queue_.finish();
   arrays_.clear();
+  watched_ = {};
   vectors = std::move(stored);
   masks = flagged;
   invalid_cells_ = std::move(flags);
@@ -171,7 +172,29 @@ Buffer<const float4> DeviceMesh::array(const FieldArray& array, std::size_t firs
   return held.buffer;
 }
 
-GeometrySources DeviceMesh::sources(const char* kernels) const {
+Buffer<const float4> DeviceMesh::watched(const VectorField& field,
+                                         std::span<const Threshold> thresholds) {
+  if (thresholds.empty()) return {};
+  return watched_.of(thresholds, [&] {
+    std::vector<float4> all(table.points.size(), float4{-1, -1, -1, 0});
+    for (std::size_t c = 0; c < thresholds.size(); ++c) {
+      const HostArray<float> excess = excess_over(field, thresholds[c]);
+      const HostArray<float4> own =
+          values_at_points(mesh_, table,
+                           {.numbers = excess.span(),
+                            .components = 1,
+                            .centering = watched_array(field, thresholds[c])->centering,
+                            .is_limited = true});
+      for (std::size_t i = 0; i < all.size(); ++i)
+        (c == 0 ? all[i].x : c == 1 ? all[i].y : all[i].z) = own.span()[i].x;
+    }
+    const Buffer<float4> buffer(queue_.device(), all.size());
+    queue_.write(buffer, all);
+    return buffer;
+  });
+}
+
+GeometrySources DeviceMesh::sources(const char* kernels, bool is_staggered) const {
   using namespace cl_mesh;
   const bool is_surface = table.dimension == 2;
   const bool has_tetrahedra = table.layout == CellLayout::tetrahedra;
@@ -182,6 +205,7 @@ GeometrySources DeviceMesh::sources(const char* kernels) const {
                                                              : structured;
   return {.switches = {{"SURFACE", is_surface},
                        {"SHAPES", shapes},
+                       {"STAGGERED", is_staggered},
                        {"FRACTIONS", table.needs_fractions}},
           .files = {position, domain, layout, polynomial, faces, sampler, tree, search, crossing,
                     boundary, marks},

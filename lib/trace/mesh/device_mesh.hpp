@@ -7,6 +7,7 @@
 #include "field/storage.hpp"
 #include "trace/kernels/programs.hpp"
 #include "trace/mesh/point_values.hpp"
+#include "trace/stops/watched.hpp"
 
 namespace clabi::detail {
 
@@ -49,7 +50,9 @@ class DeviceMesh {
   void set_values(const VectorField& field);
   /// Gives up to three of an array's components, from the `first` on.
   Buffer<const float4> array(const FieldArray& array, std::size_t first);
-  GeometrySources sources(const char* kernels) const;
+  /// Gives the numbers that the kernel watches, from the arrays of `field`.
+  Buffer<const float4> watched(const VectorField& field, std::span<const Threshold> thresholds);
+  GeometrySources sources(const char* kernels, bool is_staggered) const;
 
   const CellTable& table;
   const ClosedAxes closed;
@@ -78,6 +81,7 @@ class DeviceMesh {
   std::size_t memory_;
   std::vector<std::uint8_t> invalid_cells_;
   std::map<std::pair<const FieldArray*, std::size_t>, PointBuffer> arrays_;
+  Watched<Buffer<const float4>> watched_;
 };
 
 }  // namespace clabi::detail

@@ -166,7 +166,8 @@ SeedBins MeshGeometry::seed_bins(std::uint32_t per_axis) const {
 }
 
 bool MeshGeometry::take_field(const VectorField& field) {
-  if (field.mesh() == nullptr || &MeshData::of(*field.mesh()) != &MeshData::of(*field_.mesh()))
+  if (field.mesh() == nullptr || field.coordinates() != field_.coordinates() ||
+      &MeshData::of(*field.mesh()) != &MeshData::of(*field_.mesh()))
     return false;
   mesh_.set_values(field);
   ring_ = nullptr;
@@ -192,15 +193,16 @@ std::unique_ptr<Geometry> MeshGeometry::with_values(const Queue& uploads, const 
 }
 
 void MeshGeometry::launch(Programs& programs, const Periods& periods, const RoundLaunch& round) {
-  const DeviceMesh& mesh = mesh_for(periods);
-  const DeviceMesh& next =
-      round.next != nullptr ? dynamic_cast<MeshGeometry&>(*round.next).mesh_for(periods) : mesh;
+  MeshGeometry& later = round.next != nullptr ? dynamic_cast<MeshGeometry&>(*round.next) : *this;
+  DeviceMesh& mesh = mesh_for(periods);
+  DeviceMesh& next = later.mesh_for(periods);
   MeshInfo info = mesh.info;
   info.hasMasks |= next.info.hasMasks << 1U;
   make_room(*traps_, queue_.device(), round.ends.size());
-  programs.launch_round(mesh.sources(cl_mesh::generate), round, info, mesh.points,
+  programs.launch_round(mesh.sources(cl_mesh::generate, is_staggered()), round, info, mesh.points,
                         mesh.vectors.buffer, mesh.cells, mesh.boxes, mesh.masks,
-                        next.vectors.buffer, next.masks, *traps_);
+                        next.vectors.buffer, next.masks, mesh.watched(field(), round.thresholds),
+                        next.watched(later.field(), round.thresholds), *traps_);
 }
 
 void MeshGeometry::fill(Programs& programs, const Periods& periods,
@@ -208,7 +210,8 @@ void MeshGeometry::fill(Programs& programs, const Periods& periods,
                         const std::function<void()>& /*between*/) {
   DeviceMesh& mesh = mesh_for(periods);
   auto& kernels = programs.attribute_kernels<MeshSamplingKernels, MeshInfo>(
-      mesh.sources(cl_mesh::attributes), false);
+      mesh.sources(cl_mesh::attributes, is_staggered() && attribute.wanted.array == nullptr),
+      false);
   const Range range = schedule_.helper_range(attribute.count);
   const FieldArray* array = attribute.wanted.array;
   if (array == nullptr) {

@@ -43,9 +43,14 @@ class MeshGeometry : public Geometry {
   void fill(Programs& programs, const Periods& periods, const AttributeLaunch& attribute,
             const std::function<void()>& between) override;
 
- private:
+ protected:
+  /// This is the field as the kernels have it.
+  const VectorField& traced_field() const { return field_; }
   /// A grid that is closed into a ring has a table of its own.
   DeviceMesh& mesh_for(const Periods& periods);
+
+ private:
+  bool is_staggered() const { return FieldAccess::data(field_).is_staggered; }
 
   Queue queue_;
   Schedule schedule_;

@@ -34,6 +34,7 @@ Batch plan_batch(std::size_t seed_count, const Job& job, const Geometry& geometr
           .hasForward = job.direction != Direction::backward ? 1U : 0U,
           .hasBackward = job.direction != Direction::forward ? 1U : 0U,
           .endsOnly = job.variant.ends_only ? 1U : 0U,
+          .hasSeeds = job.variant.section ? 0U : 1U,
           .parts = job.variant.parts(),
           .bins = geometry.seed_bins(narrow(bins))};
 }
@@ -215,6 +216,7 @@ RoundLaunch BatchTracer::round_launch(const Job& job, Variant variant,
           .parameters = parameters,
           .units = {vector_scale, geometry_->facts().cell_width, job.least_substep},
           .timing = {},
+          .stops = job.stops,
           .round = stored.round,
           .needs = waiting_.needs(),
           .live = live_,
@@ -227,7 +229,8 @@ RoundLaunch BatchTracer::round_launch(const Job& job, Variant variant,
           .chunks = stored.chunks,
           .ends = ends_,
           .world = world_info(geometry_->to_world(), speed_unit / vector_scale),
-          .log = log_.value_or(Log())};
+          .log = log_.value_or(Log()),
+          .thresholds = job.thresholds};
 }
 
 void BatchTracer::launch(const Job& job, const Variant& variant,

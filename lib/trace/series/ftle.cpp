@@ -17,6 +17,7 @@ TraceOptions for_ftle(TraceOptions options) {
   const char* wrong = !options.release_times.empty() ? "release_times"
                       : options.release_every        ? "release_every"
                       : options.streaklines          ? "streaklines"
+                      : options.section              ? "section"
                       : options.stop_at_loops        ? "stop_at_loops"
                                                      : nullptr;
   if (wrong != nullptr) {
@@ -37,7 +38,7 @@ FtleJob::FtleJob(const VectorField& field, const std::array<std::size_t, 3>& cou
     : lattice_(seed_lattice(field, counts)),
       options_(for_ftle(given)),
       duration_(duration_of(options_, field)),
-      sink_(lattice_, !FieldAccess::series(field) && given.min_speed == 0) {
+      sink_(field, lattice_, !FieldAccess::series(field) && given.min_speed == 0) {
   if (duration_ > 0 && std::isfinite(duration_)) return;
   throw InputError(failure("invalid_option",
                            "{} needs a duration above 0; give {}, or a start from which the "

@@ -29,7 +29,7 @@ PathlineRounds::PathlineRounds(BatchTracer& batch, const SeedSpan& seeds, const 
       is_backward_(is_backward),
       time_unit_(time_unit_of(job.timetable)),
       speed_unit_(batch.geometry().facts().cell_width * batch.geometry().facts().length_unit /
-                  time_unit_),
+                  (time_unit_ * batch.geometry().facts().pace)),
       snapshots_(batch.geometry(), job, batch.upload_queues()),
       order_(seeds.times.size()) {
   std::iota(order_.begin(), order_.end(), 0);

@@ -4,6 +4,7 @@
 #include "field/storage.hpp"
 #include "support/message.hpp"
 #include "support/text.hpp"
+#include "trace/stops/watched.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -33,6 +34,7 @@ std::shared_ptr<Geometry> Snapshots::fetch(std::size_t index) const {
   const VectorField field = series.snapshot(index);
   try {
     for (const WantedAttribute& wanted : job_.attributes) same_attribute_in(field, wanted);
+    for (const Threshold& threshold : job_.thresholds) watched_array(field, threshold);
     const Queue& queue = uploads_[index % uploads_.size()];
     std::shared_ptr<Geometry> snapshot = first_.with_values(queue, field, job_.periods);
     require_whole(*snapshot);

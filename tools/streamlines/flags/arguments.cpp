@@ -158,6 +158,11 @@ void settle_attributes(Arguments& a) {
     if (a.time.is_unsteady() && name == detail::release_time_name) continue;
     if (detail::find_quantity(name) == nullptr) a.reading.arrays.push_back(name);
   }
+  for (const auto& stop : a.tracing.stop_at) {
+    const auto* threshold = std::get_if<Threshold>(&stop);
+    if (threshold != nullptr && detail::find_quantity(threshold->array) == nullptr)
+      a.reading.arrays.push_back(threshold->array);
+  }
 }
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {

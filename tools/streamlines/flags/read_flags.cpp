@@ -63,6 +63,10 @@ void add_read_flags(Flags flags, ReadOptions& options) {
   flags.list("--spacing", "X,Y,Z", "Replaces the file's spacing", [&](const Numbers& n) {
     options.spacing = {n[0], n[1], n[2]};
   });
+  flags.choice("--coordinates", {"cartesian", "lonlat", "spherical", "cylindrical"},
+               "What the axes mean; by default what the file says",
+               [&](std::size_t index) { options.coordinates = static_cast<Coordinates>(index); });
+  flags.number("--radius", "R", "The planet's, in m; default 6371000", options.radius);
   flags.number("--vector-scale", "F", "Multiplies the vectors", options.vector_scale);
 }
 

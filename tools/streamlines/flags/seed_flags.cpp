@@ -37,7 +37,7 @@ SeedShape point(const Numbers& n) {
 
 std::size_t flat_axis_of(const VectorField& field) {
   for (const std::size_t axis : {2U, 1U, 0U})
-    if (field.mesh() == nullptr && field.grid().shape[axis] == 1) return axis;
+    if (field.mesh() == nullptr && detail::seeding_grid(field).shape[axis] == 1) return axis;
   if (const std::optional<Plane> plane = detail::plane_of(field))
     return detail::nearest_axis(*plane);
   throw InputError(

@@ -48,6 +48,11 @@ void add_duration_flag(Flags flags, const std::string& flag, const std::string& 
                       request);
 }
 
+void add_length_flag(Flags flags, const std::string& flag, const std::string& help,
+                     TimeMember member, TraceOptions& options, TimeRequest& request) {
+  add_flag_with_units(std::move(flags), flag, "L", help, member, parse_length, options, request);
+}
+
 void add_time_flags(Flags flags, TraceOptions& options, TimeRequest& request) {
   flags.toggle("--pathlines", "Follow particles through all the file's times", request.pathlines);
   flags.toggle("--streaklines", "Join each seed's particles where they are at the end",

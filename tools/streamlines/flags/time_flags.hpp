@@ -27,6 +27,11 @@ void add_duration_flag(Flags flags, const std::string& flag, const std::string& 
                        std::optional<double> TraceOptions::*member, TraceOptions& options,
                        TimeRequest& request);
 
+/// The same for a length.
+void add_length_flag(Flags flags, const std::string& flag, const std::string& help,
+                     std::optional<double> TraceOptions::*member, TraceOptions& options,
+                     TimeRequest& request);
+
 void add_time_flags(Flags flags, TraceOptions& options, TimeRequest& request);
 /// Throws InputError for flags of time that do not go together, and sets their defaults.
 void settle_time_flags(const CommandLine& line, TraceOptions& options, const TimeRequest& request);

@@ -43,9 +43,37 @@ void store_periodic(TraceOptions& t, const std::string& value) {
   }
 }
 
+std::variant<Sphere, Threshold> parse_stop(const std::string& value) {
+  if (detail::lower_case(value).starts_with("sphere=")) {
+    const Numbers n = parse_numbers("--stop-at", "X,Y,Z,R", value.substr(value.find('=') + 1));
+    return Sphere{{n[0], n[1], n[2]}, n[3]};
+  }
+  const std::size_t sign = value.find_last_of("<>");
+  if (sign == std::string::npos || sign == 0) {
+    throw InputError(fmt::format(
+        "--stop-at is '{}'; it takes 'T<300', 'T>300' or sphere=0,0,0,1, in quotes for the shell",
+        value));
+  }
+  const std::string number = value.substr(sign + (value[sign + 1] == '=' ? 2 : 1));
+  return Threshold{std::string(detail::trimmed(std::string_view(value).substr(0, sign))),
+                   value[sign] == '<' ? Threshold::below : Threshold::above,
+                   parse_numbers("--stop-at", "V", number)[0]};
+}
+
+Section parse_section(const std::string& value) {
+  constexpr std::array<std::string_view, 4> names{"x", "y", "z", "phi"};
+  const std::size_t sign = value.find('=');
+  const auto* name = std::ranges::find(names, detail::lower_case(value.substr(0, sign)));
+  if (sign == std::string::npos || name == names.end())
+    throw InputError(fmt::format("--section is '{}'; it takes a plane as in y=0 or phi=0", value));
+  return {static_cast<Section::Axis>(name - names.begin()),
+          parse_numbers("--section", "AT", value.substr(sign + 1))[0]};
+}
+
 void add_end_flags(Flags flags, TraceOptions& t, TimeRequest& time) {
-  flags.number("--max-length", "L", "Default: two diagonals, unless time or steps are limited",
-               t.max_length);
+  add_length_flag(flags, "--max-length",
+                  "As in 2.5 or 500km; default two diagonals, unless time or steps are limited",
+                  &TraceOptions::max_length, t, time);
   add_duration_flag(flags, "--max-time", "As in 2.5, or 3d, 6h or 90min if the file has units",
                     &TraceOptions::max_time, t, time);
   flags.list("--max-steps", "N", "Default: ample for the length",
@@ -60,6 +88,14 @@ void add_end_flags(Flags flags, TraceOptions& t, TimeRequest& time) {
       "the vectors decide",
       [&](const std::string& value) { store_periodic(t, value); }, Repeats::yes);
   flags.toggle("--stop-at-loops", "End a line that has gone round a closed loop", t.stop_at_loops);
+  flags.text(
+      "--stop-at", "NAME<V | NAME>V | sphere=X,Y,Z,R",
+      "End where an array of the file passes a value, or on a sphere; repeats",
+      [&](const std::string& value) { t.stop_at.push_back(parse_stop(value)); }, Repeats::yes);
+  flags.text("--section", "x=AT | phi=RADIANS", "Keep only the crossings of this plane",
+             [&](const std::string& value) { t.section = parse_section(value); });
+  flags.list("--max-crossings", "N", "End after this many crossings of the section",
+             [&](const Numbers& n) { t.max_crossings = whole("--max-crossings", n[0], 1); });
 }
 
 void add_attribute_flags(Flags flags, TraceOptions& t) {

@@ -13,12 +13,12 @@ PATHLINE = ["--pathlines", "--seed", "0,0", "-o", "out.npz"]
 
 
 def write_vti(path, u, time=None):
-    stamp = f'<DataArray type="Float64" Name="TimeValue" NumberOfTuples="1">{time}</DataArray>'
+    stamp = f'<DataArray type="Float64" Name="TimeValue" format="ascii">{time}</DataArray>'
     path.write_text(
         '<VTKFile type="ImageData"><ImageData WholeExtent="0 8 0 4 0 0" Origin="-20 -2 0" '
         f'Spacing="5 1 1"><FieldData>{"" if time is None else stamp}</FieldData>'
         '<Piece Extent="0 8 0 4 0 0"><PointData><DataArray type="Float32" Name="v" '
-        f'NumberOfComponents="3">{f"{u} 0 0 " * 45}</DataArray></PointData></Piece>'
+        f'NumberOfComponents="3" format="ascii">{f"{u} 0 0 " * 45}</DataArray></PointData></Piece>'
         "</ImageData></VTKFile>"
     )
     return path.name

@@ -106,7 +106,8 @@ class XmlSet {
     const std::optional<std::size_t> selected = selected_index(options_, "time", count);
     if (!selected && count > 1)
       series_.say(last_of_several(fmt::format("{:g}", snapshots.rbegin()->first), count));
-    const std::size_t index = selected.value_or(count - 1);
+    // A series is opened for its times, which needs no snapshot but the first.
+    const std::size_t index = selected.value_or(options_.series ? 0 : count - 1);
     options_.select.clear();
     const auto& chosen = std::next(snapshots.begin(), static_cast<std::ptrdiff_t>(index))->second;
     // A run that restarts lists a time again, and its later file replaces the earlier one.

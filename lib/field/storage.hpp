@@ -30,7 +30,7 @@ struct Support {
 
   Grid grid;
   std::optional<Mesh> mesh;
-  Coordinates coordinates = Coordinates::cartesian;
+  Coordinates coordinate_system = Coordinates::cartesian;
   /// The planet's, in the vectors' unit of length.
   double radius = earth_radius;
   /// The vectors are held at points, but each component belongs to the face of the cell that begins

@@ -104,7 +104,7 @@ Box bounds_in(Coordinates coordinates, const Grid& grid) {
 
 double pace_of(const VectorField& field) {
   const FieldData& data = FieldAccess::data(field);
-  return data.coordinates == Coordinates::lonlat ? degrees_per_radian / data.radius : 1;
+  return data.coordinate_system == Coordinates::lonlat ? degrees_per_radian / data.radius : 1;
 }
 
 }  // namespace clabi::detail

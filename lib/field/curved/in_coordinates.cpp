@@ -23,7 +23,7 @@ void require_range(const char* name, double least, double most, double low, doub
 }
 
 void check_support(const detail::Support& support, const Box& box) {
-  const bool is_lonlat = support.coordinates == Coordinates::lonlat;
+  const bool is_lonlat = support.coordinate_system == Coordinates::lonlat;
   if (support.mesh ? !is_lonlat || support.mesh->dimension() != 2 || box.min[2] != box.max[2]
                    : support.grid.direction != identity_matrix) {
     throw InputError(detail::failure(
@@ -35,10 +35,10 @@ void check_support(const detail::Support& support, const Box& box) {
   constexpr double pi = std::numbers::pi;
   if (!is_lonlat) require_range("radius", box.min[0], box.max[0], 0, HUGE_VAL);
   if (is_lonlat) require_range("latitude", box.min[1], box.max[1], -90, 90);
-  if (support.coordinates == Coordinates::spherical)
+  if (support.coordinate_system == Coordinates::spherical)
     require_range("colatitude", box.min[1], box.max[1], 0, pi);
-  const std::size_t azimuth = detail::azimuth_axis(support.coordinates);
-  const double turn = detail::full_turn(support.coordinates);
+  const std::size_t azimuth = detail::azimuth_axis(support.coordinate_system);
+  const double turn = detail::full_turn(support.coordinate_system);
   require_range(is_lonlat ? "longitude" : "azimuth", box.min[azimuth], box.max[azimuth], -3 * turn,
                 3 * turn);
   if (support.radius > 0 && std::isfinite(support.radius)) return;
@@ -90,7 +90,7 @@ bool has_component(const VectorField& field, std::size_t axis) {
 VectorField revolved(const VectorField& field, detail::Support support) {
   // A step is at most a cell long, so this many keep a line round.
   constexpr std::size_t cells = 48;
-  const std::size_t axis = detail::azimuth_axis(support.coordinates);
+  const std::size_t axis = detail::azimuth_axis(support.coordinate_system);
   support.grid.origin = support.grid.position({});
   for (std::size_t other = 0; other < 3; ++other) {
     if (other != axis) support.grid.origin[other] = field.grid().origin[other];
@@ -114,7 +114,7 @@ VectorField revolved(const VectorField& field, detail::Support support) {
 
 VectorField VectorField::in_coordinates(Coordinates coordinates, double radius) const {
   detail::Support support = *data_;
-  support.coordinates = coordinates;
+  support.coordinate_system = coordinates;
   support.radius = radius;
   if (coordinates != Coordinates::cartesian)
     check_support(support, support.mesh ? support.mesh->bounds() : support.grid.bounds());
@@ -131,6 +131,6 @@ VectorField VectorField::in_coordinates(Coordinates coordinates, double radius) 
   return field;
 }
 
-Coordinates VectorField::coordinates() const { return data_->coordinates; }
+Coordinates VectorField::coordinates() const { return data_->coordinate_system; }
 
 }  // namespace clabi

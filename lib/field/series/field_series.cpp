@@ -43,7 +43,7 @@ void check_against_first(const VectorField& first, const VectorField& later) {
   }
   const auto form = [](const VectorField& field) {
     const FieldData& data = FieldAccess::data(field);
-    return std::tuple(data.centering, data.is_staggered, data.coordinates, data.radius);
+    return std::tuple(data.centering, data.is_staggered, data.coordinate_system, data.radius);
   };
   if (form(first) == form(later)) return;
   throw InputError(failure("snapshots_differ",

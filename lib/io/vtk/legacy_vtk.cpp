@@ -181,15 +181,15 @@ class LegacyVtk : public FieldSource {
   std::size_t count_of(Centering centering) {
     if (cells_) return cells_->count_of(centering);
     if (!has_shape_) file_.fail("DIMENSIONS must come before the data");
-    const std::size_t declared = file_.count();
+    const std::size_t listed = file_.count();
     const std::size_t expected =
         file_.locate([&] { return sample_count({.shape = grid.shape}, centering); });
-    if (declared != expected) {
-      file_.fail(fmt::format("the data is for {} {}, but DIMENSIONS {} make {}", declared,
+    if (listed != expected) {
+      file_.fail(fmt::format("the data is for {} {}, but DIMENSIONS {} make {}", listed,
                              centering == Centering::cells ? "cells" : "points",
                              fmt::join(grid.shape, " "), expected));
     }
-    return declared;
+    return listed;
   }
 
   bool read_attribute(const std::string& word) {

@@ -36,6 +36,23 @@ struct MaskRule {
   bool hides_cells = false;
 };
 
+/// What a file shows of coordinates that may be polar.
+struct AxisEvidence {
+  /// "Polar" has the azimuth for its second axis, and "cylindrical" may have z there.
+  enum class System { undeclared, spherical, polar, cylindrical };
+  /// Idefix follows PLUTO's conventions.
+  enum class Writer { unknown, pluto, athena };
+
+  /// The file gives these names to the grid's three axes.
+  std::array<std::string, 3> names{};
+  System system = System::undeclared;
+  Writer writer = Writer::unknown;
+  /// The file gives these names to the components of its array of vectors, as stored.
+  std::vector<std::string> component_labels{};
+  /// The reader has taken r and z for x and z, and so they stay.
+  bool is_meridional_plane = false;
+};
+
 /// A grid or a mesh, with arrays that are read only when asked for.
 class FieldSource : public Support {
  public:
@@ -88,6 +105,7 @@ class FieldSource : public Support {
   SourceTimes times;
   /// What the file says of its axes. The field gets its coordinates only once it is loaded.
   Coordinates declared = Coordinates::cartesian;
+  AxisEvidence evidence;
 
   /// The notes and warnings for the caller's hooks. `read` may add more.
   std::vector<Message> messages;

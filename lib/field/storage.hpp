@@ -93,6 +93,7 @@ struct FieldAccess {
   /// Takes the array without a copy. It replaces one of the same name.
   static VectorField with_array(VectorField field, FieldArray array);
   static const auto& arrays(const VectorField& field) { return field.arrays_; }
+  static void share_arrays(VectorField& to, const VectorField& from) { to.arrays_ = from.arrays_; }
   /// The tracer knows a series as its first snapshot, which leads to the others.
   static const VectorField& first(const FieldSeries& series) { return series.first_; }
   static const auto& series(const VectorField& field) { return field.series_; }

@@ -109,8 +109,6 @@ TEST_CASE("a damaged legacy file is refused with its place and cause") {
   refuses(replaced(clean, "7 8", "7 8,5"), "line 11", "'8,5' is among decimal points");
   refuses(replaced(clean, "7 8", "7 8x"), "line 11", "after 7 comes '8x'");
   refuses(replaced(clean, "0.5 0 2", "1,500 0 2"), "line 7", "decimals or thousands");
-  refuses(replaced(clean, "title", "In spherical coordinates"), "", "has spherical coordinates");
-  refuses(replaced(clean, "ORIGIN", "FIELD f 1\nGEOMETRY 1 1 int\n3\nORIGIN"), "", "cylindrical");
   refuses(replaced(clean, "1.2D1", ""), "line 11", "should have 12 numbers");
   refuses(clean + "13\n", "line 12", "longer than declared");
   refuses(replaced(clean, "POINT_DATA 4", "POINT_DATA 5"), "line 8", "DIMENSIONS 2 1 2 make 4");

@@ -106,7 +106,7 @@ TEST_CASE("a seed is never dropped or guessed") {
   check_refusal([] { seeds_from("x,y,z\n1,2,3\n4,nan,6\n"); }, {"line 3", "'y' is missing"});
   check_refusal([] { seeds_from("1,5,2,5,3,5\n"); }, {"6 columns", "decimal commas"});
   check_refusal([] { seeds_from("1,5, 2,5\n"); }, {"decimal commas"});
-  check_refusal([] { seeds_from("r,theta,z\n1,2,3\n"); }, {"cylindrical"});
+  check_refusal([] { seeds_from("r,theta,phi\n1,4,3\n"); }, {"colatitude"});
   check_refusal([] { seeds_from("x,y,z\n"); }, {"no row of numbers"});
 }
 

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/tool.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/mesh/mesh_data.hpp"
 #include "streamlines/report.hpp"
 #include "support/text.hpp"
@@ -36,7 +37,7 @@ std::string describe_spacing(const Grid& grid, std::size_t axis) {
   return fmt::format("{:g} to {:g}", least, greatest);
 }
 
-std::string describe_array(const ArraySummary& array) {
+std::string describe_array(const ArraySummary& array, const char* place) {
   const ArrayInfo& info = array.info;
   const std::string range =
       std::isnan(array.least)
@@ -44,7 +45,7 @@ std::string describe_array(const ArraySummary& array) {
           : fmt::format("{} {:g} to {:g}{}{}", info.components == 1 ? "from" : "magnitudes",
                         array.least, array.greatest, info.unit.empty() ? "" : " ", info.unit);
   return printable(fmt::format("{}: {} on {}, {}", info.name, counted(info.components, "component"),
-                               name_of(info.centering), range));
+                               place, range));
 }
 
 const char* kind_of(const Mesh& mesh) {
@@ -95,7 +96,25 @@ nlohmann::ordered_json geometry_as_json(const FileSummary& summary) {
 }
 
 Box bounds_of(const FileSummary& summary) {
-  return summary.mesh ? summary.mesh->bounds() : summary.grid.bounds();
+  if (summary.mesh) return summary.mesh->bounds();
+  return detail::is_polar(summary.coordinates)
+             ? detail::bounds_in(summary.coordinates, summary.grid)
+             : summary.grid.bounds();
+}
+
+/// Gives the name that --coordinates has for them, and what the three axes are.
+std::pair<const char*, const char*> words_for(Coordinates coordinates) {
+  switch (coordinates) {
+    case Coordinates::lonlat: return {"lonlat", "longitude and latitude in degrees, and level"};
+    case Coordinates::spherical: return {"spherical", "r, and colatitude and azimuth in radians"};
+    case Coordinates::cylindrical: return {"cylindrical", "r, azimuth in radians, and z"};
+    default: return {"cartesian", "x, y and z"};
+  }
+}
+
+const char* place_of(const ArrayInfo& array, const FileSummary& summary) {
+  const bool is_on_faces = summary.is_staggered && array.centering == Centering::points;
+  return is_on_faces ? "faces" : name_of(array.centering);
 }
 
 void print_mesh(const Mesh& mesh) {
@@ -133,12 +152,14 @@ void print_summary_as_json(const FileSummary& summary, std::span<const Message> 
   for (const auto& [info, least, greatest] : summary.arrays) {
     arrays.push_back({{"name", info.name},
                       {"components", info.components},
-                      {"centering", name_of(info.centering)},
+                      {"centering", place_of(info, summary)},
                       {"unit", info.unit},
                       {"range", {least, greatest}}});
   }
   nlohmann::ordered_json json = geometry_as_json(summary);
   json.update({{"bounds", {box.min[0], box.max[0], box.min[1], box.max[1], box.min[2], box.max[2]}},
+               {"coordinates", words_for(summary.coordinates).first},
+               {"staggered", summary.is_staggered},
                {"unit", summary.unit},
                {"dimensions", summary.dimensions},
                {"arrays", arrays},
@@ -150,6 +171,10 @@ void print_summary_as_json(const FileSummary& summary, std::span<const Message> 
 
 void print_summary(const FileSummary& summary) {
   summary.mesh ? print_mesh(*summary.mesh) : print_grid(summary.grid);
+  if (summary.coordinates != Coordinates::cartesian || summary.is_staggered) {
+    const auto [name, axes] = words_for(summary.coordinates);
+    fmt::print("axes:    {} ({}){}\n", name, axes, summary.is_staggered ? ", staggered" : "");
+  }
   fmt::print("bounds:  {}\n", describe_bounds(bounds_of(summary)));
   if (!summary.unit.empty()) fmt::print("unit:    {}\n", printable(summary.unit));
   std::vector<std::string> dimensions;
@@ -163,7 +188,8 @@ void print_summary(const FileSummary& summary) {
                printable(summary.time_unit));
   }
   fmt::print("arrays:\n");
-  for (const ArraySummary& array : summary.arrays) fmt::print("  {}\n", describe_array(array));
+  for (const ArraySummary& array : summary.arrays)
+    fmt::print("  {}\n", describe_array(array, place_of(array.info, summary)));
 }
 
 }  // namespace clabi::tools

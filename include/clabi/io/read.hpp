@@ -110,6 +110,10 @@ struct FileSummary {
   /// The times of the snapshots and their unit, if the files give them.
   std::vector<double> times{};
   std::string time_unit{};
+  /// What the axes of `grid` or `mesh` mean.
+  Coordinates coordinates = Coordinates::cartesian;
+  /// The arrays that are said to be on points lie on the cells' faces.
+  bool is_staggered = false;
 };
 
 /// Reads every array for its range.

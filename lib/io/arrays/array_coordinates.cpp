@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/coordinates/axis_names.hpp"
 #include "io/fields/refusals.hpp"
 #include "io/tables/column_roles.hpp"
 #include "support/message.hpp"
@@ -35,6 +36,22 @@ void split_points(std::vector<StoredArray>& arrays) {
 
 std::optional<std::size_t> axis_of(const StoredArray& array) {
   return coordinate_axis(column_of(array.name).name);
+}
+
+/// Lists of coordinates count before those for every point, which may be a density or a potential.
+std::optional<AxisColumns> polar_arrays(const std::vector<StoredArray>& arrays,
+                                        const AxisColumns& cartesian) {
+  const bool is_map = cartesian[0] && is_geographic(column_of(arrays[*cartesian[0]].name).name);
+  if (present_columns(cartesian).size() > (is_map ? 2 : 1)) return std::nullopt;
+  for (const bool takes_lists : {true, false}) {
+    std::vector<std::string> names;
+    for (const StoredArray& array : arrays) {
+      const bool counts = takes_lists ? array.rank() == 1 : array.rank() > 0 && !is_map;
+      names.push_back(counts ? column_of(array.name).name : "");
+    }
+    if (const auto found = polar_axes_among(names)) return found;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -77,8 +94,8 @@ CoordinateArrays take_coordinates(std::vector<StoredArray>& arrays) {
     names.push_back(
         column_of((axis ? merit(array) == best[*axis] : array.rank() > 0) ? array.name : ""));
   }
-  named_coordinates(names);
-  const AxisColumns found = find_coordinates(names);
+  const AxisColumns cartesian = find_coordinates(names);
+  const AxisColumns found = polar_arrays(arrays, cartesian).value_or(cartesian);
   CoordinateArrays coordinates;
   std::vector<StoredArray> rest;
   for (std::size_t i = 0; i < arrays.size(); ++i) {

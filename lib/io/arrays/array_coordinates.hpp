@@ -15,7 +15,7 @@ namespace clabi::detail {
 
 using CoordinateArrays = std::array<std::optional<StoredArray>, 3>;
 
-/// Moves those that are named as coordinates out of `arrays`. Throws InputError for polar ones.
+/// Moves those that are named as coordinates out of `arrays`.
 CoordinateArrays take_coordinates(std::vector<StoredArray>& arrays);
 
 CoordinateArray as_coordinates(const StoredArray& array);

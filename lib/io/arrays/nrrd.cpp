@@ -9,7 +9,7 @@
 #include "io/arrays/array_formats.hpp"
 #include "io/arrays/array_source.hpp"
 #include "io/arrays/nrrd_data.hpp"
-#include "io/fields/refusals.hpp"
+#include "io/coordinates/axis_names.hpp"
 #include "io/fields/selection.hpp"
 #include "io/tables/column_names.hpp"
 #include "support/text.hpp"
@@ -151,7 +151,7 @@ class NrrdField : public ArraySource {
     }
     const std::vector<std::string> centers = header.items("centers", shape_.size());
     const auto is_cell = [&](std::size_t i) { return lower_case(centers[i]) == "cell"; };
-    refuse_curved(header);
+    name_polar_axes(header, axes);
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
       grid.shape[axis] = shape_[axes[axis]];
       if (!header.has("space directions"))
@@ -196,10 +196,13 @@ class NrrdField : public ArraySource {
     if (!unplaced.empty()) warn_of_unit_spacing(unplaced);
   }
 
-  void refuse_curved(const NrrdHeader& header) const {
-    const std::string_view system = curved_system_of(header.items("labels", shape_.size()));
-    if (system.empty()) return;
-    throw InputError(curved_coordinates(system, "its labels are " + quote(header.text("labels"))));
+  void name_polar_axes(const NrrdHeader& header, const std::vector<std::size_t>& axes) {
+    const std::vector<std::string> labels = header.items("labels", shape_.size());
+    if (!polar_axes_among(labels)) return;
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+      evidence.names[axis] = labels[axes[axis]];
+      axis_units[axis] = header.items("units", shape_.size())[axes[axis]];
+    }
   }
 
   void place_axis(const NrrdHeader& header, std::size_t axis, std::size_t i, bool is_cell) {

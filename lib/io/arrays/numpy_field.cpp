@@ -14,11 +14,13 @@
 #include "io/arrays/array_table.hpp"
 #include "io/arrays/index_roles.hpp"
 #include "io/arrays/numpy_file.hpp"
+#include "io/coordinates/axis_names.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/fields/refusals.hpp"
 #include "io/fields/selection.hpp"
 #include "io/fields/units.hpp"
 #include "io/fields/vector_candidates.hpp"
+#include "io/staggered/staggered.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/tables/table_field.hpp"
 #include "support/message.hpp"
@@ -75,8 +77,9 @@ std::size_t likely_components(const StoredArray& array) {
 
 /// The arrays of the vectors: one, or one for each component. Without any, the largest array.
 std::vector<std::size_t> leading_arrays(const Arrays& arrays, const ReadOptions& options,
-                                        bool& has_components) {
+                                        const AxisEvidence& of_axes, bool& has_components) {
   NamesOnly names;
+  names.evidence = of_axes;
   for (const StoredArray& array : arrays) names.arrays.push_back({array.name});
   // A component of a thin grid has a size of 2 or 3 too.
   std::set<std::size_t> components;
@@ -139,35 +142,33 @@ class NumpyField : public ArraySource {
     Arrays grids = all;
     std::erase_if(grids, [](const StoredArray& array) { return array.rank() < 2; });
     if (grids.empty()) refuse_gridless(all);
-    RoleEvidence evidence;
-    const StoredArray& lead =
-        grids[leading_arrays(grids, options, evidence.has_components).front()];
+    set_unit(coordinates);
+    RoleEvidence clues;
+    const StoredArray& lead = grids[leading_arrays(grids, options, evidence, clues.has_components).front()];
     const bool has_spacing = read_placement(all, grid);
     const auto axes = axis_points(coordinates);
-    if (axes) evidence.axes = *axes;
+    if (axes) clues.axes = *axes;
     for (std::size_t axis = 0; axes && axis < 3; ++axis) {
       if (!coordinates[axis] || coordinates[axis]->rank() > 0) continue;
-      grid.origin[axis] = std::exchange(evidence.axes[axis].values, {}).front();
+      grid.origin[axis] = std::exchange(clues.axes[axis].values, {}).front();
     }
     std::string time_name = "time";
     std::vector<double> time_values;
     for (const StoredArray& array : all) {
       if (array.rank() > 1 || !is_time(array.name)) continue;
-      if (array.rank() == 1) evidence.times = array.size();
+      if (array.rank() == 1) clues.times = array.size();
       if (time_values.empty() || is_time_value(array.name)) time_values = numbers_of(array);
     }
     for (const auto& asked : options.select) {
       if (is_time(asked.first))
-        std::tie(time_name, evidence.is_time_selected) = std::pair(asked.first, true);
+        std::tie(time_name, clues.is_time_selected) = std::pair(asked.first, true);
     }
-    evidence.order = options.axis_order;
+    clues.order = options.axis_order;
     heeds.axis_order = true;
 
-    IndexRoles roles =
-        axes ? find_roles(lead, evidence) : find_mesh_roles(lead, coordinates, evidence);
+    IndexRoles roles = axes ? find_roles(lead, clues) : find_mesh_roles(lead, coordinates, clues);
     if (roles.doubt) say(*roles.doubt);
-    if (axes) set_grid(lead, roles, evidence.axes, has_spacing || options.spacing);
-    set_unit(coordinates);
+    if (axes) set_grid(lead, roles, clues.axes, has_spacing || options.spacing);
     const std::size_t at = roles.letters.find('t');
     const std::size_t time =
         at == std::string::npos ? 0 : select_along(time_name, lead.shape[at], options, *this);
@@ -212,6 +213,12 @@ class NumpyField : public ArraySource {
   }
 
   void set_unit(const CoordinateArrays& coordinates) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (coordinates[axis]) evidence.names[axis] = column_of(coordinates[axis]->name).name;
+    }
+    for (std::size_t axis = 0; axis < 3 && polar_axes_among(evidence.names); ++axis) {
+      if (coordinates[axis]) axis_units[axis] = column_of(coordinates[axis]->name).unit;
+    }
     if (!coordinates[0]) return;
     const Column x = column_of(coordinates[0]->name);
     unit = x.unit;
@@ -221,6 +228,7 @@ class NumpyField : public ArraySource {
 
 std::unique_ptr<FieldSource> field_of_arrays(const FileHead& head, Arrays arrays,
                                              const ReadOptions& options) {
+  if (auto staggered = open_staggered(arrays, options)) return staggered;
   const CoordinateArrays coordinates = take_coordinates(arrays);
   const Arrays columns = as_columns(arrays, coordinates);
   if (columns.empty()) return std::make_unique<NumpyField>(arrays, coordinates, options);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <set>
 
 #include "clabi/error.hpp"
 #include "io/bytes/input_file.hpp"
@@ -108,24 +107,6 @@ std::vector<std::size_t> by_name(const FieldSource& source, const std::vector<st
   return chosen;
 }
 
-/// Components such as v_r and v_theta.
-void refuse_radial_components(const FieldSource& source) {
-  std::set<std::string> names;
-  for (const ArrayInfo& array : source.arrays) names.insert(lower_case(array.name));
-  for (const std::string& name : names) {
-    if (name.size() < 2 || !contains("uvb", name.substr(0, 1)) || !name.ends_with('r')) continue;
-    const std::string stem = name.substr(0, name.size() - 1);
-    std::vector<std::string> marks{"r"};
-    for (const char* mark : {"theta", "phi", "z"}) {
-      if (names.contains(stem + mark)) marks.emplace_back(mark);
-    }
-    if (marks.size() == 1) continue;
-    throw InputError(
-        curved_coordinates(curved_system_of(marks),
-                           fmt::format("its components are along {}", fmt::join(marks, ", "))));
-  }
-}
-
 std::string names_of(const FieldSource& source, const std::vector<std::size_t>& arrays) {
   std::vector<std::string> names;
   for (const std::size_t index : arrays) names.push_back(quote(source.arrays[index].name));
@@ -138,7 +119,6 @@ std::vector<std::size_t> choose_vectors(const FieldSource& source,
                                         const std::vector<std::string>& names) {
   if (!names.empty()) return by_name(source, names);
   if (auto likeliest = likeliest_vectors(source); !likeliest.empty()) return likeliest;
-  refuse_radial_components(source);
   refuse(source, "it holds no vectors");
 }
 

@@ -11,6 +11,7 @@
 #include "io/fields/mask.hpp"
 #include "io/formats.hpp"
 #include "io/regions/file_regions.hpp"
+#include "io/staggered/staggered.hpp"
 #include "support/message.hpp"
 #include "support/platform/free_memory.hpp"
 
@@ -49,7 +50,11 @@ class FieldLoader {
 
   VectorField in_memory() const {
     ScaledFloats floats = gather_vectors(source_, vectors_);
-    apply_masks(source_, options_.mask, vectors_.centering, floats.values.span());
+    if (source_.is_staggered && !source_.mesh) {
+      close_faces(source_, options_.mask, floats.values.span());
+    } else {
+      apply_masks(source_, options_.mask, vectors_.centering, floats.values.span());
+    }
     VectorField field = FieldAccess::make(source_, vectors_.centering, std::move(floats));
     warn_of_huge_values(source_, FieldAccess::data(field), vectors_.scale);
     return with_arrays(std::move(field), [&](const Recipe& recipe, FieldArray& array) {

@@ -8,12 +8,11 @@
 #include "field/storage.hpp"
 #include "io/bytes/about_file.hpp"
 #include "io/bytes/input_file.hpp"
-#include "io/coordinates/globe.hpp"
+#include "io/coordinates/settle.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/fields/load_field.hpp"
 #include "io/fields/read_source.hpp"
 #include "io/fields/recipe.hpp"
-#include "io/fields/units.hpp"
 #include "io/meshes/blocks.hpp"
 #include "io/meshes/parts.hpp"
 #include "io/series/read_series.hpp"
@@ -78,43 +77,17 @@ void warn_of_missing_component(FieldSource& source, const std::vector<std::size_
       is_flat(2) || std::ranges::any_of(source.messages, says_so)) {
     return;
   }
+  if (source.declared == Coordinates::spherical || source.declared == Coordinates::cylindrical) {
+    return source.say(warning("no_third_component",
+                              "the vectors have no third component, so it is taken to be 0; {} "
+                              "names one",
+                              Option{"vectors", "U,V,W"}));
+  }
   const bool is_surface = source.mesh && source.mesh->dimension() == 2;
   source.say(warning(
       "no_third_component", "the vectors have no third component, so {}; {} names one",
       is_surface ? "it is taken to be 0 on a surface that is not level" : "each line keeps its z",
       Option{"vectors", "U,V,W"}));
-}
-
-/// Codes such as PLUTO write a polar grid's points as x, y and z, and its components as they are.
-void warn_of_numbered_components(FieldSource& source, const std::vector<std::size_t>& chosen) {
-  const auto is_curvilinear = [](const MeshBlock& block) {
-    return std::holds_alternative<CurvilinearGrid>(block.grid);
-  };
-  const std::string& first = source.arrays[chosen.front()].name;
-  if (chosen.size() == 1 || !first.ends_with('1') ||
-      std::ranges::none_of(source.blocks, is_curvilinear))
-    return;
-  source.say(
-      warning("components_assumed_cartesian",
-              "numbered components such as {} are taken to be along x, y and z; if they follow the "
-              "curvilinear grid, as a radial one does, the lines are wrong until you convert them",
-              quote(first)));
-}
-
-/// Decides what the axes mean, and brings the components to units that agree with them.
-Coordinates settle_coordinates(FieldSource& source, const std::vector<std::size_t>& chosen,
-                               const ReadOptions& options) {
-  if (is_traced_on_globe(source, chosen, options)) {
-    reconcile_globe_units(source, chosen, options);
-    return Coordinates::lonlat;
-  }
-  if (options.radius) {
-    throw InputError(failure("option_unheeded",
-                             "{} is for longitude and latitude; leave it out, or add {}",
-                             Option{"radius"}, Option{"coordinates", "lonlat"}));
-  }
-  reconcile_units(source, chosen, options);
-  return options.coordinates.value_or(Coordinates::cartesian);
 }
 
 void pass_on_messages(const FieldSource& source, const ReadOptions& options) {
@@ -148,9 +121,12 @@ ArraySummary summarize_array(FieldSource& source, std::size_t array) {
 
 FileSummary summarize_source(const std::filesystem::path& path, const ReadOptions& options,
                              const SourceOpener& open) {
-  const auto source = open_source(path, options, open);
+  auto source = open_source(path, options, open);
   return about_file(path, [&] {
+    const Coordinates coordinates = describe_coordinates(source, options);
     FileSummary summary{source->grid, {}, source->unit, source->dimensions, source->mesh};
+    summary.coordinates = coordinates;
+    summary.is_staggered = source->is_staggered;
     if (const auto likeliest = likeliest_vectors(*source);
         options.vectors.empty() && !likeliest.empty()) {
       source->say(describe_choice(*source, likeliest));
@@ -181,18 +157,15 @@ VectorField detail::read_source(const std::filesystem::path& path, const ReadOpt
     throw InputError(failure("invalid_option", "{} is {}; it must be finite and not 0",
                              Option{"vector_scale"}, options.vector_scale));
   }
-  const auto source = open_source(path, options, open);
+  auto source = open_source(path, options, open);
   return about_file(path, [&] {
     const std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
     if (options.vectors.empty()) source->say(describe_choice(*source, chosen));
     source->keep_blocks_with(chosen);
-    const Coordinates coordinates = settle_coordinates(*source, chosen, options);
+    const Bases bases = settle_coordinates(source, chosen, options);
     source->lacks_component = chosen.size() * source->arrays[chosen.front()].components == 2;
     warn_of_missing_component(*source, chosen);
-    warn_of_numbered_components(*source, chosen);
-    VectorField field = load_field(path, *source, chosen, options);
-    if (coordinates != Coordinates::cartesian)
-      field = field.in_coordinates(coordinates, source->radius);
+    VectorField field = in_settled_coordinates(load_field(path, *source, chosen, options), bases);
     pass_on_messages(*source, options);
     return field;
   });

@@ -5,6 +5,8 @@
 #include <set>
 #include <tuple>
 
+#include "io/coordinates/axis_names.hpp"
+#include "io/coordinates/component_names.hpp"
 #include "io/fields/recipe.hpp"
 #include "support/text.hpp"
 
@@ -77,11 +79,33 @@ bool is_seldom_traced(std::string_view stem) {
                         "gradient", "stress", "tau", "rms", "std", "err", "higherorderdegrees"});
 }
 
-bool is_plausible(const VectorCandidate& candidate, const Lettering& lettering) {
-  if (!lettering.is_numbered) return lettering.is_velocity || !is_position(candidate.stem);
+bool is_named_as_vector(const VectorCandidate& candidate) {
   return likeness_to_velocity(candidate) > 0 ||
          is_any(candidate.stem, {"b", "bx", "bcc", "e", "ex", "j", "jx", "mx"}) ||
          has_any(candidate.stem, {"vec", "field"});
+}
+
+bool is_plausible(const VectorCandidate& candidate, const Lettering& lettering) {
+  if (!lettering.is_numbered) return lettering.is_velocity || !is_position(candidate.stem);
+  return is_named_as_vector(candidate);
+}
+
+/// Components such as Br and Bphi count on a polar grid, or where there are no others.
+void add_polar_sets(const FieldSource& source, std::vector<VectorCandidate>& candidates) {
+  const AxisEvidence& evidence = source.evidence;
+  const bool is_polar_grid = polar_axes_among(evidence.names).has_value() ||
+                             (evidence.system != AxisEvidence::System::undeclared && !source.mesh);
+  if (evidence.is_meridional_plane || (!is_polar_grid && !candidates.empty())) return;
+  std::vector<VectorCandidate> sets;
+  for (PolarSet& set : polar_sets(source.arrays)) {
+    const std::string& first = source.arrays[set.arrays.front()].name;
+    const VectorCandidate candidate{std::move(set.arrays), stem_of(set.name)};
+    const bool is_of_grid =
+        is_position(candidate.stem) || candidate.stem == "d" || axis_kind(first) != AxisKind::none;
+    if (is_named_as_vector(candidate) || (set.is_spelled_out && !is_of_grid))
+      sets.push_back(candidate);
+  }
+  candidates.insert(candidates.begin(), sets.begin(), sets.end());
 }
 
 /// Finds the sets of scalars whose names differ only in the mark of a component.
@@ -166,6 +190,7 @@ std::vector<VectorCandidate> unranked_candidates(const FieldSource& source) {
       candidates.push_back({{i}, stem_of(source.arrays[i].name)});
   }
   ComponentSets(source).add_to(candidates);
+  add_polar_sets(source, candidates);
   return candidates;
 }
 

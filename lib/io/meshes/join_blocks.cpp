@@ -205,6 +205,11 @@ void adopt_settings(FieldSource& whole, const FieldSource& part) {
   // A list of files knows their times better than they do.
   if (knowledge(part.times) >= knowledge(whole.times)) whole.times = part.times;
   if (part.declared != Coordinates::cartesian) whole.declared = part.declared;
+  const AxisEvidence& told = part.evidence;
+  if (told.system != AxisEvidence::System::undeclared || told.names != AxisEvidence{}.names ||
+      told.writer != AxisEvidence::Writer::unknown || told.is_meridional_plane) {
+    whole.evidence = told;
+  }
   whole.heeds.select |= part.heeds.select;
   whole.heeds.axis_order |= part.heeds.axis_order;
   whole.heeds.shape |= part.heeds.shape;

@@ -53,6 +53,7 @@ class JoinedComponents : public FieldSource {
     if (with_vectors != files_.end()) std::rotate(files_.begin(), with_vectors, with_vectors + 1);
     const FieldSource& first = *files_.front().source;
     grid = first.grid;
+    is_staggered = first.is_staggered;
     blocks.assign(blocks_of(first).begin(), blocks_of(first).end());
     std::tie(unit, axis_units, default_vectors) =
         std::tie(first.unit, first.axis_units, first.default_vectors);

@@ -6,13 +6,16 @@
 #include <cmath>
 
 #include "clabi/field/seeds.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/seeds/field_seeds.hpp"
 #include "field/storage.hpp"
 #include "io/arrays/array_table.hpp"
 #include "io/arrays/numpy_file.hpp"
 #include "io/bytes/about_file.hpp"
 #include "io/bytes/file_head.hpp"
+#include "io/coordinates/axis_names.hpp"
 #include "io/formats.hpp"
+#include "io/seeds/polar_seeds.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/tables/column_roles.hpp"
 #include "support/platform/path.hpp"
@@ -50,6 +53,18 @@ std::vector<StoredArray> seed_arrays(const std::vector<StoredArray>& arrays) {
   std::vector<StoredArray> coordinates;
   for (const StoredArray& array : arrays) {
     if (coordinate_axis(column_of(array.name).name)) coordinates.push_back(array);
+  }
+  const auto is_planar = [](const StoredArray& array) {
+    const std::string name = column_of(array.name).name;
+    return coordinate_axis(name) != 2 && !is_geographic(name);
+  };
+  const bool may_be_polar = std::ranges::none_of(coordinates, is_planar);
+  for (const StoredArray& array : arrays) {
+    const std::string name = column_of(array.name).name;
+    if (may_be_polar && array.rank() == 1 && !coordinate_axis(name) &&
+        axis_kind(name) != AxisKind::none) {
+      coordinates.push_back(array);
+    }
   }
   const auto is_column = [&](const StoredArray& array) {
     return array.rank() == 1 && array.shape == coordinates.front().shape;
@@ -105,10 +120,24 @@ bool mentions_axis(std::string_view title) {
   });
 }
 
-std::vector<Point> seeds_in(Table& table, const Grid& grid, const ReadOptions& options) {
+/// On a field that is not polar, r and z alone are x and z.
+bool are_polar_seeds(const Table& table, const AxisColumns& named, Coordinates coordinates) {
+  const std::array<std::string, 3> names = axis_names_of(table, named);
+  if (is_polar(coordinates) && is_geographic(names[0])) return true;
+  return polar_axes_among(names) && (named[1] || is_polar(coordinates));
+}
+
+std::vector<Point> seeds_in(Table& table, const Grid& grid, Coordinates coordinates,
+                            const ReadOptions& options) {
   table.name_columns(options.columns);
   check_doubtful_row(table);
-  const AxisColumns named = table_coordinates(table);
+  const AxisColumns named =
+      table_coordinates(table, is_polar(coordinates) ? Coordinates::spherical : coordinates);
+  if (are_polar_seeds(table, named, coordinates)) {
+    std::vector<Point> seeds = polar_seeds(table, named, coordinates, grid.bounds());
+    for (const Message& message : table.messages) tell(options, message);
+    return seeds;
+  }
   std::vector<std::size_t> columns = present_columns(named);
   const bool is_named = !columns.empty();
   if (!is_named) columns = unnamed_seed_columns(table);
@@ -147,11 +176,15 @@ std::vector<double> release_times_in(Table& table) {
   return times;
 }
 
-std::vector<Point> seeds_in_file(const FileHead& head, const Grid& grid,
-                                 const ReadOptions& options) {
-  const Format& format = input_format(head, FormatUse::seeds, {});
-  if (format.read_points != nullptr) return format.read_points(head);
-  return seeds_in(*format.open_seed_table(head, options), grid, options);
+std::vector<Point> seeds_in_file(const std::filesystem::path& path, const Grid& grid,
+                                 Coordinates coordinates, const ReadOptions& options) {
+  if (options.on_file) options.on_file(path);
+  return about_file(path, [&] {
+    const FileHead head(path);
+    const Format& format = input_format(head, FormatUse::seeds, {});
+    if (format.read_points != nullptr) return format.read_points(head);
+    return seeds_in(*format.open_seed_table(head, options), grid, coordinates, options);
+  });
 }
 
 }  // namespace
@@ -174,7 +207,7 @@ SeedList parse_seeds(const std::string& name, const std::string& text, const Vec
       throw InputError(failure("not_a_file", "a pipe can bring only a table; name the file"));
     }
     const std::unique_ptr<Table> table = open_text_table(InputFile(name, text), options);
-    SeedList list{seeds_in(*table, seeding_grid(field), options)};
+    SeedList list{seeds_in(*table, seeding_grid(field), field.coordinates(), options)};
     if (FieldAccess::series(field)) list.times = release_times_in(*table);
     return list;
   });
@@ -185,7 +218,7 @@ SeedList parse_seeds(const std::string& name, const std::string& text, const Vec
 template <std::same_as<VectorField> Field>
 std::vector<Point> read_seeds(const std::filesystem::path& path, const Field& field,
                               const ReadOptions& options) {
-  return read_seeds(path, detail::seeding_grid(field), options);
+  return detail::seeds_in_file(path, detail::seeding_grid(field), field.coordinates(), options);
 }
 
 template std::vector<Point> read_seeds(const std::filesystem::path&, const VectorField&,
@@ -209,9 +242,7 @@ std::vector<Point> read_seeds(const std::filesystem::path& path, const Grid& gri
 
 std::vector<Point> read_seeds(const std::filesystem::path& path, const Grid& grid,
                               const ReadOptions& options) {
-  if (options.on_file) options.on_file(path);
-  return detail::about_file(
-      path, [&] { return detail::seeds_in_file(detail::FileHead(path), grid, options); });
+  return detail::seeds_in_file(path, grid, Coordinates::cartesian, options);
 }
 
 }  // namespace clabi

@@ -8,7 +8,8 @@
 #include <map>
 
 #include "io/bytes/input_file.hpp"
-#include "io/fields/refusals.hpp"
+#include "io/coordinates/axis_names.hpp"
+#include "io/coordinates/component_names.hpp"
 
 namespace clabi::detail {
 
@@ -45,29 +46,39 @@ std::optional<AxisColumns> axisymmetric_plane(std::span<const Column> columns) {
     if (!found[0] && is_radius(columns[i].name)) found[0] = i;
     if (found[2] != i) others.push_back(columns[i].name);
   }
-  if (!found[0] || !curved_system_of(others).empty()) return std::nullopt;
+  if (!found[0] || polar_axes_among(others)) return std::nullopt;
   return found;
 }
 
 }  // namespace
 
-AxisColumns table_coordinates(Table& table) {
+AxisColumns table_coordinates(Table& table, std::optional<Coordinates> asked) {
   if (table.header_fault) throw InputError(*table.header_fault);
   pass_over_copied_coordinates(table);
   if (const auto plane = axisymmetric_plane(table.columns)) return *plane;
-  return named_coordinates(table.columns);
+  const AxisColumns found = find_coordinates(table.columns);
+  std::vector<std::string> names;
+  for (const Column& column : table.columns) names.push_back(column.name);
+  const std::optional<NamedAxes> polar = polar_axes_among(names);
+  // Polar names count only without x and y, beside which r and theta are often saved.
+  if (present_columns(found).size() < 2) return polar.value_or(AxisColumns{});
+  if (!polar || found[0] != (*polar)[0] || found[2] || asked == Coordinates::lonlat) return found;
+  // Beside longitude and latitude, r may be a humidity.
+  std::vector<ArrayInfo> arrays;
+  for (const std::string& name : names) arrays.push_back({name});
+  const auto is_whole = [](const PolarSet& set) { return set.arrays.size() == 3; };
+  const bool has_radius = asked == Coordinates::spherical ||
+                          names[(*polar)[2].value()].size() > 1 ||
+                          std::ranges::any_of(polar_sets(arrays), is_whole);
+  return has_radius ? *polar : found;
 }
 
-AxisColumns named_coordinates(std::span<const Column> columns) {
-  const AxisColumns found = find_coordinates(columns);
-  if (present_columns(found).size() > 1) return found;
-  // Polar names count only now, since r and theta are often saved beside x and y.
-  std::vector<std::string> names;
-  for (const Column& column : columns) names.push_back(column.name);
-  const std::string_view system = curved_system_of(names);
-  if (system.empty()) return {};
-  throw InputError(
-      curved_coordinates(system, "it names " + quote(fmt::to_string(fmt::join(names, ", ")))));
+std::array<std::string, 3> axis_names_of(const Table& table, const AxisColumns& axes) {
+  std::array<std::string, 3> names;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (axes[axis]) names[axis] = table.columns[*axes[axis]].name;
+  }
+  return names;
 }
 
 std::vector<std::size_t> present_columns(const AxisColumns& axes) {

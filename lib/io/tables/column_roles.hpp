@@ -11,13 +11,12 @@
 
 namespace clabi::detail {
 
-/// The columns that are named as coordinates: two, three or none. Throws InputError if the names
-/// are those of polar ones.
-AxisColumns named_coordinates(std::span<const Column> columns);
+/// The columns that are named as coordinates: two, three or none. Polar ones are in the order of
+/// polar_axes_among, and a coordinate may be given twice. Throws InputError if the header does not
+/// fit the rows.
+AxisColumns table_coordinates(Table& table, std::optional<Coordinates> asked);
 
-/// The same for a table, where r and z alone are x and z, and a coordinate may be given twice.
-/// Throws InputError if its header does not fit its rows.
-AxisColumns table_coordinates(Table& table);
+std::array<std::string, 3> axis_names_of(const Table& table, const AxisColumns& axes);
 
 /// The columns of the axes that have one, in the order x, y, z.
 std::vector<std::size_t> present_columns(const AxisColumns& axes);

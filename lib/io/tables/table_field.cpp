@@ -11,6 +11,7 @@
 #include "field/axes.hpp"
 #include "field/storage.hpp"
 #include "io/bytes/input_file.hpp"
+#include "io/coordinates/axis_names.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/fields/mask.hpp"
 #include "io/fields/selection.hpp"
@@ -21,6 +22,7 @@
 #include "io/tecplot/tecplot.hpp"
 #include "io/tecplot/tecplot_outline.hpp"
 #include "support/text.hpp"
+#include "field/curved/coordinate_systems.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -70,10 +72,11 @@ class TableField : public FieldSource {
     } else {
       set_grid();
     }
+    name_axes(options);
     set_unit();
     const std::vector<std::string> names = array_names(*table_, options);
     add_arrays(names);
-    if (is_axisymmetric()) choose_radial_and_axial(options.vectors.empty());
+    if (evidence.is_meridional_plane) choose_radial_and_axial(options.vectors.empty());
     check_text_columns(names, options.vectors);
     if (options.mask.empty()) point_out_flags();
   }
@@ -146,6 +149,13 @@ class TableField : public FieldSource {
     const Column& first = table_->columns[axes.front()];
     unit = first.unit;
     if (is_geographic(first.name)) declared = Coordinates::lonlat;
+    if (polar_axes_among(evidence.names)) {
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (const auto i = found_.rows.coordinates[axis])
+          axis_units[axis] = table_->columns[*i].unit;
+      }
+      return;
+    }
     for (const std::size_t axis : axes) {
       const Column& other = table_->columns[axis];
       if (!lengths_differ(unit, other.unit)) continue;
@@ -183,9 +193,14 @@ class TableField : public FieldSource {
     }
   }
 
-  bool is_axisymmetric() const {
-    const std::optional<std::size_t> x = found_.rows.coordinates[0];
-    return x && found_.following.empty() && is_radius(table_->columns[*x].name);
+  /// With only r and z, the table is a plane of x and z, unless other coordinates are asked for.
+  void name_axes(const ReadOptions& options) {
+    if (!found_.following.empty()) return;
+    const std::array<std::string, 3> names = axis_names_of(*table_, found_.rows.coordinates);
+    const bool is_plane = is_radius(names[0]) && names[1].empty();
+    evidence.is_meridional_plane = is_plane && !is_polar(options.coordinates.value_or(Coordinates::cartesian));
+    if (!evidence.is_meridional_plane)
+      evidence.names = is_plane ? std::array<std::string, 3>{"r", "", "z"} : names;
   }
 
   /// Finds components such as Br and Bz, by asking for the vectors as if r were x.

@@ -66,7 +66,7 @@ class GridFinder {
   }
 
   TableGrid find() {
-    const AxisColumns named = table_coordinates(table_);
+    const AxisColumns named = table_coordinates(table_, options_.coordinates);
     const std::vector<std::size_t> columns = present_columns(named);
     if (columns.empty()) return find_by_place();
     if (!std::ranges::all_of(columns, [&](std::size_t i) { return is_on_points(i); })) {

@@ -10,6 +10,7 @@
 #include "io/fields/selection.hpp"
 #include "io/variables/auxiliary_lists.hpp"
 #include "io/variables/open_pmd.hpp"
+#include "io/variables/polar_dimensions.hpp"
 #include "io/variables/positions.hpp"
 #include "support/text.hpp"
 
@@ -59,7 +60,7 @@ class DimensionFinder {
   }
 
   std::vector<GridDimension> find() {
-    refuse_curved();
+    take_polar_dimensions(file_, all_, positions_, source_.evidence);
     take_lists_on_named_dimensions();
     for (GridDimension& d : all_) take_auxiliary_list(file_, auxiliary_, d, source_);
     drop_repeated_roles();
@@ -114,23 +115,6 @@ class DimensionFinder {
       if (dimension && suits(*dimension)) return variable;
     }
     return nullptr;
-  }
-
-  void refuse_curved() {
-    std::vector<std::string> names;
-    for (const GridDimension& d : all_) names.push_back(d.label);
-    for (const Variable& variable : file_.variables) {
-      const std::optional<Dimension> list = sole_dimension(variable);
-      const auto is_bare = [&](const GridDimension& d) {
-        return d.position == nullptr && d.role == Role::unknown && d.size > 1 && is_same(d, *list);
-      };
-      if (list && std::ranges::any_of(all_, is_bare)) names.push_back(leaf_of(variable.name));
-    }
-    // A density is often named rho, but a radius seldom has x and y beside it.
-    if (std::ranges::count(names, "x", lower_case) * std::ranges::count(names, "y", lower_case) ==
-        0) {
-      refuse_curved_axes(names);
-    }
   }
 
   void take_lists_on_named_dimensions() {
@@ -221,7 +205,8 @@ class DimensionFinder {
       const Slab slab = slab_in(*variable, ours);
       // Over a plane, z is more likely a height than a coordinate.
       const auto rank = std::ranges::count_if(slab.count, [](std::size_t n) { return n > 1; });
-      if (ours.empty() || rank < (role == Role::z ? 3 : 2)) continue;
+      const bool may_be_height = role == Role::z && source_.evidence.names[2].empty();
+      if (ours.empty() || rank < (may_be_height ? 3 : 2)) continue;
       auto [along, coordinates] = read_mesh_coordinates(file_, *variable, slab);
       if (!along) return;
       if (known != nullptr) known->role = Role::unknown;

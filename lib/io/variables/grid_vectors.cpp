@@ -10,6 +10,7 @@
 #include "io/fields/vector_candidates.hpp"
 #include "io/variables/roles.hpp"
 #include "support/text.hpp"
+#include "io/coordinates/axis_names.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -35,21 +36,21 @@ struct Catalogue : FieldSource {
   Variables variables;
 };
 
+/// Takes a file for polar if its lists of coordinates are, before the vectors' own grid is known.
+AxisEvidence evidence_of_lists(const VariableFile& file) {
+  std::vector<std::string> names;
+  for (const Variable& variable : file.variables) {
+    if (role_of(variable) == Role::x) return {};
+    if (variable.dimensions.size() == 1) names.push_back(leaf_of(variable.name));
+  }
+  if (!polar_axes_among(names)) return {};
+  return {.system = AxisEvidence::System::polar};
+}
+
 std::vector<Dimension> long_dimensions(const Variable& variable) {
   std::vector<Dimension> dimensions = variable.dimensions;
   std::erase_if(dimensions, [](const Dimension& dimension) { return dimension.size == 1; });
   return dimensions;
-}
-
-/// Named dimensions may come in any order.
-bool share_grid(const Variable& one, const Variable& other) {
-  auto first = long_dimensions(one);
-  auto second = long_dimensions(other);
-  if (std::ranges::equal(first, second, is_same)) return true;
-  std::ranges::sort(first, {}, &Dimension::name);
-  std::ranges::sort(second, {}, &Dimension::name);
-  return !first.empty() && !first.front().name.empty() &&
-         std::ranges::equal(first, second, is_same);
 }
 
 std::string with_dimensions(const Variable& variable) {
@@ -141,6 +142,7 @@ Variables likeliest(const VariableFile& file, const std::vector<Variables>& sets
     for (const Variable* variable : set) set_of[variable] = &set;
   }
   Catalogue catalogue;
+  catalogue.evidence = evidence_of_lists(file);
   for (const Variable& variable : file.variables) {
     const auto d = set_of.contains(&variable) ? std::nullopt : component_dimension(file, variable);
     if (variable.dimensions.size() < rank + (d ? 1 : 0) || contains(variable.name, "bnds") ||
@@ -188,12 +190,13 @@ void refuse_named_complex(const VariableFile& file, const std::vector<std::strin
 
 }  // namespace
 
-GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::string>& names) {
+GridVectors find_components(const VariableFile& file, const std::vector<std::string>& names) {
   refuse_named_complex(file, names);
   Catalogue scalars;
   for (const Variable& variable : file.variables) {
     if (!variable.dimensions.empty()) scalars.add(variable, 1);
   }
+  scalars.evidence = evidence_of_lists(file);
   const std::vector<Variables> sets = component_sets(scalars);
   const Variables standard = by_standard_names(file);
   Variables found;
@@ -221,11 +224,26 @@ GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::s
     if (in_plane.empty()) return {largest_scalar(file)};
     found = in_plane.front();
   }
-  check_one_grid(found);
   if (found.size() == 1) return {found, component_dimension(file, *found.front()), true};
   const auto begins_with_found = [&](const Variables& set) { return begins(set, found); };
   return {found, std::nullopt,
           begins_with_found(standard) || std::ranges::any_of(sets, begins_with_found)};
+}
+
+GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::string>& names) {
+  GridVectors vectors = find_components(file, names);
+  check_one_grid(vectors.variables);
+  return vectors;
+}
+
+bool share_grid(const Variable& one, const Variable& other) {
+  auto first = long_dimensions(one);
+  auto second = long_dimensions(other);
+  if (std::ranges::equal(first, second, is_same)) return true;
+  std::ranges::sort(first, {}, &Dimension::name);
+  std::ranges::sort(second, {}, &Dimension::name);
+  return !first.empty() && !first.front().name.empty() &&
+         std::ranges::equal(first, second, is_same);
 }
 
 void follow_component_labels(VariableFile& file, const GridVectors& vectors, FieldSource& source) {
@@ -234,6 +252,7 @@ void follow_component_labels(VariableFile& file, const GridVectors& vectors, Fie
   const std::vector<std::string> labels =
       file.labels_along(variable.dimensions[*vectors.component_dimension]);
   if (labels.empty()) return;
+  source.evidence.component_labels = labels;
   std::vector<std::string> quoted;
   for (const std::string& label : labels) quoted.push_back(quote(label));
   const std::string labelled = fmt::format("the components of {} are labelled {}",

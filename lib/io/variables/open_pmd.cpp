@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "io/fields/refusals.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {
@@ -66,7 +65,10 @@ void declare_open_pmd(VariableFile& file, const ReadOptions& options) {
 void check_open_pmd_geometry(const VariableFile& file, const Variable& variable) {
   const VariableAttributes* record = mesh_record(file, variable);
   if (record == nullptr || record->text("geometry") != "thetaMode") return;
-  throw InputError(curved_coordinates("cylindrical", "its openPMD geometry is thetaMode"));
+  throw InputError(failure("curved_coordinates",
+                           "its openPMD geometry is thetaMode, which holds the modes of a "
+                           "cylindrical field; sum them on a grid, as openPMD-viewer's get_field "
+                           "does, and save that"));
 }
 
 bool place_open_pmd(const VariableFile& file, const GridVectors& vectors,

@@ -9,16 +9,19 @@
 #include <utility>
 
 #include "field/axes.hpp"
+#include "io/coordinates/axis_names.hpp"
 #include "io/fields/refusals.hpp"
 #include "io/fields/units.hpp"
 #include "io/formats.hpp"
 #include "io/series/variable_times.hpp"
+#include "io/staggered/staggered.hpp"
 #include "io/variables/curvilinear_dimensions.hpp"
 #include "io/variables/directions.hpp"
 #include "io/variables/foreign_grids.hpp"
 #include "io/variables/grid_dimensions.hpp"
 #include "io/variables/open_pmd.hpp"
 #include "io/variables/packing.hpp"
+#include "io/variables/polar_dimensions.hpp"
 #include "io/variables/variable_tiles.hpp"
 #include "support/text.hpp"
 
@@ -44,14 +47,14 @@ class VariableSource : public FieldSource {
     } else {
       grid_dimensions_ = grid_dimensions(*file_, vectors_, options, *this);
     }
-    if (!is_on_the_globe()) refuse_declared_systems(first);
+    if (!is_on_the_globe()) take_declarations(*file_, first, evidence);
     if (!mesh && component_count() > 1) refuse_foreign_grids(*file_, grid_dimensions_);
     if (!mesh) place_axes(options);
     if (options.series) times = variable_times(*file_, first, grid_dimensions_);
     list_arrays();
     if (component_count() == 1) return;
     check_components();
-    if (!mesh && component_count() <= 3)
+    if (!mesh && component_count() <= 3 && (!has_polar_axes() || is_on_the_globe()))
       follow_directions(*file_, vectors_, grid_dimensions_, options, *this);
     tell_of_missing_values();
   }
@@ -107,18 +110,7 @@ class VariableSource : public FieldSource {
     return d ? vectors_.variables.front()->dimensions[*d].size : vectors_.variables.size();
   }
 
-  void refuse_declared_systems(const Variable& first) {
-    const auto check = [](const VariableAttributes& attributes) {
-      for (const auto& attribute : attributes) {
-        const std::string& key = attribute.first;
-        if (declares_system(key)) refuse_declared_system(key, attributes.text(key));
-      }
-    };
-    check(first.attributes);
-    for (const auto& [group, attributes] : file_->groups) {
-      if (group.empty() || first.name.starts_with(group + "/")) check(attributes);
-    }
-  }
+  bool has_polar_axes() const { return polar_axes_among(evidence.names).has_value(); }
 
   /// The numbers of this name: an attribute of the vectors or of a group above them, or a dataset.
   std::vector<double> numbers_named(const std::string& key, std::size_t rank) {
@@ -184,8 +176,9 @@ class VariableSource : public FieldSource {
         continue;
       }
       has_coordinates = true;
-      axis_units[axis] = axis < 2 && is_geographic(*d.position) ? std::string(degrees_of_arc)
-                                                                : unit_of(d.position);
+      const bool is_arc = axis < 2 && is_geographic(*d.position) && !has_polar_axes();
+      axis_units[axis] = is_arc ? std::string(degrees_of_arc) : unit_of(d.position);
+      if (is_arc) evidence.names[axis] = axis == 0 ? "lon" : "lat";
       try {
         if (d.coordinates.size() != d.size) check_coordinates(d.coordinates, axis, d.size);
         set_axis(grid, axis, d.index ? std::vector{d.coordinates[*d.index]} : d.coordinates);
@@ -278,7 +271,7 @@ class VariableSource : public FieldSource {
                   fmt::to_string(fmt::join(first.shape(), " x ")), *d));
     }
     warn_of_staggering();
-    if (!mesh) check_slice();
+    if (!mesh && !has_polar_axes()) check_slice();
   }
 
   void check_slice() {
@@ -356,11 +349,12 @@ class VariableSource : public FieldSource {
 
 std::unique_ptr<FieldSource> open_variables(std::unique_ptr<VariableFile> file,
                                             const ReadOptions& options) {
+  if (auto staggered = open_staggered(file, options)) return staggered;
   return std::make_unique<VariableSource>(std::move(file), options);
 }
 
 std::unique_ptr<FieldSource> open_netcdf(InputFile file, const ReadOptions& options) {
-  return std::make_unique<VariableSource>(open_netcdf_classic(std::move(file)), options);
+  return open_variables(open_netcdf_classic(std::move(file)), options);
 }
 
 std::unique_ptr<FieldSource> open_hdf5([[maybe_unused]] const std::string& path,
@@ -368,7 +362,7 @@ std::unique_ptr<FieldSource> open_hdf5([[maybe_unused]] const std::string& path,
 #ifdef CLABI_HDF5_LIBRARY
   std::unique_ptr<VariableFile> file = open_hdf5_file(path);
   if (file->groups.contains("VTKHDF")) return open_vtk_hdf(std::move(file), options);
-  return std::make_unique<VariableSource>(std::move(file), options);
+  return open_variables(std::move(file), options);
 #else
   throw InputError(optional_hdf5.missing_for("its format"));
 #endif

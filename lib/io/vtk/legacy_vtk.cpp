@@ -11,6 +11,7 @@
 #include "clabi/error.hpp"
 #include "field/axes.hpp"
 #include "field/storage.hpp"
+#include "io/coordinates/axis_names.hpp"
 #include "io/fields/refusals.hpp"
 #include "io/regions/stored_tiles.hpp"
 #include "io/vtk/legacy_cells.hpp"
@@ -127,7 +128,10 @@ class LegacyVtk : public FieldSource {
                kind_ != "structured_grid") {
       file_.fail(unsupported_dataset(kind));
     }
-    if (declares && !cells_ && kind_ != "structured_grid") refuse_declared_system("title", title);
+    if (declares && !cells_ && kind_ != "structured_grid") take_declaration(evidence, title);
+    if (title.starts_with("pluto ") || title.starts_with("idefix "))
+      evidence.writer = AxisEvidence::Writer::pluto;
+    if (contains(title, "athena++")) evidence.writer = AxisEvidence::Writer::athena;
   }
 
   void read_shape(bool as_extent) {
@@ -267,14 +271,15 @@ class LegacyVtk : public FieldSource {
   void read_declaration(const std::string& name) {
     const std::optional<Stored> stored = file_.pass_over(name, file_.keyword(), 1, 1);
     if (!stored) {
-      refuse_declared_system(name, file_.last_string);
+      take_declaration(evidence, file_.last_string);
     } else if (name == "GEOMETRY") {
+      evidence.writer = AxisEvidence::Writer::pluto;
       const std::uint64_t end = file_.position();
       const std::map<double, const char*> systems{
           {1, "polar"}, {2, "spherical"}, {3, "cylindrical"}};
       file_.read_stored(*stored, name, [&](std::size_t, std::span<const double> code) {
         for (const auto& [number, system] : systems) {
-          if (code.front() == number) refuse_declared_system(name, system);
+          if (code.front() == number) take_declaration(evidence, system);
         }
       });
       file_.seek(end);

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "io/fields/refusals.hpp"
+#include "io/coordinates/axis_names.hpp"
 #include "io/fields/selection.hpp"
 #include "io/vtk/vtk_conventions.hpp"
 
@@ -69,14 +69,13 @@ std::vector<double> xml_time(const VtkXmlFile& file) {
   return time;
 }
 
-void refuse_curved_declarations(const VtkXmlFile& file) {
+void take_xml_declarations(const VtkXmlFile& file, AxisEvidence& evidence) {
   const XmlElement* section = file.dataset().child("FieldData");
   if (section == nullptr) return;
   for (const XmlElement& array : section->children) {
     const std::string name = array.attribute("Name");
     if (array.attribute("type") != "String" || !declares_system(name)) continue;
-    const std::string declaration = file.text(array);
-    file.locate_at(array, [&] { refuse_declared_system(name, declaration); });
+    take_declaration(evidence, file.text(array));
   }
 }
 

@@ -38,7 +38,7 @@ std::vector<XmlArray> list_xml_arrays(const VtkXmlFile& file, const XmlElement& 
 /// Gives the time in the FieldData, if there is one.
 std::vector<double> xml_time(const VtkXmlFile& file);
 
-/// Throws InputError if the FieldData declares coordinates such as spherical ones.
-void refuse_curved_declarations(const VtkXmlFile& file);
+/// Keeps the system of coordinates that the file's FieldData declares.
+void take_xml_declarations(const VtkXmlFile& file, AxisEvidence& evidence);
 
 }  // namespace clabi::detail

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "field/axes.hpp"
-#include "io/fields/refusals.hpp"
 #include "io/vtk/vtk_pieces.hpp"
 
 namespace clabi::detail {
@@ -13,7 +12,7 @@ class VtkXmlGrid : public FieldSource {
  public:
   VtkXmlGrid(VtkXmlFile file, NamedFiles& named, const ReadOptions& options)
       : file_(std::move(file)), pieces_(file_, named, options, *this) {
-    refuse_curved_declarations(*pieces_.first().file);
+    take_xml_declarations(*pieces_.first().file, evidence);
     if (file_.kind().ends_with("ImageData")) place_image();
     set_extent(grid, pieces_.whole());
     if (file_.kind().ends_with("RectilinearGrid")) place_axes();
@@ -59,16 +58,14 @@ class VtkXmlGrid : public FieldSource {
   }
 
   void place_axes() {
-    std::vector<std::string> names;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const VtkPieces::Key key{"Coordinates", {"xyz"[axis]}};
       const XmlElement& array = geometry(key, 1);
-      names.push_back(array.attribute("Name"));
+      evidence.names[axis] = array.attribute("Name");
       std::vector<double> coordinates;
       pieces_.read(key, copy_into(coordinates));
       pieces_.first().file->locate_at(array, [&] { set_axis(grid, axis, std::move(coordinates)); });
     }
-    refuse_curved_axes(names);
   }
 
   void place_points(const ReadOptions& options) {

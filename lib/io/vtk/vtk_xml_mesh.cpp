@@ -158,14 +158,15 @@ class XmlMeshPiece {
 
 std::vector<std::unique_ptr<FieldSource>> open_xml_meshes(VtkXmlFile file,
                                                           const ReadOptions& options) {
-  refuse_curved_declarations(file);
+  AxisEvidence evidence;
+  take_xml_declarations(file, evidence);
   const auto shared = std::make_shared<const VtkXmlFile>(std::move(file));
   std::uint64_t room = shared->capacity();
   std::vector<std::unique_ptr<FieldSource>> sources;
   for (const XmlElement& piece : shared->dataset().children) {
     if (piece.name != "Piece") continue;
     if (auto source = XmlMeshPiece(shared, piece, room).open(options))
-      sources.push_back(std::move(source));
+      sources.emplace_back(std::move(source))->evidence = evidence;
   }
   return sources;
 }

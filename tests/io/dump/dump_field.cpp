@@ -67,6 +67,9 @@ void dump_grid(const Grid& grid, nlohmann::ordered_json& json) {
 void dump(const VectorField& field, std::ofstream& out, nlohmann::ordered_json& json) {
   const auto [nx, ny, nz] = field.shape();
   json["shape"] = field.shape();
+  json["coordinates"] = std::array{"cartesian", "lonlat", "spherical", "cylindrical"}.at(
+      static_cast<std::size_t>(field.coordinates()));
+  json["staggered"] = detail::FieldAccess::data(field).is_staggered;
   json["on_cells"] = field.centering() == Centering::cells;
   for (std::size_t i = 0; i < nx * ny * nz; ++i) {
     dump_numbers<double>(out, field.at(i % nx, i / nx % ny, i / nx / ny));

@@ -94,11 +94,9 @@ def test_meshgrids_and_scales_name_the_axes(read_field, write):
 
 
 def test_refusals(refusal, write):
-    assert "are staggered" in refusal(write({"u": np.ones((5, 7)), "v": np.ones((6, 6))}))
+    assert "are staggered" in refusal(write({"u": np.ones((5, 7)), "v": np.ones((5, 6))}))
     assert "is unstructured" in refusal(write({"velocity": np.ones((50, 3))}))
     assert "no list of" in refusal(write(UVW | XYZ | {"x": np.arange(20.0)}))
-    polar = {"r": XYZ["x"], "theta": XYZ["y"], "z": XYZ["z"]}
-    assert "has cylindrical" in refusal(write(UVW | polar))
     assert "no array 'a/B'" in refusal(write(UVW), "--vectors", "a/B")
     assert "HDF5_PLUGIN_PATH" in refusal(write(UVW, compression="lzf"))
 

@@ -196,10 +196,7 @@ def test_coordinates_for_every_point(read_field, refusal, write):
     ("axes", "variables", "attributes", "cause"),
     [
         ({**AXES, "xu": 7}, on(("y", "xu"), "u") | on(("y", "x"), "v"), {}, "are staggered"),
-        ({"r": 4, "theta": 5, "phi": 6}, on(("r", "theta", "phi"), "uvw"), {}, "has spherical"),
-        ({"z": 4, "radius": 5}, on(("z", "radius"), "uw"), {}, "has cylindrical"),
-        (AXES, on(ZYX, "uvw"), {"geometry": "cylindrical"}, "has cylindrical"),
-        (AXES, on(ZYX, ["u_r", "u_theta", "u_phi"]), {}, "has spherical"),
+        (AXES, on(ZYX, ["u_r", "u_theta", "u_phi"]), {}, "--coordinates spherical"),
         (
             {"z": 4, "n": 9},
             on(("z", "n"), "uv") | on(("n",), ["lon", "lat"]),

@@ -145,7 +145,6 @@ REFUSALS = {
     "scalars": (nrrd(dimension=3, sizes="18 5 4", kinds=None), "no vectors"),
     "colours": (nrrd(kinds="RGB-color domain domain domain"), "not vectors"),
     "sheared": (nrrd(space="RAS", space_directions="none (1,0,0) (1,1,0) (0,0,1)"), "shears"),
-    "spherical": (nrrd(labels='"" "r" "theta" "phi"'), "spherical"),
 }
 
 

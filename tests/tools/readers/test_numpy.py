@@ -183,8 +183,7 @@ REFUSALS = {
     "bit flipped": (flipped(NPZ, 1000), "checksum"),
     "packed bit flipped": (flipped(PACKED, 400), "byte"),
     "bomb": (PACKED[:SIZE_AT] + b"\0\0\0\x7f" + PACKED[SIZE_AT + 4 :], "cannot hold"),
-    "staggered": (saved(np.savez, u=np.ones((5, 7)), v=np.ones((6, 6))), "staggered"),
-    "spherical": (saved(np.savez, b=V, r=X, theta=Y, phi=Z), "spherical"),
+    "staggered": (saved(np.savez, u=np.ones((5, 7)), v=np.ones((5, 6))), "staggered"),
     "misfit": (saved(np.savez, b=V, x=X[:3], y=Y, z=Z), "3 coordinates along x"),
     "unsorted": (saved(np.savez, b=V, x=X, y=Y, z=[0, 2, 1, 3]), "rise or fall"),
 }

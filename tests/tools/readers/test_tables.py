@@ -189,7 +189,6 @@ REFUSALS = {
         "scattered",
         "--columns",
     ),
-    "cylindrical": (table_text(ROWS, "r,theta,z,ur,ut,uz"), "cylindrical"),
     "scalars": (table_text(ROWS, "x,y,z,p,T,rho"), "no vectors", "'rho'"),
     "two of x": (table_text(ROWS, "x,X,y,u,v,w"), "'x' and 'X'", "--columns"),
     "two of one name": (table_text(ROWS, "x,y,x,u,v,w"), "'x' and 'x'", "--columns"),

@@ -219,7 +219,7 @@ def test_what_vtk_hides_is_masked(read_field, tmp_path):
     ("suffix", "settings"),
     [("vtr", ""), ("vti", "SetDataModeToAscii"), ("vti", "SetDataModeToBinary"), ("vtk", "")],
 )
-def test_declared_spherical_coordinates_are_refused(tool, tmp_path, suffix, settings):
+def test_declared_coordinates_are_followed(tool, tmp_path, suffix, settings):
     data = random_grid("vti" if suffix == "vti" else "vtr")
     system = vtk.vtkStringArray()
     system.SetName("coordinate_system")
@@ -227,7 +227,7 @@ def test_declared_spherical_coordinates_are_refused(tool, tmp_path, suffix, sett
     data.GetFieldData().AddArray(system)
     writer = vtk.vtkDataSetWriter() if suffix == "vtk" else vtk.vtkXMLDataSetWriter()
     path = write(writer, data, tmp_path / f"f.{suffix}", settings)
-    assert "has spherical coordinates" in tool("clabi-dump-field", path, "o", status=2).stderr
+    assert "radius runs from" in tool("clabi-dump-field", path, "o", status=2).stderr
 
 
 @pytest.mark.parametrize("settings", ["", "EncodeAppendedDataOff SetCompressorTypeToNone"])

@@ -321,8 +321,3 @@ def test_real_sets_of_files(read_field, real_field):
     check_mesh(field, held(folder.glob("*/*_0_1.vtu")), "darcy_velocity")
     paths = sorted(real_field("combustor_3block").glob("*.vts"))
     check_mesh(read_field(paths[0], "--part", *paths[1:]), held(paths), "Momentum")
-
-
-@pytest.mark.parametrize("system", ["polar", "spherical"])
-def test_real_grids_with_radial_components_are_refused(refused, real_field, system):
-    refused(real_field(f"disk_{system}_idefix.vtk"), f"has {system}")

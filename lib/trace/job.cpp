@@ -35,8 +35,11 @@ bool goes_cell_by_cell(const Job& job, Geometry& geometry) {
 }
 
 /// A substep that passes a face must reach just a little into the next cell, however thin that is.
-float least_substep(double wanted, const GeometryFacts& facts) {
-  return static_cast<float>(std::max(std::min(wanted, 0.05 / facts.steepest_change), 1e-6));
+float least_substep(double wanted, const Geometry& geometry) {
+  // On a staggered grid the flow along a face jumps there, so any way past it is an error.
+  if (FieldAccess::data(geometry.field()).is_staggered) wanted = std::min(wanted, 1e-4);
+  wanted = std::min(wanted, 0.05 / geometry.facts().steepest_change);
+  return static_cast<float>(std::max(wanted, 1e-6));
 }
 
 void choose_stepping(Job& job, Geometry& geometry) {
@@ -49,7 +52,7 @@ void choose_stepping(Job& job, Geometry& geometry) {
   variant.paged = facts.is_paged;
   variant.masked = facts.may_be_invalid && variant.cellwise;
   variant.guarded = facts.may_be_invalid && !variant.cellwise;
-  job.least_substep = least_substep(adapts ? p.minStepSize : 0.005, facts);
+  job.least_substep = least_substep(adapts ? p.minStepSize : 0.005, geometry);
 }
 
 /// In a smooth field, steps are at most this many cells long by default.
@@ -64,7 +67,7 @@ void choose_time_stepping(Job& job, const TraceOptions& options, const Geometry&
   job.longest_step = options.step || options.max_step ? job.parameters.maxStepSize : longest_span;
   // Steps of less than a cell gain nothing by crossing faces.
   if (job.longest_step > 1) job.most_roughness = 20 * job.parameters.adaptiveUpBound;
-  job.least_substep = least_substep(0.001, geometry.facts());
+  job.least_substep = least_substep(0.001, geometry);
 }
 
 }  // namespace

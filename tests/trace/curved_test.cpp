@@ -110,10 +110,11 @@ TEST_CASE("a mesh in degrees is traced on the globe, across the date line and th
       {&seed, 1}, forward({.attributes = {"velocity"}, .max_time = seconds_for(20)}));
   CHECK(lines.world_points().front()[0] == Approx(270));
   CHECK(apart(lines.world_points().back(), {90, 80, 0}) < 0.005);
-  CHECK(distance(last_value(lines, "velocity"), {0, -10, 0}) < 0.01);
+  // A flat cell is tilted against the globe by up to its own angle.
+  CHECK(distance(last_value(lines, "velocity"), {0, -10, 0}) < 10 * degree);
 
   tracer.set_series({{0, seconds_for(20)}, {field, field}});
-  CHECK(apart(trace_one(tracer, {-120, 80, 0}, {}).points.back(), {119.6, 80, 0}) < 1.5);
+  CHECK(apart(trace_one(tracer, {-90, 75, 0}, {}).points.back(), {90, 85, 0}) < 0.005);
 }
 
 TEST_CASE("a dipole's line lands on the star") {

@@ -15,8 +15,8 @@ INLINE Vec replaced(Vec v, int axis, Real value) {
 
 // Gives the radius in the local frame and the angles in turns. A latitude comes as a colatitude.
 INLINE Vec coordinatesAt(const Metric* m, const Domain* d, Position p) {
-  const Vec local = plus(m->start, times(p.offset, m->width));
-  return plus(everyLane(d->curved.first), times(local, everyLane(d->curved.scale)));
+  const Vec inFrame = plus(m->start, times(p.offset, m->width));
+  return plus(everyLane(d->curved.first), times(inFrame, everyLane(d->curved.scale)));
 }
 
 // Gives the length of a unit of the local frame along each axis. Within a hair of a pole or of the

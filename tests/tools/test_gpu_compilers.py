@@ -97,3 +97,17 @@ def test_each_geometrys_kernels_compile(dump, intel_flags, tmp_path, geometry):
     for name in ["generateStreamlines", "sampleArray"]:
         amd, intel = for_amd(sources[name]), for_intel(sources[name], intel_flags)
         print(f"\n{geometry} {name}: AMD {amd}, Intel {intel}")
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--pathlines", "--max-time", "1"],
+        ["--coordinates", "spherical", "--stop-at", "sphere=0,0,0,1", "--section", "phi=0"],
+    ],
+    ids=["pathlines", "spherical"],
+)
+def test_the_kernels_for_time_and_curved_coordinates_compile(dump, intel_flags, tmp_path, flags):
+    np.savez(tmp_path / "f.npz", x=[1, 2], y=[1, 2], z=[1, 2], velocity=np.ones((2, 2, 2, 3)))
+    source = dump("f.npz", *flags)["generateStreamlines"]
+    print(f"\n{flags}: AMD {for_amd(source)}, Intel {for_intel(source, intel_flags)}")

@@ -144,7 +144,8 @@ class NumpyField : public ArraySource {
     if (grids.empty()) refuse_gridless(all);
     set_unit(coordinates);
     RoleEvidence clues;
-    const StoredArray& lead = grids[leading_arrays(grids, options, evidence, clues.has_components).front()];
+    const StoredArray& lead =
+        grids[leading_arrays(grids, options, evidence, clues.has_components).front()];
     const bool has_spacing = read_placement(all, grid);
     const auto axes = axis_points(coordinates);
     if (axes) clues.axes = *axes;

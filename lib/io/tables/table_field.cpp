@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "field/axes.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/storage.hpp"
 #include "io/bytes/input_file.hpp"
 #include "io/coordinates/axis_names.hpp"
@@ -22,7 +23,6 @@
 #include "io/tecplot/tecplot.hpp"
 #include "io/tecplot/tecplot_outline.hpp"
 #include "support/text.hpp"
-#include "field/curved/coordinate_systems.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -198,7 +198,8 @@ class TableField : public FieldSource {
     if (!found_.following.empty()) return;
     const std::array<std::string, 3> names = axis_names_of(*table_, found_.rows.coordinates);
     const bool is_plane = is_radius(names[0]) && names[1].empty();
-    evidence.is_meridional_plane = is_plane && !is_polar(options.coordinates.value_or(Coordinates::cartesian));
+    evidence.is_meridional_plane =
+        is_plane && !is_polar(options.coordinates.value_or(Coordinates::cartesian));
     if (!evidence.is_meridional_plane)
       evidence.names = is_plane ? std::array<std::string, 3>{"r", "", "z"} : names;
   }

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 
+#include "io/coordinates/axis_names.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/fields/refusals.hpp"
 #include "io/fields/vector_candidates.hpp"
 #include "io/variables/roles.hpp"
 #include "support/text.hpp"
-#include "io/coordinates/axis_names.hpp"
 
 namespace clabi::detail {
 namespace {

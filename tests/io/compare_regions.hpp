@@ -68,9 +68,13 @@ inline std::string first_difference(std::span<const float> whole, double unit, s
 /// Empty if the vectors and all arrays agree bit for bit.
 inline std::string first_difference(const VectorField& whole, const VectorField& in_file) {
   using detail::FieldAccess;
-  const detail::ScaledFloats& vectors = FieldAccess::data(whole).components;
-  std::string difference = first_difference(vectors.values.span(), vectors.unit, 3, whole.shape(),
-                                            *FieldAccess::data(in_file).reader);
+  // A field that was given coordinates holds its vectors behind a reader.
+  const double unit = FieldAccess::data(whole).components.unit;
+  const detail::Region all{{}, whole.shape()};
+  std::vector<float> vectors(3 * all.size());
+  detail::vectors_of(whole)->read(all, unit, vectors);
+  std::string difference =
+      first_difference(vectors, unit, 3, whole.shape(), *FieldAccess::data(in_file).reader);
   for (std::size_t i = 0; i < FieldAccess::arrays(whole).size() && difference.empty(); ++i) {
     const detail::FieldArray& array = *FieldAccess::arrays(whole)[i];
     difference = first_difference(array.values.span(), 1, array.components,

@@ -227,7 +227,7 @@ def test_declared_coordinates_are_followed(tool, tmp_path, suffix, settings):
     data.GetFieldData().AddArray(system)
     writer = vtk.vtkDataSetWriter() if suffix == "vtk" else vtk.vtkXMLDataSetWriter()
     path = write(writer, data, tmp_path / f"f.{suffix}", settings)
-    assert "radius runs from" in tool("clabi-dump-field", path, "o", status=2).stderr
+    assert "colatitude runs from" in tool("clabi-dump-field", path, "o", status=2).stderr
 
 
 @pytest.mark.parametrize("settings", ["", "EncodeAppendedDataOff SetCompressorTypeToNone"])

@@ -64,10 +64,12 @@ std::optional<NamedAxes> polar_axes_among(std::span<const std::string> names) {
     return NamedAxes{best(longitude), best(latitude), r};
   }
   std::vector<std::size_t> angles;
-  for (const AxisKind kind : {colatitude, latitude, theta, phi, azimuth}) {
-    // A latitude without a longitude is the axis of a flat section.
-    if (const auto i = best(kind); i && !is_geographic(axis_stem(names[*i]))) angles.push_back(*i);
+  for (const AxisKind kind : {colatitude, latitude, theta, phi, azimuth, longitude}) {
+    if (const auto i = best(kind)) angles.push_back(*i);
   }
+  // Without a radius and another angle, a longitude or a latitude is the axis of a flat section.
+  if (!r || angles.size() < 2 || best(height))
+    std::erase_if(angles, [&](std::size_t i) { return is_geographic(axis_stem(names[i])); });
   if (r && best(height))
     return NamedAxes{r, angles.empty() ? std::nullopt : std::optional(angles.back()), best(height)};
   if (angles.size() > 1) return NamedAxes{r, angles.front(), angles.back()};

@@ -59,6 +59,7 @@ class PolarRules {
     } else if (!chosen_.empty()) {
       if (marks_.is_cartesian && options_.vectors.empty()) refuse_cartesian_components(axes.system);
       warn_of_unmarked_components();
+      number_in_plane();
       place_polar_components(*source_, chosen_, marks_, axes);
     }
     source_ = on_polar_axes(std::move(source_), axes);
@@ -72,6 +73,20 @@ class PolarRules {
         "vectors are Cartesian and lie at the same points, and else name them in the order of the "
         "axes with {}",
         vectors_, polar_axis_names(system), Option{"vectors"}));
+  }
+
+  /// Where the file has only r and z, its second component is along z, as PLUTO's is.
+  void number_in_plane() {
+    const auto& names = source_->evidence.names;
+    if (!marks_.has(Mark::two) || !names[1].empty() || axis_kind(names[2]) != AxisKind::height)
+      return;
+    for (Mark& mark : marks_.all)
+      mark = mark == Mark::two ? Mark::three : mark == Mark::three ? Mark::two : mark;
+    if (marks_.all.size() < 3) return;
+    source_->say(warning("component_axis_guessed",
+                         "the vectors that begin with {} are taken to follow r, z and phi, in that "
+                         "order; names such as vr, vphi and vz would settle that",
+                         vectors_));
   }
 
   void warn_of_unmarked_components() {

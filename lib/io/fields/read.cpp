@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 
 #include "clabi/error.hpp"
@@ -165,7 +166,10 @@ VectorField detail::read_source(const std::filesystem::path& path, const ReadOpt
     const Bases bases = settle_coordinates(source, chosen, options);
     source->lacks_component = chosen.size() * source->arrays[chosen.front()].components == 2;
     warn_of_missing_component(*source, chosen);
-    VectorField field = in_settled_coordinates(load_field(path, *source, chosen, options), bases);
+    // Vectors that are to be turned cannot stay in their file.
+    ReadOptions loading = options;
+    if (bases.of_grid != bases.of_components) loading.memory_limit = SIZE_MAX;
+    VectorField field = in_settled_coordinates(load_field(path, *source, chosen, loading), bases);
     pass_on_messages(*source, options);
     return field;
   });

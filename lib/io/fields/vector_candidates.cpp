@@ -81,7 +81,7 @@ bool is_seldom_traced(std::string_view stem) {
 
 bool is_named_as_vector(const VectorCandidate& candidate) {
   return likeness_to_velocity(candidate) > 0 ||
-         is_any(candidate.stem, {"b", "bx", "bcc", "e", "ex", "j", "jx", "mx"}) ||
+         is_any(candidate.stem, {"b", "bx", "bf", "bxf", "bcc", "e", "ex", "j", "jx", "mx"}) ||
          has_any(candidate.stem, {"vec", "field"});
 }
 

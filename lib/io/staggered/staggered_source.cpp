@@ -123,8 +123,10 @@ class StaggeredSource : public FieldSource {
       GridDimension& cells = layout_.cells[d];
       if (!is_spatial(cells.role)) continue;
       const auto axis = static_cast<std::size_t>(cells.role);
-      axes_[axis] =
-          staggered_axis(*file_, cells, layout_.faces[d], !is_map && !has_polar_names, *this);
+      const bool is_level =
+          list_along(d) != nullptr && list_along(d)->attributes.contains("positive");
+      const bool may_be_periodic = !is_map && !has_polar_names && !is_level;
+      axes_[axis] = staggered_axis(*file_, cells, layout_.faces[d], may_be_periodic, *this);
       std::vector<double>& edges = axes_[axis].edges;
       for (double& edge : edges) edge = is_map && axis == 1 ? std::clamp(edge, -90.0, 90.0) : edge;
       set_axis(grid, axis, edges);

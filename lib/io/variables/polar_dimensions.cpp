@@ -16,8 +16,9 @@ bool lists_bare_dimension(const Variable& variable, const std::vector<GridDimens
   return product_of(variable.shape()) == list.size &&
          std::ranges::any_of(dimensions, [&](const GridDimension& d) {
            const bool has_edges = d.name.empty() && list.size == d.size + 1;
-           return d.position == nullptr && d.role == Role::unknown && d.size > 1 &&
-                  (is_same(d, list) || has_edges);
+           // The count of thetas may be called nt, as that of times is.
+           const bool is_open = d.role == Role::unknown || d.label == "nt";
+           return d.position == nullptr && is_open && d.size > 1 && (is_same(d, list) || has_edges);
          });
 }
 

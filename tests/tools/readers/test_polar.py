@@ -219,6 +219,17 @@ def test_cylindrical_has_two_meanings(read_field, legacy):
     assert "may be the azimuth or z" in unknown.warnings
 
 
+def test_numbers_follow_r_and_z(read_field, save):
+    first, second, _ = (values[:, None, :, 0] for values in components(R, Z, [0]))
+    field = read_field(save(r=R, z=Z, B1=first[:, 0], B2=second[:, 0]))
+    check(field, "cylindrical", [R, [0], Z], [first, 0 * first, second])
+
+
+def test_a_longitude_goes_with_a_colatitude(read_field, save):
+    angles = {"colatitude": np.degrees(THETA), "longitude": np.degrees(PHI)}
+    check_spherical(read_field(save(radius=R, **angles, Br=BR, Btheta=BT, Bphi=BP)))
+
+
 def test_the_lattice_of_cartesian_points_is_recovered(read_field, legacy):
     axes = [R, np.linspace(0, np.pi, 5), np.linspace(0, 2 * np.pi, 7)]
     on_cells = components(*(axis[1:] for axis in axes))

@@ -2,6 +2,7 @@
 
 // What stands behind VectorField and Streamlines, for the readers and the tracer that fill them.
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,6 +21,14 @@ namespace clabi::detail {
 struct ScaledFloats {
   HostArray<float> values;
   double unit = 1;
+};
+
+/// Units as a file spells them. They label pictures and trajectories, and may be empty.
+struct UnitNames {
+  /// Of the points' x, y and z.
+  std::array<std::string, 3> axes;
+  std::string speed;
+  std::map<std::string, std::string> arrays;
 };
 
 /// Where a field's values lie: on the mesh if there is one, and else on the grid.
@@ -42,6 +51,7 @@ struct Support {
   std::optional<double> seconds;
   /// The same for the unit of length, in metres.
   std::optional<double> metres;
+  UnitNames unit_names;
 };
 
 struct FieldData : Support {

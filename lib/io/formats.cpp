@@ -229,6 +229,7 @@ constexpr Format format_table[] = {
      .extensions = ".npz",
      .needs = &optional_zlib,
      .open_lines = open_one_file<start_npz>},
+    {.name = "CF NetCDF", .extensions = ".nc", .open_lines = open_trajectories},
 
     {.name = "VTK ImageData", .extensions = ".vti", .write_ftle = write_ftle_vti},
     {.name = "NumPy", .extensions = ".npz", .needs = &optional_zlib, .write_ftle = write_ftle_npz},

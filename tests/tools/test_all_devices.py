@@ -63,3 +63,15 @@ def test_a_second_driver_for_the_same_cores_is_left_out(streamlines):
         pytest.skip("this needs two drivers for the CPU, such as PoCL and rusticl")
     told = streamlines(*LINES, "--device", "all", env=env).stderr
     assert "is left out: it would add no speed" in told
+
+
+def test_two_devices_give_the_pathlines_of_one(streamlines, pocl_devices, tmp_path):
+    env = pocl_devices("pthread pthread")
+    paths = ["--example", "double-gyre", "--pathlines", "--max-time", 2, "--record-every", 1]
+    paths += ["--seed-random", 20000, "--release-every", 1]
+    streamlines(*paths, "-o", "one.vtp", env=env)
+    told = streamlines(*paths, "-o", "two.vtp", "--device", "all", env=env).stderr
+    shares = [int(count) for count in re.findall(r"device \d of 2 traced (\d+) seeds", told)]
+    assert len(shares) == 2
+    assert min(shares) > 0
+    assert (tmp_path / "two.vtp").read_bytes() == (tmp_path / "one.vtp").read_bytes()

@@ -115,6 +115,22 @@ def test_3_2_and_1_ranks_give_the_plain_run(streamlines, on_ranks, lines_in, tmp
 
 
 @needs_mpi
+@pytest.mark.parametrize(
+    ("kind", "output"),
+    [
+        (["--pathlines", "--seed-random", 500, "--release-every", 1], "paths.nc"),
+        (["--streaklines", "--seed-random", 50], "streaks.csv"),
+        (["--ftle", "40,20"], "ftle.npz"),
+    ],
+)
+def test_ranks_follow_a_series_as_the_plain_run_does(streamlines, on_ranks, tmp_path, kind, output):
+    flags = ["--example", "double-gyre", "--max-time", 2, *kind]
+    streamlines(*flags, "-o", f"plain-{output}")
+    on_ranks(2, *flags, "-o", output)
+    assert (tmp_path / output).read_bytes() == (tmp_path / f"plain-{output}").read_bytes()
+
+
+@needs_mpi
 def test_pieces_agree_with_an_empty_one_and_on_precision(streamlines, on_ranks, lines_in, tmp_path):
     np.save(tmp_path / "up.npy", np.broadcast_to([0.0, 0.0, 1.0], (5, 6, 33, 3)))
     # Alone, the lines by the grid's origin would need doubles, and the far ones floats.

@@ -19,7 +19,9 @@ OutputFiles::OutputFiles(const Arguments& a, const VectorField& field, const See
     : a_(a), console_(console), drawing_(a.drawing), ftle_(seeding.ftle) {
   drawing_.field = field;
   if (ftle_) return;
-  if (!a.output.empty() && has_line_file) line_file_ = open_line_file(a.output, a.writing);
+  WriteOptions writing = a.writing;
+  writing.field = field;
+  if (!a.output.empty() && has_line_file) line_file_ = open_line_file(a.output, writing);
   if (!a.picture.empty())
     picture_ = open_picture_file(a.picture, region_of(field, a.tracing), drawing_);
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "clabi/field/field_series.hpp"
 #include "clabi/field/ftle_field.hpp"
 #include "clabi/field/line_sink.hpp"
 
@@ -14,10 +15,14 @@ namespace clabi {
 struct WriteOptions {
   /// Which of the lines' attributes are written. By default, all.
   std::optional<std::vector<std::string>> attributes{};
+  /// What was traced. A .nc file takes its coordinates and units from either, and its dates from a
+  /// series.
+  std::optional<VectorField> field{};
+  std::optional<FieldSeries> series{};
 };
 
-/// Writes .pvtp, .vtp, .vtk, .csv or .npz, by the path's extension. An old file stays whole until
-/// the new one is complete.
+/// Writes .pvtp, .vtp, .vtk, .csv, .npz or .nc, by the path's extension. An old file stays whole
+/// until the new one is complete.
 void write_lines(const std::filesystem::path& path, const Streamlines& lines,
                  const WriteOptions& options = {});
 

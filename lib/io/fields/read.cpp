@@ -188,6 +188,7 @@ VectorField detail::read_source(const std::filesystem::path& path, const ReadOpt
     source->keep_blocks_with(chosen);
     const Coordinates coordinates = settle_coordinates(*source, chosen, options);
     source->lacks_component = chosen.size() * source->arrays[chosen.front()].components == 2;
+    source->unit_names = unit_names_of(*source, source->arrays[chosen[0]], coordinates, options);
     warn_of_missing_component(*source, chosen);
     warn_of_numbered_components(*source, chosen);
     VectorField field = load_field(path, *source, chosen, options);

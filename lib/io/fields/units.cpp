@@ -152,6 +152,23 @@ bool lengths_differ(std::string_view one, std::string_view other) {
   return !one.empty() && !other.empty() && one != other && unit_ratio({one}, {other}) != 1.0;
 }
 
+UnitNames unit_names_of(const FieldSource& source, const ArrayInfo& vectors,
+                        Coordinates coordinates, const ReadOptions& options) {
+  UnitNames names;
+  for (std::size_t axis = 0; axis < 3 && !options.spacing; ++axis) {
+    // The points of a polar grid are Cartesian, in the unit of its radius.
+    const bool is_polar =
+        coordinates != Coordinates::cartesian && coordinates != Coordinates::lonlat;
+    const std::string& own = source.axis_units[is_polar ? 0 : axis];
+    names.axes[axis] = own.empty() && coordinates != Coordinates::lonlat ? source.unit : own;
+  }
+  if (options.vector_scale == 1) names.speed = vectors.unit;
+  for (const ArrayInfo& array : source.arrays) {
+    if (std::ranges::count(options.arrays, array.name) > 0) names.arrays[array.name] = array.unit;
+  }
+  return names;
+}
+
 void reconcile_units(FieldSource& source, const std::vector<std::size_t>& chosen,
                      const ReadOptions& options) {
   const ArrayInfo& first_array = source.arrays[chosen.front()];

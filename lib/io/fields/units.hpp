@@ -27,4 +27,8 @@ bool lengths_differ(std::string_view one, std::string_view other);
 void reconcile_units(FieldSource& source, const std::vector<std::size_t>& chosen,
                      const ReadOptions& options);
 
+/// Gives the units that still hold once the options have moved or scaled the field.
+UnitNames unit_names_of(const FieldSource& source, const ArrayInfo& vectors,
+                        Coordinates coordinates, const ReadOptions& options);
+
 }  // namespace clabi::detail

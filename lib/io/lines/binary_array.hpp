@@ -1,11 +1,15 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
+
+#include "io/bytes/output_file.hpp"
 
 namespace clabi::detail {
 
@@ -70,6 +74,26 @@ template <class ValueAt>
 BinaryArray binary_array(std::uint64_t count, ValueAt value_at) {
   return emitted_array<decltype(value_at(0))>(
       count, [count, value_at](auto& out) { out.add_each(count, value_at); });
+}
+
+/// The array's numbers have `Width` bytes each.
+template <std::size_t Width>
+void write_big_endian(OutputFile& file, const BinaryArray& array) {
+  std::vector<std::byte> big_endian(std::min<std::uint64_t>(array.bytes, 65536));
+  array.write([&](std::span<const std::byte> bytes) {
+    constexpr std::size_t flip = std::endian::native == std::endian::little ? Width - 1 : 0;
+    while (!bytes.empty()) {
+      const std::size_t size = std::min(bytes.size(), big_endian.size());
+      std::byte* const out = big_endian.data();
+      for (std::size_t i = 0; i < size; i += Width) {
+        std::array<std::byte, Width> number{};
+        for (std::size_t b = 0; b < Width; ++b) number[b] = bytes[i + (b ^ flip)];
+        std::ranges::copy(number, out + i);
+      }
+      file.write(std::span(out, size));
+      bytes = bytes.subspan(size);
+    }
+  });
 }
 
 }  // namespace clabi::detail

@@ -35,25 +35,6 @@ std::string legacy_name(std::string_view name, UniqueNames& names) {
   return percent_encoded(names.claim(plain));
 }
 
-template <std::size_t Width>
-void write_big_endian(OutputFile& file, const BinaryArray& array) {
-  std::vector<std::byte> big_endian(std::min<std::uint64_t>(array.bytes, 65536));
-  array.write([&](std::span<const std::byte> bytes) {
-    constexpr std::size_t flip = std::endian::native == std::endian::little ? Width - 1 : 0;
-    while (!bytes.empty()) {
-      const std::size_t size = std::min(bytes.size(), big_endian.size());
-      std::byte* const out = big_endian.data();
-      for (std::size_t i = 0; i < size; i += Width) {
-        std::array<std::byte, Width> number{};
-        for (std::size_t b = 0; b < Width; ++b) number[b] = bytes[i + (b ^ flip)];
-        std::ranges::copy(number, out + i);
-      }
-      file.write(std::span(out, size));
-      bytes = bytes.subspan(size);
-    }
-  });
-}
-
 /// Its length is fixed, since the points are written before their number is known.
 std::string legacy_header(std::uint64_t point_count, bool are_floats) {
   constexpr std::size_t length = 96;

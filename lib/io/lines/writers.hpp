@@ -13,6 +13,10 @@ std::unique_ptr<LineWriter> start_legacy_vtk(OutputFile& file, Attributes attrib
 std::unique_ptr<LineWriter> start_csv(OutputFile& file, Attributes attributes, std::size_t memory);
 std::unique_ptr<LineWriter> start_npz(OutputFile& file, Attributes attributes, std::size_t memory);
 
+/// CF NetCDF.
+std::unique_ptr<LineSink> open_trajectories(const std::filesystem::path& path,
+                                            const WriteOptions& options, std::size_t memory);
+
 /// A .pvtp from one process.
 std::unique_ptr<LineSink> open_only_piece(const std::filesystem::path& path,
                                           const WriteOptions& options, std::size_t memory);

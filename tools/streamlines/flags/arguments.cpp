@@ -12,6 +12,7 @@
 #include "streamlines/flags/trace_flags.hpp"
 #include "streamlines/launcher.hpp"
 #include "support/platform/path.hpp"
+#include "support/text.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -147,6 +148,11 @@ void settle_attributes(Arguments& a) {
   if (a.tracing.ends_only) {
     add_attribute(a.tracing, "arc_length");
     add_attribute(a.tracing, "time");
+  }
+  // Trajectories have a time at each point.
+  if (detail::lower_case(a.output.extension().string()) == ".nc") {
+    add_attribute(a.tracing, "time");
+    if (a.time.is_unsteady()) add_attribute(a.tracing, detail::release_time_name);
   }
   a.reading.arrays.clear();
   // What colours the picture is traced, but written only if it was asked for too.

@@ -68,6 +68,8 @@ class Type:
     has_double: bool = False
     enums: frozenset = frozenset()
     has_packing: bool = False
+    # A C array has its element in `host`, and here what follows a member's name, such as [2][3].
+    extents: str = ""
 
 
 def enum(rng, name):
@@ -120,12 +122,15 @@ def number(rng, enums):
 
 def member_type(rng, earlier, enums):
     chosen = rng.choice(earlier) if earlier and rng.random() < 0.15 else number(rng, enums)
-    while rng.random() < 0.2:
+    while (draw := rng.random()) < 0.2:
         length = rng.randint(1, 5)
         # The kernel cannot know that `zero` is, so it indexes at run time.
         leaves = [e.replace("@", f"@[zero + {i}]") for i in range(length) for e in chosen.leaves]
-        host = f"std::array<{chosen.host}, {length}>"
-        chosen = replace(chosen, host=host, leaves=leaves, initialiser=braced([chosen] * length))
+        chosen = replace(chosen, leaves=leaves, initialiser=braced([chosen] * length))
+        if draw < 0.1:
+            chosen.extents = f"[{length}]{chosen.extents}"
+        else:
+            chosen.host, chosen.extents = f"std::array<{chosen.host}{chosen.extents}, {length}>", ""
     return chosen if len(chosen.leaves) <= MOST_LEAVES // 2 else member_type(rng, earlier, enums)
 
 
@@ -138,9 +143,8 @@ def struct(rng, name, earlier, enums):
         if len(made.leaves) + len(member.leaves) > MOST_LEAVES:
             break
         aligned = f"alignas({member.host}) alignas({rng.choice([16, 32, 64])}) "
-        members += (
-            f"  {aligned if not pack and rng.random() < 0.04 else ''}{member.host} m{index};\n"
-        )
+        declaration = f"{member.host} m{index}{member.extents}"
+        members += f"  {aligned if not pack and rng.random() < 0.04 else ''}{declaration};\n"
         appends += f"  append(s.m{index}, words);\n"
         made.leaves += [leaf.replace("@", f"@.m{index}") for leaf in member.leaves]
         made.has_double |= member.has_double

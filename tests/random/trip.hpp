@@ -33,6 +33,14 @@ void append(const Vector<T, N>& vector, Words& words) {
 }
 
 template <class T, std::size_t N>
+void append(const std::array<T, N>& array, Words& words);
+
+template <class T, std::size_t N>
+void append(const T (&array)[N], Words& words) {
+  for (const T& element : array) append(element, words);
+}
+
+template <class T, std::size_t N>
 void append(const std::array<T, N>& array, Words& words) {
   for (const T& element : array) append(element, words);
 }

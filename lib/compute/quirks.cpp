@@ -11,6 +11,7 @@
 
 #include "layout/declarations.hpp"
 #include "layout/leaves.hpp"
+#include "layout/scalars.hpp"
 #include "support/arithmetic.hpp"
 #include "support/parse_number.hpp"
 #include "support/text.hpp"
@@ -39,6 +40,17 @@ bool is_array(const Layout& layout) { return layout.kind == Layout::Kind::array;
 
 bool is_over_aligned(const Layout& layout) { return layout.alignment > 16; }
 
+bool is_64_bit(const Layout& layout) {
+  return layout.members.empty() && scalar_size(layout.scalar) == 8;
+}
+
+/// Whether a member with a 64-bit number may lie off a multiple of 4 bytes.
+bool has_unaligned_64_bits(const Layout& layout) {
+  return std::ranges::any_of(layout.members, [&](const Member& member) {
+    return (layout.alignment < 4 || member.offset % 4 != 0) && holds(member.layout, is_64_bit);
+  });
+}
+
 constexpr auto quirks = std::to_array<Quirk>({
     {"rusticl", Remedy::pass_through_buffer, is_array,
      "rusticl crashes when a kernel indexes an array in a by-value struct", 25},
@@ -49,6 +61,8 @@ constexpr auto quirks = std::to_array<Quirk>({
     {"Portable Computing Language", Remedy::pass_through_buffer, is_over_aligned,
      "PoCL 3 can crash on a by-value struct that is aligned to more than 16 bytes", 7},
     {"Oclgrind", Remedy::build_from_source, nullptr, "its reports quote the source"},
+    {"NVIDIA", Remedy::lower_assembler_optimisation, has_unaligned_64_bits,
+     "its assembler can lose the upper half of a 64-bit number that it loads in pieces"},
     {"NVIDIA", Remedy::trust_device_group_limit, nullptr,
      "it reports 256 as every kernel's largest group"},
     {"NVIDIA", Remedy::retry_without_argument_info, nullptr,
@@ -97,6 +111,18 @@ std::vector<Route> foreseen_routes(const DeviceInfo& device,
                     total, device.max_argument_size, device.max_argument_size - reserved_bytes)};
   }
   return routes;
+}
+
+std::string with_needed_flags(std::string flags, const DeviceInfo& device,
+                              const std::vector<Layout>& structs) {
+  constexpr std::string_view level = "-cl-nv-opt-level";
+  for (const Quirk& quirk : quirks) {
+    if (quirk.remedy != Remedy::lower_assembler_optimisation || !quirk.applies_to(device)) continue;
+    const auto is_affected = [&](const Layout& layout) { return holds(layout, quirk.affects); };
+    if (!contains(flags, level) && std::ranges::any_of(structs, is_affected))
+      flags += fmt::format(" {}=1", level);
+  }
+  return flags;
 }
 
 bool needs(const DeviceInfo& device, Remedy remedy) {

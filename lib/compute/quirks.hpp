@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "clabi/compute/device.hpp"
@@ -13,8 +14,13 @@ namespace clabi::detail {
 std::vector<Route> foreseen_routes(const DeviceInfo& device,
                                    const std::vector<const Layout*>& parameters);
 
+/// `flags`, and any others that the driver needs to compile a program with these structs rightly.
+std::string with_needed_flags(std::string flags, const DeviceInfo& device,
+                              const std::vector<Layout>& structs);
+
 enum class Remedy {
   pass_through_buffer,
+  lower_assembler_optimisation,
   declare_tail_padding,
   build_from_source,
   trust_device_group_limit,

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "clabi/compute.hpp"
+#include "compute/quirks.hpp"
 #include "support/testing.hpp"
 
 using namespace clabi;
@@ -19,7 +20,21 @@ struct Packed {
   std::int8_t tag;
   std::int32_t value;
 };
+struct PackedLongs {
+  ulong2 values;
+};
 #pragma pack(pop)
+#pragma pack(push, 4)
+struct LongsOnWords {
+  std::int32_t tag;
+  ulong2 values;
+};
+#pragma pack(pop)
+/// Its 64-bit numbers begin 2 bytes before a multiple of 16.
+struct alignas(16) Straddling {
+  std::array<std::int16_t, 7> before;
+  PackedLongs longs;
+};
 struct Wide {
   std::int8_t tag;
   float8 values;
@@ -184,4 +199,39 @@ TEST_CASE("hand-written members that a device cannot have are clear errors") {
   check_refusal<Error>([&] { build("size_t value; char tag;"); }, {device().info().name});
   check_refusal<LayoutError>([&] { build("int value; char label;"); }, {"tag", "by the same name"});
   check_refusal<Error>([&] { build("int value; char local;"); }, {device().info().name});
+}
+
+TEST_CASE("64-bit numbers off a word's boundary keep both halves, also in a cached program") {
+  const ScratchFolder cache;
+  const ScopedVariable variable("CLABI_CACHE_DIR", cache.path().string());
+  const std::uint64_t first = 0x0102030405060708;
+  const std::uint64_t second = 0x1112131415161718;
+  const Buffer<Straddling> in(device(), std::vector{Straddling{{}, {{first, second}}}});
+  for (const char* origin : {"source", "cache"}) {
+    INFO(std::string(origin));
+    const Kernel<Constant<Straddling>, Buffer<const Straddling>, Buffer<std::uint64_t>> kernel(
+        device(), R"(
+        kernel void k(constant Straddling* a, global const Straddling* b, global ulong* out) {
+          out[0] = a->longs.values.x;
+          out[1] = a->longs.values.y;
+          out[2] = b->longs.values.x;
+          out[3] = b->longs.values.y;
+        })",
+        "k");
+    const Buffer<std::uint64_t> out(device(), 4);
+    kernel(Range{1}, in, in, out);
+    CHECK(out.read() == std::vector{first, second, first, second});
+  }
+}
+
+TEST_CASE("only such numbers lower the optimisation, and only NVIDIA's") {
+  DeviceInfo info = device().info();
+  info.platform = "NVIDIA CUDA";
+  using detail::with_needed_flags;
+  CHECK(with_needed_flags("-w", info, structs<Tail, Straddling>()) == "-w -cl-nv-opt-level=1");
+  CHECK(with_needed_flags("-w", info, structs<Packed, Mixed, LongsOnWords>()) == "-w");
+  CHECK(with_needed_flags("-cl-nv-opt-level=0", info, structs<Straddling>()) ==
+        "-cl-nv-opt-level=0");
+  info.platform = "Portable Computing Language";
+  CHECK(with_needed_flags("-w", info, structs<Straddling>()) == "-w");
 }

@@ -54,6 +54,7 @@ ProgramState::ProgramState(Device device, std::string source, ProgramOptions opt
                               device_.description()));
   }
   for (const Layout& layout : options_.structs) require_support(device_.info(), layout);
+  options_.flags = with_needed_flags(options_.flags, device_.info(), options_.structs);
   // After our declarations, a byte-order mark would be in mid-file.
   text_.erase(0, encoding_of_text(text_).mark.size());
   take_device_libraries();

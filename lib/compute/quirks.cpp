@@ -40,15 +40,27 @@ bool is_array(const Layout& layout) { return layout.kind == Layout::Kind::array;
 
 bool is_over_aligned(const Layout& layout) { return layout.alignment > 16; }
 
-bool is_64_bit(const Layout& layout) {
-  return layout.members.empty() && scalar_size(layout.scalar) == 8;
+/// Whether a member with a number of at least `Bytes` may lie off a multiple of 4 bytes.
+template <std::size_t Bytes>
+bool has_number_off_word(const Layout& layout) {
+  const auto is_wide = [](const Layout& part) {
+    return part.members.empty() && scalar_size(part.scalar) >= Bytes;
+  };
+  return std::ranges::any_of(layout.members, [&](const Member& member) {
+    return (layout.alignment < 4 || member.offset % 4 != 0) && holds(member.layout, is_wide);
+  });
 }
 
-/// Whether a member with a 64-bit number may lie off a multiple of 4 bytes.
-bool has_unaligned_64_bits(const Layout& layout) {
-  return std::ranges::any_of(layout.members, [&](const Member& member) {
-    return (layout.alignment < 4 || member.offset % 4 != 0) && holds(member.layout, is_64_bit);
-  });
+bool has_array_and_number_off_word(const Layout& layout) {
+  return holds(layout, is_array) && holds(layout, has_number_off_word<4>);
+}
+
+/// Whether packing or `alignas` decides if the struct is aligned to 16 bytes.
+bool has_artificial_alignment(const Layout& layout) {
+  const bool has_wide_vector = holds(
+      layout, [](const Layout& part) { return part.members.empty() && part.alignment >= 16; });
+  return has_wide_vector ? holds(layout, needs_packing) || layout.alignment < 16
+                         : layout.alignment >= 16;
 }
 
 constexpr auto quirks = std::to_array<Quirk>({
@@ -60,9 +72,15 @@ constexpr auto quirks = std::to_array<Quirk>({
      "it leaves the padding after the last member out of a struct's size", 25},
     {"Portable Computing Language", Remedy::pass_through_buffer, is_over_aligned,
      "PoCL 3 can crash on a by-value struct that is aligned to more than 16 bytes", 7},
+    {"Portable Computing Language", Remedy::keep_off_uneven_stack, has_artificial_alignment,
+     "PoCL 3 and 5 can misplace a by-value struct whose alignment is not that of its members", 7},
     {"Oclgrind", Remedy::build_from_source, nullptr, "its reports quote the source"},
-    {"NVIDIA", Remedy::lower_assembler_optimisation, has_unaligned_64_bits,
+    {"NVIDIA", Remedy::lower_assembler_optimisation, has_number_off_word<8>,
      "its assembler can lose the upper half of a 64-bit number that it loads in pieces"},
+    {"NVIDIA", Remedy::pass_through_buffer, has_array_and_number_off_word,
+     "NVIDIA can misread unaligned numbers when a kernel indexes an array in a by-value struct"},
+    {"NVIDIA", Remedy::spell_triples_as_bytes, nullptr,
+     "it leaves the fourth lane of a 3-vector out of constant data, and so shifts what follows"},
     {"NVIDIA", Remedy::trust_device_group_limit, nullptr,
      "it reports 256 as every kernel's largest group"},
     {"NVIDIA", Remedy::retry_without_argument_info, nullptr,
@@ -83,6 +101,21 @@ std::size_t argument_bytes(const std::vector<const Layout*>& parameters,
   return total;
 }
 
+/// Whether the arguments before `index` may fill a CPU's stack to an odd multiple of 8 bytes.
+/// Structs always go there, and other arguments when the registers run out.
+bool may_leave_stack_uneven(const std::vector<const Layout*>& parameters,
+                            const std::vector<Route>& routes, std::size_t index) {
+  constexpr std::size_t registers = 6;
+  if (index > registers) return true;
+  for (std::size_t i = 0; i < index; ++i) {
+    if (parameters[i] == nullptr || routes[i].through_buffer) continue;
+    const std::size_t size = parameters[i]->size;
+    const bool is_struct = parameters[i]->kind == Layout::Kind::structure;
+    if (is_struct ? round_up(size, 8) % 16 != 0 : size > 16) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<Route> foreseen_routes(const DeviceInfo& device,
@@ -92,8 +125,10 @@ std::vector<Route> foreseen_routes(const DeviceInfo& device,
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (parameters[i] == nullptr || parameters[i]->kind != Layout::Kind::structure) continue;
     for (const Quirk& quirk : quirks) {
-      if (quirk.remedy == Remedy::pass_through_buffer && quirk.applies_to(device) &&
-          holds(*parameters[i], quirk.affects)) {
+      const bool routes_it = quirk.remedy == Remedy::pass_through_buffer ||
+                             (quirk.remedy == Remedy::keep_off_uneven_stack &&
+                              may_leave_stack_uneven(parameters, routes, i));
+      if (routes_it && quirk.applies_to(device) && holds(*parameters[i], quirk.affects)) {
         routes[i] = {true, std::string(quirk.fault)};
       }
     }

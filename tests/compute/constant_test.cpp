@@ -117,3 +117,16 @@ TEST_CASE("a name that is unfit or taken is refused") {
   refuses({.constants = {{"H", half{}}}}, "use a float");
   refuses({.hand_written = true, .constants = {{"L", Lamp{}}}}, "pass it as an argument");
 }
+
+TEST_CASE("what follows a 3-vector in a constant is found by an index at run time") {
+  const std::array<float3, 3> corners{{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}}};
+  const std::array<Lamp, 2> lamps{{{Finish::matte, {1, 2, 3}, {{4, 5}, {6, 7}}},
+                                   {Finish::gloss, {8, 9, 10}, {{11, 12}, {13, 14}}}}};
+  const auto values =
+      evaluated<float>("float",
+                       {"CORNERS[ONE].x", "CORNERS[ONE + 1].z", "LAMPS[ONE].colour.y",
+                        "LAMPS[ONE].cone[ONE][0]", "sizeof(CORNERS)"},
+                       {.constants = {{"CORNERS", corners}, {"LAMPS", lamps}}},
+                       "#define ONE (get_global_id(0) + 1)");
+  CHECK(values == std::vector<float>{4, 9, 9, 13, sizeof corners});
+}

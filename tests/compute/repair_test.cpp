@@ -35,6 +35,17 @@ struct alignas(16) Straddling {
   std::array<std::int16_t, 7> before;
   PackedLongs longs;
 };
+struct Word {
+  std::uint64_t value;
+};
+struct alignas(16) AlignedByHand {
+  std::array<std::uint64_t, 4> values;
+};
+#pragma pack(push, 4)
+struct LoosenedVector {
+  uint4 values;
+};
+#pragma pack(pop)
 struct Wide {
   std::int8_t tag;
   float8 values;
@@ -234,4 +245,46 @@ TEST_CASE("only such numbers lower the optimisation, and only NVIDIA's") {
         "-cl-nv-opt-level=0");
   info.platform = "Portable Computing Language";
   CHECK(with_needed_flags("-w", info, structs<Straddling>()) == "-w");
+}
+
+TEST_CASE("structs with an alignment of their own arrive after one of 8 bytes") {
+  // The ints use up the registers. A misplaced `out` then crashes the twin, which so cannot tell.
+  const std::string source = R"(
+      kernel void k(Word a, AlignedByHand b, LoosenedVector c, int d, int e, int f, int g, int h,
+                    int i, global int* out) {
+        *out = a.value + 10 * b.values[3] + 100 * c.values.w + 1000 * (d + e + f + g + h + i);
+      })";
+  const Kernel<Word, AlignedByHand, LoosenedVector, int, int, int, int, int, int, Buffer<int>>
+      kernel(device(), source, "k");
+  const Buffer<int> out(device(), 1);
+  kernel(Range{1}, {1}, {{0, 0, 0, 2}}, {{0, 0, 0, 3}}, 1, 1, 1, 1, 1, 1, out);
+  CHECK(out.read()[0] == 6321);
+}
+
+TEST_CASE("a struct avoids an old PoCL's stack only where that may be uneven") {
+  DeviceInfo info = device().info();
+  info.platform = "Portable Computing Language";
+  info.driver_version = "5.0";
+  const auto routes_last = [&](const std::vector<const Layout*>& parameters) {
+    return detail::foreseen_routes(info, parameters).back().through_buffer;
+  };
+  const Layout* word = &layout_of<Word>();
+  const Layout* by_hand = &layout_of<AlignedByHand>();
+  CHECK(routes_last({word, by_hand}));
+  CHECK(routes_last({word, &layout_of<LoosenedVector>()}));
+  CHECK(routes_last({nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, by_hand}));
+  CHECK(!routes_last({nullptr, by_hand, by_hand}));
+  CHECK(!routes_last({word, &layout_of<Narrow>()}));
+  info.driver_version = "7.1";
+  CHECK(!routes_last({word, by_hand}));
+}
+
+TEST_CASE("NVIDIA takes a struct through a buffer if it has both an array and unaligned numbers") {
+  DeviceInfo info = device().info();
+  info.platform = "NVIDIA CUDA";
+  const auto routes = detail::foreseen_routes(
+      info, {&layout_of<Straddling>(), &layout_of<Packed>(), &layout_of<Table<4>>()});
+  CHECK(routes[0].through_buffer);
+  CHECK(!routes[1].through_buffer);
+  CHECK(!routes[2].through_buffer);
 }

@@ -68,6 +68,8 @@ class Type:
     has_double: bool = False
     enums: frozenset = frozenset()
     has_packing: bool = False
+    has_triple: bool = False
+    has_triple_in_array: bool = False
     # A C array has its element in `host`, and here what follows a member's name, such as [2][3].
     extents: str = ""
 
@@ -117,7 +119,7 @@ def number(rng, enums):
         leaves = [bits.format("@" if length == 1 else f"@.s{i:x}") for i in range(length)]
     if length > 1:
         host, name = f"clabi::{name}{length}", f"{name}{length}"
-    return Type(host, name, leaves, initialiser, name.startswith("double"))
+    return Type(host, name, leaves, initialiser, name.startswith("double"), has_triple=length == 3)
 
 
 def member_type(rng, earlier, enums):
@@ -127,6 +129,7 @@ def member_type(rng, earlier, enums):
         # The kernel cannot know that `zero` is, so it indexes at run time.
         leaves = [e.replace("@", f"@[zero + {i}]") for i in range(length) for e in chosen.leaves]
         chosen = replace(chosen, leaves=leaves, initialiser=braced([chosen] * length))
+        chosen.has_triple_in_array = chosen.has_triple
         if draw < 0.1:
             chosen.extents = f"[{length}]{chosen.extents}"
         else:
@@ -150,6 +153,8 @@ def struct(rng, name, earlier, enums):
         made.has_double |= member.has_double
         made.enums |= member.enums
         made.has_packing |= member.has_packing
+        made.has_triple |= member.has_triple
+        made.has_triple_in_array |= member.has_triple_in_array
         parts.append(member)
     text = f"struct {name} {{\n{members}}};\n"
     if pack:
@@ -178,7 +183,8 @@ def signature(rng, newest, structs, enums):
             body += f"  *out++ = {value};\n"
     host = ", ".join(wrappers[space].format(each.host) for each, space in arguments)
     is_plain = not newest.has_packing and not any("[" in leaf for leaf in newest.leaves)
-    facts = f"{any(each.has_double for each, _ in arguments)}, {is_plain}".lower()
+    has_double = any(each.has_double for each, _ in arguments)
+    facts = f"{has_double}, {is_plain}, {newest.has_triple_in_array}".lower()
     used = [each for each in enums if any(each in taken.enums for taken, _ in arguments)]
     right = "".join(each.device_text() for each in used)
     wrong = "".join(each.device_text(is_wrong=each == used[-1]) for each in used)

@@ -3,6 +3,8 @@
 // What the generated tests use: random bytes go to a kernel, which reports every scalar's bits.
 // The kernel also fills a struct from an initialiser, and has its own form of each enum.
 
+#include <fmt/format.h>
+
 #include <array>
 #include <cstring>
 #include <random>
@@ -75,10 +77,22 @@ inline constexpr const char* bits_of_half = R"(
 #endif
 )";
 
+inline void check_words(const Words& found, const Words& expected, const std::string& source) {
+  REQUIRE(found.size() == expected.size());
+  std::string wrong;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (found[i] != expected[i])
+      wrong += fmt::format("value {} is {:#x}, not {:#x}\n", i, found[i], expected[i]);
+  }
+  CHECK_MESSAGE(wrong.empty(), wrong, source);
+}
+
 struct TripCase {
   bool has_double;
   /// Whether the initialised struct has no packing and no array, at any depth.
   bool is_plain;
+  /// Whether it has a 3-vector anywhere inside an array.
+  bool has_triple_in_array;
   /// The kernel's enums, and the same with two values exchanged. Both may be empty.
   const char* enums;
   const char* wrong_enums;
@@ -90,8 +104,11 @@ struct TripCase {
 /// The kernel takes `Args`, and initialises a `Made`.
 template <class Made, class... Args>
 void check_trip(const TripCase& given) {
-  const bool initialises = given.is_plain || !runs_on("rusticl");
-  if (!initialises) skip("rusticl fails on initialisers with packing or arrays");
+  const bool fails_on_rusticl = !given.is_plain && runs_on("rusticl");
+  if (fails_on_rusticl) skip("rusticl fails on initialisers with packing or arrays");
+  const bool fails_on_nvidia = given.has_triple_in_array && runs_on("NVIDIA");
+  if (fails_on_nvidia) skip("NVIDIA fails on initialisers with 3-vectors in arrays");
+  const bool initialises = !fails_on_rusticl && !fails_on_nvidia;
   const auto source_with = [&](const char* enums) {
     return std::string("#define INITIALISES ") + (initialises ? "1" : "0") + bits_of_half + enums +
            given.kernel;
@@ -110,10 +127,10 @@ void check_trip(const TripCase& given) {
   const Buffer<std::uint64_t> out(device(), Words(expected.size()));
   const Buffer<Made> made(device(), std::vector<Made>(1));
   std::apply([&](const auto&... each) { trip(Range{1}, each..., 0, out, made); }, arguments);
-  CHECK_MESSAGE(out.read() == expected, source);
+  check_words(out.read(), expected, source);
   Words initialised;
   append(made.read()[0], initialised);
-  if (initialises) CHECK_MESSAGE(initialised == given.initialised, source);
+  if (initialises) check_words(initialised, given.initialised, source);
   if (*given.wrong_enums == '\0') return;
   check_refusal<LayoutError>([&] { Trip(device(), source_with(given.wrong_enums), "trip"); },
                              {"would misread an enum"});

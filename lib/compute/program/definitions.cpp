@@ -1,16 +1,44 @@
 #include "compute/program/definitions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 
 #include "clabi/error.hpp"
+#include "compute/quirks.hpp"
+#include "layout/leaves.hpp"
 #include "layout/literals.hpp"
+#include "layout/scalars.hpp"
 
 namespace clabi::detail {
+namespace {
 
-std::string definitions_of(const ProgramOptions& options, const Declarations& declarations) {
+bool is_triple(const Layout& layout) {
+  return layout.kind == Layout::Kind::vector && layout.length == 3;
+}
+
+/// Declares a union that is filled with the constant's bytes, and read as its `clabi_value`.
+std::string union_of_bytes(const Definition& constant, const Declarations& declarations) {
+  const Layout& layout = constant.layout();
+  // The host's padding is left out, since it would change the cache's key from run to run.
+  std::vector<unsigned> bytes(layout.size);
+  for (const Leaf& leaf : leaves_of(layout)) {
+    for (std::size_t i = leaf.offset; i < leaf.offset + scalar_size(leaf.scalar); ++i)
+      bytes[i] = std::to_integer<unsigned>(constant.bytes()[i]);
+  }
+  return fmt::format(
+      "constant union {{ uchar clabi_bytes[{}]; {} clabi_value{}; }} clabi_constant_{} = "
+      "{{{{{}}}}};\n",
+      layout.size, declarations.type_name(layout), array_suffix(layout), constant.name(),
+      fmt::join(bytes, ", "));
+}
+
+}  // namespace
+
+std::string definitions_of(const ProgramOptions& options, const Declarations& declarations,
+                           const DeviceInfo& device) {
   std::string macros;
   // Variables come first, so that no macro can replace the name of one of their members.
   std::string variables;
@@ -46,6 +74,9 @@ std::string definitions_of(const ProgramOptions& options, const Declarations& de
     if (!is_new(name, value)) continue;
     if (layout.members.empty()) {
       macros += fmt::format("#define {} {}\n", name, value);
+    } else if (holds(layout, is_triple) && needs(device, Remedy::spell_triples_as_bytes)) {
+      variables += union_of_bytes(constant, declarations);
+      macros += fmt::format("#define {0} (clabi_constant_{0}.clabi_value)\n", name);
     } else {
       variables += fmt::format("constant {} {}{} = {};\n", declarations.type_name(layout), name,
                                array_suffix(layout), value);

@@ -9,6 +9,7 @@ namespace clabi::detail {
 
 /// The OpenCL C for a program's enums and constants, which follows its structs. Throws InputError
 /// for a name that is no identifier or that stands for two things.
-std::string definitions_of(const ProgramOptions& options, const Declarations& declarations);
+std::string definitions_of(const ProgramOptions& options, const Declarations& declarations,
+                           const DeviceInfo& device);
 
 }  // namespace clabi::detail

@@ -48,7 +48,7 @@ ProgramState::ProgramState(Device device, std::string source, ProgramOptions opt
       text_(std::move(source)),
       options_(with_types_of_constants(std::move(options))),
       declarations_(options_.structs),
-      definitions_(definitions_of(options_, declarations_)) {
+      definitions_(definitions_of(options_, declarations_, device_.info())) {
   if (!device_.info().lacks.empty()) {
     throw DeviceError(failure("no_device", "{} cannot run clabi's programs; choose another device",
                               device_.description()));

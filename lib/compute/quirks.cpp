@@ -40,19 +40,14 @@ bool is_array(const Layout& layout) { return layout.kind == Layout::Kind::array;
 
 bool is_over_aligned(const Layout& layout) { return layout.alignment > 16; }
 
-/// Whether a member with a number of at least `Bytes` may lie off a multiple of 4 bytes.
-template <std::size_t Bytes>
+/// Whether a member with a number of 32 or 64 bits may lie off a multiple of 4 bytes.
 bool has_number_off_word(const Layout& layout) {
   const auto is_wide = [](const Layout& part) {
-    return part.members.empty() && scalar_size(part.scalar) >= Bytes;
+    return part.members.empty() && scalar_size(part.scalar) >= 4;
   };
   return std::ranges::any_of(layout.members, [&](const Member& member) {
     return (layout.alignment < 4 || member.offset % 4 != 0) && holds(member.layout, is_wide);
   });
-}
-
-bool has_array_and_number_off_word(const Layout& layout) {
-  return holds(layout, is_array) && holds(layout, has_number_off_word<4>);
 }
 
 /// Whether packing or `alignas` decides if the struct is aligned to 16 bytes.
@@ -75,10 +70,8 @@ constexpr auto quirks = std::to_array<Quirk>({
     {"Portable Computing Language", Remedy::keep_off_uneven_stack, has_artificial_alignment,
      "PoCL 3 and 5 can misplace a by-value struct whose alignment is not that of its members", 7},
     {"Oclgrind", Remedy::build_from_source, nullptr, "its reports quote the source"},
-    {"NVIDIA", Remedy::lower_assembler_optimisation, has_number_off_word<8>,
-     "its assembler can lose the upper half of a 64-bit number that it loads in pieces"},
-    {"NVIDIA", Remedy::pass_through_buffer, has_array_and_number_off_word,
-     "NVIDIA can misread unaligned numbers when a kernel indexes an array in a by-value struct"},
+    {"NVIDIA", Remedy::assemble_unoptimised, has_number_off_word,
+     "its optimising assembler can garble a number that it loads in pieces"},
     {"NVIDIA", Remedy::spell_triples_as_bytes, nullptr,
      "it leaves the fourth lane of a 3-vector out of constant data, and so shifts what follows"},
     {"NVIDIA", Remedy::trust_device_group_limit, nullptr,
@@ -152,10 +145,10 @@ std::string with_needed_flags(std::string flags, const DeviceInfo& device,
                               const std::vector<Layout>& structs) {
   constexpr std::string_view level = "-cl-nv-opt-level";
   for (const Quirk& quirk : quirks) {
-    if (quirk.remedy != Remedy::lower_assembler_optimisation || !quirk.applies_to(device)) continue;
+    if (quirk.remedy != Remedy::assemble_unoptimised || !quirk.applies_to(device)) continue;
     const auto is_affected = [&](const Layout& layout) { return holds(layout, quirk.affects); };
     if (!contains(flags, level) && std::ranges::any_of(structs, is_affected))
-      flags += fmt::format(" {}=1", level);
+      flags += fmt::format(" {}=0", level);
   }
   return flags;
 }

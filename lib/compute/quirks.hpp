@@ -22,7 +22,7 @@ enum class Remedy {
   pass_through_buffer,
   /// Through a buffer, but only where earlier arguments may leave a CPU's stack off 16 bytes.
   keep_off_uneven_stack,
-  lower_assembler_optimisation,
+  assemble_unoptimised,
   spell_triples_as_bytes,
   declare_tail_padding,
   build_from_source,

@@ -235,14 +235,14 @@ TEST_CASE("64-bit numbers off a word's boundary keep both halves, also in a cach
   }
 }
 
-TEST_CASE("only such numbers lower the optimisation, and only NVIDIA's") {
+TEST_CASE("only unaligned numbers switch optimisation off, and only NVIDIA's") {
   DeviceInfo info = device().info();
   info.platform = "NVIDIA CUDA";
   using detail::with_needed_flags;
-  CHECK(with_needed_flags("-w", info, structs<Tail, Straddling>()) == "-w -cl-nv-opt-level=1");
-  CHECK(with_needed_flags("-w", info, structs<Packed, Mixed, LongsOnWords>()) == "-w");
-  CHECK(with_needed_flags("-cl-nv-opt-level=0", info, structs<Straddling>()) ==
-        "-cl-nv-opt-level=0");
+  CHECK(with_needed_flags("-w", info, structs<Tail, Straddling>()) == "-w -cl-nv-opt-level=0");
+  CHECK(with_needed_flags("-w", info, structs<Packed>()) == "-w -cl-nv-opt-level=0");
+  CHECK(with_needed_flags("-w", info, structs<Tail, Mixed, LongsOnWords>()) == "-w");
+  CHECK(with_needed_flags("-cl-nv-opt-level=3", info, structs<Packed>()) == "-cl-nv-opt-level=3");
   info.platform = "Portable Computing Language";
   CHECK(with_needed_flags("-w", info, structs<Straddling>()) == "-w");
 }
@@ -277,14 +277,4 @@ TEST_CASE("a struct avoids an old PoCL's stack only where that may be uneven") {
   CHECK(!routes_last({word, &layout_of<Narrow>()}));
   info.driver_version = "7.1";
   CHECK(!routes_last({word, by_hand}));
-}
-
-TEST_CASE("NVIDIA takes a struct through a buffer if it has both an array and unaligned numbers") {
-  DeviceInfo info = device().info();
-  info.platform = "NVIDIA CUDA";
-  const auto routes = detail::foreseen_routes(
-      info, {&layout_of<Straddling>(), &layout_of<Packed>(), &layout_of<Table<4>>()});
-  CHECK(routes[0].through_buffer);
-  CHECK(!routes[1].through_buffer);
-  CHECK(!routes[2].through_buffer);
 }

@@ -1,33 +1,20 @@
 #include "bench/measure.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <future>
 
 #include "clabi/error.hpp"
 #include "common/stopwatch.hpp"
+#include "support/platform/program/resources.hpp"
 #include "trace/tracer_access.hpp"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace clabi::tools {
 namespace {
 
 constexpr double driver_bytes = 200e6;
-
-/// 0 where the system does not say.
-double resident_bytes() {
-  double all_pages = 0;
-  double resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
-  return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE));
-}
 
 struct Memory {
   double before;
@@ -37,17 +24,15 @@ struct Memory {
 /// It samples, because the system's own peak is that of all the workloads so far.
 template <class Work>
 Memory watch_memory(const Work& work) {
-#ifdef __GLIBC__
   // Or the work would reuse, unseen, what earlier ones freed.
-  malloc_trim(0);
-#endif
-  const double before = resident_bytes();
-  double peak = before;
+  release_freed_memory();
+  const std::uint64_t before = resident_bytes();
+  std::uint64_t peak = before;
   auto working = std::async(std::launch::async, work);
   while (working.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready)
     peak = std::max(peak, resident_bytes());
   working.get();
-  return {before, std::max(peak, resident_bytes())};
+  return {static_cast<double>(before), static_cast<double>(std::max(peak, resident_bytes()))};
 }
 
 Tracer tracer_in(Room room, const Device& device, const VectorField& field) {

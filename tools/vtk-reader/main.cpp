@@ -2,8 +2,6 @@
 // can crash or hang, so they have a process of their own.
 
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
 #include <vtkCellData.h>
 #include <vtkDummyController.h>
 #include <vtkErrorCode.h>
@@ -17,6 +15,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <ctime>
 #include <fstream>
 #include <thread>
@@ -24,6 +23,7 @@
 #include "clabi/error.hpp"
 #include "support/platform/free_memory.hpp"
 #include "support/platform/program/child.hpp"
+#include "support/platform/program/resources.hpp"
 #include "support/text.hpp"
 #include "vtk-reader/readers.hpp"
 #include "vtk/arrays.hpp"
@@ -79,22 +79,18 @@ class Complaints : public vtkOutputWindow {
 
 /// At the end of a damaged file, some readers loop for ever, and some take memory as they do.
 void end_when_stuck() {
-  rlimit memory{};
-  getrlimit(RLIMIT_DATA, &memory);
-  memory.rlim_cur = std::min<rlim_t>(memory.rlim_cur, detail::free_host_memory());
-  setrlimit(RLIMIT_DATA, &memory);
+  limit_memory(detail::free_host_memory());
   std::thread([] {
     constexpr double seconds_to_start = 10;
     constexpr double seconds_per_byte = 5e-6;
     for (;;) {
       std::this_thread::sleep_for(std::chrono::seconds(1));
-      std::string label;
-      double bytes_read = 0;
-      if (!(std::ifstream("/proc/self/io") >> label >> bytes_read)) return;
+      const std::optional<std::uint64_t> bytes = bytes_read();
+      if (!bytes) return;
       const double seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
-      if (seconds < seconds_to_start + seconds_per_byte * bytes_read) continue;
+      if (seconds < seconds_to_start + seconds_per_byte * static_cast<double>(*bytes)) continue;
       fmt::print(stderr, "it ran for {:.0f} s without reading on\n", seconds);
-      _exit(1);
+      std::_Exit(1);
     }
   }).detach();
 }

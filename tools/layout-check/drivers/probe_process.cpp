@@ -13,6 +13,7 @@
 #include "layout-check/drivers/shapes.hpp"
 #include "layout-check/messages.hpp"
 #include "layout/leaves.hpp"
+#include "support/platform/process.hpp"
 #include "support/platform/program/child.hpp"
 #include "support/text.hpp"
 
@@ -136,9 +137,9 @@ ProbeAnswer answer(const ProbeRequest& request) {
 void serve_probe() {
   // Caches are off: the driver must really be asked, and some drivers' caches miss a change in an
   // included file.
-  setenv("CLABI_CACHE_DIR", "", 1);
-  setenv("CUDA_CACHE_DISABLE", "1", 1);
-  setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+  detail::set_variable("CLABI_CACHE_DIR", "");
+  detail::set_variable("CUDA_CACHE_DISABLE", "1");
+  detail::set_variable("MESA_SHADER_CACHE_DISABLE", "true");
   answer_parent([](const std::string& text) { return encode(answer(decode<ProbeRequest>(text))); });
 }
 

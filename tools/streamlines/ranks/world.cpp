@@ -1,13 +1,15 @@
 #include "streamlines/ranks/world.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
-#include <cstring>
+#include <set>
 
 #include "clabi/error.hpp"
+#include "support/platform/process.hpp"
+#include "support/platform/program/resources.hpp"
 
 namespace clabi::tools {
 namespace {
@@ -49,24 +51,28 @@ void set_driver_threads(std::size_t count) {
   constexpr std::array variables{"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"};
   if (std::ranges::any_of(variables, [](const char* name) { return std::getenv(name) != nullptr; }))
     return;
-  for (const char* variable : variables) setenv(variable, std::to_string(count).c_str(), 0);
+  for (const char* variable : variables)
+    detail::set_variable(variable, std::to_string(count).c_str());
 }
 
 std::size_t share_cores(const World& world) {
-  cpu_set_t own{};
-  const bool is_known = sched_getaffinity(0, sizeof own, &own) == 0;
-  cpu_set_t all{};
-  int rivals = 0;
-  for (const std::string& bytes :
-       gather_in_node(world, {reinterpret_cast<const char*>(&own), sizeof own})) {
-    cpu_set_t other{};
-    std::memcpy(&other, bytes.data(), sizeof other);
-    CPU_OR(&all, &all, &other);
-    CPU_AND(&other, &other, &own);
-    if (CPU_COUNT(&other) > 0) ++rivals;
+  std::string own;
+  for (const bool is_allowed : allowed_cores()) own += is_allowed ? '1' : '0';
+  std::set<std::size_t> all;
+  std::size_t rivals = 0;
+  for (const std::string& other : gather_in_node(world, own)) {
+    bool overlaps = false;
+    for (std::size_t core = 0; core < other.size(); ++core) {
+      if (other[core] != '1') continue;
+      all.insert(core);
+      overlaps |= core < own.size() && own[core] == '1';
+    }
+    if (overlaps) ++rivals;
   }
-  if (is_known) set_driver_threads(static_cast<std::size_t>(std::max(1, CPU_COUNT(&own) / rivals)));
-  return static_cast<std::size_t>(CPU_COUNT(&all));
+  const auto own_count = static_cast<std::size_t>(std::ranges::count(own, '1'));
+  // A rank that knows its cores is its own rival.
+  if (rivals > 0) set_driver_threads(std::max<std::size_t>(1, own_count / rivals));
+  return all.size();
 }
 
 std::size_t count_users(const World& world, const Device& device) {

@@ -31,8 +31,10 @@ if(SKBUILD)
   return()
 endif()
 
-file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/clabi" clabi/*.py*)
-file(MAKE_DIRECTORY "${package}")
+file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/clabi"
+     clabi/*.py* clabi/*/*.py)
 foreach(name IN LISTS files)
+  get_filename_component(folder "${package}/${name}" DIRECTORY)
+  file(MAKE_DIRECTORY "${folder}")
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/clabi/${name}" "${package}/${name}" SYMBOLIC)
 endforeach()

@@ -12,8 +12,10 @@
 #include <nanobind/stl/vector.h>
 
 #include <array>
+#include <exception>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,9 +51,11 @@ using PointArray = nb::ndarray<nb::numpy, double, nb::shape<-1, 3>, nb::c_contig
 
 void bind_coordinates(nb::module_& module);
 void bind_field(nb::module_& module);
+void bind_files(nb::module_& module);
 void bind_labels(nb::module_& module);
 void bind_lines(nb::module_& module);
 void bind_mesh(nb::module_& module);
+void bind_series(nb::module_& module);
 void bind_tracer(nb::module_& module);
 /// Makes each clabi::Error arrive as one of the package's exceptions.
 void translate_errors();
@@ -60,6 +64,19 @@ template <class Work>
 auto without_gil(const Work& work) {
   const GilRelease release;
   return work();
+}
+
+/// Runs `work` with the GIL on any thread, and keeps what it throws in `raised`.
+void hold_gil(const std::function<void()>& work, std::exception_ptr& raised);
+
+/// The same for work with a result. What it throws is passed on.
+template <class Work>
+auto with_gil(const Work& work) {
+  std::optional<decltype(work())> result;
+  std::exception_ptr raised;
+  hold_gil([&] { result.emplace(work()); }, raised);
+  if (!result) std::rethrow_exception(raised);
+  return *std::move(result);
 }
 
 /// An array that owns the points which `make` gives.
@@ -97,9 +114,17 @@ class Messages {
   std::vector<Message> messages_;
 };
 
-/// Calls `read` without the GIL and with the `given` options. Returns the field and the messages.
-nb::tuple read_with(const nb::dict& given,
-                    const std::function<VectorField(const ReadOptions&)>& read);
+ReadOptions read_options(const nb::dict& given);
+
+/// Calls `read` without the GIL and with the `given` options. Returns its result and the messages.
+template <class Read>
+nb::tuple read_with(const nb::dict& given, const Read& read) {
+  Messages messages;
+  ReadOptions options = read_options(given);
+  options.on_message = messages.hook();
+  auto result = without_gil([&] { return read(options); });
+  return nb::make_tuple(std::move(result), messages.list());
+}
 
 /// Leaves the default in place if the option is not given.
 template <class T>

@@ -56,10 +56,6 @@ VectorField on_mesh_of(const VectorField& field, const VectorField& other) {
                         field);
 }
 
-nb::tuple read_files(const std::vector<std::filesystem::path>& paths, const nb::dict& given) {
-  return read_with(given, [&](const ReadOptions& options) { return read_parts(paths, options); });
-}
-
 nb::tuple read_seed_file(const std::filesystem::path& path, const VectorField& field,
                          const std::vector<std::string>& columns) {
   Messages messages;
@@ -76,27 +72,6 @@ void bind_seeds(nb::module_& module, const char* name, std::vector<Point> (*make
 }
 
 }  // namespace
-
-nb::tuple read_with(const nb::dict& given,
-                    const std::function<VectorField(const ReadOptions&)>& read) {
-  Messages messages;
-  ReadOptions options{.on_message = messages.hook()};
-  take(given, "vectors", options.vectors);
-  take(given, "arrays", options.arrays);
-  take(given, "select", options.select);
-  take(given, "axis_order", options.axis_order);
-  take(given, "shape", options.shape);
-  take(given, "dtype", options.dtype);
-  take(given, "mask", options.mask);
-  take(given, "origin", options.origin);
-  take(given, "spacing", options.spacing);
-  take(given, "vector_scale", options.vector_scale);
-  take(given, "memory_limit", options.memory_limit);
-  take(given, "columns", options.columns);
-  take(given, "fill_value", options.fill_value);
-  VectorField field = without_gil([&] { return read(options); });
-  return nb::make_tuple(std::move(field), messages.list());
-}
 
 void bind_field(nb::module_& module) {
   nb::enum_<AxisOrder>(module, "AxisOrder")
@@ -121,6 +96,7 @@ void bind_field(nb::module_& module) {
            })
       .def("on_cells",
            [](const VectorField& field) { return field.centering() == Centering::cells; })
+      .def("seconds", [](const VectorField& field) { return FieldAccess::data(field).seconds; })
       .def("slice",
            [](const VectorField& field, const Point& point, const Point& normal) {
              return field.slice({point, normal});
@@ -130,7 +106,6 @@ void bind_field(nb::module_& module) {
       .def("on_mesh_of", on_mesh_of);
   module.def("view_field", view_field<Grid>);
   module.def("view_field", view_field<Mesh>);
-  module.def("read_parts", read_files);
   bind_seeds(module, "lattice_seeds", &lattice_seeds<VectorField>);
   bind_seeds(module, "random_seeds", &random_seeds<VectorField>);
   bind_seeds(module, "line_seeds", line_seeds);

@@ -12,6 +12,18 @@ void sleep_if_python_has_ended(const std::function<void()>& take_gil) {
   }
 }
 
+void hold_gil(const std::function<void()>& work, std::exception_ptr& raised) {
+  sleep_if_python_has_ended([&] {
+    const PyGILState_STATE gil = PyGILState_Ensure();
+    try {
+      work();
+    } catch (const std::exception&) {
+      raised = std::current_exception();
+    }
+    PyGILState_Release(gil);
+  });
+}
+
 PointArray point_array(const std::function<std::vector<Point>()>& make) {
   auto points = std::make_unique<std::vector<Point>>(without_gil(make));
   const nb::capsule owner(
@@ -38,9 +50,11 @@ NB_MODULE(_core, module) {
   clabi::python::translate_errors();
   module.attr("version") = CLABI_VERSION;
   clabi::python::bind_field(module);
+  clabi::python::bind_files(module);
   clabi::python::bind_mesh(module);
   clabi::python::bind_coordinates(module);
   clabi::python::bind_labels(module);
   clabi::python::bind_lines(module);
   clabi::python::bind_tracer(module);
+  clabi::python::bind_series(module);
 }

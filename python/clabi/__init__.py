@@ -3,7 +3,7 @@
     lines = clabi.trace((u, v), seeds, x=x, y=y, indexing="xy", max_length=10)
 
 `trace` takes NumPy arrays, xarray's objects, files, or any dataset of PyVista or VTK. A `Tracer`
-keeps one field on its device for many calls.
+keeps one field on its device for many calls. A `Series` is a flow that changes in time.
 """
 
 try:
@@ -21,7 +21,10 @@ from ._field import VectorField, read_field
 from ._line_arrays import Reason
 from ._lines import Streamlines
 from ._seeds import lattice_seeds, line_seeds, plane_seeds, random_seeds, read_seeds, sphere_seeds
-from ._tracer import Tracer, trace
+from ._time.ftle import FtleField
+from ._time.live import LiveTrace
+from ._time.series import Series, read_series
+from ._tracer import Tracer, ftle, trace
 
 __version__: str = _core.version
 
@@ -32,18 +35,23 @@ __all__ = [
     "DeviceError",
     "Error",
     "FileError",
+    "FtleField",
     "InputError",
+    "LiveTrace",
     "Reason",
+    "Series",
     "Streamlines",
     "Tracer",
     "VectorField",
     "devices",
+    "ftle",
     "lattice_seeds",
     "line_seeds",
     "plane_seeds",
     "random_seeds",
     "read_field",
     "read_seeds",
+    "read_series",
     "sphere_seeds",
     "trace",
 ]

@@ -1,8 +1,11 @@
 """The classes of errors and warnings."""
 
+import contextlib
+import contextvars
 import logging
 import sys
 import warnings
+from collections.abc import Iterator
 from types import FrameType
 from typing import TypeVar
 
@@ -72,15 +75,33 @@ def refusal(code: str, text: str, *options: str) -> InputError:
     return with_code(InputError(text), code, *options)
 
 
+_is_quiet = contextvars.ContextVar("is_quiet", default=False)
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """Drops this thread's notes and warnings, as for the snapshots that follow the first."""
+    token = _is_quiet.set(True)
+    try:
+        yield
+    finally:
+        _is_quiet.reset(token)
+
+
 def note(code: str, text: str, *options: str) -> None:
     """Logs a choice that was made for the caller."""
-    logging.getLogger("clabi").info("%s", text, extra={"code": code, "options": options})
+    if not _is_quiet.get():
+        logging.getLogger("clabi").info("%s", text, extra={"code": code, "options": options})
 
 
 def warn(code: str, text: str, *options: str) -> None:
     """Issues a `ClabiWarning` that points at the first caller outside the package."""
+    if _is_quiet.get():
+        return
     level = 1
     frame: FrameType | None = sys._getframe()
-    while frame is not None and frame.f_globals.get("__package__") == __package__:
+    while (
+        frame is not None and str(frame.f_globals.get("__package__")).split(".")[0] == __package__
+    ):
         level, frame = level + 1, frame.f_back
     warnings.warn(with_code(ClabiWarning(text), code, *options), stacklevel=level)

@@ -285,6 +285,7 @@ def read_field(path: Path | Sequence[Path], **options: Unpack[ReadOptions]) -> V
         columns: A name for each column of a table, in place of its header.
         origin, spacing: These replace the file's own.
         vector_scale: Multiplies the vectors.
+        series: The files are snapshots, in the natural order of their names. `select` picks one.
         memory_limit: Bytes. A larger field stays in its file, and is read block by block.
         slice: Traces the flow's part within a plane, given as {"z": 0.5} or (point, normal).
     """

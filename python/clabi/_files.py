@@ -1,7 +1,8 @@
 """Sends files to the library's readers, or to VTK's for the formats that only those read."""
 
+import contextlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,10 +13,10 @@ from . import _core
 from . import _vtk_blocks as vtk
 from ._block import Block
 from ._dataset import Key, arrays_of
-from ._errors import InputError, refusal, with_code
+from ._errors import InputError, quietly, refusal, with_code
 from ._messages import tell
 from ._plot3d import find_pair
-from ._vtk_readers import Reading, read_with_vtk
+from ._vtk_readers import Reading, read_with_vtk, times_with_vtk
 
 # Each format has a pattern for the file's name in lower case, and one for its first bytes.
 _FORMATS = {
@@ -90,8 +91,16 @@ def _part(name: str, dataset: Any, block: Block) -> Part:
     return Part(name, block, keys, read)
 
 
-def _parts(reading: Reading, select: dict[str, int]) -> list[Part]:
+@contextlib.contextmanager
+def _about(place: object) -> Iterator[None]:
     try:
+        yield
+    except InputError as error:
+        raise with_code(InputError(f"{place}: {error}"), error.code, *error.options) from None
+
+
+def _parts(reading: Reading, select: dict[str, int]) -> list[Part]:
+    with _about(f"{reading.path}, snapshot {select['time']}" if "time" in select else reading.path):
         output = read_with_vtk(reading, select)
         leaves = [leaf for leaf in vtk.leaves_of(output) if leaf.dataset.GetNumberOfCells() > 0]
         if not leaves:
@@ -99,23 +108,45 @@ def _parts(reading: Reading, select: dict[str, int]) -> list[Part]:
             raise refusal("malformed_file", f"{text}, and that those it names are beside it")
         pairs = enumerate(zip(leaves, vtk.blocks_of(leaves), strict=True))
         return [_part(f"block {i}", leaf.dataset, block) for i, (leaf, block) in pairs]
-    except InputError as error:
-        raise with_code(
-            InputError(f"{reading.path}: {error}"), error.code, *error.options
-        ) from None
+
+
+class SolverFiles:
+    """Reads for the library what only VTK can. Each method gives None for any other format."""
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        self._options = {name: value for name, value in options.items() if name != "select"}
+        # The library's reader of HDF5 can take one block of FLASH as a grid.
+        selected = {name.lower() for name in options.get("select", {})} - {"time"}
+        self._leaves_flash = bool(selected or {"origin", "spacing", "axis_order"} & set(options))
+
+    def _readings(self, paths: Sequence[Path]) -> list[Reading]:
+        return [r for r in _readings(paths) if not (self._leaves_flash and r.format == "FLASH")]
+
+    def times(self, paths: Sequence[Path]) -> list[float] | None:
+        if not (readings := self._readings(paths)):
+            return None
+        with _about(readings[0].path):
+            return times_with_vtk(readings[0])
+
+    def field(
+        self, paths: Sequence[Path], select: dict[str, int], is_heard: bool
+    ) -> _core.Field | None:
+        if not (readings := self._readings(paths)):
+            return None
+        with contextlib.nullcontext() if is_heard else quietly():
+            parts = [part for reading in readings for part in _parts(reading, select)]
+            field, messages = _core.read_blocks(str(paths[0]), parts, self._options)
+            tell(messages)
+        return field
 
 
 def read_files(paths: Sequence[str], options: dict[str, Any]) -> _core.Field:
-    readings = _readings([Path(path) for path in paths])
-    # The library's reader of HDF5 can take one block of FLASH as a grid.
-    selected = {name.lower() for name in options.get("select", {})} - {"time"}
-    if selected or {"origin", "spacing", "axis_order"} & set(options):
-        readings = [reading for reading in readings if reading.format != "FLASH"]
-    if readings:
-        select = options.pop("select", {})
-        parts = [part for reading in readings for part in _parts(reading, select)]
-        field, messages = _core.read_blocks(paths[0], parts, options)
-    else:
-        field, messages = _core.read_parts(paths, options)
+    field, messages = _core.read_parts(paths, options, SolverFiles(options))
     tell(messages)
     return field
+
+
+def read_snapshots(paths: Sequence[str], options: dict[str, Any]) -> _core.Series:
+    series, messages = _core.read_series(paths, options, SolverFiles(options))
+    tell(messages)
+    return series

@@ -26,6 +26,7 @@ class Reason(enum.IntEnum):
     stagnant = 6
     closed_loop = 7
     too_close = 8
+    max_time = 9
 
 
 class LineArrays:

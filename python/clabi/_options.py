@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from . import _arguments as check
 from . import _core
 from ._space import Space
+from ._time.clock import Clock, Duration, Time
 
 
 class TraceOptions(TypedDict, total=False):
@@ -23,7 +24,7 @@ class TraceOptions(TypedDict, total=False):
     min_step: float | None
     max_step: float | None
     step: float | None
-    time_step: float | None
+    time_step: Duration | None
     max_length: float | None
     max_steps: int | None
     min_speed: float
@@ -34,6 +35,13 @@ class TraceOptions(TypedDict, total=False):
     ends_only: bool
     on_progress: Callable[[float], object] | None
     is_cancelled: Callable[[], object] | None
+    max_time: Duration | None
+    start_time: Time | None
+    end_time: Time | None
+    release_times: ArrayLike | Sequence[Time] | None
+    release_every: Duration | None
+    record_every: Duration | None
+    streaklines: bool
 
 
 class GridOptions(TypedDict, total=False):
@@ -84,6 +92,11 @@ class ReadOptions(GridOptions, NameOptions, SelectionOptions, SliceOptions, tota
     dtype: DTypeLike | None
     memory_limit: int | None
     columns: Sequence[str] | None
+    series: bool
+
+
+class SeriesOptions(ReadOptions, total=False):
+    times: Sequence[float] | None
 
 
 class MemoryOptions(
@@ -106,6 +119,11 @@ Converter = Callable[[str, Any], Any]
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
     """None stands for the default."""
     return {name: value for name, value in options.items() if value is not None}
+
+
+def only(options: Mapping[str, Any], kind: Any) -> dict[str, Any]:
+    """Those that a TypedDict names."""
+    return {name: value for name, value in options.items() if name in kind.__annotations__}
 
 
 def _enum(kind: type[Enum]) -> Converter:
@@ -141,6 +159,12 @@ def _dtype(name: str, value: Any) -> str:
         check.refuse(name, value, "a NumPy type")
 
 
+def _release_times(name: str, value: Any, clock: Clock) -> list[float]:
+    if (times := clock.times(name, value)).ndim != 1:
+        check.refuse(name, value, "a list with a time for each seed")
+    return list(times.tolist())
+
+
 def _convert(options: Mapping[str, Any], converters: Mapping[str, Converter]) -> dict[str, Any]:
     return {
         name: converters.get(name, check.number)(name, value)
@@ -148,7 +172,7 @@ def _convert(options: Mapping[str, Any], converters: Mapping[str, Converter]) ->
     }
 
 
-def for_tracing(options: Mapping[str, Any], space: Space) -> dict[str, Any]:
+def for_tracing(options: Mapping[str, Any], space: Space, clock: Clock) -> dict[str, Any]:
     check.check_keywords(options, ["seeds", *TraceOptions.__annotations__], "tracing")
     converters: dict[str, Converter] = {
         "direction": _enum(_core.Direction),
@@ -161,12 +185,20 @@ def for_tracing(options: Mapping[str, Any], space: Space) -> dict[str, Any]:
         "ends_only": check.flag,
         "on_progress": check.function,
         "is_cancelled": check.function,
+        "time_step": clock.duration,
+        "max_time": clock.duration,
+        "start_time": clock.time,
+        "end_time": clock.time,
+        "release_times": partial(_release_times, clock=clock),
+        "release_every": clock.duration,
+        "record_every": clock.duration,
+        "streaklines": check.flag,
     }
     return _convert(options, converters)
 
 
-def for_reading(options: Mapping[str, Any]) -> dict[str, Any]:
-    check.check_keywords(options, ReadOptions.__annotations__, "a file")
+def for_reading(options: Mapping[str, Any], kind: Any = ReadOptions) -> dict[str, Any]:
+    check.check_keywords(options, kind.__annotations__, "a file")
     converters: dict[str, Converter] = {
         "vectors": check.words,
         "arrays": check.words,
@@ -179,6 +211,8 @@ def for_reading(options: Mapping[str, Any]) -> dict[str, Any]:
         "origin": partial(check.per_axis, axes=[0, 1], default=0),
         "spacing": partial(check.per_axis, axes=[0, 1], default=1),
         "memory_limit": check.whole,
+        "series": check.flag,
+        "times": partial(check.listed, lengths=[2]),
     }
     return _convert({**options, "slice": None}, converters)
 

@@ -15,9 +15,11 @@ from ._field import VectorField
 from ._messages import tell
 from ._options import is_path
 from ._space import Space
+from ._time.series import Series, head_of
 
 Seeds = NDArray[np.float64]
 SeedsLike = ArrayLike | Mapping[str, ArrayLike] | Dataset | Path
+Domain = VectorField | Series | Dataset
 
 
 def _read(path: Path, space: Space, columns: Sequence[str] = ()) -> Seeds:
@@ -44,14 +46,14 @@ def default_seeds(field: VectorField, bounds: Sequence[Sequence[float]] | None) 
     return seeds
 
 
-def _space_of(field: VectorField | Dataset) -> Space:
+def _space_of(field: Domain) -> Space:
     if is_dataset(field):
         return Space(DatasetLayout(checked_leaves(field), False).support)
-    if not isinstance(field, VectorField):
+    if not isinstance(field, VectorField | Series):
         raise TypeError(
             f"the field is of the type {type(field).__name__}; make it a clabi.VectorField first"
         )
-    return field._space
+    return head_of(field)._space
 
 
 def _corners(**points: ArrayLike) -> tuple[list[list[float]], int]:
@@ -65,25 +67,29 @@ def _corners(**points: ArrayLike) -> tuple[list[list[float]], int]:
     return corners, lengths[0]
 
 
-def lattice_seeds(field: VectorField | Dataset, counts: ArrayLike) -> Seeds:
+def lattice_counts(space: Space, counts: ArrayLike) -> list[int]:
+    """Gives three counts, from one for all axes or one for each."""
+    axes = space.axes
+    if isinstance(space.support, _core.Grid) and 1 in space.support.shape:
+        axes = [axis for axis, points in enumerate(space.support.shape) if points > 1]
+    each = np.repeat(counts, len(axes)) if np.ndim(counts) == 0 else counts
+    return check.counts("counts", check.per_axis("counts", each, axes, 1), [3])
+
+
+def lattice_seeds(field: Domain, counts: ArrayLike) -> Seeds:
     """The centres of equal boxes that fill the grid: one count for all axes, or one for each.
 
     They fill the bounds of a mesh, so some may miss its cells.
     """
     space = _space_of(field)
-    axes = space.axes
-    if isinstance(space.support, _core.Grid) and 1 in space.support.shape:
-        axes = [axis for axis, points in enumerate(space.support.shape) if points > 1]
-    each = np.repeat(counts, len(axes)) if np.ndim(counts) == 0 else counts
-    three = check.counts("counts", check.per_axis("counts", each, axes, 1), [3])
-    return space.narrowed(_core.lattice_seeds(space.still, three))
+    return space.narrowed(_core.lattice_seeds(space.still, lattice_counts(space, counts)))
 
 
-def random_seeds(field: VectorField | Dataset, count: int, random_seed: int = 0) -> Seeds:
+def random_seeds(field: Domain, count: int, random_seed: int = 0) -> Seeds:
     """Uniform in the cells. One `random_seed` gives the same points on every platform."""
     space = _space_of(field)
     key = check.whole("random_seed", random_seed)
-    native = field._native if isinstance(field, VectorField) else space.still
+    native = head_of(field)._native if isinstance(field, VectorField | Series) else space.still
     return space.narrowed(_core.random_seeds(native, check.whole("count", count), key))
 
 
@@ -100,7 +106,7 @@ def plane_seeds(corner: ArrayLike, first: ArrayLike, second: ArrayLike, counts: 
 
 
 def sphere_seeds(
-    field: VectorField | Dataset, center: ArrayLike, radius: float, count: int, random_seed: int = 0
+    field: Domain, center: ArrayLike, radius: float, count: int, random_seed: int = 0
 ) -> Seeds:
     """Uniform inside a sphere, or a circle on a plane. On a curved surface they lie in that."""
     space = _space_of(field)
@@ -117,9 +123,7 @@ def sphere_seeds(
     return space.narrowed(seeds)
 
 
-def read_seeds(
-    path: Path, field: VectorField | Dataset, *, columns: Sequence[str] | None = None
-) -> Seeds:
+def read_seeds(path: Path, field: Domain, *, columns: Sequence[str] | None = None) -> Seeds:
     """A seed for each row of a table or of a NumPy file, or for each point of a VTK file.
 
     `columns` has a name for each column of a table, in place of its header.

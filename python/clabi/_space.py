@@ -30,7 +30,7 @@ def plane_of(value: Any, unit: CommonUnit) -> Plane:
     return Plane(check.listed("slice[0]", point, [3], unit), check.listed("slice[1]", normal, [3]))
 
 
-def _columns_of(points: Any) -> dict[str, Any]:
+def columns_of(points: Any) -> dict[str, Any]:
     """The columns of a table by their names. There are none if `points` has no names."""
     if check.is_xarray(points, "DataArray"):
         for dimension, labels in points.indexes.items():
@@ -104,7 +104,7 @@ class Space:
 
     def widened(self, name: str, given: Any) -> NDArray[np.float64]:
         """Rows of three coordinates, from one point, an array of them, or a table."""
-        points = self._by_names(name, columns) if (columns := _columns_of(given)) else None
+        points = self._by_names(name, columns) if (columns := columns_of(given)) else None
         if points is None:
             points = check.floats(name, given, self.unit)
         if points.shape == (0,):

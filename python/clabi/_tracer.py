@@ -14,11 +14,14 @@ from ._arguments import Path
 from ._dataset import Dataset, DatasetArrays, is_dataset
 from ._devices import Device, choose, core_devices
 from ._errors import refusal
-from ._field import DERIVED_NAMES, OWN, FieldLike, VectorField, as_field
+from ._field import DERIVED_NAMES, OWN, VectorField
 from ._lines import Streamlines
 from ._messages import tell
-from ._options import AllOptions, FieldOptions, TraceOptions, are_paths, for_tracing, given
-from ._seeds import SeedsLike, default_seeds, world_seeds
+from ._options import AllOptions, FieldOptions, TraceOptions, are_paths, for_tracing, given, only
+from ._seeds import SeedsLike, default_seeds, lattice_counts, world_seeds
+from ._time.ftle import FtleField
+from ._time.releases import for_pathlines
+from ._time.series import FlowLike, Series, as_flow, clock_of, head_of
 
 
 class Tracer:
@@ -26,6 +29,7 @@ class Tracer:
 
     `field` is a `VectorField`, or what makes one together with its keywords: `(u, v, w)`, one
     array, DataArrays or an xarray Dataset, a path or several, or a dataset of PyVista or VTK.
+    It may also be a `Series`, whose lines are pathlines.
 
     `device` is one of `devices()`, its index, part of its name, "cpu", "gpu" or "all". By default
     it is what CLABI_DEVICE names, or else the best. A grid that needs more than `memory_limit`
@@ -36,7 +40,7 @@ class Tracer:
 
     def __init__(
         self,
-        field: FieldLike,
+        field: FlowLike,
         *,
         device: Device | str | int | None = None,
         **options: Unpack[FieldOptions],
@@ -44,10 +48,10 @@ class Tracer:
         check.check_keywords(options, ["device", *FieldOptions.__annotations__], "a Tracer")
         limit = options.get("memory_limit")
         self._memory_limit = None if limit is None else check.whole("memory_limit", limit)
-        self._field = as_field(field, options)
+        self._field = as_flow(field, options)
         chosen = {core_devices()[each.index]: each for each in choose(device)}
         self._native = _core.Tracer(
-            list(chosen), self._field._native, given({"memory": self._memory_limit})
+            list(chosen), head_of(self._field)._native, given({"memory": self._memory_limit})
         )
         used = {each.id() for each in self._native.devices()}
         self._devices = tuple(each for native, each in chosen.items() if native.id() in used)
@@ -70,8 +74,8 @@ class Tracer:
                 self._is_busy = False
 
     @property
-    def field(self) -> VectorField:
-        """The field that is traced."""
+    def field(self) -> VectorField | Series:
+        """The field or the series that is traced."""
         return self._field
 
     @property
@@ -79,13 +83,13 @@ class Tracer:
         """The devices that trace it."""
         return self._devices
 
-    def set_field(self, field: FieldLike, **options: Unpack[FieldOptions]) -> None:
+    def set_field(self, field: FlowLike, **options: Unpack[FieldOptions]) -> None:
         """Replaces the field, which may have another grid. The kernels are kept."""
         if are_paths(field):
             options.setdefault("memory_limit", self._memory_limit)
         elif "memory_limit" in options:
             raise TypeError("the device's memory_limit is set when the Tracer is made")
-        replacement = as_field(field, options)
+        replacement = as_flow(field, options)
         with self._turn():
             self._replace(replacement)
 
@@ -96,11 +100,19 @@ class Tracer:
         a dataset with the same points and cells, whose arrays then replace the old ones too.
         """
         with self._turn():
+            if isinstance(self._field, Series):
+                text = "the tracer has a series, and not one set of vectors; use set_field"
+                raise refusal("not_from_arrays", text)
             self._replace(self._field._with_vectors(vectors[0] if len(vectors) == 1 else vectors))
 
-    def _replace(self, field: VectorField) -> None:
-        self._native.set_field(field._native)
+    def _replace(self, field: VectorField | Series) -> None:
+        self._native.set_field(head_of(field)._native)
         self._field = field
+
+    def _converted(self, seeds: Any, options: Mapping[str, Any]) -> dict[str, Any]:
+        if isinstance(self._field, Series):
+            options = for_pathlines(seeds, options)
+        return for_tracing(options, head_of(self._field)._space, clock_of(self._field))
 
     def trace(self, seeds: SeedsLike | None = None, **options: Unpack[TraceOptions]) -> Streamlines:
         """Traces a line from each seed.
@@ -111,7 +123,7 @@ class Tracer:
 
         Keywords:
             evenly_spaced: Fills the grid with lines this many cells apart, first from any seeds.
-            direction: "forward", "backward" or "both", the default.
+            direction: "forward", "backward" or "both", the default. On a series it is "forward".
             integrator: "euler", "rk2", "rk45" or "rk4", the default.
             tolerance, min_step, max_step: Of adaptive steps. By default 5e-5, 0.001 and 1.
             step: Instead, steps of this one length.
@@ -127,10 +139,23 @@ class Tracer:
             ends_only: Keeps just the first and the last point of each line.
             on_progress: Is called with the part that is done, which rises to 1.
             is_cancelled: Is called between launches. If it says yes, `Cancelled` is raised.
+            max_time: A line ends this long after its seed. There is then no limit on length.
+
+        Keywords for a series:
+            start_time: By default the first snapshot's, or the last one's for "backward".
+            end_time: All lines end at this time, whenever they were released.
+            release_times: A time for each seed. By default, a table's column t.
+            release_every: Releases all n seeds again and again. Release r gives lines from r * n.
+            record_every: Lines have their points this far apart in time, not after each step.
+            streaklines: Line i joins the particles of seed i at the end, with the newest first.
+
+        A duration is a number in the vectors' unit of time. If that unit is known, it may also be
+        a timedelta or a string such as "3d". A time is a number as in `Series.times`, a date, or a
+        duration with a unit, which counts from the first snapshot.
         """
         with self._turn():
-            field = self._field
-            converted = for_tracing(options, field._space)
+            field = head_of(self._field)
+            converted = self._converted(seeds, options)
             if seeds is None and "evenly_spaced" not in converted:
                 seeds = default_seeds(field, converted.get("bounds"))
             points = world_seeds([] if seeds is None else seeds, field._space)
@@ -141,19 +166,31 @@ class Tracer:
     def explain(self, seed: SeedsLike, **options: Unpack[TraceOptions]) -> list[str]:
         """The steps of one seed's line, as the kernel logs them. The keywords are `trace`'s."""
         with self._turn():
-            converted = for_tracing(options, self._field._space)
+            converted = self._converted(seed, options)
             if "evenly_spaced" in converted:
                 check.refuse("evenly_spaced", converted["evenly_spaced"], "None for one line")
-            points = world_seeds(seed, self._field._space)
+            points = world_seeds(seed, head_of(self._field)._space)
             if len(points) != 1:
                 check.refuse("seed", seed, "one point")
             log, messages = self._native.explain(points, converted)
         tell(messages)
         return log
 
+    def ftle(self, counts: ArrayLike, **options: Unpack[TraceOptions]) -> FtleField:
+        """The finite-time Lyapunov exponents at the points of `lattice_seeds(field, counts)`.
 
-def _only(options: Mapping[str, Any], kind: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if name in kind.__annotations__}
+        The particles run forward or backward for `max_time`, or else through the rest of a series.
+        The keywords are `trace`'s.
+        """
+        if options.get("direction") == "both":
+            check.refuse("direction", "both", "'forward' or 'backward' for exponents")
+        if options.get("evenly_spaced") is not None:
+            check.refuse("evenly_spaced", options["evenly_spaced"], "None for exponents")
+        with self._turn():
+            three = lattice_counts(head_of(self._field)._space, counts)
+            native, messages = self._native.ftle(three, self._converted(None, options))
+        tell(messages)
+        return FtleField(native)
 
 
 @overload
@@ -166,14 +203,14 @@ def trace(
 ) -> Any: ...
 @overload
 def trace(
-    field: VectorField | Path | Sequence[Path] | ArrayLike,
+    field: VectorField | Series | Path | Sequence[Path] | ArrayLike,
     seeds: SeedsLike | None = None,
     *,
     device: Device | str | int | None = None,
     **options: Unpack[AllOptions],
 ) -> Streamlines: ...
 def trace(
-    field: FieldLike,
+    field: FlowLike,
     seeds: SeedsLike | None = None,
     *,
     device: Device | str | int | None = None,
@@ -193,7 +230,7 @@ def trace(
     library. That has by default the arrays that vtkStreamTracer would give it.
     """
     check.check_keywords(options, ["seeds", "device", *AllOptions.__annotations__], "trace")
-    of_field, of_trace = _only(options, FieldOptions), _only(options, TraceOptions)
+    of_field, of_trace = only(options, FieldOptions), only(options, TraceOptions)
     active_vectors = active_scalars = None
     attributes = check.words("attributes", given(options).get("attributes", []))
     if is_dataset(field):
@@ -214,3 +251,21 @@ def trace(
     pyvista = sys.modules.get("pyvista")
     is_wrapped = pyvista and isinstance(field, pyvista.DataObject)
     return pyvista.wrap(poly_data) if pyvista and is_wrapped else poly_data
+
+
+def ftle(
+    field: FlowLike,
+    counts: ArrayLike,
+    *,
+    device: Device | str | int | None = None,
+    **options: Unpack[AllOptions],
+) -> FtleField:
+    """Computes finite-time Lyapunov exponents in one call.
+
+        clabi.ftle(series, (512, 256), max_time="3d", direction="backward")
+
+    It takes the keywords of `Tracer` and `Tracer.ftle`. A steady field needs a `max_time`.
+    """
+    check.check_keywords(options, ["counts", "device", *AllOptions.__annotations__], "ftle")
+    tracer = Tracer(field, device=device, **only(options, FieldOptions))
+    return tracer.ftle(counts, **only(options, TraceOptions))

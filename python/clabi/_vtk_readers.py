@@ -191,12 +191,24 @@ def _ask_for_all(name: str, reader: Any) -> None:
         reader.EnableAllCellArrays()
 
 
-def _chosen_time(reader: Any, select: Mapping[str, int]) -> tuple[float | None, int]:
-    """With the number of times."""
+def _times_of(reader: Any) -> list[float]:
     from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
-    times: list[float | None]
-    times = list(reader.GetOutputInformation(0).Get(Pipeline.TIME_STEPS()) or [None])
+    return list(reader.GetOutputInformation(0).Get(Pipeline.TIME_STEPS()) or [])
+
+
+def times_with_vtk(reading: Reading) -> list[float]:
+    """The times of the snapshots, if the file gives any. Reading one tells of any damage."""
+    _new_reader(reading.format)  # It refuses if VTK is missing.
+    with _complaints():
+        reader = _open(reading)
+        reader.UpdateInformation()
+        return _times_of(reader)
+
+
+def _chosen_time(reader: Any, select: Mapping[str, int]) -> tuple[float | None, int]:
+    """With the number of times."""
+    times: list[float | None] = [*_times_of(reader)] or [None]
     index = len(times) - 1
     for name, index in select.items():
         if name.lower() != "time":

@@ -9,12 +9,13 @@ import pytest
 PACKAGE = Path(__file__).resolve().parents[2] / "python" / "clabi"
 
 
-def names_in(node):
-    """The dotted names that one statement imports."""
+def names_in(node, importer):
+    """The dotted names that one statement of a module imports."""
     if isinstance(node, ast.Import):
         return [alias.name for alias in node.names]
     if isinstance(node, ast.ImportFrom):
-        module = [*["clabi"] * node.level, *filter(None, [node.module])]
+        base = ["clabi", *importer.split(".")][: -node.level] if node.level else []
+        module = [*base, *filter(None, [node.module])]
         return [".".join([*module, alias.name]) for alias in node.names]
     return []
 
@@ -24,16 +25,19 @@ def import_order(sources):
     graph = {module: set() for module in sources}
     for module, source in sources.items():
         for node in ast.walk(ast.parse(source)):
-            for package, *inner in (name.split(".") for name in names_in(node)):
+            for package, *inner in (name.split(".") for name in names_in(node, module)):
                 if package == "clabi":
-                    graph[module].add(inner[0] if inner and inner[0] in sources else "__init__")
+                    found = {".".join(inner[:2]), ".".join(inner[:1])} & set(sources)
+                    graph[module] |= found or {"__init__"}
     return list(graphlib.TopologicalSorter(graph).static_order())
 
 
 def test_the_modules_form_no_circle():
-    sources = {path.stem: path.read_text() for path in PACKAGE.glob("*.py*")}
+    paths = [*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.pyi")]
+    sources = {".".join(p.relative_to(PACKAGE).with_suffix("").parts): p.read_text() for p in paths}
     order = import_order(sources)
-    assert order.index("_core") < order.index("_tracer") < order.index("__init__")
+    assert order.index("_core") < order.index("_time.series") < order.index("_tracer")
+    assert order.index("_tracer") < order.index("__init__")
 
 
 @pytest.mark.parametrize(

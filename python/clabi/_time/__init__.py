@@ -1,0 +1,1 @@
+"""Flows that change: series of snapshots, their times, live traces and FTLE."""

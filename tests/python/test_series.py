@@ -81,7 +81,7 @@ def test_arrays_are_converted_one_snapshot_at_a_time():
     u = np.broadcast_to(np.int32(1), (400, 9, 41))
     tracemalloc.start()
     series = clabi.Series(np.linspace(0, 10, len(u)), u, np.broadcast_to(0, u.shape), **GRID)
-    assert_allclose(moves(series, max_time=1), 1, atol=1e-4)
+    assert_allclose(moves(series, max_time=3), 3, atol=1e-4)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * u.size / 4
@@ -153,8 +153,8 @@ def test_the_ftle_of_a_shear(direction, sign):
 def test_dates_and_durations_in_every_spelling():
     xr = pytest.importorskip("xarray")
     dates = np.datetime64("2020-01-30", "s") + np.array(UNEVEN) * np.timedelta64(1, "D")
-    u, v = ((("time", "y", "x"), each / 86.4, {"units": "m/s"}) for each in uniform(UNEVEN))
-    axes = {name: (name, values, {"units": "km"}) for name, values in GRID.items()}
+    u, v = ((("time", "y", "x"), each / 86400, {"units": "m/s"}) for each in uniform(UNEVEN))
+    axes = {name: (name, values, {"units": "m"}) for name, values in GRID.items()}
     data = xr.Dataset({"u": u, "v": v}, {"time": dates, **axes})
     data.to_netcdf("sea.nc")
     zone = datetime.timezone(datetime.timedelta(hours=2))
@@ -166,7 +166,7 @@ def test_dates_and_durations_in_every_spelling():
     ]
     two_days = ["2d", "2880 min", datetime.timedelta(days=2), np.timedelta64(48, "h")]
     for series in [clabi.read_series("sea.nc"), clabi.Series(data.time, data)]:
-        # u is t kilometres a day, so a particle moves by half the change of t * t.
+        # u is t metres a day, so a particle moves by half the change of t * t.
         for start, duration in zip(noon, two_days, strict=True):
             assert_allclose(moves(series, start_time=start, max_time=duration), 3, atol=1e-4)
         ends = moves(series, [ORIGIN] * 2, release_times=dates[:2], end_time="2020-02-02")

@@ -1,5 +1,7 @@
 """Pathlines against those of VTK's particle tracer."""
 
+import itertools
+
 import clabi
 import numpy as np
 import pytest
@@ -46,20 +48,32 @@ class Source(VTKPythonAlgorithmBase):
         return 1
 
 
+def ends_by_vtk(times, snapshots, seeds, parts):
+    """VTK gets the same flow, with each interval of time cut into `parts`."""
+    finer = []
+    for before, after in itertools.pairwise(snapshots):
+        for share in np.arange(parts) / parts:
+            finer.append(before.copy())
+            finer[-1]["flow"][:] += share * (after["flow"] - before["flow"])
+    finer.append(snapshots[-1])
+    times = np.interp(np.arange(len(finer)) / parts, range(len(times)), times).tolist()
+    source, tracer = Source(times, finer), paths.vtkParticleTracer()
+    tracer.SetInputConnection(0, source.GetOutputPort())
+    tracer.SetInputData(1, pv.PolyData(seeds))
+    tracer.SetInputArrayToProcess(0, 0, 0, 0, "flow")
+    tracer.SetIntegratorType(tracer.RUNGE_KUTTA4)
+    tracer.SetComputeVorticity(False)
+    tracer.UpdateTimeStep(times[-1])
+    particles = pv.wrap(tracer.GetOutput())
+    return particles.points[np.argsort(particles["InjectedPointId"])]
+
+
 def test_pathlines_end_where_vtks_particles_do():
-    times = (4 * np.linspace(0, 1, 21) ** 1.2).tolist()
+    times = [0, 0.4, 1.2, 2]
     snapshots = [gyre_at(time) for time in times]
     seeds = np.random.default_rng(0).uniform((0.1, 0.1, 0.1), (1.9, 0.9, 0.2), (40, 3))
-    source, theirs = Source(times, snapshots), paths.vtkParticleTracer()
-    theirs.SetInputConnection(0, source.GetOutputPort())
-    theirs.SetInputData(1, pv.PolyData(seeds))
-    theirs.SetInputArrayToProcess(0, 0, 0, 0, "flow")
-    theirs.SetIntegratorType(theirs.RUNGE_KUTTA4)
-    theirs.SetComputeVorticity(False)
-    theirs.UpdateTimeStep(times[-1])
-    particles = pv.wrap(theirs.GetOutput())
-    expected = particles.points[np.argsort(particles["InjectedPointId"])]
-
+    # VTK's error is proportional to the time between snapshots, so it is extrapolated away.
+    coarse, fine = (ends_by_vtk(times, snapshots, seeds, parts) for parts in [16, 32])
     ends = np.array([line[-1] for line in clabi.trace(clabi.Series(times, snapshots), seeds)])
-    assert np.median(np.linalg.norm(expected - seeds, axis=1)) > 5 * CELL
-    np.testing.assert_allclose(ends, expected, atol=0.01 * CELL)
+    assert np.median(np.linalg.norm(fine - seeds, axis=1)) > 4 * CELL
+    np.testing.assert_allclose(ends, 2 * fine - coarse, rtol=0, atol=0.005 * CELL)

@@ -1,4 +1,4 @@
-add_executable(clabi-bench fields.cpp main.cpp measure.cpp warped_mesh.cpp workloads.cpp)
+add_executable(clabi-bench fields.cpp gyre.cpp main.cpp measure.cpp warped_mesh.cpp workloads.cpp)
 target_link_libraries(clabi-bench PRIVATE clabi_tools_common clabi::trace clabi::io)
 # What it times is in the library.
 target_compile_options(clabi-bench PRIVATE $<$<CONFIG:Release>:-O1>)

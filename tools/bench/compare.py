@@ -14,6 +14,7 @@ import abc_rows
 import adaptive_row
 import command_rows
 import evenly_row
+import gyre_rows
 import mesh_rows
 import peers
 import ranks_row
@@ -33,6 +34,9 @@ ROWS: dict[str, Callable[[Bench], None]] = {
     "mesh-memory": mesh_rows.memory,
     "mesh-growth": mesh_rows.growth,
     "mesh-real": mesh_rows.real_meshes,
+    "gyre": gyre_rows.against_peers,
+    "gyre-ftle": gyre_rows.ftle,
+    "gyre-memory": gyre_rows.memory,
     "evenly": evenly_row.against_vtk,
     "launch": command_rows.launch,
     "ranks": ranks_row.against_one_rank,

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "bench/gyre.hpp"
 #include "bench/measure.hpp"
 #include "clabi/error.hpp"
 #include "common/tool.hpp"
@@ -18,10 +19,11 @@ namespace {
 using Measurements = std::map<std::string, Measurement>;
 
 constexpr std::size_t usual_mesh_size = 96;
+constexpr double usual_time_step = 0.2;
 
 std::string describe_workloads() {
   std::string text = "Workloads, with lines in device memory unless said otherwise:\n";
-  for (const Workload& workload : all_workloads(1, usual_mesh_size))
+  for (const Workload& workload : all_workloads(1, usual_mesh_size, usual_time_step))
     text += fmt::format("  {:<21}{}\n", workload.name, workload.description);
   return text +
          "\nA ! marks more host memory than 1.3 times field and lines, plus 200 MB. A mesh may\n"
@@ -72,8 +74,17 @@ std::string mesh_remark(const Workload& w, const Measurements& all, bool is_gpu)
                      verdict(time <= noise * cells));
 }
 
+std::string gyre_remark(const Workload& w, const Measurement& m, bool is_gpu) {
+  std::string said = fmt::format("{} x {} points, {:.2f} M particles/s", w.lattice[0], w.lattice[1],
+                                 1e-6 * static_cast<double>(w.seeds) / m.seconds);
+  if (!is_gpu || w.target_seconds == 0) return said;
+  return fmt::format("{}; target {:.0f} ms: {}", said, 1e3 * w.target_seconds,
+                     verdict(m.seconds <= w.target_seconds));
+}
+
 std::string remark(const Workload& w, const Measurements& all, bool is_gpu) {
   const Measurement& m = all.at(w.name);
+  if (w.is_on_gyre()) return gyre_remark(w, m, is_gpu);
   if (m.cells > 0) return mesh_remark(w, all, is_gpu);
   if (is_gpu && w.target_steps_a_second > 0) {
     return fmt::format("target {:.0f} M steps/s: {}", 1e-6 * w.target_steps_a_second,
@@ -144,6 +155,7 @@ int run(int argc, const char* const* argv) {
   std::string selector;
   std::size_t seed_count = 0;
   std::size_t mesh_size = usual_mesh_size;
+  double time_step = usual_time_step;
   int repeats = 0;
   bool json = false;
   std::filesystem::path file;
@@ -160,6 +172,8 @@ int run(int argc, const char* const* argv) {
   app.add_option("--mesh-size", mesh_size,
                  "Points along an index of the warped meshes; default: 96")
       ->check(CLI::Range(10, 1000));
+  app.add_option("--time-step", time_step, "Of gyre-fixed; default: 0.2")
+      ->check(CLI::PositiveNumber);
   app.add_option("--repeats", repeats, "Timed runs; default: 3, or as many as take half a second")
       ->check(CLI::Range(1, 1 << 20));
   app.add_flag("--json", json, "Print the result as JSON");
@@ -174,7 +188,7 @@ int run(int argc, const char* const* argv) {
   const bool is_gpu = device.info().type == DeviceType::gpu;
   if (seed_count == 0) seed_count = is_gpu ? 1048576 : 16384;
   const std::vector<Workload> workloads =
-      file.empty() ? select(all_workloads(seed_count, mesh_size), names)
+      file.empty() ? select(all_workloads(seed_count, mesh_size, time_step), names)
                    : std::vector{file_workload(file, seed_count, options)};
   if (!json) print_heading(device);
 
@@ -184,12 +198,13 @@ int run(int argc, const char* const* argv) {
   std::string field_name;
   for (const Workload& workload : workloads) {
     try {
-      if (!subject || field_name != workload.field.name) {
-        subject.reset();
+      if (workload.is_on_gyre() || field_name != workload.field.name) subject.reset();
+      if (!workload.is_on_gyre() && !subject) {
         subject = workload.field.make();
         field_name = workload.field.name;
       }
-      const Measurement m = measure(device, *subject, workload, repeats);
+      const Measurement m = subject ? measure(device, *subject, workload, repeats)
+                                    : measure_gyre(device, workload, repeats);
       check_same_work(workload, m, measured);
       measured[workload.name] = m;
       const std::string said = remark(workload, measured, is_gpu);

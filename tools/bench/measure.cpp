@@ -117,6 +117,14 @@ class Job {
 
 }  // namespace
 
+void time_runs(const std::function<double()>& run, int repeats, Measurement& m) {
+  std::vector<double> times;
+  for (double total = 0; repeats > 0 ? m.runs < repeats : m.runs < 3 || total < 0.5; ++m.runs)
+    total += times.emplace_back(run());
+  std::ranges::sort(times);
+  m.seconds = times[times.size() / 2];
+}
+
 Measurement measure(const Device& device, const Subject& subject, const Workload& workload,
                     int repeats) {
   const std::vector<Point> seeds = subject.seeds(workload.seeds);
@@ -134,11 +142,7 @@ Measurement measure(const Device& device, const Subject& subject, const Workload
     job->run(seeds);
   });
 
-  std::vector<double> times;
-  for (double total = 0; repeats > 0 ? m.runs < repeats : m.runs < 3 || total < 0.5; ++m.runs)
-    total += times.emplace_back(job->run(seeds));
-  std::ranges::sort(times);
-  m.seconds = times[times.size() / 2];
+  time_runs([&] { return job->run(seeds); }, repeats, m);
   job->count_work(m);
 
   const auto [nx, ny, nz] = field->shape();

@@ -29,6 +29,9 @@ struct Measurement {
   double length = 0;
 };
 
+/// Sets `runs`, and `seconds` to the median of what `run` returns. `repeats` is as for measure().
+void time_runs(const std::function<double()>& run, int repeats, Measurement& m);
+
 /// Runs `repeats` times after a run that warms up, or with 0 for about half a second. Throws if the
 /// lines are not what the workload asks for.
 Measurement measure(const Device& device, const Subject& subject, const Workload& workload,

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "bench/fields.hpp"
+#include "bench/gyre.hpp"
 #include "bench/warped_mesh.hpp"
 #include "clabi/io/read.hpp"
 
@@ -54,7 +56,7 @@ void add_mesh_workloads(std::vector<Workload>& all, std::size_t seeds, std::size
 
 }  // namespace
 
-std::vector<Workload> all_workloads(std::size_t seeds, std::size_t mesh_size) {
+std::vector<Workload> all_workloads(std::size_t seeds, std::size_t mesh_size, double time_step) {
   using enum Destination;
   const FieldRecipe abc = cube("abc", abc_field, 256);
   const FieldRecipe tenth = cube("abc", abc_field, 119);
@@ -91,6 +93,7 @@ std::vector<Workload> all_workloads(std::size_t seeds, std::size_t mesh_size) {
   };
   // clang-format on
   add_mesh_workloads(all, seeds, mesh_size);
+  std::ranges::move(gyre_workloads(seeds, time_step), std::back_inserter(all));
   return all;
 }
 

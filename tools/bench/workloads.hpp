@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -9,7 +10,7 @@
 
 namespace clabi::tools {
 
-enum class Destination { device_memory, reused_host_memory, new_result };
+enum class Destination { device_memory, reused_host_memory, new_result, exponents };
 
 /// What the device holds. With a quarter of the field, lines have all the room that they want, or
 /// share the limit as they do under --memory-limit.
@@ -45,11 +46,15 @@ struct Workload {
   Room room = Room::all;
   /// For an H100 or an H200, or 0.
   double target_cells_a_second = 0;
+  /// With these counts of particles, it traces the unsteady double gyre and has no `field`.
+  std::array<std::size_t, 3> lattice{};
+
+  bool is_on_gyre() const { return lattice[0] > 0; }
 };
 
 /// `seeds` is the number for the ABC workload, and the others follow it. `mesh_size` counts the
-/// points along an index of the warped meshes.
-std::vector<Workload> all_workloads(std::size_t seeds, std::size_t mesh_size);
+/// points along an index of the warped meshes, and `time_step` is that of gyre-fixed.
+std::vector<Workload> all_workloads(std::size_t seeds, std::size_t mesh_size, double time_step);
 
 /// Forward from random seeds, into a new result.
 Workload file_workload(const std::filesystem::path& path, std::size_t seeds, TraceOptions options);

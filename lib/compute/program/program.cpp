@@ -48,12 +48,13 @@ ProgramState::ProgramState(Device device, std::string source, ProgramOptions opt
       text_(std::move(source)),
       options_(with_types_of_constants(std::move(options))),
       declarations_(options_.structs),
-      definitions_(definitions_of(options_, declarations_)) {
+      definitions_(definitions_of(options_, declarations_, device_.info())) {
   if (!device_.info().lacks.empty()) {
     throw DeviceError(failure("no_device", "{} cannot run clabi's programs; choose another device",
                               device_.description()));
   }
   for (const Layout& layout : options_.structs) require_support(device_.info(), layout);
+  options_.flags = with_needed_flags(options_.flags, device_.info(), options_.structs);
   // After our declarations, a byte-order mark would be in mid-file.
   text_.erase(0, encoding_of_text(text_).mark.size());
   take_device_libraries();

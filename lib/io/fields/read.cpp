@@ -14,6 +14,7 @@
 #include "io/fields/load_field.hpp"
 #include "io/fields/read_source.hpp"
 #include "io/fields/recipe.hpp"
+#include "io/fields/units.hpp"
 #include "io/meshes/blocks.hpp"
 #include "io/meshes/parts.hpp"
 #include "io/series/read_series.hpp"
@@ -165,7 +166,7 @@ VectorField detail::read_source(const std::filesystem::path& path, const ReadOpt
     source->keep_blocks_with(chosen);
     const Bases bases = settle_coordinates(source, chosen, options);
     source->lacks_component = chosen.size() * source->arrays[chosen.front()].components == 2;
-    source->unit_names = unit_names_of(*source, source->arrays[chosen[0]], coordinates, options);
+    source->unit_names = unit_names_of(*source, source->arrays[chosen[0]], bases.of_grid, options);
     warn_of_missing_component(*source, chosen);
     // Vectors that are to be turned cannot stay in their file.
     ReadOptions loading = options;

@@ -99,8 +99,12 @@ void take_polar_dimensions(VariableFile& file, std::vector<GridDimension>& dimen
     evidence.names[axis] = names[*place];
     if (*place < dimensions.size()) dimensions[*place].role = role;
     for (const Variable* variable : variables) {
-      if (axis_kind(leaf_of(variable->name)) == axis_kind(names[*place]))
-        positions[role].push_back(variable);
+      if (axis_kind(leaf_of(variable->name)) != axis_kind(names[*place])) continue;
+      positions[role].push_back(variable);
+      for (GridDimension& d : dimensions) {
+        if (d.label == "nt" && variable->shape().size() == 1 && is_same(d, variable->dimensions[0]))
+          d.role = role;
+      }
     }
   }
 }

@@ -113,6 +113,16 @@ def test_netcdf_in_any_order(read_field, tmp_path, order):
     np.testing.assert_allclose(one.vectors.T, np.array(SPHERICAL)[:, 1:2], rtol=1e-6)
 
 
+def test_dimensions_may_be_named_for_their_counts(read_field, tmp_path):
+    with pytest.importorskip("netCDF4").Dataset(tmp_path / "f.nc", "w") as file:
+        for name, axis in {"r": R, "theta": THETA, "phi": PHI}.items():
+            file.createDimension("n" + name[0], len(axis))
+            file.createVariable(name, "f8", "n" + name[0])[:] = axis
+        for name, values in zip(["Br", "Bt", "Bp"], SPHERICAL, strict=True):
+            file.createVariable(name, "f8", ["nr", "nt", "np"])[:] = values
+    check_spherical(read_field("f.nc"))
+
+
 @pytest.mark.parametrize("names", ["w v u", "vr vlat vlon"])
 def test_radius_with_latitude_and_longitude(read_field, tmp_path, names):
     axes = {"radius": R, "lat": 90 - np.degrees(THETA), "lon": np.degrees(PHI)}

@@ -90,6 +90,9 @@ Variant variant_between(const Job& job, Geometry& from, Geometry& to) {
                      !from.lets_steps_cross_cells(job.periods) ||
                      (adapts && !(is_smooth(from) && is_smooth(to)));
   variant.spans = adapts && !variant.cellwise;
+  const VectorField& field = from.field();
+  variant.time_as_z = field.mesh() == nullptr && field.shape()[2] == 1 && !variant.watches &&
+                      !FieldAccess::data(field).is_staggered;
   return variant;
 }
 

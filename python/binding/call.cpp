@@ -1,6 +1,17 @@
 #include "call.hpp"
 
 namespace clabi::python {
+namespace {
+
+/// Takes (center, radius) or (array, is_above, value).
+std::variant<Sphere, Threshold> stop_from(nb::handle stop) {
+  if (nb::len(stop) == 2) return Sphere{nb::cast<Point>(stop[0]), nb::cast<double>(stop[1])};
+  return Threshold{nb::cast<std::string>(stop[0]),
+                   nb::cast<bool>(stop[1]) ? Threshold::above : Threshold::below,
+                   nb::cast<double>(stop[2])};
+}
+
+}  // namespace
 
 Call::Call(const nb::dict& given) {
   take(given, "direction", options_.direction);
@@ -26,6 +37,14 @@ Call::Call(const nb::dict& given) {
   take(given, "streaklines", options_.streaklines);
   take(given, "on_progress", on_progress_);
   take(given, "is_cancelled", is_cancelled_);
+  take(given, "max_crossings", options_.max_crossings);
+  if (given.contains("stop_at")) {
+    for (const nb::handle stop : given["stop_at"]) options_.stop_at.push_back(stop_from(stop));
+  }
+  if (given.contains("section")) {
+    options_.section = Section{static_cast<Section::Axis>(nb::cast<int>(given["section"][0])),
+                               nb::cast<double>(given["section"][1])};
+  }
   if (given.contains("bounds")) {
     const auto corners = nb::cast<std::array<Point, 2>>(given["bounds"]);
     options_.bounds = Box{corners[0], corners[1]};

@@ -2,6 +2,8 @@
 #include "binding.hpp"
 #include "clabi/io/read.hpp"
 #include "clabi/io/seeds.hpp"
+#include "field/curved/coordinate_systems.hpp"
+#include "field/series/series_data.hpp"
 #include "field/storage.hpp"
 
 namespace clabi::python {
@@ -56,6 +58,35 @@ VectorField on_mesh_of(const VectorField& field, const VectorField& other) {
                         field);
 }
 
+/// Gives a field with this one's geometry, units and times, which holds none of its values.
+VectorField still_like(const VectorField& field) {
+  detail::Support support = FieldAccess::data(field);
+  support.is_staggered = false;
+  const std::array<ArrayView, 3> none{};
+  const VectorField zeros =
+      support.mesh ? VectorField::view(*support.mesh, none) : VectorField::view(support.grid, none);
+  VectorField still = FieldAccess::make(support, Centering::points, detail::vectors_of(zeros));
+  const auto& series = FieldAccess::series(field);
+  if (!series) return still;
+  return FieldAccess::first(FieldAccess::make(std::make_shared<detail::SeriesData>(
+      series->axis(), detail::SnapshotSource{[still](std::size_t) { return still; }})));
+}
+
+/// Python takes arrays on a globe to be in metres a second.
+VectorField in_coordinates(const VectorField& field, Coordinates coordinates, double radius) {
+  if (coordinates != Coordinates::lonlat) return field.in_coordinates(coordinates);
+  detail::Support support = FieldAccess::data(field);
+  support.seconds = 1;
+  support.metres = radius / detail::degrees_per_radian;
+  const VectorField timed =
+      FieldAccess::make(support, field.centering(), detail::vectors_of(field));
+  return with_arrays_of(timed, field).in_coordinates(coordinates, radius);
+}
+
+using Faces = nb::ndarray<const float, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+std::span<const float> floats_in(const Faces& faces) { return {faces.data(), faces.size()}; }
+
 nb::tuple read_seed_file(const std::filesystem::path& path, const VectorField& field,
                          const std::vector<std::string>& columns) {
   Messages messages;
@@ -77,6 +108,12 @@ void bind_field(nb::module_& module) {
   nb::enum_<AxisOrder>(module, "AxisOrder")
       .value("xyz", AxisOrder::xyz)
       .value("zyx", AxisOrder::zyx);
+  nb::enum_<Coordinates>(module, "Coordinates")
+      .value("cartesian", Coordinates::cartesian)
+      .value("lonlat", Coordinates::lonlat)
+      .value("spherical", Coordinates::spherical)
+      .value("cylindrical", Coordinates::cylindrical);
+  module.attr("earth_radius") = earth_radius;
   nb::class_<Grid>(module, "Grid")
       .def(nb::init<>())
       .def_rw("shape", &Grid::shape)
@@ -101,11 +138,27 @@ void bind_field(nb::module_& module) {
            [](const VectorField& field, const Point& point, const Point& normal) {
              return field.slice({point, normal});
            })
+      .def("coordinates", &VectorField::coordinates)
+      .def("bounds",
+           [](const VectorField& field) {
+             const Box box = field.bounds();
+             return std::array{box.min, box.max};
+           })
+      .def("parse_length", [](const VectorField& field,
+                              const std::string& length) { return parse_length(length, field); })
+      .def("still", still_like)
+      .def("in_coordinates", in_coordinates)
       .def("with_view", with_view)
       .def("with_arrays_of", with_arrays_of)
       .def("on_mesh_of", on_mesh_of);
   module.def("view_field", view_field<Grid>);
   module.def("view_field", view_field<Mesh>);
+  module.def("staggered", [](const Grid& grid, const Faces& u, const Faces& v, const Faces& w) {
+    return VectorField::staggered(grid, floats_in(u), floats_in(v), floats_in(w));
+  });
+  module.def("staggered", [](const Mesh& mesh, const Faces& u, const Faces& v, const Faces&) {
+    return VectorField::staggered(mesh, floats_in(u), floats_in(v));
+  });
   bind_seeds(module, "lattice_seeds", &lattice_seeds<VectorField>);
   bind_seeds(module, "random_seeds", &random_seeds<VectorField>);
   bind_seeds(module, "line_seeds", line_seeds);

@@ -64,6 +64,8 @@ ReadOptions read_options(const nb::dict& given) {
   take(given, "memory_limit", options.memory_limit);
   take(given, "columns", options.columns);
   take(given, "fill_value", options.fill_value);
+  take(given, "coordinates", options.coordinates);
+  take(given, "radius", options.radius);
   take(given, "series", options.series);
   take(given, "times", options.times);
   return options;

@@ -7,6 +7,7 @@
 #include "io/fields/read_source.hpp"
 #include "io/fields/units.hpp"
 #include "io/formats.hpp"
+#include "io/series/read_series.hpp"
 #include "io/tables/column_names.hpp"
 #include "io/variables/roles.hpp"
 
@@ -76,17 +77,39 @@ class PythonVariables : public detail::VariableFile {
   std::shared_ptr<PyObject> read_;
 };
 
-nb::tuple read_variables(const std::string& title, const nb::list& variables, const Labels& labels,
-                         const nb::dict& attributes, const nb::callable& read,
-                         const nb::dict& given, bool is_netcdf) {
-  auto file = std::make_unique<PythonVariables>(labels, read);
+/// Opens the variables of a clabi._variables.Described, on any thread and as often as is needed.
+detail::PartsReader reader_of(const std::string& title, nb::handle given, bool is_netcdf) {
+  const auto file =
+      std::make_shared<PythonVariables>(nb::cast<Labels>(given.attr("labels")), given.attr("read"));
   file->path = title;
   file->is_netcdf = is_netcdf;
-  file->groups[""] = attributes_from(attributes);
-  for (const nb::handle variable : variables) file->variables.push_back(variable_from(variable));
+  file->groups[""] = attributes_from(nb::cast<nb::dict>(given.attr("attributes")));
+  for (const nb::handle variable : given.attr("variables"))
+    file->variables.push_back(variable_from(variable));
+  const auto open = [file](const ReadOptions& options) {
+    return detail::open_variables(std::make_unique<PythonVariables>(*file), options);
+  };
+  return {[open](const detail::Paths&, ReadOptions options) {
+            options.series = true;
+            return open(options)->times;
+          },
+          [open](const detail::Paths& paths, const ReadOptions& options) {
+            return detail::read_source(paths[0], options, [&] { return open(options); });
+          }};
+}
+
+nb::tuple read_variables(const std::string& title, nb::handle variables, const nb::dict& given,
+                         bool is_netcdf) {
+  const detail::PartsReader reader = reader_of(title, variables, is_netcdf);
+  return read_with(given,
+                   [&](const ReadOptions& options) { return reader.field({title}, options); });
+}
+
+nb::tuple read_variable_series(const std::string& title, nb::handle variables,
+                               const nb::dict& given, bool is_netcdf) {
+  const detail::PartsReader reader = reader_of(title, variables, is_netcdf);
   return read_with(given, [&](const ReadOptions& options) {
-    return detail::read_source(title, options,
-                               [&] { return detail::open_variables(std::move(file), options); });
+    return detail::read_series({title}, options, reader);
   });
 }
 
@@ -113,6 +136,7 @@ detail::AxisColumns coordinate_columns(const std::vector<std::string>& labels) {
 
 void bind_labels(nb::module_& module) {
   module.def("read_variables", read_variables);
+  module.def("read_variable_series", read_variable_series);
   module.def("axis_of", axis_of);
   module.def("coordinate_columns", coordinate_columns);
   module.def("flat_globe", [] { return to_python(detail::flat_globe()); });

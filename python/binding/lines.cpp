@@ -27,8 +27,8 @@ void bind_summary(nb::class_<Streamlines>& type, const char* name, std::size_t o
 }
 
 void write_file(const Streamlines& lines, const std::filesystem::path& path,
-                const std::vector<std::string>& attributes) {
-  write_lines(path, lines, {attributes});
+                const std::vector<std::string>& attributes, const VectorField& field) {
+  write_lines(path, lines, {.attributes = attributes, .field = field});
 }
 
 void draw(const Streamlines& lines, const std::filesystem::path& path, const VectorField& field,

@@ -14,11 +14,15 @@
 namespace clabi::python {
 namespace {
 
-FieldSeries make_series(const std::vector<double>& times, const nb::callable& load) {
+FieldSeries make_series(const std::vector<double>& times, const std::string& unit,
+                        const nb::callable& load) {
   const auto in_python = [held = shared(load)](std::size_t index) {
     return with_gil([&] { return nb::cast<VectorField>(nb::handle(held.get())(index)); });
   };
-  return without_gil([&] { return FieldSeries(times, in_python); });
+  return without_gil([&] {
+    return detail::FieldAccess::make(std::make_shared<detail::SeriesData>(
+        detail::TimeAxis{times, unit}, detail::SnapshotSource{in_python}));
+  });
 }
 
 const detail::TimeAxis& time_axis_of(const FieldSeries& series) {

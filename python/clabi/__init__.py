@@ -21,6 +21,7 @@ from ._field import VectorField, read_field
 from ._line_arrays import Reason
 from ._lines import Streamlines
 from ._seeds import lattice_seeds, line_seeds, plane_seeds, random_seeds, read_seeds, sphere_seeds
+from ._stops import Sphere
 from ._time.ftle import FtleField
 from ._time.live import LiveTrace
 from ._time.series import Series, read_series
@@ -40,6 +41,7 @@ __all__ = [
     "LiveTrace",
     "Reason",
     "Series",
+    "Sphere",
     "Streamlines",
     "Tracer",
     "VectorField",

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, TypeAlias, Unpack
 
 from numpy.typing import ArrayLike
@@ -13,12 +14,14 @@ from ._block import Rows
 from ._cells import find_rows
 from ._dataset import Dataset, DatasetArrays, DatasetLayout, is_dataset
 from ._errors import refusal
+from ._faces import cells_of, find_corners, staggered
 from ._files import read_files
 from ._labels import Labels, check_degrees, has_labels
 from ._layout import Layout, find_layout
 from ._options import (
     ArrayOptions,
     CellOptions,
+    CoordinateOptions,
     GridOptions,
     MemoryOptions,
     NameOptions,
@@ -27,9 +30,10 @@ from ._options import (
     are_paths,
     for_reading,
     given,
+    only,
 )
 from ._space import Plane, Space, plane_of
-from ._variables import Variables
+from ._variables import Flow, Reader, Variables
 
 # The attributes that come from the vectors, with VTK's names for them.
 DERIVED = {
@@ -64,6 +68,25 @@ def _refuse_derived_names(names: Iterable[str]) -> None:
         raise refusal("name_taken", text, "arrays")
 
 
+def read_dataset(dataset: Any, options: Mapping[str, Any], reader: Reader[Flow]) -> Flow:
+    known = _keywords(NameOptions, SelectionOptions, GridOptions)
+    check.check_keywords(options, known, "an xarray Dataset")
+    variables = Variables(dataset.data_vars, dataset.coords)
+    return variables.read("the Dataset", dataset.attrs, for_reading(options), reader)
+
+
+def labels_of(vectors: Any, options: Mapping[str, Any]) -> Labels:
+    known = [*_keywords(ArrayOptions, SelectionOptions), "arrays"]
+    check.check_keywords(options, known, "DataArrays")
+    return Labels(vectors, given(options))
+
+
+def read_data_arrays(labels: Labels, reader: Reader[Flow]) -> Flow:
+    arrays = _more_arrays(labels.options)
+    _refuse_derived_names(arrays)
+    return labels.read(arrays, reader)
+
+
 class VectorField:
     """Vectors on a grid or a mesh, from arrays, xarray, or any dataset of PyVista or VTK.
 
@@ -78,7 +101,8 @@ class VectorField:
         indexing: "xy" or "ij", as given to `np.meshgrid`.
         axis_order: Instead, "xyz" or "zyx". One of the two is needed unless the coordinates leave
             only one order of the indices.
-        centering: "cells" if the coordinates are the faces around the values.
+        centering: "cells" if the coordinates are the faces around the values. With "faces", each
+            component is on the faces that it crosses, as in a C-grid, and NaN closes a face.
         arrays: A dict of more arrays on the grid, which lines can then have as attributes.
 
     Keywords for a mesh, besides centering and arrays:
@@ -96,7 +120,11 @@ class VectorField:
         vectors: The name of an array, or one for each component. By default the active vectors.
         arrays: The names of more arrays.
 
-    Keyword for all:
+    Keywords for all:
+        coordinates: "lonlat" if x and y are degrees and the vectors m/s. "spherical" if x, y and z
+            are r, theta and phi, and "cylindrical" if they are r, phi and z. The components follow
+            those axes. xarray's objects say this themselves.
+        radius: The planet's, in metres.
         slice: Traces the flow's part within a plane, given as {"z": 0.5} or (point, normal).
     """
 
@@ -105,6 +133,9 @@ class VectorField:
     _native: _core.Field
     _plane: Plane | None = None
     _space: Space
+    # The keywords that put values from memory in other coordinates.
+    _coordinates: Mapping[str, Any] = MappingProxyType({})
+    _is_staggered = False
     # How new vectors lie. It is None for a grid that the library has read.
     _layout: Layout | Rows | DatasetLayout | None = None
     # These two are None unless the field was made from DataArrays, or from a dataset.
@@ -118,21 +149,16 @@ class VectorField:
             text = "a VectorField is made from arrays; clabi.read_field reads a file"
             raise refusal("not_vectors", text)
         if is_dataset(source):
-            check.check_keywords(rest, _keywords(NameOptions), "a dataset")
+            check.check_keywords(rest, _keywords(NameOptions, CoordinateOptions), "a dataset")
             self._view_dataset(source, given(rest))
         elif {*given(rest)} & {*_keywords(CellOptions)}:
-            known = [*_keywords(CellOptions), "centering", "arrays"]
+            known = [*_keywords(CellOptions, CoordinateOptions), "centering", "arrays"]
             check.check_keywords(rest, known, "points with cells")
             self._view_arrays(*find_rows(source, given(rest)), given(rest))
         elif check.is_xarray(source, "Dataset"):
-            known = _keywords(NameOptions, SelectionOptions, GridOptions)
-            check.check_keywords(rest, known, "an xarray Dataset")
-            variables = Variables(source.data_vars, source.coords)
-            self._hold(variables.read("the Dataset", source.attrs, for_reading(rest)))
+            self._hold(read_dataset(source, rest, _core.read_variables))
         elif has_labels(source):
-            known = [*_keywords(ArrayOptions, SelectionOptions), "arrays"]
-            check.check_keywords(rest, known, "DataArrays")
-            self._take_data_arrays(Labels(source, given(rest)))
+            self._take_data_arrays(labels_of(source, rest))
         else:
             check.check_keywords(rest, [*_keywords(ArrayOptions), "arrays"], "arrays")
             self._view_on_grid(source, given(rest))
@@ -141,8 +167,11 @@ class VectorField:
     def _hold(self, native: _core.Field) -> None:
         """Takes a field that the library has read."""
         support = native.support()
-        self._space = Space(support)
-        self._layout = Rows(support, native.on_cells()) if isinstance(support, _core.Mesh) else None
+        self._space = Space(native)
+        # The vectors of a mesh on a globe have been turned and scaled, so new ones must be read.
+        self._layout = None
+        if isinstance(support, _core.Mesh) and native.coordinates().name == "cartesian":
+            self._layout = Rows(support, native.on_cells())
         self._set(native)
 
     def _set(self, whole: _core.Field) -> None:
@@ -153,15 +182,14 @@ class VectorField:
         if plane is not None:
             self._plane = plane_of(plane, self._space.unit)
             self._set(self._whole)
-            self._space = Space(self._space.support, self._space.unit, self._plane)
+            self._space = Space(self._whole, self._space.unit, self._plane)
 
     def _take_data_arrays(self, labels: Labels) -> None:
         self._labels = labels
-        arrays = _more_arrays(labels.options)
         if labels.is_read:
-            _refuse_derived_names(arrays)
-            self._hold(labels.read(arrays))
+            self._hold(read_data_arrays(labels, _core.read_variables))
             return
+        arrays = _more_arrays(labels.options)
         known = [*_keywords(ArrayOptions), "arrays"]
         check.check_keywords(labels.options, known, "DataArrays whose grid is given by keywords")
         options = labels.view_options()
@@ -176,6 +204,7 @@ class VectorField:
             dataset.tell_of_blocks_left_out()
             self._layout = layout = DatasetLayout(dataset.leaves, dataset.on_cells)
             self._space = Space(layout.support)
+            self._coordinates = only(options, CoordinateOptions)
         elif not layout.serves(dataset):
             text = "the dataset has other points, cells or centering than the field; use set_field"
             raise refusal("shape_mismatch", text)
@@ -187,14 +216,21 @@ class VectorField:
     def _view_on_grid(
         self, vectors: Any, options: Mapping[str, Any], named: Sequence[int | None] = ()
     ) -> None:
-        layout, components = find_layout(vectors, options, named)
+        self._is_staggered = options.get("centering") == "faces"
+        components: Any = vectors
+        if self._is_staggered:
+            layout = cells_of(find_corners(vectors, options))
+        else:
+            layout, components = find_layout(vectors, options, named)
         self._view_arrays(layout, components, options)
-        check_degrees(vectors, options, is_curvilinear=isinstance(layout.support, _core.Mesh))
+        if "coordinates" not in options:
+            check_degrees(vectors, options, is_curvilinear=isinstance(layout.support, _core.Mesh))
 
     def _view_arrays(
         self, layout: Layout | Rows, components: Sequence[Floats], options: Mapping[str, Any]
     ) -> None:
         self._layout, self._space = layout, Space(layout.support, layout.unit)
+        self._coordinates = only(options, CoordinateOptions)
         arrays = {
             name: layout.array(f"the array {name!r}", values, _WIDTHS)
             for name, values in _more_arrays(options).items()
@@ -203,7 +239,8 @@ class VectorField:
 
     def _in_space(self, components: Sequence[Floats]) -> list[Floats | None]:
         """x, y and z. Two components lie in the grid's plane, whatever the slice."""
-        axes = Space(self._space.support).axes if len(components) == 2 else range(3)
+        assert self._layout is not None
+        axes = Space(self._layout.support).axes if len(components) == 2 else range(3)
         by_axis = dict(zip(axes, components, strict=False))
         return [by_axis.get(axis) for axis in range(3)]
 
@@ -214,9 +251,27 @@ class VectorField:
         arrays: Mapping[str, tuple[list[Floats], bool]],
     ) -> None:
         _refuse_derived_names(arrays)
-        native = _core.view_field(self._space.support, self._in_space(components), on_cells)
+        native = self._native_of(components, on_cells)
         for name, array in arrays.items():
             native = native.with_view(name, *array)
+        self._place(native)
+
+    def _native_of(self, components: Sequence[Floats], on_cells: bool) -> _core.Field:
+        assert self._layout is not None
+        if self._is_staggered and isinstance(self._layout, Layout):
+            return staggered(components, self._layout)
+        return _core.view_field(self._layout.support, self._in_space(components), on_cells)
+
+    def _place(self, native: _core.Field) -> None:
+        """Takes a field from memory, and gives it the coordinates that were asked for."""
+        if self._coordinates:
+            asked = for_reading(self._coordinates)
+            coordinates = asked.get("coordinates", _core.Coordinates.cartesian)
+            if "radius" in asked and coordinates != _core.Coordinates.lonlat:
+                text = "radius is for longitude and latitude; leave it out"
+                raise refusal("option_unheeded", f"{text}, or add coordinates='lonlat'", "radius")
+            native = native.in_coordinates(coordinates, asked.get("radius", _core.earth_radius))
+            self._space = Space(native, self._space.unit, self._plane)
         self._set(native)
 
     def _with_vectors(self, vectors: Any) -> "VectorField":
@@ -238,9 +293,9 @@ class VectorField:
             vectors = labels.components(vectors)
         elif has_labels(vectors) and isinstance(layout, Layout):
             vectors = Labels(vectors, {"centering": "points"}).components(vectors)
-        components = self._in_space(layout.fit("the new vectors", vectors, [2, 3]))
-        native = _core.view_field(layout.support, components, layout.on_cells)
-        field._set(native.with_arrays_of(self._whole))
+        if not self._is_staggered:
+            vectors = layout.fit("the new vectors", vectors, [2, 3])
+        field._place(self._native_of(vectors, layout.on_cells).with_arrays_of(self._whole))
         return field
 
     @property
@@ -285,6 +340,8 @@ def read_field(path: Path | Sequence[Path], **options: Unpack[ReadOptions]) -> V
         columns: A name for each column of a table, in place of its header.
         origin, spacing: These replace the file's own.
         vector_scale: Multiplies the vectors.
+        coordinates: "cartesian", "lonlat", "spherical" or "cylindrical", over what the file says.
+        radius: The planet's, in metres.
         series: The files are snapshots, in the natural order of their names. `select` picks one.
         memory_limit: Bytes. A larger field stays in its file, and is read block by block.
         slice: Traces the flow's part within a plane, given as {"z": 0.5} or (point, normal).

@@ -10,8 +10,8 @@ from . import _core
 from ._errors import refusal, warn
 from ._layout import ORDER_KEYWORDS, follows_names, possible_orders
 from ._messages import tell
-from ._options import SelectionOptions, for_reading
-from ._variables import NOT_TRACED, Variables, axis_of, has_numbers, texts_of
+from ._options import SelectionOptions, for_reading, only
+from ._variables import NOT_TRACED, Flow, Reader, Variables, axis_of, has_numbers, texts_of
 
 _PLACING_KEYWORDS = {"x", "y", "z", "origin", "spacing", "centering"}
 # The library would take a name such as "u" or "0" for that of one axis's component.
@@ -81,9 +81,7 @@ class Labels:
                 )
 
         self._has_coordinates = any(each.ndim > 0 for each in first.coords.values())
-        has_choices = len(traced) < len(self._axes) or {*SelectionOptions.__annotations__} & {
-            *options
-        }
+        has_choices = len(traced) < len(self._axes) or only(options, SelectionOptions)
         self.is_read = (
             bool(self._has_coordinates or has_choices)
             and not _PLACING_KEYWORDS & set(options)
@@ -199,7 +197,7 @@ class Labels:
             if each.ndim > 0
         )
 
-    def read(self, arrays: Mapping[str, Any]) -> _core.Field:
+    def read(self, arrays: Mapping[str, Any], reader: Reader[Flow]) -> Flow:
         coordinates = self._first.coords
         variables = {name: self._labelled(f"the array {name!r}", arrays[name]) for name in arrays}
         if clashes := set(arrays) & set(coordinates):
@@ -213,7 +211,8 @@ class Labels:
         variables |= zip(names, parts, strict=True)
         options = {key: value for key, value in self.options.items() if key not in ORDER_KEYWORDS}
         options |= {"vectors": list(map(str, names)), "arrays": list(arrays)}
-        return Variables(variables, coordinates).read("the DataArrays", {}, for_reading(options))
+        described = Variables(variables, coordinates)
+        return described.read("the DataArrays", {}, for_reading(options), reader)
 
 
 def check_degrees(vectors: Any, options: Mapping[str, Any], *, is_curvilinear: bool) -> None:
@@ -235,9 +234,11 @@ def check_degrees(vectors: Any, options: Mapping[str, Any], *, is_curvilinear: b
                     raise refusal(
                         "curvilinear_grid",
                         f"the grid is curvilinear in longitude and latitude, as {name!r} shows; "
-                        "give x and y in a map projection, with the vectors along those",
+                        "leave out x and y, or add coordinates='lonlat'",
                         "x",
                         "y",
                     )
-                tell([_core.flat_globe()])
+                flat = _core.flat_globe()
+                fix = "; coordinates='lonlat' traces them on the globe"
+                tell([flat._replace(parts=[*flat.parts, fix])])
                 return

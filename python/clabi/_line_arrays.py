@@ -27,6 +27,8 @@ class Reason(enum.IntEnum):
     closed_loop = 7
     too_close = 8
     max_time = 9
+    stop_condition = 10
+    max_crossings = 11
 
 
 class LineArrays:

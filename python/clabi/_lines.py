@@ -80,12 +80,12 @@ class Streamlines(LineArrays, Sequence[Line]):
         )
 
     def write(self, path: Path, *, attributes: str | Sequence[str] | None = None) -> None:
-        """Writes .vtp, .vtk, .csv or .npz, by default with all attributes.
+        """Writes .vtp, .vtk, .csv, .npz or CF trajectories in .nc, by default with all attributes.
 
         An old file stays whole until the new one is complete.
         """
         names = self._names if attributes is None else check.words("attributes", attributes)
-        self._native.write(check.path(path), names)
+        self._native.write(check.path(path), names, self._space.timed)
 
     def write_picture(
         self, path: Path, *, color_by: str | None = None, view: Sequence[float] | None = None
@@ -122,6 +122,15 @@ class Streamlines(LineArrays, Sequence[Line]):
         from ._plot import plot
 
         return plot(self, ax, color_by, arrows, style)
+
+    def to_xarray(self) -> Any:
+        """The lines as an xarray Dataset of CF trajectories, indexed [trajectory, obs].
+
+        It has the variables of a .nc file from `write`. Shorter lines are padded with NaN or NaT.
+        """
+        from ._trajectories import to_xarray
+
+        return to_xarray(self.write)
 
     def to_polydata(self) -> Any:
         """The lines as `pyvista.PolyData`, or as `vtkPolyData` if there is no PyVista.

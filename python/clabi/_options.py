@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from . import _arguments as check
 from . import _core
 from ._space import Space
+from ._stops import Stop, section_of, stops_of
 from ._time.clock import Clock, Duration, Time
 
 
@@ -25,7 +26,7 @@ class TraceOptions(TypedDict, total=False):
     max_step: float | None
     step: float | None
     time_step: Duration | None
-    max_length: float | None
+    max_length: float | str | None
     max_steps: int | None
     min_speed: float
     bounds: ArrayLike | None
@@ -42,9 +43,17 @@ class TraceOptions(TypedDict, total=False):
     release_every: Duration | None
     record_every: Duration | None
     streaklines: bool
+    stop_at: Stop | Sequence[Stop] | None
+    section: Mapping[str, float] | None
+    max_crossings: int | None
 
 
-class GridOptions(TypedDict, total=False):
+class CoordinateOptions(TypedDict, total=False):
+    coordinates: Literal["cartesian", "lonlat", "spherical", "cylindrical"] | None
+    radius: float | None
+
+
+class GridOptions(CoordinateOptions, total=False):
     """Those that arrays and files share."""
 
     origin: ArrayLike | None
@@ -57,7 +66,7 @@ class ArrayOptions(GridOptions, total=False):
     y: ArrayLike | None
     z: ArrayLike | None
     indexing: Literal["xy", "ij"] | None
-    centering: Literal["points", "cells"]
+    centering: Literal["points", "cells", "faces"]
 
 
 class CellOptions(TypedDict, total=False):
@@ -109,7 +118,11 @@ class FieldOptions(ArrayOptions, CellOptions, ReadOptions, total=False):
     pass
 
 
-class AllOptions(FieldOptions, TraceOptions, total=False):
+class FlowOptions(FieldOptions, total=False):
+    pathlines: bool
+
+
+class AllOptions(FlowOptions, TraceOptions, total=False):
     pass
 
 
@@ -144,6 +157,10 @@ def _bounds(name: str, value: Any, space: Space) -> list[list[float]]:
         check.per_axis(name, ends[0::2], axes, -math.inf),
         check.per_axis(name, ends[1::2], axes, math.inf),
     ]
+
+
+def _length(name: str, value: Any, space: Space) -> float:
+    return space.still.parse_length(value) if isinstance(value, str) else check.number(name, value)
 
 
 def _select(name: str, value: Any) -> dict[str, int]:
@@ -193,6 +210,10 @@ def for_tracing(options: Mapping[str, Any], space: Space, clock: Clock) -> dict[
         "release_every": clock.duration,
         "record_every": clock.duration,
         "streaklines": check.flag,
+        "max_length": partial(_length, space=space),
+        "stop_at": partial(stops_of, space=space),
+        "section": section_of,
+        "max_crossings": partial(check.whole, bits=32),
     }
     return _convert(options, converters)
 
@@ -211,6 +232,7 @@ def for_reading(options: Mapping[str, Any], kind: Any = ReadOptions) -> dict[str
         "origin": partial(check.per_axis, axes=[0, 1], default=0),
         "spacing": partial(check.per_axis, axes=[0, 1], default=1),
         "memory_limit": check.whole,
+        "coordinates": _enum(_core.Coordinates),
         "series": check.flag,
         "times": partial(check.listed, lengths=[2]),
     }

@@ -51,23 +51,39 @@ def columns_of(points: Any) -> dict[str, Any]:
     return {name: points[name] for name in names if isinstance(name, str)}
 
 
+_POLAR = ("r", "theta", "phi", "z")
+
+
+def _from_polar(columns: Mapping[str, NDArray[Any]]) -> NDArray[np.float64]:
+    """With a colatitude `theta`, r is the distance from the origin, and otherwise from the axis."""
+    r, phi, z = columns["r"], columns.get("phi", 0.0), columns.get("z", 0.0)
+    if "theta" in columns:
+        r, z = r * np.sin(columns["theta"]), r * np.cos(columns["theta"])
+    return np.stack(np.broadcast_arrays(r * np.cos(phi), r * np.sin(phi), z), axis=-1)
+
+
 class Space:
     """A field's geometry. It holds none of the field's values, since lines keep it alive."""
 
     def __init__(
         self,
-        support: _core.Grid | _core.Mesh,
+        like: _core.Field | _core.Grid | _core.Mesh,
         unit: CommonUnit = NO_UNIT,
         plane: Plane | None = None,
     ) -> None:
-        self.support = support
+        """A field lends its coordinates, its units and its times too."""
+        field = like if isinstance(like, _core.Field) else _core.view_field(like, [None] * 3, False)
+        self.support = support = field.support()
         self.unit = unit
-        self.still = _core.view_field(support, [None] * 3, False)
-        self.least, self.greatest = map(list, support.bounds())
+        self.still = field.still()
+        # Files of lines take their units from this, and a series' times.
+        self.timed = self.still
+        self.least, self.greatest = map(list, field.bounds())
         widths = np.subtract(self.greatest, self.least)
-        # The points of a mesh may stray from their plane by rounding.
+        # The points of a mesh or of a polar grid may stray from their plane by rounding.
         is_surface = isinstance(support, _core.Mesh) and support.dimension() == 2
-        flat = [axis for axis in range(3) if widths[axis] <= is_surface * 1e-6 * widths.max()]
+        slack = 1e-6 * widths.max() if is_surface or self.is_polar else 0
+        flat = [axis for axis in range(3) if widths[axis] <= slack]
         if plane is not None:
             self.still = self.still.slice(*plane)
             if np.count_nonzero(plane.normal) == 1:
@@ -75,6 +91,10 @@ class Space:
                 self.least[axis] = self.greatest[axis] = plane.point[axis]
         self.across = flat[-1] if flat else None
         self.axes = [axis for axis in range(3) if axis != self.across]
+
+    @property
+    def is_polar(self) -> bool:
+        return self.still.coordinates().name in ("spherical", "cylindrical")
 
     def narrowed(self, points: NDArray[Any]) -> NDArray[Any]:
         """A view of the columns that Python's points have."""
@@ -84,6 +104,10 @@ class Space:
     def _by_names(self, name: str, columns: Mapping[str, Any]) -> NDArray[Any] | None:
         """Points from the columns that a file's reader would take, or None if too few are named."""
         labels = list(columns)
+        if self.is_polar and "r" in labels and "x" not in labels:
+            return _from_polar(
+                {c: check.floats(f"the column {c!r}", columns[c]) for c in labels if c in _POLAR}
+            )
         places = _core.coordinate_columns(labels)
         named = {axis: labels[place] for axis, place in enumerate(places) if place is not None}
         wanted = " and ".join("xyz"[axis] for axis in self.axes)

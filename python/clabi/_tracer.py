@@ -17,11 +17,15 @@ from ._errors import refusal
 from ._field import DERIVED_NAMES, OWN, VectorField
 from ._lines import Streamlines
 from ._messages import tell
-from ._options import AllOptions, FieldOptions, TraceOptions, are_paths, for_tracing, given, only
+from ._options import AllOptions, FlowOptions, TraceOptions, are_paths, for_tracing, given, only
 from ._seeds import SeedsLike, default_seeds, lattice_counts, world_seeds
+from ._stops import arrays_in
 from ._time.ftle import FtleField
 from ._time.releases import for_pathlines
-from ._time.series import FlowLike, Series, as_flow, clock_of, head_of
+from ._time.series import FlowLike, Series, as_flow, clock_of, has_own_times, head_of
+
+
+_TIMES = ("time", "release_time")
 
 
 class Tracer:
@@ -29,7 +33,8 @@ class Tracer:
 
     `field` is a `VectorField`, or what makes one together with its keywords: `(u, v, w)`, one
     array, DataArrays or an xarray Dataset, a path or several, or a dataset of PyVista or VTK.
-    It may also be a `Series`, whose lines are pathlines.
+    It may also be a `Series`, whose lines are pathlines. With `pathlines=True`, a file or an xarray
+    object is opened as one.
 
     `device` is one of `devices()`, its index, part of its name, "cpu", "gpu" or "all". By default
     it is what CLABI_DEVICE names, or else the best. A grid that needs more than `memory_limit`
@@ -43,9 +48,9 @@ class Tracer:
         field: FlowLike,
         *,
         device: Device | str | int | None = None,
-        **options: Unpack[FieldOptions],
+        **options: Unpack[FlowOptions],
     ) -> None:
-        check.check_keywords(options, ["device", *FieldOptions.__annotations__], "a Tracer")
+        check.check_keywords(options, ["device", *FlowOptions.__annotations__], "a Tracer")
         limit = options.get("memory_limit")
         self._memory_limit = None if limit is None else check.whole("memory_limit", limit)
         self._field = as_flow(field, options)
@@ -83,7 +88,7 @@ class Tracer:
         """The devices that trace it."""
         return self._devices
 
-    def set_field(self, field: FlowLike, **options: Unpack[FieldOptions]) -> None:
+    def set_field(self, field: FlowLike, **options: Unpack[FlowOptions]) -> None:
         """Replaces the field, which may have another grid. The kernels are kept."""
         if are_paths(field):
             options.setdefault("memory_limit", self._memory_limit)
@@ -140,6 +145,9 @@ class Tracer:
             on_progress: Is called with the part that is done, which rises to 1.
             is_cancelled: Is called between launches. If it says yes, `Cancelled` is raised.
             max_time: A line ends this long after its seed. There is then no limit on length.
+            stop_at: A `Sphere` or a threshold such as "depth < 5", or a list. Lines end just there.
+            section: Such as {"phi": 0} or {"x": 2}. Lines keep only their crossings of that.
+            max_crossings: A line ends after this many.
 
         Keywords for a series:
             start_time: By default the first snapshot's, or the last one's for "backward".
@@ -149,6 +157,8 @@ class Tracer:
             record_every: Lines have their points this far apart in time, not after each step.
             streaklines: Line i joins the particles of seed i at the end, with the newest first.
 
+        Pathlines always have the attributes "time", which counts from the seed, and "release_time".
+
         A duration is a number in the vectors' unit of time. If that unit is known, it may also be
         a timedelta or a string such as "3d". A time is a number as in `Series.times`, a date, or a
         duration with a unit, which counts from the first snapshot.
@@ -156,6 +166,9 @@ class Tracer:
         with self._turn():
             field = head_of(self._field)
             converted = self._converted(seeds, options)
+            if isinstance(self._field, Series):
+                named = converted.get("attributes", [])
+                converted["attributes"] = named + [name for name in _TIMES if name not in named]
             if seeds is None and "evenly_spaced" not in converted:
                 seeds = default_seeds(field, converted.get("bounds"))
             points = world_seeds([] if seeds is None else seeds, field._space)
@@ -220,6 +233,7 @@ def trace(
 
         clabi.trace((u, v), [(0.5, 0.2)], x=x, y=y, indexing="xy", max_length=10)
         clabi.trace("wind.nc", evenly_spaced=3, select={"time": 0})
+        clabi.trace(xarray_dataset, [(-20, 50)], pathlines=True, max_time="3d")
         clabi.trace(pyvista_mesh, pyvista.Sphere())
         clabi.trace(uvw, seeds, points=xyz, cells=tetrahedra, slice={"z": 0})
 
@@ -230,7 +244,9 @@ def trace(
     library. That has by default the arrays that vtkStreamTracer would give it.
     """
     check.check_keywords(options, ["seeds", "device", *AllOptions.__annotations__], "trace")
-    of_field, of_trace = only(options, FieldOptions), only(options, TraceOptions)
+    of_field, of_trace = only(options, FlowOptions), only(options, TraceOptions)
+    if options.get("streaklines") is True:
+        of_field.setdefault("pathlines", True)
     active_vectors = active_scalars = None
     attributes = check.words("attributes", given(options).get("attributes", []))
     if is_dataset(field):
@@ -240,7 +256,9 @@ def trace(
             attributes = [*(OWN + name for name in arrays.carried_names()), "time", "vorticity"]
     if are_paths(field) or is_dataset(field) or check.is_xarray(field, "Dataset"):
         named = check.words("arrays", given(options).get("arrays", []))
-        of_field["arrays"] = named + [a for a in attributes if a not in {*DERIVED_NAMES, *named}]
+        needed = dict.fromkeys([*attributes, *arrays_in(options.get("stop_at"))])
+        derived = {*DERIVED_NAMES, *(_TIMES if of_field.get("pathlines") else ())}
+        of_field["arrays"] = named + [a for a in needed if a not in {*derived, *named}]
     tracer = Tracer(field, device=device, **of_field)
     lines = tracer.trace(seeds, **{**of_trace, "attributes": attributes})
     if not is_dataset(field):
@@ -264,8 +282,10 @@ def ftle(
 
         clabi.ftle(series, (512, 256), max_time="3d", direction="backward")
 
-    It takes the keywords of `Tracer` and `Tracer.ftle`. A steady field needs a `max_time`.
+    It takes the keywords of `Tracer` and `Tracer.ftle`. A file or an xarray object is taken with
+    all its times. A steady field needs a `max_time`.
     """
     check.check_keywords(options, ["counts", "device", *AllOptions.__annotations__], "ftle")
-    tracer = Tracer(field, device=device, **only(options, FieldOptions))
+    of_field = {"pathlines": has_own_times(field), **only(options, FlowOptions)}
+    tracer = Tracer(field, device=device, **of_field)
     return tracer.ftle(counts, **only(options, TraceOptions))

@@ -1,7 +1,7 @@
 """Hands xarray's objects to the library's reader of NetCDF, so both follow one set of rules."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from . import _arguments as check
 from . import _core
 from ._errors import InputError, warn
-from ._messages import tell
+from ._messages import Message, tell
 from ._units import unit_of
 
 # What `_core.axis_of` gives for time, an ensemble's members and whatever else is not traced.
@@ -28,6 +28,21 @@ class Variable(NamedTuple):
     attributes: Attributes
 
 
+class Described(NamedTuple):
+    """What the compiled module is told of a set of arrays."""
+
+    variables: list[Variable]
+    # The texts along each dimension that has any.
+    labels: dict[str, list[str]]
+    attributes: Attributes
+    read: Callable[[str, Sequence[int], Sequence[int]], NDArray[np.float64]]
+
+
+# A field or a series.
+Flow = TypeVar("Flow")
+Reader = Callable[[str, Described, dict[str, Any], bool], tuple[Flow, list[Message]]]
+
+
 def has_numbers(array: Any) -> bool:
     return bool(array.dtype.kind in "biuf")
 
@@ -42,6 +57,31 @@ def _has_times(array: Any) -> bool:
     if array.dtype.kind == "O" and array.size > 0:
         return hasattr(array.values.flat[0], "calendar")
     return bool(array.dtype.kind in "mM")
+
+
+def _first_time(array: Any) -> Any:
+    """Dates count from the first, to the second, and durations from 0."""
+    first = array.values.flat[0]
+    if array.dtype.kind == "O":
+        return first.replace(microsecond=0)
+    return first.astype("datetime64[s]") if array.dtype.kind == "M" else np.timedelta64(0, "s")
+
+
+def _seconds_of(array: Any) -> NDArray[np.float64]:
+    durations = np.asarray(array.values - _first_time(array))
+    if durations.dtype.kind == "O":
+        durations = durations.astype("timedelta64[us]")
+    return np.asarray(durations / np.timedelta64(1, "s"))
+
+
+def _time_attributes(array: Any) -> Attributes:
+    """Gives those of a file that holds `_seconds_of`."""
+    kept = {key: str(array.attrs[key]) for key in ["standard_name"] if key in array.attrs}
+    if array.size == 0 or array.dtype.kind == "m":
+        return {"axis": "T", "units": "s", **kept}
+    first = _first_time(array)
+    calendar = getattr(first, "calendar", "proleptic_gregorian")
+    return {"axis": "T", "units": f"seconds since {first}", "calendar": calendar, **kept}
 
 
 def _plain(attributes: Mapping[Hashable, Any]) -> Attributes:
@@ -59,7 +99,7 @@ def _plain(attributes: Mapping[Hashable, Any]) -> Attributes:
 
 def _attributes_of(array: Any) -> Attributes:
     if _has_times(array):
-        return {"axis": "T"}
+        return _time_attributes(array)
     attributes = _plain(array.attrs)
     if {"scale_factor", "add_offset"} & set(array.encoding):
         # A valid range is one of packed numbers, and xarray has unpacked them.
@@ -99,7 +139,7 @@ class Variables:
         array = self._arrays[name]
         box = [slice(first, first + n) for first, n in zip(start, count, strict=True)]
         if not has_numbers(array):
-            return np.arange(array.size, dtype=float).reshape(array.shape)[tuple(box)].flatten()
+            return _seconds_of(array)[tuple(box)].flatten()
         is_traced = [axis_of(array, dimension)[0] != NOT_TRACED for dimension in array.dims]
         outer = tuple(slice(None) if t else part for t, part in zip(is_traced, box, strict=True))
         inner = tuple(part if t else slice(None) for t, part in zip(is_traced, box, strict=True))
@@ -110,8 +150,12 @@ class Variables:
         return np.array(values[inner], np.float64, order="C").reshape(-1)
 
     def read(
-        self, title: str, attributes: Mapping[Hashable, Any], options: dict[str, Any]
-    ) -> _core.Field:
+        self,
+        title: str,
+        attributes: Mapping[Hashable, Any],
+        options: dict[str, Any],
+        reader: Reader[Flow],
+    ) -> Flow:
         """`title` stands in errors where a file's name would, and `attributes` are the file's."""
         variables, labels = [], {}
         for name, array in self._arrays.items():
@@ -119,14 +163,14 @@ class Variables:
                 variables.append(self._described(name, array))
             elif array.dims == (name,):
                 labels[name] = texts_of(array)
-        arguments = title, variables, labels, _plain(attributes), self._slab, options
+        arguments = title, Described(variables, labels, _plain(attributes), self._slab), options
         try:
-            field, messages = _core.read_variables(*arguments, True)
+            field, messages = reader(*arguments, True)
         except InputError as error:
             if error.code != "curvilinear_grid":
                 raise
             # The rules for plain HDF5 take such a grid, unless it is of longitude and latitude.
-            field, messages = _core.read_variables(*arguments, False)
+            field, messages = reader(*arguments, False)
             if angles := [name for name in self._arrays if "angle" in name.lower()]:
                 text = f"the components are taken along x and y, but {angles[0]!r} suggests that"
                 warn("components_guessed", f"{text} they follow the grid; if so, turn them first")

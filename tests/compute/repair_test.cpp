@@ -9,6 +9,11 @@
 using namespace clabi;
 using namespace clabi::testing;
 
+// These structs are packed below their members' alignment on purpose.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wpacked-not-aligned"
+#endif
+
 namespace {
 
 struct Tail {

@@ -74,7 +74,8 @@ TEST_CASE("a global grid wraps, and has physical times") {
     CHECK(apart(line.points.back(), {90, 80, 0}) < 0.005);
     // The mirror image of a seed that misses the pole lies at the same distance beyond it.
     for (const double miss : {1e-4, 1e-2, 1.0})
-      CHECK(apart(trace_one(tracer, {miss - 90, 80, 0}, twenty).points.back(), {90 - miss, 80, 0}) < 0.01);
+      CHECK(apart(trace_one(tracer, {miss - 90, 80, 0}, twenty).points.back(), {90 - miss, 80, 0}) <
+            0.01);
     CHECK(apart(trace_one(tracer, {90, -80, 0}, twenty).points.back(), {-90, -80, 0}) < 0.005);
   }
 }
@@ -106,8 +107,8 @@ TEST_CASE("a mesh in degrees is traced on the globe, across the date line and th
   const VectorField field = VectorField(mesh, over_the_pole).in_coordinates(Coordinates::lonlat);
   Tracer tracer(device(), field);
   const Point seed{270, 80, 0};
-  const Streamlines lines = tracer.trace(
-      {&seed, 1}, forward({.attributes = {"velocity"}, .max_time = seconds_for(20)}));
+  const Streamlines lines =
+      tracer.trace({&seed, 1}, forward({.attributes = {"velocity"}, .max_time = seconds_for(20)}));
   CHECK(lines.world_points().front()[0] == Approx(270));
   CHECK(apart(lines.world_points().back(), {90, 80, 0}) < 0.005);
   // A flat cell is tilted against the globe by up to its own angle.
@@ -155,7 +156,8 @@ TEST_CASE("a straight flow stays straight through a cylinder's axis and a sphere
       VectorField(cylinder, across, Centering::cells).in_coordinates(Coordinates::cylindrical));
   check_straight(tracer, 0.5);
 
-  const Grid ball{.shape = {21, 91, 128}, .origin = {0.5, 0, 0}, .spacing = {0.1, turn / 180, turn / 128}};
+  const Grid ball{
+      .shape = {21, 91, 128}, .origin = {0.5, 0, 0}, .spacing = {0.1, turn / 180, turn / 128}};
   const auto along_x = [](const Point& p) {
     return Point{std::sin(p[1]) * std::cos(p[2]), std::cos(p[1]) * std::cos(p[2]), -std::sin(p[2])};
   };
@@ -172,8 +174,8 @@ TEST_CASE("a torus's section has its crossings in order, for both signs of the f
       return Point{-0.3 * sign * p[2], sign * p[0], 0.3 * sign * (p[0] - 3)};
     };
     Tracer tracer(device(), VectorField(grid, field).in_coordinates(Coordinates::cylindrical));
-    const Line line = trace_one(tracer, {3.5, 0, 0},
-                                {.section = Section{Section::phi, 0}, .max_crossings = 40});
+    const Line line =
+        trace_one(tracer, {3.5, 0, 0}, {.section = Section{Section::phi, 0}, .max_crossings = 40});
     REQUIRE(line.points.size() == 80);
     CHECK(line.summary.forward == Reason::max_crossings);
     for (std::size_t i = 0; i < 80; ++i) {
@@ -187,7 +189,8 @@ TEST_CASE("a particle on a C-grid never lands") {
   const Grid grid{.shape = {21, 11, 1}};
   const auto [u, v] = on_faces(20, 10, [](double x, double y, int c) { return c == 0 ? x : -y; });
   const Mesh mesh = Mesh::view({curvilinear_block(grid.shape, scaled_by(1))});
-  for (const VectorField& field : {VectorField::staggered(grid, u, v), VectorField::staggered(mesh, u, v)}) {
+  for (const VectorField& field :
+       {VectorField::staggered(grid, u, v), VectorField::staggered(mesh, u, v)}) {
     Tracer tracer(device(), field);
     const Line line = trace_one(tracer, {0.001, 5, 0}, forward({.max_time = 9}));
     CHECK(line.summary.forward == Reason::max_time);
@@ -198,7 +201,9 @@ TEST_CASE("a particle on a C-grid never lands") {
 
 TEST_CASE("fluxes of a stream function give closed loops, also on a bent grid") {
   constexpr std::size_t cells = 12;
-  const auto stream = [](double i, double j) { return std::sin(i * turn / 24) * std::sin(j * turn / 24); };
+  const auto stream = [](double i, double j) {
+    return std::sin(i * turn / 24) * std::sin(j * turn / 24);
+  };
   for (const double bend : {0.0, 0.8}) {
     const Placement place = [bend](const Point& p) {
       return Point{p[0] + bend * std::sin(p[1] / 2), p[1] + bend * std::sin(p[0] / 3), 0};
@@ -209,9 +214,9 @@ TEST_CASE("fluxes of a stream function give closed loops, also on a bent grid") 
       return (stream(to[0], to[1]) - stream(from[0], from[1])) / distance(place(from), place(to));
     });
     const Shape shape{cells + 1, cells + 1, 1};
-    Tracer tracer(device(),
-                  bend == 0 ? VectorField::staggered(Grid{.shape = shape}, u, v)
-                            : VectorField::staggered(Mesh::view({curvilinear_block(shape, place)}), u, v));
+    Tracer tracer(device(), bend == 0 ? VectorField::staggered(Grid{.shape = shape}, u, v)
+                                      : VectorField::staggered(
+                                            Mesh::view({curvilinear_block(shape, place)}), u, v));
     const Point seed = place({2.3, 6.2, 0});
     const Line line = trace_one(
         tracer, seed, forward({.section = Section{Section::y, seed[1]}, .max_crossings = 20}));
@@ -225,9 +230,11 @@ TEST_CASE("lines stop exactly at spheres and thresholds, on grids and meshes, an
   const TestMesh cells(shape, jittered(shape, 0.2), Cells::mixed);
   std::vector<float> on_grid;
   std::vector<float> on_mesh;
-  for (std::size_t i = 0; i < std::size_t{9} * 5 * 5; ++i) on_grid.push_back(static_cast<float>(10 * (i % 9)));
+  for (std::size_t i = 0; i < std::size_t{9} * 5 * 5; ++i)
+    on_grid.push_back(static_cast<float>(10 * (i % 9)));
   for (const Point& p : cells.points) on_mesh.push_back(static_cast<float>(10 * p[0]));
-  const VectorField grid = VectorField(Grid{.shape = shape}, constant({1, 0, 0})).with_array("T", on_grid);
+  const VectorField grid =
+      VectorField(Grid{.shape = shape}, constant({1, 0, 0})).with_array("T", on_grid);
   const Point seed{3, 2.2, 2.2};
   const TraceOptions options{.stop_at = {Threshold{"T", Threshold::above, 61.5},
                                          Threshold{"T", Threshold::below, 2},

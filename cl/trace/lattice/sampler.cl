@@ -4,8 +4,11 @@
 // Past its faces a cell's polynomial goes on, so a step across the boundary keeps its order. A
 // sample depends on the position alone, never on what was sampled before.
 
+// A plane has no use for a cell's third axis, so with TIME_AS_Z that leads to the next snapshot.
+#define CELL_SETS (TIME_AS_Z ? 1 : SETS)
+
 typedef struct {
-  Cells cells[SETS];
+  Cells cells[CELL_SETS];
   Moment moment;
   Address address;
   // The last aim was at this offset from the cell's lowest corner.
@@ -72,8 +75,9 @@ INLINE Mask aim(Sampler* s, const Domain* d, Position p) {
 // Each set of values has four edges.
 INLINE global const float* edgeAt(const Sampler* s, const Domain* d, uint lane, uint corner,
                                   int edge, int isEnd) {
-  global const float* first = startOf(d->values, edge / 4);
+  global const float* first = startOf(d->values, TIME_AS_Z ? isEnd : edge / 4);
   edge %= 4;
+  if (TIME_AS_Z) isEnd = 0;
   const ptrdiff_t right =
                       PERIODIC ? INT_LANE(s->wrap.right, lane) : (ptrdiff_t)(uint)d->neighbour.x,
                   up = PERIODIC ? INT_LANE(s->wrap.up, lane) : (ptrdiff_t)(uint)d->neighbour.y,
@@ -108,7 +112,7 @@ INLINE void loadCell(Sampler* s, const Domain* d, uint lane) {
       INT_LANE(s->absent, lane) = block;
   }
 #pragma unroll
-  for (int edge = 0; edge < 4 * SETS; ++edge) {
+  for (int edge = 0; edge < 4 * CELL_SETS; ++edge) {
     if (isOnFaces(d->values) && edge < 4 * SNAPSHOTS) {
       if (edge % 4 == 0) loadFaces(s, d, lane, corner, edge / 4);
       continue;
@@ -126,7 +130,7 @@ OUTLINED void measureCells(Sampler* s, const Domain* d) { measureMetric(&s->metr
 INLINE void requestCellOf(const Sampler* s, const Domain* d, const Address* address, uint lane) {
   const uint corner = storedCorner(d, address, lane);
 #pragma unroll
-  for (int edge = 0; edge < 4 * SETS; ++edge) {
+  for (int edge = 0; edge < 4 * CELL_SETS; ++edge) {
     requestMemory(edgeAt(s, d, lane, corner, edge, 0) + edge % 4 / 2 * 3);
     requestMemory(edgeAt(s, d, lane, corner, edge, 1) + edge % 4 / 2 * 3);
   }
@@ -153,13 +157,20 @@ INLINE Integer blockAt(Sampler* s, const Domain* d, Position p) {
 INLINE void setMoment(Sampler* s, Moment moment) { s->moment = moment; }
 
 INLINE Vec valueAt(const Sampler* s, Position p) {
+  if (TIME_AS_Z) {
+    const Real weight = s->moment.from + s->moment.to;
+    return scaled(weight,
+                  interpolate(s->cells, vec(p.offset.x, p.offset.y, s->moment.to / weight)));
+  }
   const Vec from = interpolate(s->cells, p.offset);
-  return UNSTEADY ? atMoment(s->moment, from, interpolate(&s->cells[UNSTEADY], p.offset)) : from;
+  return UNSTEADY
+             ? atMoment(s->moment, from, interpolate(&s->cells[UNSTEADY % CELL_SETS], p.offset))
+             : from;
 }
 
 INLINE Vec watchedAt(const Sampler* s, Position p, Real part) {
-  const Vec from = interpolate(&s->cells[SETS - SNAPSHOTS], p.offset);
-  return UNSTEADY ? partOfWay(from, interpolate(&s->cells[SETS - 1], p.offset), part) : from;
+  const Vec from = interpolate(&s->cells[WATCHES * SNAPSHOTS], p.offset);
+  return UNSTEADY ? partOfWay(from, interpolate(&s->cells[CELL_SETS - 1], p.offset), part) : from;
 }
 
 INLINE Vec gradientAt(const Sampler* s, const Domain* d, Position p, int axis) {

@@ -110,18 +110,19 @@ OUTLINED void unpark(Bundle* bundle, Round round, uint firstSlot, const RoundBuf
   line->length.value = larger(line->length.value, (Real)0);
 }
 
-// Gives the first of the places in a list that the lines with this reason are to have.
-INLINE uint claimPlaces(const Line* line, int reason, global uint* listed) {
-  uint count = 0;
-  for (int lane = 0; lane < LANES; ++lane) count += INT_LANE(line->reason, lane) == reason;
+// The work-item's next lines get these places among the survivors and the arrivals.
+typedef struct {
+  uint survivor, arrival;
+} Places;
+
+INLINE uint claimPlaces(uint count, global uint* listed) {
   return count == 0 ? 0 : LANES == 1 ? atomic_inc(listed) : atomic_add(listed, count);
 }
 
 // Notes each lane's chunk, and its end or its place among the survivors or the arrivals.
-OUTLINED void park(const Bundle* bundle, Round round, uint firstSlot, const RoundBuffers* buffers) {
+OUTLINED void park(const Bundle* bundle, Round round, uint firstSlot, const RoundBuffers* buffers,
+                   Places* next) {
   const Line* line = &bundle->line;
-  uint survivor = claimPlaces(line, RUNNING, buffers->counts) - round.survivorBase;
-  uint arrival = UNSTEADY ? claimPlaces(line, ARRIVED, buffers->counts + 1) : 0;
   for (int lane = 0; lane < LANES && INT_LANE(line->reason, lane) != VACANT; ++lane) {
     const uint steps = INT_LANE(line->steps, lane), count = INT_LANE(bundle->count, lane);
     const uint id = INT_LANE(bundle->id, lane);
@@ -142,7 +143,8 @@ OUTLINED void park(const Bundle* bundle, Round round, uint firstSlot, const Roun
                          steps,
                          chunk.id};
     if (PAGED && INT_LANE(bundle->isNew, lane)) parked.length = -1;
-    *(hasArrived ? &buffers->arrivals[arrival++] : &buffers->survivors[survivor++]) = parked;
+    *(hasArrived ? &buffers->arrivals[next->arrival++] : &buffers->survivors[next->survivor++]) =
+        parked;
     if (HAS_EXTRAS) buffers->extras[chunk.id] = parkedExtras(line, lane);
     if (LOOPS) parkGates(line, lane, buffers->gates + GATES * chunk.id);
     if (!MAY_TRAP) continue;

@@ -5,6 +5,17 @@ INLINE uint firstOwnSlot() { return get_global_id(0) * BUNDLES * LANES; }
 
 INLINE bool hasNoLines(Round round) { return firstOwnSlot() >= round.lineCount; }
 
+// Extras lie in the order of the seeds, so a CPU asks for all of its own before it needs any.
+INLINE void requestExtras(Round round, uint firstSlot, const RoundBuffers* buffers) {
+  if (LANES == 1 || !HAS_EXTRAS || round.isFirst) return;
+  const uint end = min(firstSlot + BUNDLES * LANES, round.lineCount);
+  for (uint slot = firstSlot; slot < end; ++slot) {
+    global const ParkedExtras* extras = &buffers->extras[buffers->live[slot].id];
+    requestMemory(&extras->covered);
+    requestMemory(&extras->side);
+  }
+}
+
 OUTLINED void startAtSeeds(Bundle* b, const Domain* d, const Limits* limits) {
   endWhere(&b->line, admitSeed(d, &b->line.position), Reason_seed_outside);
   // A new pathline comes with the time of its release in place of a stride.
@@ -20,6 +31,7 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
   const int bundleCount =
       BUNDLES == 1 ? 1 : min((uint)BUNDLES, (round.lineCount - firstSlot + LANES - 1) / LANES);
 
+  requestExtras(round, firstSlot, buffers);
   uint slot = firstSlot;
   FOR_EACH(b) {
     unpark(b, round, slot, buffers);
@@ -61,11 +73,19 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
     if (MASKED) loadOwnCells(bundles, bundleCount, d, limits);
   }
 
+  uint survivors = 0, arrivals = 0;
   FOR_EACH(b) {
     if (PAGED || SPANS) unpause(&b->line);
     recordEnds(b, d, limits, round, finish(b, d, limits, round));
     explainEnd(log, d, world, b);
     noteNeeds(b, d, buffers->needs);
-    park(b, round, firstSlot + b->firstBit, buffers);
+    survivors += popcount(laneBits(b->line.reason == RUNNING));
+    if (UNSTEADY) arrivals += popcount(laneBits(b->line.reason == ARRIVED));
   }
+  // An atomic sum waits for all earlier stores, so there is one for all the bundles.
+  Places next = {claimPlaces(survivors, buffers->counts) - round.survivorBase,
+                 claimPlaces(arrivals, buffers->counts + 1)};
+  for (uint i = 0; LANES > 1 && i < arrivals; ++i)
+    requestMemory(&buffers->arrivals[next.arrival + i].id);
+  FOR_EACH(b) park(b, round, firstSlot + b->firstBit, buffers, &next);
 }

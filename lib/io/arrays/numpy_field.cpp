@@ -175,7 +175,9 @@ class NumpyField : public ArraySource {
     if (!axes)
       roles.centering =
           set_array_mesh(*this, lead, roles.letters, coordinates, time, options.axis_order);
-    for (const StoredArray& array : grids) {
+    for (StoredArray& array : grids) {
+      // A checksum covers all the times, and a series has checked it with its first.
+      if (options.series && time > 0) array.has_checksum = false;
       const std::optional<std::string> letters = roles_beside(array, lead, roles.letters);
       if (!letters) continue;
       add(array, *letters, roles.centering, time);

@@ -227,7 +227,9 @@ FieldSeries read_series(const Paths& paths, const ReadOptions& given, const Part
   SnapshotSource source;
   source.load = [all, first, reader, quiet = quiet_options(options)](std::size_t index) {
     const ListedSnapshot& snapshot = (*all)[index];
-    return index == 0 ? first : reader.field(snapshot.paths, options_for(snapshot, quiet));
+    ReadOptions later = options_for(snapshot, quiet);
+    later.series = snapshot.paths.size() == 1 && snapshot.index > 0;
+    return index == 0 ? first : reader.field(snapshot.paths, later);
   };
   source.name = [all](std::size_t index) { return fmt::format("time {}", (*all)[index].time); };
   return FieldAccess::make(std::make_shared<SeriesData>(std::move(axis), std::move(source)));

@@ -37,6 +37,8 @@ struct Variant {
   bool paged = false;
   /// The field is two snapshots, and lines are pathlines.
   bool unsteady = false;
+  /// Both snapshots of a plane are held as one cell, whose third axis is time.
+  bool time_as_z = false;
   /// Lines end after a time.
   bool timed = false;
   /// The field is smooth, so adaptive steps span several cells and give several points each.

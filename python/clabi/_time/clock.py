@@ -85,6 +85,8 @@ class Clock:
     scale: float = 1
     # It gives the time of a date, if the series has dates.
     time_of: Callable[[np.datetime64], float] | None = None
+    # A file would give the times this unit, if they are dates.
+    unit: str = ""
 
     def _in_vectors_unit(self, name: str, seconds: NDArray[Any]) -> Numbers:
         if self.seconds is None:
@@ -149,5 +151,8 @@ def clock_of_times(name: str, given: Any, first: _core.Field) -> tuple[Clock, Nu
     if kind == "seconds":
         return Clock(unit, float(values.flat[0]) / unit), values / unit
     origin = values.flat[0]
-    clock = Clock(unit, time_of=lambda date: float((date - origin) / _SECOND / unit))
+    since = (
+        f"{'seconds' if unit == 1 else f'{unit:g} s'} since {np.datetime_as_string(origin, 'us')}"
+    )
+    clock = Clock(unit, time_of=lambda date: float((date - origin) / _SECOND / unit), unit=since)
     return clock, clock.times(name, values)

@@ -18,6 +18,9 @@ from .releases import for_pathlines
 from .snapshots import Snapshot, later_field
 
 
+_NOT_LIVE = ("evenly_spaced", "pathlines")
+
+
 class _Started(NamedTuple):
     native: _core.LiveTrace
     first: VectorField
@@ -40,7 +43,7 @@ class LiveTrace:
         device: Device | str | int | None = None,
         **options: Unpack[AllOptions],
     ) -> None:
-        known = [name for name in AllOptions.__annotations__ if name != "evenly_spaced"]
+        known = [name for name in AllOptions.__annotations__ if name not in _NOT_LIVE]
         check.check_keywords(options, ["seeds", "device", *known], "a LiveTrace")
         self._seeds = seeds
         self._device = choose(device)[0]

@@ -12,9 +12,10 @@ from .. import _arguments as check
 from .. import _core
 from .._arguments import Path
 from .._dataset import Dataset, is_dataset
-from .._errors import InputError, quietly, warn
-from .._field import FieldLike, VectorField, as_field
+from .._errors import InputError, quietly, refusal, warn
+from .._field import FieldLike, VectorField, as_field, labels_of, read_data_arrays, read_dataset
 from .._files import read_snapshots
+from .._labels import has_labels
 from .._options import FieldOptions, SeriesOptions, are_paths, for_reading, given
 from .clock import Clock, Numbers, Time, clock_of_files, clock_of_times
 from .snapshots import find_snapshots, later_field
@@ -65,12 +66,15 @@ class Series:
                 raise
 
         clock, numbers = clock_of_times("times", times, first._native)
-        self._hold(_core.make_series(numbers.tolist(), load), clock, first)
+        self._hold(_core.make_series(numbers.tolist(), clock.unit, load), clock, first)
 
     def _hold(self, native: _core.Series, clock: Clock, like: VectorField) -> None:
         self._native, self._clock = native, clock
         self._head = copy.copy(like)
         self._head._whole = self._head._native = native.head()
+        # Lines take their dates from this.
+        self._head._space = copy.copy(like._space)
+        self._head._space.timed = native.head().still()
 
     def _sliced(self, plane: Any) -> "Series":
         if plane is None:
@@ -124,10 +128,35 @@ def _times_of_datasets(datasets: Sequence[Any], even: Any) -> Numbers:
     return first + step * np.arange(len(datasets), dtype=np.float64)
 
 
+def _as_series(native: _core.Series) -> Series:
+    """Takes a series that the library has read."""
+    like = VectorField.__new__(VectorField)
+    like._hold(native.snapshot(0))
+    series = Series.__new__(Series)
+    series._hold(native, clock_of_files(native), like)
+    return series
+
+
+def _read_xarray(source: Any, options: Mapping[str, Any]) -> _core.Series:
+    if check.is_xarray(source, "Dataset"):
+        return read_dataset(source, options, _core.read_variable_series)
+    if (labels := labels_of(source, options)).is_read:
+        return read_data_arrays(labels, _core.read_variable_series)
+    text = "DataArrays whose grid is given by keywords need their times too; use clabi.Series"
+    raise refusal("invalid_times", text)
+
+
+def has_own_times(source: Any) -> bool:
+    """Whether `read_series` can find the times of such a source."""
+    return are_paths(source) or has_labels(source) or check.is_xarray(source, "Dataset")
+
+
 def read_series(
-    path: Path | Sequence[Path] | Sequence[Dataset], **options: Unpack[SeriesOptions]
+    path: Path | Sequence[Path] | Sequence[Dataset] | ArrayLike, **options: Unpack[SeriesOptions]
 ) -> Series:
     """Opens all the times of a file, of files that are snapshots, or of a list of datasets.
+
+    It takes an xarray Dataset or DataArrays too, as if they were a file.
 
     It reads the first snapshot now, and each other when a trace needs it. The formats and the
     keywords are those of `read_field`, with one more:
@@ -138,21 +167,27 @@ def read_series(
     if len(items) > 0 and all(map(is_dataset, items)):
         rest: Any = {n: value for n, value in options.items() if n not in ("series", "times")}
         return Series(_times_of_datasets(items, options.get("times")), list(items), **rest)
+    if not has_own_times(path):
+        check.refuse("path", path, "a path, a list of paths or of datasets, or an xarray object")
     if not are_paths(items):
-        check.refuse("path", path, "a path, or a list of paths or of datasets")
+        rest = {n: value for n, value in options.items() if n not in ("slice", "memory_limit")}
+        return _as_series(_read_xarray(path, rest))._sliced(options.get("slice"))
     native = read_snapshots([check.path(p) for p in items], for_reading(options, SeriesOptions))
-    like = VectorField.__new__(VectorField)
-    like._hold(native.head())
-    series = Series.__new__(Series)
-    series._hold(native, clock_of_files(native), like)
-    return series._sliced(options.get("slice"))
+    return _as_series(native)._sliced(options.get("slice"))
 
 
 FlowLike: TypeAlias = Series | FieldLike
 
 
 def as_flow(source: Any, options: Mapping[str, Any]) -> VectorField | Series:
-    """As `as_field`, but a series stays one."""
+    """As `as_field`, but a series stays one, and `pathlines` asks for one."""
+    options = dict(options)
+    wants_series = check.flag("pathlines", options.pop("pathlines", False))
+    if wants_series and not isinstance(source, Series):
+        if has_own_times(source):
+            return read_series(source, **options)
+        text = "pathlines need a file, an xarray object, or a clabi.Series with the times"
+        raise refusal("invalid_times", text, "pathlines")
     if not isinstance(source, Series):
         return as_field(source, options)
     if others := [name for name in options if name not in ("slice", "memory_limit")]:

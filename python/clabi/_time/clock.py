@@ -55,7 +55,10 @@ def _typed(value: Any) -> Any:
 def _classified(name: str, given: Any, wanted: str) -> tuple[str, NDArray[Any]]:
     """Gives "numbers", "seconds" or "dates", with an array of those."""
     unit = unit_of(given) or getattr(given, "attrs", {}).get("units")
-    values = np.asarray(getattr(given, "magnitude", given))
+    try:
+        values = np.asarray(getattr(given, "magnitude", given))
+    except ValueError:
+        check.refuse(name, given, wanted)
     if values.dtype.kind in "OU":
         values = np.array([_typed(each) for each in values.ravel().tolist()]).reshape(values.shape)
     if values.dtype.kind == "M" and not np.isnat(values).any():

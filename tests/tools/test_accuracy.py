@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 pytest.importorskip("vtkmodules")
-sys.path.append(str(Path(__file__).resolve().parents[2] / "tools" / "bench"))
+sys.path.append(str(Path(__file__).resolve().parents[2] / "tools" / "bench" / "rows"))
 from reference import Field, clear_seeds, follow, read_with_vtk, size
 
 # Enough random seeds for about 400 lines that stay inside and away from critical points.

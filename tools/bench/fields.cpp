@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <random>
 
 #include "support/host_array.hpp"
@@ -24,14 +25,24 @@ VectorField by_rows(const Grid& grid, const Fill& fill) {
   return {grid, std::span<const float>(xyz.span())};
 }
 
-VectorField abc_on(const Grid& grid) {
+/// Its cells vary 10 to 1.
+std::vector<double> stretched_axis(std::size_t size, double first, double last) {
+  std::vector<double> axis;
+  for (std::size_t i = 0; i < size; ++i) {
+    const double part = static_cast<double>(i) / static_cast<double>(size - 1);
+    axis.push_back(std::lerp(first, last, part - 9.0 / 11 * std::sin(2 * pi * part) / (2 * pi)));
+  }
+  return axis;
+}
+
+/// Along each axis, the points have the vectors of these places between 0 and the size less 1.
+VectorField abc_on(const Grid& grid, const std::vector<double>& places) {
   using std::numbers::sqrt2;
   using std::numbers::sqrt3;
   const std::size_t size = grid.shape[0];
   std::vector<double> sine;
   std::vector<double> cosine;
-  for (std::size_t i = 0; i < size; ++i) {
-    const double x = grid.position({static_cast<double>(i), 0, 0})[0];
+  for (const double x : places) {
     sine.push_back(std::sin(4 * pi * x / static_cast<double>(size - 1)));
     cosine.push_back(std::cos(4 * pi * x / static_cast<double>(size - 1)));
   }
@@ -86,16 +97,26 @@ struct Wave {
 
 }  // namespace
 
-VectorField abc_field(std::size_t size) { return abc_on({.shape = {size, size, size}}); }
+VectorField abc_field(std::size_t size) {
+  std::vector<double> places(size);
+  std::iota(places.begin(), places.end(), 0);
+  return abc_on({.shape = {size, size, size}}, places);
+}
 
 VectorField stretched_abc_field(std::size_t size) {
-  const auto last = static_cast<double>(size - 1);
-  std::vector<double> axis;
-  for (std::size_t i = 0; i < size; ++i) {
-    const double part = static_cast<double>(i) / last;
-    axis.push_back(last * (part - 9.0 / 11 * std::sin(2 * pi * part) / (2 * pi)));
-  }
-  return abc_on({.shape = {size, size, size}, .coordinates = {axis, axis, axis}});
+  const std::vector<double> axis = stretched_axis(size, 0, static_cast<double>(size - 1));
+  return abc_on({.shape = {size, size, size}, .coordinates = {axis, axis, axis}}, axis);
+}
+
+VectorField curved_abc_field(std::size_t size, Coordinates coordinates) {
+  // The cells are about as wide one way as another.
+  const Box box = coordinates == Coordinates::lonlat ? Box{{0, -90, 0}, {360, 90, 2e7}}
+                                                     : Box{{1, 0, 0}, {5, pi, 2 * pi}};
+  Grid grid{.shape = {size, size, size}};
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    grid.coordinates[axis] = stretched_axis(size, box.min[axis], box.max[axis]);
+  return abc_on(grid, stretched_axis(size, 0, static_cast<double>(size - 1)))
+      .in_coordinates(coordinates);
 }
 
 VectorField turbulent_field(std::size_t size) {

@@ -96,6 +96,11 @@ std::string remark(const Workload& w, const Measurements& all, bool is_gpu) {
   }
   if (!all.contains(w.base)) return "";
   const Measurement& base = all.at(w.base);
+  if (w.name.starts_with("curved")) {
+    const double part = rate_of(m) / rate_of(base);
+    return fmt::format("{:.2f} of the rectilinear grid's steps a second, target half: {}", part,
+                       verdict(2 * part >= 1));
+  }
   if (w.room != Room::all) {
     const double part = base.seconds / m.seconds;
     return fmt::format("{:.2f} of the speed in memory, target a third: {}", part,

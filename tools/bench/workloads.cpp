@@ -54,6 +54,21 @@ void add_mesh_workloads(std::vector<Workload>& all, std::size_t seeds, std::size
   }
 }
 
+void add_curved_workloads(std::vector<Workload>& all, std::size_t seeds, const FieldRecipe& flat) {
+  const TraceOptions options{.direction = Direction::forward, .max_steps = 400};
+  all.push_back({"curved-base", "The rectilinear ABC at the default steps", flat, seeds, options});
+  for (const auto& [name, coordinates] :
+       {std::pair("lonlat", Coordinates::lonlat), std::pair("spherical", Coordinates::spherical)}) {
+    const auto make = [own = coordinates] { return subject_of(curved_abc_field(256, own)); };
+    all.push_back({std::string("curved-") + name,
+                   "The same numbers in these coordinates",
+                   {name, make},
+                   seeds,
+                   options});
+    all.back().base = "curved-base";
+  }
+}
+
 }  // namespace
 
 std::vector<Workload> all_workloads(std::size_t seeds, std::size_t mesh_size, double time_step) {
@@ -92,6 +107,7 @@ std::vector<Workload> all_workloads(std::size_t seeds, std::size_t mesh_size, do
       {"scale-cells", "Ten times its cells", abc, seeds, brief, device_memory, 0, 0, "scale-base"},
   };
   // clang-format on
+  add_curved_workloads(all, seeds, stretched);
   add_mesh_workloads(all, seeds, mesh_size);
   std::ranges::move(gyre_workloads(seeds, time_step), std::back_inserter(all));
   return all;

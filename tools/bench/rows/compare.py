@@ -13,6 +13,7 @@ from pathlib import Path
 import abc_rows
 import adaptive_row
 import command_rows
+import curved_rows
 import evenly_row
 import gyre_rows
 import mesh_rows
@@ -37,6 +38,8 @@ ROWS: dict[str, Callable[[Bench], None]] = {
     "gyre": gyre_rows.against_peers,
     "gyre-ftle": gyre_rows.ftle,
     "gyre-memory": gyre_rows.memory,
+    "curved": curved_rows.against_rectilinear,
+    "footpoints": curved_rows.footpoints,
     "evenly": evenly_row.against_vtk,
     "launch": command_rows.launch,
     "ranks": ranks_row.against_one_rank,

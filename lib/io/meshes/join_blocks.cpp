@@ -216,6 +216,14 @@ std::unique_ptr<FieldSource> join_blocks(std::vector<SourcePart> parts,
                                          const ReadOptions& options) {
   if (parts.empty()) throw InputError(no_cells());
   if (parts.size() == 1) return std::move(parts.front().source);
+  for (const SourcePart& part : parts) {
+    if (!part.source->is_staggered) continue;
+    throw InputError(
+        failure("staggered_components",
+                "{} has a C-grid, which cannot be one of several blocks; join the "
+                "tiles with the model's own tool, or add {} if the files are snapshots",
+                quote(part.name), Option{"series"}));
+  }
   return std::make_unique<JoinedBlocks>(std::move(parts), options);
 }
 

@@ -14,4 +14,9 @@ namespace clabi::detail {
 std::unique_ptr<FieldSource> open_joined_variables(const std::vector<std::filesystem::path>& paths,
                                                    const ReadOptions& options);
 
+/// The same for a model whose components and grid are in separate files, which may give one name to
+/// different coordinates. Null if they hold no such model, or if several hold the same component.
+std::unique_ptr<FieldSource> open_joined_model(const std::vector<std::filesystem::path>& paths,
+                                               const ReadOptions& options);
+
 }  // namespace clabi::detail

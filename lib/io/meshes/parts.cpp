@@ -6,6 +6,7 @@
 #include "io/formats.hpp"
 #include "io/meshes/join_blocks.hpp"
 #include "io/meshes/join_components.hpp"
+#include "io/meshes/joined_variables.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -33,6 +34,9 @@ std::unique_ptr<FieldSource> open_one_of(const std::filesystem::path& path, bool
 std::unique_ptr<FieldSource> open_parts(const std::vector<std::filesystem::path>& paths,
                                         const ReadOptions& options) {
   if (options.on_file) std::ranges::for_each(paths, options.on_file);
+  if (paths.size() > 1) {
+    if (auto model = open_joined_model(paths, options)) return model;
+  }
   std::vector<std::vector<OpenedFile>> groups;
   for (const std::filesystem::path& path : paths) {
     about_file(path, [&] {

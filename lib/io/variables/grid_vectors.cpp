@@ -188,7 +188,7 @@ void refuse_named_complex(const VariableFile& file, const std::vector<std::strin
 
 }  // namespace
 
-GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::string>& names) {
+GridVectors find_components(const VariableFile& file, const std::vector<std::string>& names) {
   refuse_named_complex(file, names);
   Catalogue scalars;
   for (const Variable& variable : file.variables) {
@@ -221,11 +221,16 @@ GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::s
     if (in_plane.empty()) return {largest_scalar(file)};
     found = in_plane.front();
   }
-  check_one_grid(found);
   if (found.size() == 1) return {found, component_dimension(file, *found.front()), true};
   const auto begins_with_found = [&](const Variables& set) { return begins(set, found); };
   return {found, std::nullopt,
           begins_with_found(standard) || std::ranges::any_of(sets, begins_with_found)};
+}
+
+GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::string>& names) {
+  GridVectors vectors = find_components(file, names);
+  check_one_grid(vectors.variables);
+  return vectors;
 }
 
 void follow_component_labels(VariableFile& file, const GridVectors& vectors, FieldSource& source) {

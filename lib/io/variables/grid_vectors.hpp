@@ -15,7 +15,9 @@ struct GridVectors {
   bool begin_with_x_and_y = false;
 };
 
-/// With no `names`, the likeliest. Throws InputError if they are staggered.
+/// With no `names`, the likeliest. They may lie on different grids.
+GridVectors find_components(const VariableFile& file, const std::vector<std::string>& names);
+/// The same, but throws InputError if they are staggered.
 GridVectors find_grid_vectors(const VariableFile& file, const std::vector<std::string>& names);
 
 /// Sets the source's `component_order` by the labels of a variable's components, if it has those.

@@ -12,6 +12,7 @@
 #include "io/fields/refusals.hpp"
 #include "io/fields/units.hpp"
 #include "io/formats.hpp"
+#include "io/models/models.hpp"
 #include "io/series/variable_times.hpp"
 #include "io/variables/curvilinear_dimensions.hpp"
 #include "io/variables/directions.hpp"
@@ -356,11 +357,12 @@ class VariableSource : public FieldSource {
 
 std::unique_ptr<FieldSource> open_variables(std::unique_ptr<VariableFile> file,
                                             const ReadOptions& options) {
+  if (auto model = open_model(file, options)) return model;
   return std::make_unique<VariableSource>(std::move(file), options);
 }
 
 std::unique_ptr<FieldSource> open_netcdf(InputFile file, const ReadOptions& options) {
-  return std::make_unique<VariableSource>(open_netcdf_classic(std::move(file)), options);
+  return open_variables(open_netcdf_classic(std::move(file)), options);
 }
 
 std::unique_ptr<FieldSource> open_hdf5([[maybe_unused]] const std::string& path,
@@ -368,7 +370,7 @@ std::unique_ptr<FieldSource> open_hdf5([[maybe_unused]] const std::string& path,
 #ifdef CLABI_HDF5_LIBRARY
   std::unique_ptr<VariableFile> file = open_hdf5_file(path);
   if (file->groups.contains("VTKHDF")) return open_vtk_hdf(std::move(file), options);
-  return std::make_unique<VariableSource>(std::move(file), options);
+  return open_variables(std::move(file), options);
 #else
   throw InputError(optional_hdf5.missing_for("its format"));
 #endif

@@ -18,7 +18,7 @@ namespace {
 
 class CGridReader {
  public:
-  CGridReader(ModelSource& source, Plane u_plane, Plane v_plane)
+  CGridReader(ModelSource& source, ModelPlane u_plane, ModelPlane v_plane)
       : source_(source),
         u_plane_(std::move(u_plane)),
         v_plane_(std::move(v_plane)),
@@ -63,7 +63,7 @@ class CGridReader {
   }
 
   /// Sizes alone do not tell, where a file was cropped to one size.
-  bool is_on_cells(const Variable& variable, const Plane& plane) const {
+  bool is_on_cells(const Variable& variable, const ModelPlane& plane) const {
     const auto is_of_faces = [](const Dimension& own, const Dimension& faces,
                                 const Dimension& cells) {
       return own.name.ends_with("_psi") || (own.name == faces.name && own.name != cells.name);
@@ -74,8 +74,8 @@ class CGridReader {
            source_.slab_of(variable, {plane.i, plane.j});
   }
 
-  std::optional<Plane> cell_plane_of(const Variable& variable) const {
-    std::optional<Plane> plane = plane_of(source_.file(), variable);
+  std::optional<ModelPlane> cell_plane_of(const Variable& variable) const {
+    std::optional<ModelPlane> plane = plane_of(source_.file(), variable);
     return plane && is_on_cells(variable, *plane) ? plane : std::nullopt;
   }
 
@@ -216,7 +216,7 @@ class CGridReader {
              (named == of_u->lon || named == of_v->lon);
     };
     for (const Variable& variable : source_.file().variables) {
-      const std::optional<Plane> plane = cell_plane_of(variable);
+      const std::optional<ModelPlane> plane = cell_plane_of(variable);
       if (!plane || &variable == &source_.u() || &variable == &source_.v() ||
           std::ranges::any_of(auxiliary_coordinates(source_.file(), variable), is_of_faces)) {
         continue;
@@ -245,8 +245,8 @@ class CGridReader {
   }
 
   ModelSource& source_;
-  Plane u_plane_;
-  Plane v_plane_;
+  ModelPlane u_plane_;
+  ModelPlane v_plane_;
   /// The file's cells along i and j.
   std::size_t ni_;
   std::size_t nj_;
@@ -266,8 +266,10 @@ class CGridReader {
 
 bool read_c_grid(ModelSource& source, const std::optional<Places>& of_u,
                  const std::optional<Places>& of_v, const ReadOptions& options) {
-  const std::optional<Plane> u_plane = of_u ? of_u->plane : plane_of(source.file(), source.u());
-  const std::optional<Plane> v_plane = of_v ? of_v->plane : plane_of(source.file(), source.v());
+  const std::optional<ModelPlane> u_plane =
+      of_u ? of_u->plane : plane_of(source.file(), source.u());
+  const std::optional<ModelPlane> v_plane =
+      of_v ? of_v->plane : plane_of(source.file(), source.v());
   return u_plane && v_plane && source.slab_of(source.v(), {v_plane->i, v_plane->j}) &&
          CGridReader(source, *u_plane, *v_plane).read(of_u, of_v, options);
 }

@@ -82,7 +82,7 @@ Sheet<Value> with_columns(const Sheet<Value>& sheet, std::size_t columns) {
 }  // namespace
 
 bool read_collocated(ModelSource& source, const Places& places, const ReadOptions& options) {
-  const Plane& plane = places.plane;
+  const ModelPlane& plane = places.plane;
   const ComponentFrame frame = frame_of(source.file(), source.u());
   if (places.are_lists || !source.slab_of(source.v(), {plane.i, plane.j}) ||
       keeps_own_axes(source, places, frame, options)) {

@@ -67,7 +67,7 @@ bool is_projected(const VariableFile& file, const Dimension& dimension) {
 }
 
 std::array<double, 2> component_senses(ModelSource& source, const Sheet<Point>& points,
-                                       const Plane& plane) {
+                                       const ModelPlane& plane) {
   const double along_i = sense_along(source.file(), plane.i) < 0 ? -1 : 1;
   if (const double along_j = sense_along(source.file(), plane.j); along_j != 0)
     return {along_i, along_j};

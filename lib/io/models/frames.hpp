@@ -23,6 +23,6 @@ bool is_projected(const VariableFile& file, const Dimension& dimension);
 
 /// For components that follow the grid: 1 if each points along its index, and -1 if against it.
 std::array<double, 2> component_senses(ModelSource& source, const Sheet<Point>& points,
-                                       const Plane& plane);
+                                       const ModelPlane& plane);
 
 }  // namespace clabi::detail

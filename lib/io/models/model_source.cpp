@@ -101,7 +101,7 @@ ModelSource::Numbers ModelSource::values_of(const Variable& variable,
   return values;
 }
 
-Sheet<double> ModelSource::sheet_in(const Variable& variable, const Plane& plane) {
+Sheet<double> ModelSource::sheet_in(const Variable& variable, const ModelPlane& plane) {
   return {plane.i.size, plane.j.size, values_of(variable, {plane.i, plane.j})};
 }
 

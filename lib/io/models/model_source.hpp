@@ -8,7 +8,7 @@
 namespace clabi::detail {
 
 /// The horizontal dimensions of a variable on a lattice.
-struct Plane {
+struct ModelPlane {
   Dimension i;
   Dimension j;
 };
@@ -34,7 +34,7 @@ class ModelSource : public FieldSource {
   /// The values in that part, with NaN for missing ones. The first of `kept` runs fastest, and
   /// there are two at most.
   Numbers values_of(const Variable& variable, const std::vector<Dimension>& kept);
-  Sheet<double> sheet_in(const Variable& variable, const Plane& plane);
+  Sheet<double> sheet_in(const Variable& variable, const ModelPlane& plane);
 
   void add_array(const Variable& variable, Centering centering, std::function<Numbers()> values,
                  std::size_t components = 1);

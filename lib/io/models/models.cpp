@@ -16,7 +16,7 @@ std::optional<Places> places_in_mesh_mask(ModelSource& source, const Variable& c
   const VariableFile& file = source.file();
   const Variable* lon = file.find("glam" + letter);
   const Variable* lat = file.find("gphi" + letter);
-  const std::optional<Plane> plane = plane_of(file, component);
+  const std::optional<ModelPlane> plane = plane_of(file, component);
   const bool follows_grid = frame_of(file, source.u()) != ComponentFrame::compass;
   if (lon == nullptr || lat == nullptr || !plane || !(follows_grid || is_from_nemo(source)))
     return std::nullopt;
@@ -37,7 +37,7 @@ bool read_lattice(ModelSource& source, const ReadOptions& options) {
   std::optional<Places> of_v = places_in_mesh_mask(source, source.v(), "v");
   if (!of_u) of_u = places_of(source, source.u());
   if (!of_v) of_v = places_of(source, source.v());
-  const std::optional<Plane> plane = of_u ? of_u->plane : plane_of(source.file(), source.u());
+  const std::optional<ModelPlane> plane = of_u ? of_u->plane : plane_of(source.file(), source.u());
   const bool share_places = of_u && of_v && of_u->lon == of_v->lon && of_u->lat == of_v->lat;
   if (!plane || (of_u ? share_places && of_u->are_lists : all_places(source.file()).empty()))
     return false;

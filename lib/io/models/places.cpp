@@ -43,7 +43,7 @@ std::optional<Places> as_places(const VariableFile& file, const Variable* lon,
     return Places{lon, lat, {of_lon[0], of_lat[0]}, true};
   if (of_lon.size() != 2 || !std::ranges::is_permutation(of_lon, of_lat, is_same))
     return std::nullopt;
-  return Places{lon, lat, plane_of(file, *lon).value_or(Plane{})};
+  return Places{lon, lat, plane_of(file, *lon).value_or(ModelPlane{})};
 }
 
 /// The first longitude and the first latitude among some variables, if they suit `user`.
@@ -79,10 +79,10 @@ bool is_on_globe_along(const Variable& variable, Role role) {
   return contains(name, role == Role::x ? "lon" : "lat");
 }
 
-std::optional<Plane> plane_of(const VariableFile& file, const Variable& variable) {
+std::optional<ModelPlane> plane_of(const VariableFile& file, const Variable& variable) {
   const std::vector<Dimension> all = dimensions_in_space(file, variable);
   if (all.size() < 2) return std::nullopt;
-  Plane plane{all.end()[-1], all.end()[-2]};
+  ModelPlane plane{all.end()[-1], all.end()[-2]};
   if (role_of(file, plane.i) == Role::y || role_of(file, plane.j) == Role::x)
     std::swap(plane.i, plane.j);
   return plane;

@@ -11,7 +11,7 @@ namespace clabi::detail {
 struct Places {
   const Variable* lon = nullptr;
   const Variable* lat = nullptr;
-  Plane plane;
+  ModelPlane plane;
   bool are_lists = false;
 };
 
@@ -20,7 +20,7 @@ struct Places {
 bool is_on_globe_along(const Variable& variable, Role role);
 
 /// The last two dimensions of a variable that are neither time nor of size 1.
-std::optional<Plane> plane_of(const VariableFile& file, const Variable& variable);
+std::optional<ModelPlane> plane_of(const VariableFile& file, const Variable& variable);
 
 /// Every pair of a longitude and a latitude with two dimensions.
 std::vector<Places> all_places(const VariableFile& file);

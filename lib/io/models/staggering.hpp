@@ -9,7 +9,7 @@ namespace clabi::detail {
 /// The faces that one component crosses, along the index that crosses them too.
 struct FaceAxis {
   const Variable* component;
-  Plane plane;
+  ModelPlane plane;
   std::size_t axis;
   /// The cells along that index.
   Dimension cells;

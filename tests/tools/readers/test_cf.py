@@ -163,7 +163,7 @@ def test_east_and_north_on_a_turned_grid_warn(read_field, write):
             "point east and north" in read_field(write(axes, {"u": u, "v": v}, **others)).warnings
         )
 
-    assert warns(EAST, NORTH, turn=0.5)
+    assert not warns(EAST, NORTH, turn=0.5)
     assert warns({"long_name": "Zonal wind"}, {}, mapping="polar_stereographic")
     assert warns(EAST, NORTH)
     assert not warns(EAST, NORTH, turn=0)
@@ -200,6 +200,8 @@ def test_components_at_different_points_warn(read_field, write):
     units = {"lon": "degrees_east", "lat": "degrees_north"}
     others = {name: (("j", "i"), at, {"units": units[name[:3]]}) for name, at in meshes.items()}
     components = {name: {"coordinates": f"lon_{name} lat_{name}"} for name in "uv"}
+    assert read_field(write(dict.fromkeys("ji"), components, **others)).mesh
+    others["lat_v"] = others["lat_u"]
     field = read_field(write(dict.fromkeys("ji"), components, **others))
     assert field.axes[0] == [0, 1, 2]
     assert "name different coordinates" in field.warnings

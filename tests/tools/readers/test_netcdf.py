@@ -150,7 +150,8 @@ def test_a_level_of_the_globe_across_the_date_line(read_field, refusal, write):
     field = read_field(path, "--select", "LEVEL=1")
     np.testing.assert_array_equal(field.vectors[0], theirs(path, "uv", 1))
     assert field.axes == [[340, 350, 360, 370], [10, 0, -10], [850]]
-    assert "flat x and y" in field.warnings
+    assert "flat x and y" not in field.warnings
+    assert "flat x and y" in read_field(path, "--vector-scale", "2").warnings
     assert "each line keeps its level" in read_field(path).warnings
     assert "only x and y components" in refusal(path, "--select", "lat=0")
     assert "are 0 to 2" in refusal(path, "--select", "level=850")
@@ -189,7 +190,8 @@ def test_coordinates_for_every_point(read_field, refusal, write):
         return write({"j": 5, "i": 7}, mesh | on(("j", "i"), "uv"))
 
     assert read_field(sheared(0)).axes == [list(AXES["x"]), AXES["y"], [0]]
-    assert "is curvilinear" in refusal(sheared(0.01))
+    assert read_field(sheared(0.01)).mesh
+    assert "is curvilinear" in refusal(sheared(0.01), "--coordinates", "cartesian")
 
 
 @pytest.mark.parametrize(
@@ -227,7 +229,7 @@ def test_a_file_cut_anywhere_is_refused_in_one_line(refusal, write, form):
         assert re.fullmatch(r".*f\.nc.*cut short.*\n", refusal(path))
 
 
-def test_real_files(read_field, refusal, real_field, streamlines):
+def test_real_files(read_field, real_field, streamlines):
     path = real_field("nc4uvt.nc")
     field = read_field(path, "--select", "lev=5")
     np.testing.assert_array_equal(field.vectors[0], theirs(path, "UV", (0, 5)))
@@ -239,7 +241,6 @@ def test_real_files(read_field, refusal, real_field, streamlines):
         file.set_auto_mask(False)
         expected = np.stack([file["sfc_u"][:], file["sfc_v"][:]], -1)
     np.testing.assert_array_equal(read_field(real_field("rita.nc")).vectors[..., :2], expected)
-    assert "is curvilinear" in refusal(real_field("pop.nc"))
 
 
 @pytest.mark.parametrize("form", ["NETCDF3_CLASSIC", "NETCDF4"])

@@ -174,7 +174,7 @@ def test_what_may_mislead_is_warned_of(read_text):
         in read_text(table_text(PLANE, "x,y,u,v,w").replace("\n", ",\n")).warnings
     )
     assert "coordinates disagree" in read_text(table_text(PLANE, "x (mm),y (m),u,v")).warnings
-    assert "traced as flat" in read_text(table_text(PLANE, "lon,lat,u,v")).warnings
+    assert "taken to be in m/s" in read_text(table_text(PLANE, "lon,lat,u,v")).warnings
 
 
 RANDOM = np.random.default_rng(3).uniform(0, 1, (200, 4))

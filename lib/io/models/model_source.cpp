@@ -10,6 +10,12 @@
 #include "support/text.hpp"
 
 namespace clabi::detail {
+namespace {
+
+/// `select` may call ROMS's ocean_time and NEMO's time_counter just time.
+bool is_named_as_time(std::string_view label) { return contains(lower_case(label), "time"); }
+
+}  // namespace
 
 ModelSource::ModelSource(VariableFile& file, GridVectors vectors, const ReadOptions& options)
     : file_(file),
@@ -24,6 +30,7 @@ void ModelSource::choose_slice(const std::vector<Dimension>& horizontal,
     const bool is_level = counts_levels(file_, dimension);
     dimensions[label] = dimension.size;
     std::optional<std::size_t> index = selected_index(options, label, dimension.size);
+    if (!index && is_named_as_time(label)) index = selected_index(options, "time", dimension.size);
     if (!index && is_level && dimension.size > 1) {
       index = surface_level(file_, dimension);
       if (index) {
@@ -136,7 +143,10 @@ void ModelSource::refuse_volume(const ReadOptions& options) const {
 void ModelSource::finish(std::unique_ptr<VariableFile> file, const ReadOptions& options) {
   owned_ = std::move(file);
   refuse_volume(options);
-  check_selection(options, *this);
+  ReadOptions rest = options;
+  if (std::ranges::any_of(chosen_, is_named_as_time, &GridDimension::label))
+    rest.select.erase("time");
+  check_selection(rest, *this);
   if (options.series) times = variable_times(file_, u(), chosen_);
 }
 

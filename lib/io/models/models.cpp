@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/fields/udunits.hpp"
+#include "io/fields/vector_candidates.hpp"
 #include "io/models/frames.hpp"
 #include "io/models/readers.hpp"
 #include "io/models/staggering.hpp"
@@ -9,6 +11,23 @@
 
 namespace clabi::detail {
 namespace {
+
+bool holds_speeds(const Variable& variable) { return is_unit_like(unit_of(&variable), "m/s"); }
+
+/// A C-grid's own arrays, such as mask_u and mask_v, are named like components too.
+std::optional<GridVectors> likeliest_speeds(const VariableFile& file) {
+  struct Speeds : FieldSource {
+    void read(std::size_t /*array*/, const NumberSink& /*sink*/) override {}
+  } speeds;
+  speeds.grid.shape = {2, 2, 2};
+  for (const Variable& variable : file.variables) {
+    if (holds_speeds(variable)) speeds.arrays.push_back({variable.name, 1});
+  }
+  const auto sets = vector_candidates(speeds);
+  if (sets.empty()) return std::nullopt;
+  return GridVectors{
+      {file.find(speeds.arrays[sets[0][0]].name), file.find(speeds.arrays[sets[0][1]].name)}};
+}
 
 /// NEMO's mesh_mask has the places of the faces, also over land, where its output may not.
 std::optional<Places> places_in_mesh_mask(ModelSource& source, const Variable& component,
@@ -72,6 +91,9 @@ std::optional<GridVectors> find_model_vectors(const VariableFile& file,
   try {
     GridVectors vectors = find_components(file, options.vectors);
     const auto& all = vectors.variables;
+    if (options.vectors.empty() && leaf_of(all[0]->name).size() > 1 && !holds_speeds(*all[0])) {
+      if (auto speeds = likeliest_speeds(file)) return speeds;
+    }
     if (all.size() > 1 ? all[0] != all[1] : vectors.component_dimension.has_value()) return vectors;
   } catch (const InputError&) {
     // The reader of plain grids tells the user why.

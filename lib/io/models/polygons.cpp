@@ -102,7 +102,7 @@ class PolygonReader {
     if (lists_.empty() || faces_.name.empty()) return false;
     nodes_ = lists_[0]->dimensions[0];
     std::erase_if(lists_, [&](const Variable* list) { return !has(*list, nodes_); });
-    return true;
+    return lists_in(true)[0] != nullptr || lists_in(false)[0] != nullptr;
   }
 
   void refuse_other_location() const {

@@ -251,6 +251,16 @@ def test_other_arrays_of_a_c_grid_are_on_its_cells(read_field, write):
     )
 
 
+def test_the_arrays_of_the_grid_are_not_taken_for_components(read_field, write):
+    i, j, u, v = faces(INNER)
+    variables = {"mask_u": ("eta_u xi_u", 0 * u, {}), "mask_v": ("eta_v xi_v", 0 * v, {})}
+    variables["ubar"] = ("ocean_time eta_u xi_u", [0 * u, u], SPEED)
+    variables["vbar"] = ("ocean_time eta_v xi_v", [0 * v, v], SPEED)
+    variables |= located("lon_rho", "lat_rho", "eta_rho xi_rho", I, J)
+    field = read_field(write(variables), "--select", "time=1")
+    assert field.vectors.reshape(len(j), len(i), 3)[0, 0].tolist() == [u[1, 0], v[0, 1], 0]
+
+
 def test_a_numbering_of_faces_that_the_file_does_not_show(read_field, refusal, write):
     assert "cropped to as many faces" in read_field(*roms(write, HIGH)).warnings
     assert "staggered" in refusal(*on_shared_dimensions(write, LOW))

@@ -68,8 +68,16 @@ inline std::string first_difference(std::span<const float> whole, double unit, s
 /// Empty if the vectors and all arrays agree bit for bit.
 inline std::string first_difference(const VectorField& whole, const VectorField& in_file) {
   using detail::FieldAccess;
-  const detail::ScaledFloats& vectors = FieldAccess::data(whole).components;
-  std::string difference = first_difference(vectors.values.span(), vectors.unit, 3, whole.shape(),
+  const detail::FieldData& data = FieldAccess::data(whole);
+  std::span<const float> vectors = data.components.values.span();
+  // A field in curved coordinates reads its vectors from the one that it was made of.
+  std::vector<float> copy;
+  if (data.reader) {
+    copy.resize(3 * detail::sample_count(data, data.centering));
+    data.reader->read({{}, whole.shape()}, data.components.unit, copy);
+    vectors = copy;
+  }
+  std::string difference = first_difference(vectors, data.components.unit, 3, whole.shape(),
                                             *FieldAccess::data(in_file).reader);
   for (std::size_t i = 0; i < FieldAccess::arrays(whole).size() && difference.empty(); ++i) {
     const detail::FieldArray& array = *FieldAccess::arrays(whole)[i];

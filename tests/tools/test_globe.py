@@ -129,3 +129,18 @@ def test_a_nest_that_moves_is_traced_at_each_time(trace, streamlines, real_field
     ]
     np.testing.assert_allclose(moved, expected, atol=0.1)
     assert "moving" in streamlines(path, "--pathlines", status=2).stderr
+
+
+def test_a_global_c_grid_is_crossed_at_its_seam(trace, tmp_path):
+    lists = {"xh": (1, 360), "xq": (2, 361), "yh": (-89, 90), "yq": (-90, 91)}
+    with netcdf.Dataset(tmp_path / "c.nc", "w") as file:
+        for name, ends in lists.items():
+            file.createDimension(name, len(range(*ends, 2)))
+            file.createVariable(name, "f8", name)[:] = range(*ends, 2)
+            file[name].units = "degrees_east" if name[0] == "x" else "degrees_north"
+        for name, dimensions, speed in [("u", ("yh", "xq"), 10), ("v", ("yq", "xh"), 0)]:
+            file.createVariable(name, "f4", dimensions)[:] = speed
+            file[name].units = "m/s"
+    end = trace("c.nc", [[355, 61]], "--max-time", "1d")["points"][-1, :2]
+    covered = 10 * DAY / METRES_IN_DEGREE / np.cos(np.radians(61))
+    np.testing.assert_allclose(end, [355 + covered, 61], atol=0.01)

@@ -352,5 +352,5 @@ def test_fvcom_and_adcirc(read_field, write):
 )
 def test_real_files_are_described(streamlines, real_field, name, cells, times):
     info = json.loads(streamlines(real_field(name), "--info", "--json").stdout)
-    assert info["mesh"]["cell_count"] == cells
+    assert info["cells"] == cells
     assert len(info.get("times", [])) == times

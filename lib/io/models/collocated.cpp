@@ -99,6 +99,10 @@ bool read_collocated(ModelSource& source, const Places& places, const ReadOption
   if (frame == ComponentFrame::grid || frame == ComponentFrame::unknown)
     turn_to_compass(*points, component_senses(source, *points, plane), u, v);
   tell_of_frame(source, frame, *points);
+  if (contains(source.u().attributes.text("standard_name"), "westward"))
+    source.axis_factors[0] = -1;
+  if (contains(source.v().attributes.text("standard_name"), "southward"))
+    source.axis_factors[1] = -1;
   source.add_component(source.u(), Centering::points, with_columns(u, columns).values);
   source.add_component(source.v(), Centering::points, with_columns(v, columns).values);
 

@@ -23,8 +23,8 @@ ComponentFrame frame_in_words(std::string_view text) {
   };
   if (has({" grid eastward ", " grid relative ", " x ", " xi ", " i "}))
     return ComponentFrame::grid;
-  if (has({" east", " westward ", " earth "})) return ComponentFrame::compass;
-  return has({" zonal "}) ? ComponentFrame::zonal : ComponentFrame::unknown;
+  if (has({" eastward ", " westward ", " earth "})) return ComponentFrame::compass;
+  return has({" zonal ", " east "}) ? ComponentFrame::zonal : ComponentFrame::unknown;
 }
 
 /// 1 or -1 as the coordinates of a dimension rise or fall, and 0 if it has none.

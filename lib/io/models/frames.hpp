@@ -9,7 +9,7 @@ namespace clabi::detail {
 
 enum class ComponentFrame {
   compass,
-  /// Only the word "zonal" speaks for the compass, and some models use that for their own x.
+  /// Only "zonal" or "east" speaks for the compass, and some models say that of their own x.
   zonal,
   grid,
   unknown

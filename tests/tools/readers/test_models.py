@@ -98,6 +98,11 @@ def test_components_follow_the_grid_or_the_compass(read_field, write, told, foll
     assert bool(field.warnings) == is_guess
 
 
+def test_a_westward_component_is_reversed(read_field, write):
+    field = read_field(write(collocated({"standard_name": "westward_wind"}, False)))
+    assert (field.vectors == [-1, 0, 0]).all()
+
+
 def test_the_order_of_the_indices_does_not_matter(read_field, write):
     variables = collocated({"standard_name": "x_wind"}, True)
     assert_eastward(read_field(write({k: ("x y", v.T, a) for k, (_, v, a) in variables.items()})))

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "clabi/compute.hpp"
+#include "compute/quirks.hpp"
 #include "support/testing.hpp"
 
 using namespace clabi;
@@ -18,6 +19,31 @@ struct Tail {
 struct Packed {
   std::int8_t tag;
   std::int32_t value;
+};
+struct PackedLongs {
+  ulong2 values;
+};
+#pragma pack(pop)
+#pragma pack(push, 4)
+struct LongsOnWords {
+  std::int32_t tag;
+  ulong2 values;
+};
+#pragma pack(pop)
+/// Its 64-bit numbers begin 2 bytes before a multiple of 16.
+struct alignas(16) Straddling {
+  std::array<std::int16_t, 7> before;
+  PackedLongs longs;
+};
+struct Word {
+  std::uint64_t value;
+};
+struct alignas(16) AlignedByHand {
+  std::array<std::uint64_t, 4> values;
+};
+#pragma pack(push, 4)
+struct LoosenedVector {
+  uint4 values;
 };
 #pragma pack(pop)
 struct Wide {
@@ -184,4 +210,71 @@ TEST_CASE("hand-written members that a device cannot have are clear errors") {
   check_refusal<Error>([&] { build("size_t value; char tag;"); }, {device().info().name});
   check_refusal<LayoutError>([&] { build("int value; char label;"); }, {"tag", "by the same name"});
   check_refusal<Error>([&] { build("int value; char local;"); }, {device().info().name});
+}
+
+TEST_CASE("64-bit numbers off a word's boundary keep both halves, also in a cached program") {
+  const ScratchFolder cache;
+  const ScopedVariable variable("CLABI_CACHE_DIR", cache.path().string());
+  const std::uint64_t first = 0x0102030405060708;
+  const std::uint64_t second = 0x1112131415161718;
+  const Buffer<Straddling> in(device(), std::vector{Straddling{{}, {{first, second}}}});
+  for (const char* origin : {"source", "cache"}) {
+    INFO(std::string(origin));
+    const Kernel<Constant<Straddling>, Buffer<const Straddling>, Buffer<std::uint64_t>> kernel(
+        device(), R"(
+        kernel void k(constant Straddling* a, global const Straddling* b, global ulong* out) {
+          out[0] = a->longs.values.x;
+          out[1] = a->longs.values.y;
+          out[2] = b->longs.values.x;
+          out[3] = b->longs.values.y;
+        })",
+        "k");
+    const Buffer<std::uint64_t> out(device(), 4);
+    kernel(Range{1}, in, in, out);
+    CHECK(out.read() == std::vector{first, second, first, second});
+  }
+}
+
+TEST_CASE("only unaligned numbers switch optimisation off, and only NVIDIA's") {
+  DeviceInfo info = device().info();
+  info.platform = "NVIDIA CUDA";
+  using detail::with_needed_flags;
+  CHECK(with_needed_flags("-w", info, structs<Tail, Straddling>()) == "-w -cl-nv-opt-level=0");
+  CHECK(with_needed_flags("-w", info, structs<Packed>()) == "-w -cl-nv-opt-level=0");
+  CHECK(with_needed_flags("-w", info, structs<Tail, Mixed, LongsOnWords>()) == "-w");
+  CHECK(with_needed_flags("-cl-nv-opt-level=3", info, structs<Packed>()) == "-cl-nv-opt-level=3");
+  info.platform = "Portable Computing Language";
+  CHECK(with_needed_flags("-w", info, structs<Straddling>()) == "-w");
+}
+
+TEST_CASE("structs with an alignment of their own arrive after one of 8 bytes") {
+  // The ints use up the registers. A misplaced `out` then crashes the twin, which so cannot tell.
+  const std::string source = R"(
+      kernel void k(Word a, AlignedByHand b, LoosenedVector c, int d, int e, int f, int g, int h,
+                    int i, global int* out) {
+        *out = a.value + 10 * b.values[3] + 100 * c.values.w + 1000 * (d + e + f + g + h + i);
+      })";
+  const Kernel<Word, AlignedByHand, LoosenedVector, int, int, int, int, int, int, Buffer<int>>
+      kernel(device(), source, "k");
+  const Buffer<int> out(device(), 1);
+  kernel(Range{1}, {1}, {{0, 0, 0, 2}}, {{0, 0, 0, 3}}, 1, 1, 1, 1, 1, 1, out);
+  CHECK(out.read()[0] == 6321);
+}
+
+TEST_CASE("a struct avoids an old PoCL's stack only where that may be uneven") {
+  DeviceInfo info = device().info();
+  info.platform = "Portable Computing Language";
+  info.driver_version = "5.0";
+  const auto routes_last = [&](const std::vector<const Layout*>& parameters) {
+    return detail::foreseen_routes(info, parameters).back().through_buffer;
+  };
+  const Layout* word = &layout_of<Word>();
+  const Layout* by_hand = &layout_of<AlignedByHand>();
+  CHECK(routes_last({word, by_hand}));
+  CHECK(routes_last({word, &layout_of<LoosenedVector>()}));
+  CHECK(routes_last({nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, by_hand}));
+  CHECK(!routes_last({nullptr, by_hand, by_hand}));
+  CHECK(!routes_last({word, &layout_of<Narrow>()}));
+  info.driver_version = "7.1";
+  CHECK(!routes_last({word, by_hand}));
 }

@@ -60,6 +60,8 @@ bool read_lattice(ModelSource& source, const ReadOptions& options) {
   const bool share_places = of_u && of_v && of_u->lon == of_v->lon && of_u->lat == of_v->lat;
   if (!plane || (of_u ? share_places && of_u->are_lists : all_places(source.file()).empty()))
     return false;
+  // A C-grid with lists of coordinates can be a volume, which the reader of staggered grids takes.
+  if (of_u && of_u->are_lists && options.vectors.size() == 3) return false;
   source.choose_slice({plane->i, plane->j}, options);
   if ((!share_places || is_from_nemo(source)) && read_c_grid(source, of_u, of_v, options))
     return true;

@@ -9,7 +9,7 @@
 #include "io/arrays/numpy_file.hpp"
 #include "io/lines/ftle_files.hpp"
 #include "io/lines/writers.hpp"
-#include "io/picture/drawing.hpp"
+#include "io/picture/page/drawing.hpp"
 #include "io/seeds/read_seeds.hpp"
 #include "io/solvers/plot3d_layout.hpp"
 #include "io/solvers/signatures.hpp"
@@ -235,6 +235,7 @@ constexpr Format format_table[] = {
 
     {.name = "PNG", .extensions = ".png", .needs = &optional_cairo, .paint = picture::write_png},
     {.name = "SVG", .extensions = ".svg", .paint = picture::write_svg},
+    {.name = "PDF", .extensions = ".pdf", .needs = &optional_cairo, .paint = picture::write_pdf},
 };
 
 bool serves(const Format& format, FormatUse use) {

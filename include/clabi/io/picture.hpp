@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,22 +24,40 @@ struct View {
 };
 
 struct PictureOptions {
-  /// One of the lines' attributes; a vector counts by its magnitude. By default it is the speed,
-  /// and lines that do not have that get one colour.
+  /// One of the lines' attributes. A vector counts by its magnitude, but vorticity in a plane keeps
+  /// its sign. By default it is the speed; lines without that, or over a background, get one
+  /// colour.
   std::string color_by{};
   /// By default a flat domain is seen face on, and any other from View{}.
   std::optional<View> view{};
-  /// The field that was traced. With it, a mesh's outline is drawn and a slice is seen face on.
+  /// The field that was traced. With it, walls and masks are drawn, and a slice is seen face on.
   std::optional<VectorField> field{};
+  /// What is drawn behind a plane's lines: "speed", "vorticity" or one of the arrays of `field`.
+  std::string background{};
+  std::string title{};
+  /// One of viridis, plasma, inferno, gray and coolwarm, with "_r" after it to reverse it. By
+  /// default values of both signs get coolwarm, and others viridis.
+  std::string color_map{};
+  /// The values at the two ends of the colour bar. This and `color_map` are for the background if
+  /// `color_by` is empty, and otherwise for the lines.
+  std::optional<std::array<double, 2>> color_range{};
+  /// The width and the height in pixels. An SVG or a PDF has 96 to an inch.
+  std::optional<std::array<std::size_t, 2>> picture_size{};
+  /// They replace "x", "y" and "z" where they are not empty.
+  std::array<std::string, 3> axis_labels{};
+  /// For the colour bars, by the name of an attribute or a background, or "ftle".
+  std::map<std::string, std::string> units{};
+  /// Says that x and y are longitude and latitude in degrees. Lines are wrapped into the domain.
+  bool is_map = false;
 };
 
-/// Draws a .png or .svg, by the path's extension. The axes span `domain`, such as Grid::bounds(),
-/// and any lines that leave it. Past 10 million points it draws a random part of the lines, and
-/// says so. An old file stays whole until the new one is complete.
+/// Draws a .png, .svg or .pdf, by the path's extension. The axes span `domain`, such as
+/// Grid::bounds(), and any lines that leave it. Past 10 million points it draws a random part of
+/// the lines, and says so. An old file stays whole until the new one is complete.
 void write_picture(const std::filesystem::path& path, const Streamlines& lines, const Box& domain,
                    const PictureOptions& options = {});
 
-/// The same picture from lines that come in batches. A bad path or view is refused now, and the
+/// The same picture from lines that come in batches. A bad path or option is refused now, and the
 /// file appears at finish().
 std::unique_ptr<LineSink> open_picture_file(const std::filesystem::path& path, const Box& domain,
                                             const PictureOptions& options = {});

@@ -47,7 +47,7 @@ Point position_of_point(const Grid& grid, std::size_t number) {
 void check_ftle(const FtleField& field) {
   const std::size_t points = sample_count(field.grid, Centering::points);
   if (field.values.size() == points) return;
-  throw InputError(failure("wrong_size",
+  throw InputError(failure("size_mismatch",
                            "there are {} exponents on a grid of {} points; give one for each point",
                            field.values.size(), points));
 }

@@ -8,6 +8,7 @@
 
 #include "field/matrix.hpp"
 #include "field/planes.hpp"
+#include "io/picture/request.hpp"
 
 namespace clabi::detail::picture {
 namespace {
@@ -61,12 +62,20 @@ std::optional<std::size_t> normal_of(const Point& extent, const Point& travel) {
 /// The least range about a place in which doubles still tell ticks apart.
 double least_extent(double place) { return std::max(1e-12 * std::abs(place), 1e-290); }
 
+/// Estimates the room on a page that labels and colour bars take.
+Spot margins_of(const PictureOptions& options) {
+  const bool has_two_bars = !options.background.empty() && !options.color_by.empty();
+  return {has_two_bars ? 235.0 : 150.0, options.title.empty() ? 65.0 : 90.0};
+}
+
 }  // namespace
 
-Camera::Camera(const Streamlines& lines, const Box& domain, const std::optional<View>& view,
+Camera::Camera(const Streamlines& lines, const Box& domain, const PictureOptions& options,
                const std::optional<Plane>& facing)
-    : box_(domain) {
+    : box_(domain), labels_(options.axis_labels), is_map_(options.is_map) {
+  const std::optional<View>& view = options.view;
   std::optional<std::size_t> normal;
+  if (is_map_ && !view) normal = 2;
   if (facing) normal = is_aligned(*facing) ? nearest_axis(*facing) : 2;
   if (facing && !is_aligned(*facing)) to_axes_ = inverse({axes_of(*facing)}).linear;
   const Spread spread = spread_of(lines, domain, to_axes_);
@@ -78,7 +87,7 @@ Camera::Camera(const Streamlines& lines, const Box& domain, const std::optional<
     if (extent_of(spread.box)[axis] - own <= (own > 0 ? 1e-3 * own : 1e-6 * longest)) continue;
     box_.min[axis] = spread.box.min[axis];
     box_.max[axis] = spread.box.max[axis];
-    exceeds_domain_ = true;
+    exceeds_domain_ = !is_map_;
   }
   if (!normal) normal = normal_of(extent_of(box_), spread.travel);
   is_flat_ = normal && !view;
@@ -89,14 +98,39 @@ Camera::Camera(const Streamlines& lines, const Box& domain, const std::optional<
     box_.min[axis] -= std::max(margin, least);
     box_.max[axis] += std::max(margin, least);
   }
+  normal_ = normal;
+  choose_stretches();
+  is_flat_ ? face(normal.value_or(2)) : look_from(view.value_or(View{}));
+  if (!options.picture_size) {
+    fit(is_flat_ ? Spot{is_map_ ? 620.0 : 520.0, 440} : Spot{520, 520});
+    return;
+  }
+  const PageSize size(*options.picture_size);
+  density_ = std::clamp(size.pixels.x / size.points.x, pixels_a_point, 8.0);
+  const Spot room = size.points - margins_of(options);
+  fit({std::max(room.x, 80.0), std::max(room.y, 60.0)});
+}
+
+void Camera::choose_stretches() {
   const Point extent = extent_of(box_);
+  if (is_map_) {
+    const double latitude = std::midpoint(box_.min[1], box_.max[1]) * std::numbers::pi / 180;
+    if (extent[0] < 360) stretch_[0] = std::max(std::cos(latitude), 0.1);
+    // Heights have a unit of their own.
+    if (normal_ != 2) stretch_[2] = 0.4 * std::max(stretch_[0] * extent[0], extent[1]) / extent[2];
+    return;
+  }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     // To scale, a sliver would show nothing.
     const double ratio = std::ranges::max(extent) / extent[axis];
-    if (axis != normal && ratio > 10) stretch_[axis] = std::round(ratio / 3.5);
+    if (axis != normal_ && ratio > 10) stretch_[axis] = std::round(ratio / 3.5);
   }
-  is_flat_ ? face(normal.value_or(2)) : look_from(view.value_or(View{}));
-  fit(is_flat_ ? Spot{520, 440} : Spot{520, 520});
+}
+
+std::optional<Plane> Camera::plane() const {
+  using namespace point_arithmetic;
+  if (!normal_) return std::nullopt;
+  return Plane{inverse({to_axes_})(0.5 * box_.min + 0.5 * box_.max), to_axes_[*normal_]};
 }
 
 void Camera::face(std::size_t normal) {
@@ -142,26 +176,41 @@ std::string Camera::title(std::size_t axis) const {
   Point direction = to_axes_[axis];
   for (double& component : direction) component = std::round(1000 * component) / 1000 + 0.0;
   const auto same = std::ranges::find(identity_matrix, direction) - identity_matrix.begin();
-  return same < 3 ? std::string{"xyz"[same]}
-                  : fmt::format("along ({:g})", fmt::join(direction, ", "));
+  if (same == 3) return fmt::format("along ({:g})", fmt::join(direction, ", "));
+  const std::string& label = labels_[static_cast<std::size_t>(same)];
+  if (!label.empty()) return shortened(label);
+  // A map's ticks tell its axes apart.
+  return is_map_ && same < 2 ? "" : std::string{"xyz"[same]};
 }
 
-Transform Camera::projection(const Transform& to_world) const {
+Transform Camera::to_box(const Transform& to_world) const {
   Transform centred = turned(to_world, to_axes_);
   for (std::size_t axis = 0; axis < 3; ++axis)
     centred.translation[axis] -= std::midpoint(box_.min[axis], box_.max[axis]);
-  return turned(centred, to_page_);
+  return centred;
 }
 
-Point Camera::world_at(Spot spot) const {
-  Point world{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    double place = std::midpoint(box_.min[axis], box_.max[axis]);
-    if (to_page_[0][axis] != 0) place += spot.x / to_page_[0][axis];
-    if (to_page_[1][axis] != 0) place += spot.y / to_page_[1][axis];
-    for (std::size_t c = 0; c < 3; ++c) world[c] += place * to_axes_[axis][c];
+Transform Camera::projection(const Transform& to_world) const {
+  return turned(to_box(to_world), to_page_);
+}
+
+std::optional<Transform> Camera::from_page(const Plane& plane) const {
+  using namespace point_arithmetic;
+  // Each row gets a length of 1, so that the determinant does not depend on units.
+  Transform flat = projection();
+  Point scales{1, 1, 1};
+  for (std::size_t row = 0; row < 2; ++row) {
+    const auto [x, y, z] = flat.linear[row];
+    scales[row] = 1 / std::hypot(x, y, z);
+    flat.linear[row] = scales[row] * flat.linear[row];
+    flat.translation[row] *= scales[row];
   }
-  return world;
+  flat.linear[2] = plane.normal;
+  flat.translation[2] = -dot(plane.normal, plane.point);
+  if (!(std::abs(determinant(flat.linear)) > 1e-9)) return std::nullopt;
+  Transform back = inverse(flat);
+  for (Point& row : back.linear) row = {row[0] * scales[0], row[1] * scales[1], row[2]};
+  return back;
 }
 
 Spot Camera::spot_of(const Point& place) const {

@@ -16,16 +16,6 @@ Vector chord(const Knot& from, const Knot& to) {
 
 float product(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
-float value_at(const Attribute& attribute, std::size_t point) {
-  if (attribute.values.empty()) return 0;
-  if (attribute.components == 1) return attribute.values[point];
-  double squares = 0;
-  for (const double x :
-       attribute.values.subspan(point * attribute.components, attribute.components))
-    squares += x * x;
-  return static_cast<float>(std::sqrt(squares));
-}
-
 /// How far the tangent at one end of the chord `own` leans from it. It is that of a parabola
 /// through the `next` chord too, unless they meet in a corner.
 Vector lean(const Vector& own, const Vector& next) {
@@ -42,27 +32,32 @@ Vector lean(const Vector& own, const Vector& next) {
 
 }  // namespace
 
-Curves::Curves(const Streamlines& lines, const Attribute& attribute, const Camera& camera) {
+Curves::Curves(const Streamlines& lines, const Coloring& coloring, const Camera& camera) {
   const Transform to_page = camera.projection(lines.to_world());
   const auto points = lines.points();
+  const auto knot_at = [&](std::size_t i) {
+    const Point p = to_page(points[i]);
+    return Knot{static_cast<float>(p[0]), static_cast<float>(p[1]), static_cast<float>(p[2]), 0};
+  };
   std::vector<Knot> corners;
   for (std::size_t line = 0; line < lines.size(); ++line) {
     corners.clear();
     const std::size_t end = lines.offsets()[line + 1];
     for (std::size_t i = lines.offsets()[line]; i < end; ++i) {
-      const Point p = to_page(points[i]);
-      Knot knot{static_cast<float>(p[0]), static_cast<float>(p[1]), static_cast<float>(p[2]), 0};
+      Knot knot = knot_at(i);
       if (!corners.empty() && i + 1 < end) {
         const Vector step = chord(corners.back(), knot);
         if (product(step, step) < least_gap * least_gap) continue;
       }
-      knot.value = value_at(attribute, i);
+      knot.value = coloring.at(i);
       corners.push_back(knot);
     }
     if (corners.empty()) continue;
     if (lines.summaries()[line].forward == Reason::not_traced) std::ranges::reverse(corners);
     // With only its ends kept, a line's way between them is not known.
     const bool has_gap = lines.line(line).size() == 2 && lines.summaries()[line].steps > 1;
+    const std::size_t seed = lines.offsets()[line] + lines.summaries()[line].seed_place;
+    if (!has_gap && corners.size() > 1 && seed < end) seeds_.push_back(knot_at(seed));
     if (has_gap) add_smoothly(Curve(corners).first(1));
     add_smoothly(Curve(corners).subspan(has_gap ? 1 : 0));
   }

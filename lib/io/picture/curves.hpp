@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "io/picture/camera.hpp"
+#include "io/picture/scene.hpp"
 
 namespace clabi::detail::picture {
 
@@ -23,13 +23,14 @@ using Curve = std::span<const Knot>;
 
 class Curves {
  public:
-  /// With an `attribute` that has no values, each knot's is 0.
-  Curves(const Streamlines& lines, const Attribute& attribute, const Camera& camera);
+  Curves(const Streamlines& lines, const Coloring& coloring, const Camera& camera);
 
   /// Those of the lines that are not empty. They run with the flow. A line of which only the ends
   /// were kept gives two, of one knot each.
   std::size_t size() const { return starts_.size() - 1; }
   Curve operator[](std::size_t index) const;
+  /// Where the lines began, unless they are only dots.
+  Curve seeds() const { return seeds_; }
   /// Of them all, on the page.
   double total_length() const { return total_length_; }
   /// Values from all along the curves.
@@ -39,6 +40,7 @@ class Curves {
   void add_smoothly(Curve corners);
 
   std::vector<Knot> knots_;
+  std::vector<Knot> seeds_;
   std::vector<std::size_t> starts_{0};
   double total_length_ = 0;
 };

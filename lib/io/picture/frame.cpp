@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "io/picture/ticks.hpp"
+#include "io/picture/request.hpp"
 
 namespace clabi::detail::picture {
 namespace {
@@ -47,14 +47,6 @@ bool is_ruled(const Camera& camera, std::size_t axis) {
   return length(run_of(camera, axis)) > 1.5 * font_size;
 }
 
-Ruler ruler_of(const Camera& camera, std::size_t axis) {
-  Ruler ruler = linear_ruler(camera.title(axis), camera.box().min[axis], camera.box().max[axis],
-                             run_of(camera, axis));
-  if (camera.stretch(axis) > 1)
-    ruler.title += fmt::format(" (stretched {:g}×)", camera.stretch(axis));
-  return ruler;
-}
-
 /// The side of an axis for its numbers: below it, or else to its left.
 Spot outward_of(const Camera& camera, std::size_t axis) {
   const Spot run = run_of(camera, axis);
@@ -76,7 +68,7 @@ void draw_far_face(Drawing& drawing, const Camera& camera, std::size_t normal) {
                pane);
   for (std::size_t k = 0; k < 2; ++k) {
     if (!is_ruled(camera, axes[k])) continue;
-    for (const Tick& tick : ruler_of(camera, axes[k]).ticks) {
+    for (const Tick& tick : ruler_of(camera, axes[k], runs[k]).ticks) {
       const Spot foot = origin + tick.place * runs[k];
       drawing.line(foot, foot + runs[1 - k], grid_line, 0.6);
     }
@@ -94,6 +86,18 @@ void draw_edges(Drawing& drawing, const Camera& camera, const Box& box, int far_
 }
 
 }  // namespace
+
+Ruler ruler_of(const Camera& camera, std::size_t axis, Spot run) {
+  if (camera.is_map() && axis < 2) {
+    return degree_ruler(camera.title(axis), camera.box().min[axis], camera.box().max[axis], run,
+                        axis == 0 ? "WE" : "SN");
+  }
+  Ruler ruler =
+      linear_ruler(camera.title(axis), camera.box().min[axis], camera.box().max[axis], run);
+  if (camera.stretch(axis) > 1 && !camera.is_map())
+    ruler.title += fmt::format(" (stretched {:g}×)", camera.stretch(axis));
+  return ruler;
+}
 
 void draw_backdrop(Drawing& drawing, const Camera& camera, const Box& domain) {
   if (!camera.is_flat()) {
@@ -118,8 +122,16 @@ void draw_axes(Drawing& drawing, const Camera& camera) {
     const Edge edge = std::ranges::max(edges_along(camera, camera.box(), axis), {},
                                        [&](const Edge& e) { return dot(e.start, outward); });
     if (!camera.is_flat()) drawing.line(edge.start, edge.start + edge.run, ink, 0.7);
-    draw_ruler(drawing, ruler_of(camera, axis), edge.start, edge.run, outward);
+    draw_ruler(drawing, ruler_of(camera, axis, edge.run), edge.start, edge.run, outward);
   }
+}
+
+void draw_title(Drawing& drawing, const std::string& title) {
+  if (!title.empty()) drawing.add({shortened(title, 240), {0, drawing.bounds().min.y - font_size}});
+}
+
+void draw_footnote(Drawing& drawing, const std::string& text) {
+  drawing.add({text, {0, drawing.bounds().max.y + font_size}});
 }
 
 }  // namespace clabi::detail::picture

@@ -8,9 +8,10 @@
 #include "field/seeds/patches.hpp"
 #include "io/formats.hpp"
 #include "io/lines/ftle_files.hpp"
-#include "io/picture/colors.hpp"
 #include "io/picture/frame.hpp"
-#include "io/picture/grid_values.hpp"
+#include "io/picture/request.hpp"
+#include "io/picture/scenery/grid_values.hpp"
+#include "io/picture/scenery/sheet.hpp"
 
 namespace clabi {
 namespace detail::picture {
@@ -45,40 +46,36 @@ Box box_of_layer(const Grid& grid, const Plane& plane) {
   return box;
 }
 
-Drawing draw_ftle(const FtleField& field) {
+Drawing draw_ftle(const FtleField& field, PictureOptions options) {
+  options.view.reset();
+  options.background.clear();
   const Grid& grid = field.grid;
   const Layer layer(grid);
-  const Camera camera({}, box_of_layer(grid, layer.plane), {}, layer.plane);
+  const Camera camera({}, box_of_layer(grid, layer.plane), options, layer.plane);
+  const Transform to_world = camera.from_page(layer.plane).value();
   const GridLocator locator(grid);
-  const std::function value_at = [&](const GridIndex& i) {
-    return field.values[i[0] + grid.shape[0] * (i[1] + grid.shape[1] * i[2])];
-  };
-  Image image(camera.plot(), pixels_a_point);
-  std::vector<std::optional<float>> values(image.pixels.size());
-  std::vector<double> sample;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    std::optional<Point> index = locator.index_of(camera.world_at(image.centre_of(i)));
-    if (!index) continue;
-    (*index)[layer.axis] = static_cast<double>(layer.index);
-    const double value = interpolated(*index, value_at);
-    values[i] = static_cast<float>(value);
-    if (i % 11 == 0) sample.push_back(value);
-  }
-  const ColorScale scale(sample, false);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (const std::optional<float> value = values[i])
-      image.pixels[i] = std::isnan(*value) ? shade : ColorScale::color_at(scale.level(*value));
-  }
-  Drawing drawing;
-  drawing.set_image(std::move(image));
+  Sheet sheet(camera);
+  sheet.sample([&](Spot spot) {
+    Point index = locator.index_of(to_world(Point{spot.x, spot.y, 0}));
+    index[layer.axis] = static_cast<double>(layer.index);
+    if (!locator.holds(index)) return Sheet::Pixel{};
+    const float value = interpolated(field.values, {{}, grid.shape}, index);
+    return Sheet::Pixel{value, !std::isfinite(value)};
+  });
+  sheet.paint(as_asked(
+      {.caption = caption_of("ftle", false, options), .colored = Colored::image, .map = "viridis"},
+      options));
+  Drawing drawing = blank_drawing(options);
+  drawing.set_image(std::move(sheet.image));
   draw_axes(drawing, camera);
-  scale.draw_bar(drawing, "FTLE", camera.plot());
+  sheet.scale.draw_bar(drawing, camera.plot());
+  draw_title(drawing, options.title);
   if (grid.shape[layer.axis] > 1) {
     std::string text = fmt::format("the middle layer of {}", grid.shape[layer.axis]);
     const std::size_t normal = nearest_axis(layer.plane);
     if (is_aligned(layer.plane))
       text += fmt::format(", at {} = {:g}", "xyz"[normal], layer.plane.point[normal]);
-    drawing.add({text, {0, drawing.bounds().max.y + font_size}});
+    draw_footnote(drawing, text);
   }
   return drawing;
 }
@@ -87,11 +84,12 @@ Drawing draw_ftle(const FtleField& field) {
 }  // namespace detail::picture
 
 void write_picture(const std::filesystem::path& path, const FtleField& field,
-                   const PictureOptions& /*options*/) {
+                   const PictureOptions& options) {
   const detail::Format& format = detail::output_format(path, detail::FormatUse::picture);
   detail::check_ftle(field);
+  detail::picture::check_request(field.grid.bounds(), options);
   detail::OutputFile file(path);
-  format.paint(file, detail::picture::draw_ftle(field));
+  format.paint(file, detail::picture::draw_ftle(field, options));
   file.commit();
 }
 

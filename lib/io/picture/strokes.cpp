@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/picture/occlusion.hpp"
+#include "io/picture/marks.hpp"
 
 namespace clabi::detail::picture {
 namespace {
@@ -47,102 +47,132 @@ void add_bends(Curve knots, std::vector<Spot>& path) {
   add_bends(knots.subspan(farthest.second), path);
 }
 
-void draw_pieces(Drawing& drawing, std::span<const Piece> pieces, double width,
-                 const std::vector<bool>& overpasses, double depth) {
-  std::vector<Spot> path;
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    const auto& [knots, level, nearness] = pieces[i];
-    path.assign(1, knots[0].spot());
-    add_bends(knots, path);
-    // Far lines are thinner and paler.
-    const double distance = depth > 0 ? std::clamp(0.5 - 0.5 * nearness / depth, 0.0, 1.0) : 0;
-    const double own_width = depth > 0 ? width * (1.45 - 0.9 * distance) : width;
-    const Color color = mixed(ColorScale::color_at(level), paper, 0.5 * distance * distance);
-    if (knots.size() == 1) {
-      drawing.stroke(path, color, 2 * own_width);
-      continue;
+/// The runs of the curves that lie in front of the walls, and those that lie behind.
+struct Runs {
+  void add(Curve curve, const WallImage& walls) {
+    const auto is_hidden = [&](const Knot& knot) {
+      return walls.hides(knot.spot(), knot.nearness);
+    };
+    for (std::size_t first = 0, end = 0; end < curve.size(); first = end - 1) {
+      const bool is_behind = is_hidden(curve[end++]);
+      while (end < curve.size() && is_hidden(curve[end]) == is_behind) ++end;
+      if (end - first > 1 || curve.size() == 1)
+        (is_behind ? behind : in_front).push_back(curve.subspan(first, end - first));
     }
-    // A rim of paper shows which of two lines is in front.
-    if (overpasses[i]) drawing.stroke(path, paper, own_width + 0.8, Pen::butt);
-    drawing.stroke(path, color, own_width);
   }
-}
 
-class Arrowheads {
+  std::vector<Curve> in_front;
+  std::vector<Curve> behind;
+};
+
+class LinePainter {
  public:
-  Arrowheads(const Rectangle& plot, double line_width)
-      : plot_(plot), coverage_(plot, side), size_(3 + 2.6 * line_width) {}
+  LinePainter(Drawing& drawing, const ColorScale& scale, const Camera& camera, double width)
+      : drawing_(drawing), scale_(scale), camera_(camera), width_(width) {}
 
-  /// Spreads them along the curve, passing over places where another is near.
-  void draw(Drawing& drawing, Curve curve, const ColorScale& scale) {
-    constexpr double interval = 150;
-    double whole = 0;
-    for (std::size_t i = 1; i < curve.size(); ++i)
-      whole += length(curve[i].spot() - curve[i - 1].spot());
-    if (whole < 1.5 * size_) return;
-    const double stride = whole / std::max(1.0, std::round(whole / interval));
-    double due = stride / 2;
-    for (std::size_t i = 1; i + 1 < curve.size(); ++i) {
-      due -= length(curve[i].spot() - curve[i - 1].spot());
-      const Spot run = curve[i + 1].spot() - curve[i - 1].spot();
-      if (due > 0 || length(run) < 1 || !claim(curve[i].spot())) continue;
-      draw_one(drawing, curve[i].spot(), (size_ / length(run)) * run,
-               ColorScale::color_at(scale.level(curve[i].value)));
-      due = stride;
+  /// Lines show faintly through walls.
+  void draw_faintly(std::span<const Curve> curves) {
+    for (const Piece& piece : pieces_of(curves))
+      drawing_.stroke(path_of(piece.knots), mixed(scale_.color_at(piece.level), shade, 0.7),
+                      0.6 * width_);
+  }
+
+  void draw(std::span<const Curve> curves, std::vector<Mark> marks) {
+    const std::vector<Piece> pieces = pieces_of(curves);
+    const bool is_flat = camera_.is_flat();
+    const std::vector<bool> overpasses = is_flat || is_crowded_
+                                             ? std::vector<bool>(pieces.size())
+                                             : find_overpasses(pieces, camera_.plot(), width_);
+    Arrowheads arrowheads(camera_.plot(), width_, is_flat ? 7 : 10);
+    for (const Curve curve : curves) {
+      if (is_flat || !is_crowded_) arrowheads.add(curve, marks);
     }
+    std::ranges::stable_sort(marks, {}, [](const Mark& mark) { return mark.knot.nearness; });
+    auto next = marks.begin();
+    const auto draw_marks_behind = [&](double nearness) {
+      for (; next != marks.end() && next->knot.nearness < nearness; ++next)
+        draw_mark(drawing_, *next, color_of(scale_.level(next->knot.value), next->knot.nearness));
+    };
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      // A mark lies over the nearby pieces of its own line.
+      if (!is_flat) draw_marks_behind(pieces[i].nearness - 10);
+      draw_piece(pieces[i], overpasses[i]);
+    }
+    draw_marks_behind(HUGE_VAL);
   }
 
  private:
-  static constexpr double side = 7;
-
-  bool claim(Spot spot) {
-    const Spot margin{size_ / 2, size_ / 2};
-    if (!Rectangle{plot_.min + margin, plot_.max - margin}.overlaps({spot, spot})) return false;
-    std::vector<std::size_t> squares;
-    for (const double x : {-side, 0.0, side}) {
-      for (const double y : {-side, 0.0, side})
-        squares.push_back(coverage_.square_at(spot + Spot{x, y}));
+  std::vector<Piece> pieces_of(std::span<const Curve> curves) {
+    constexpr std::size_t many_pieces = 80'000;
+    std::vector<Piece> pieces;
+    for (const Curve curve : curves)
+      cut_into_pieces(curve, scale_, camera_.is_flat() ? 24 : 6, pieces);
+    if (!camera_.is_flat()) std::ranges::stable_sort(pieces, {}, &Piece::nearness);
+    is_crowded_ = pieces.size() > many_pieces;
+    if (is_crowded_) {
+      width_ = std::max(width_, 0.7);
+      drop_hidden(pieces, camera_.plot(), width_);
     }
-    return coverage_.take(squares, 0.99);
+    return pieces;
   }
 
-  static void draw_one(Drawing& drawing, Spot centre, Spot along, Color color) {
-    const Spot back = centre - 0.45 * along;
-    const Spot wing = 0.4 * across(along);
-    drawing.fill(std::array{centre + 0.65 * along, back + wing, centre - 0.22 * along, back - wing},
-                 color);
+  std::span<const Spot> path_of(Curve knots) {
+    path_.assign(1, knots[0].spot());
+    add_bends(knots, path_);
+    return path_;
   }
 
-  Rectangle plot_;
-  Coverage coverage_;
-  double size_;
+  /// It runs from 0 at the front to 1 at the back. Far lines are thinner and paler.
+  double distance_at(double nearness) const {
+    return camera_.depth() > 0 ? std::clamp(0.5 - 0.5 * nearness / camera_.depth(), 0.0, 1.0) : 0;
+  }
+
+  Color color_of(double level, double nearness) const {
+    const double distance = distance_at(nearness);
+    return mixed(scale_.color_at(level), paper, 0.5 * distance * distance);
+  }
+
+  void draw_piece(const Piece& piece, bool is_overpass) {
+    const auto path = path_of(piece.knots);
+    const bool is_dot = piece.knots.size() == 1;
+    const double width =
+        camera_.depth() > 0 ? width_ * (1.45 - 0.9 * distance_at(piece.nearness)) : width_;
+    // A rim of paper shows which of two lines is in front.
+    if (is_overpass && !is_dot) drawing_.stroke(path, paper, width + 0.8, Pen::butt);
+    drawing_.stroke(path, color_of(piece.level, piece.nearness), is_dot ? 2 * width : width);
+  }
+
+  Drawing& drawing_;
+  const ColorScale& scale_;
+  const Camera& camera_;
+  double width_;
+  bool is_crowded_ = false;
+  std::vector<Spot> path_;
 };
 
 }  // namespace
 
 void draw_curves(Drawing& drawing, const Curves& curves, const ColorScale& scale,
-                 const Camera& camera) {
-  constexpr std::size_t many_pieces = 80'000;
+                 const Camera& camera, const WallImage& walls) {
+  // More would hide the lines.
+  constexpr std::size_t most_seeds = 500;
   const Rectangle plot = camera.plot();
   const double room = plot.size().x * plot.size().y / (curves.total_length() + 1);
   double width = std::clamp(0.55 * std::sqrt(room), 0.55, 1.4);
-  std::vector<Piece> pieces;
-  for (std::size_t i = 0; i < curves.size(); ++i) {
-    cut_into_pieces(curves[i], scale, camera.is_flat() ? 24 : 6, pieces);
+  // Thinner lines leave more of a background to be seen.
+  if (scale.is_empty() && !drawing.image().pixels.empty()) width = std::min(width, 0.8);
+  Runs runs;
+  for (std::size_t i = 0; i < curves.size(); ++i) runs.add(curves[i], walls);
+  std::vector<Mark> seeds;
+  if (!camera.is_flat() && !camera.plane() && !walls.is_opaque() &&
+      curves.seeds().size() <= most_seeds) {
+    for (const Knot& seed : curves.seeds()) {
+      if (!walls.hides(seed.spot(), seed.nearness)) seeds.push_back({seed});
+    }
   }
-  if (!camera.is_flat()) std::ranges::stable_sort(pieces, {}, &Piece::nearness);
-  const bool is_crowded = pieces.size() > many_pieces;
-  if (is_crowded) {
-    width = std::max(width, 0.7);
-    drop_hidden(pieces, plot, width);
-  }
-  const std::vector<bool> overpasses = camera.is_flat() || is_crowded
-                                           ? std::vector<bool>(pieces.size())
-                                           : find_overpasses(pieces, plot, width);
-  draw_pieces(drawing, pieces, width, overpasses, camera.depth());
-  if (!camera.is_flat()) return;
-  Arrowheads arrowheads(plot, width);
-  for (std::size_t i = 0; i < curves.size(); ++i) arrowheads.draw(drawing, curves[i], scale);
+  LinePainter painter(drawing, scale, camera, width);
+  if (!walls.is_opaque()) painter.draw_faintly(runs.behind);
+  painter.draw(runs.in_front, std::move(seeds));
 }
 
 }  // namespace clabi::detail::picture

@@ -8,6 +8,7 @@
 #include "io/formats.hpp"
 #include "io/lines/replaced_files.hpp"
 #include "streamlines/flags/byte_count.hpp"
+#include "streamlines/flags/picture_flags.hpp"
 #include "streamlines/flags/read_flags.hpp"
 #include "streamlines/flags/trace_flags.hpp"
 #include "streamlines/launcher.hpp"
@@ -86,14 +87,6 @@ void add_output_flags(Flags flags, Arguments& a) {
   };
   path_flag("-o,--output", "LINES", detail::FormatUse::lines, a.output);
   path_flag("--picture", "PICTURE", detail::FormatUse::picture, a.picture);
-  flags.text("--color-by", "NAME", "Any name that --attributes takes; default speed",
-             [&](const std::string& name) { a.drawing.color_by = name; });
-  flags.list("--view", "AZIMUTH,ELEVATION",
-             fmt::format("In degrees; default {},{}, or face on for a plane", View{}.azimuth,
-                         View{}.elevation),
-             [&](const Numbers& n) {
-               a.drawing.view = View{n[0], n[1]};
-             });
   flags.list("--explain", "SEED_INDEX", "Print that line's steps, as the kernel logs them",
              [&](const Numbers& n) { a.explain = whole("--explain", n[0], 0); });
   flags.toggle("-q,--quiet", "Print no messages but warnings and errors", a.quiet);
@@ -108,11 +101,7 @@ void refuse_contradictions(const CommandLine& line, const Arguments& a) {
     line.refuse_together("--example", flag, "leave one out");
   }
   line.refuse_together("--explain", "--evenly-spaced", "explain one line's seed with --seed");
-  for (const char* flag : {"--color-by", "--view"}) {
-    if (line.has(flag) && a.picture.empty()) {
-      throw InputError(fmt::format("{} is for a picture; add --picture NAME.png", flag));
-    }
-  }
+  refuse_stray_picture_flags(line, a);
 }
 
 /// A solver's case may be a folder, which is named as "run/" or ".".
@@ -143,9 +132,7 @@ void settle_attributes(Arguments& a) {
   a.reading.arrays.clear();
   // What colours the picture is traced, but written only if it was asked for too.
   a.writing.attributes = a.tracing.attributes;
-  if (!a.picture.empty()) {
-    add_attribute(a.tracing, a.drawing.color_by.empty() ? "speed" : a.drawing.color_by);
-  }
+  add_picture_needs(a);
   for (const std::string& name : a.tracing.attributes) {
     if (detail::find_quantity(name) == nullptr) a.reading.arrays.push_back(name);
   }
@@ -161,6 +148,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
                                a.self_test);
   add_output_flags(line.group("Output (default: <name>.streamlines.vtp, or .pvtp under mpirun)"),
                    a);
+  add_picture_flags(line, a.drawing);
   add_field_flags(line, a);
   add_seed_flags(line.group("Seeds, numbered in this order (default: all over the field)"),
                  a.seeds);

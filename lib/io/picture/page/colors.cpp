@@ -1,34 +1,38 @@
-#include "io/picture/colors.hpp"
+#include "io/picture/page/colors.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "io/picture/ticks.hpp"
-
 namespace clabi::detail::picture {
-namespace {
 
-/// Even samples of viridis, by Smith, van der Walt and Firing (CC0), whose lightness rises evenly.
-/// Its last sixteenth is left out, being too pale for a line on white.
-constexpr std::array<Color, 16> viridis{0x440154, 0x48186a, 0x472d7b, 0x424086, 0x3b528b, 0x33638d,
-                                        0x2c728e, 0x26828e, 0x21918c, 0x1fa088, 0x28ae80, 0x3fbc73,
-                                        0x5ec962, 0x84d44b, 0xaddc30, 0xd8e219};
-
-constexpr Color no_value = 0x999999;
-
-}  // namespace
-
-ColorScale::ColorScale(std::vector<double> sample, bool are_sizes) {
+ColorScale::ColorScale(std::vector<double> sample, ColorChoice choice)
+    : choice_(std::move(choice)) {
   std::erase_if(sample, [](double value) { return !std::isfinite(value); });
-  is_empty_ = sample.empty();
-  if (is_empty_) return;
   std::ranges::sort(sample);
+  is_empty_ = sample.empty();
+  if (choice_.range) {
+    low_ = (*choice_.range)[0];
+    high_ = (*choice_.range)[1];
+  } else if (!is_empty_) {
+    fit(sample);
+  }
+  has_lower_ = !is_empty_ && sample.front() < low_;
+  has_higher_ = !is_empty_ && sample.back() > high_;
+  const bool has_both_signs = !choice_.are_sizes && std::min(-low_, high_) > 0.05 * (high_ - low_);
+  const char* usual = has_both_signs                           ? "coolwarm"
+                      : choice_.colored == Colored::pale_image ? "gray_r"
+                                                               : "viridis";
+  map_ = find_color_map(choice_.map.empty() ? usual : choice_.map).value();
+}
+
+void ColorScale::fit(std::span<const double> sorted) {
+  const bool are_sizes = choice_.are_sizes;
   const auto quantile = [&](double part) {
-    return sample[static_cast<std::size_t>(
-        std::lround(part * static_cast<double>(sample.size() - 1)))];
+    return sorted[static_cast<std::size_t>(
+        std::lround(part * static_cast<double>(sorted.size() - 1)))];
   };
-  const double least = sample.front();
-  const double greatest = sample.back();
+  const double least = sorted.front();
+  const double greatest = sorted.back();
   // Less than this is the rounding of floats.
   const auto is_constant = [&] { return high_ - low_ <= 1e-5 * std::abs(high_); };
   low_ = quantile(0.01);
@@ -47,8 +51,6 @@ ColorScale::ColorScale(std::vector<double> sample, bool are_sizes) {
   } else if (low_ > 0 && low_ < near) {
     low_ = 0;
   }
-  has_lower_ = least < low_;
-  has_higher_ = greatest > high_;
 }
 
 double ColorScale::level(double value) const {
@@ -57,14 +59,27 @@ double ColorScale::level(double value) const {
                          : (held - low_) / (high_ - low_);
 }
 
-Color ColorScale::color_at(double level) {
-  if (std::isnan(level)) return no_value;
-  const double place = std::clamp(level, 0.0, 1.0) * (viridis.size() - 1);
-  const std::size_t below = std::min(static_cast<std::size_t>(place), viridis.size() - 2);
-  return mixed(viridis[below], viridis[below + 1], place - static_cast<double>(below));
+Color ColorScale::color_at(double level) const {
+  if (only_) return *only_;
+  if (std::isnan(level)) return map_.no_value;
+  double place = level;
+  if (map_.diverges && low_ < 0 && high_ > 0)
+    place = 0.5 + 0.5 * std::lerp(low_, high_, level) / std::max(-low_, high_);
+  const Color color = map_.at(place);
+  if (choice_.colored == Colored::pale_image)
+    return mixed(color, paper, map_.diverges ? 0.55 : 0.7);
+  // The middle of a diverging map would be too pale for a line.
+  if (choice_.colored == Colored::lines && map_.diverges)
+    return mixed(color, 0, 0.3 * (1 - std::abs(2 * place - 1)));
+  return color;
 }
 
-void ColorScale::draw_bar(Drawing& drawing, const std::string& name, const Rectangle& plot) const {
+Ruler ColorScale::ruler(double height) const {
+  return is_logarithmic_ ? logarithmic_ruler(caption(), low_, high_)
+                         : linear_ruler(caption(), low_, high_, {0, -height});
+}
+
+void ColorScale::draw_bar(Drawing& drawing, const Rectangle& plot) const {
   if (is_empty_) return;
   constexpr double width = 13;
   constexpr int bands = 128;
@@ -72,7 +87,7 @@ void ColorScale::draw_bar(Drawing& drawing, const std::string& name, const Recta
   const double upper_tip = has_higher_ ? width : 0;
   const double lower_tip = has_lower_ ? width : 0;
   const double middle = (plot.min.y + plot.max.y) / 2;
-  const double half = std::max(plot.size().y, 150.0) / 2;
+  const double half = std::max(plot.size().y, drawing.size() ? 80.0 : 150.0) / 2;
   const double top = middle - half + upper_tip;
   const double bottom = middle + half - lower_tip;
   const double left = std::ceil(drawing.bounds().max.x) + 14;
@@ -89,11 +104,7 @@ void ColorScale::draw_bar(Drawing& drawing, const std::string& name, const Recta
                  color_at((band + 0.5) / bands));
   }
   drawing.stroke(outline, ink, 0.7);
-  const Spot run{0, top - bottom};
-  draw_ruler(
-      drawing,
-      is_logarithmic_ ? logarithmic_ruler(name, low_, high_) : linear_ruler(name, low_, high_, run),
-      {right, bottom}, run, {1, 0});
+  draw_ruler(drawing, ruler(bottom - top), {right, bottom}, {0, top - bottom}, {1, 0});
 }
 
 }  // namespace clabi::detail::picture

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/picture/drawing.hpp"
+#include "io/picture/page/drawing.hpp"
 
 namespace clabi::detail::picture {
 
@@ -25,6 +25,10 @@ struct Ruler {
 Ruler linear_ruler(const std::string& name, double low, double high, Spot run);
 /// The same for positive values on an upright logarithmic scale of a decade or more.
 Ruler logarithmic_ruler(const std::string& name, double low, double high);
+
+/// The same for degrees, as in "30°W". `sides` has the letters for negative and positive ones.
+Ruler degree_ruler(const std::string& name, double low, double high, Spot run,
+                   std::string_view sides);
 
 /// Draws the ticks of an axis that starts at `start`, on its side `outward`, and then the title.
 void draw_ruler(Drawing& drawing, const Ruler& ruler, Spot start, Spot run, Spot outward);

@@ -1,4 +1,4 @@
-#include "io/picture/drawing.hpp"
+#include "io/picture/page/drawing.hpp"
 
 #include <algorithm>
 #include <array>
@@ -40,6 +40,11 @@ Color mixed(Color from, Color to, double part) {
   return color;
 }
 
+double lightness_of(Color color) {
+  return (0.3 * (color >> 16U & 0xffU) + 0.59 * (color >> 8U & 0xffU) + 0.11 * (color & 0xffU)) /
+         255;
+}
+
 Spot Label::size() const {
   double width = 0;
   for (const char32_t code : characters_of(text)) width += width_of(code) * font_size;
@@ -54,24 +59,19 @@ Spot Label::origin() const {
   return centre + Spot{side * size().x, half_digit};
 }
 
-Image::Image(const Rectangle& area, double density)
-    : place(area),
-      columns(static_cast<std::size_t>(area.size().x * density) + 1),
-      rows(static_cast<std::size_t>(area.size().y * density) + 1),
-      pixels(columns * rows, paper) {}
-
-Spot Image::centre_of(std::size_t pixel) const {
-  const auto part = [](std::size_t index, std::size_t count) {
-    return (static_cast<double>(index) + 0.5) / static_cast<double>(count);
-  };
-  return place.min + Spot{part(pixel % columns, columns) * place.size().x,
-                          part(pixel / columns, rows) * place.size().y};
+PageSize::PageSize(const std::array<std::size_t, 2>& width_and_height)
+    : pixels{static_cast<double>(width_and_height[0]), static_cast<double>(width_and_height[1])} {
+  constexpr double usual_area = 660 * 520;
+  // Text stays legible on a small page, unless that would leave no room for the plot.
+  const double legible = std::min({0.85, pixels.x / 320, pixels.y / 200});
+  points = 1 / std::max(std::sqrt(pixels.x * pixels.y / usual_area), legible) * pixels;
 }
 
 void Drawing::set_image(Image image) {
   bounds_.include(image.place.min);
   bounds_.include(image.place.max);
   image_ = std::move(image);
+  under_image_ = shapes_.size();
 }
 
 void Drawing::stroke(std::span<const Spot> path, Color color, double width, Pen pen) {
@@ -103,6 +103,13 @@ std::span<const Spot> Drawing::path_of(const Shape& shape) const {
 
 Rectangle Drawing::page() const {
   constexpr double margin = 8;
+  if (size_) {
+    const Spot needed = bounds_.size() + Spot{2 * margin, 2 * margin};
+    const Spot half =
+        0.5 * std::max(needed.x / size_->pixels.x, needed.y / size_->pixels.y) * size_->pixels;
+    const Spot centre = 0.5 * (bounds_.min + bounds_.max);
+    return {centre - half, centre + half};
+  }
   return {{std::floor(bounds_.min.x - margin), std::floor(bounds_.min.y - margin)},
           {std::ceil(bounds_.max.x + margin), std::ceil(bounds_.max.y + margin)}};
 }

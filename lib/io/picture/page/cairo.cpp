@@ -1,4 +1,6 @@
-#include "io/picture/drawing.hpp"
+// PNG and PDF, which Cairo paints.
+
+#include "io/picture/page/drawing.hpp"
 
 #include "clabi/error.hpp"
 #include "io/bytes/libraries.hpp"
@@ -7,6 +9,10 @@
 #ifdef CLABI_HAS_CAIRO
 #include <cairo.h>
 #include <fmt/format.h>
+
+#ifdef CAIRO_HAS_PDF_SURFACE
+#include <cairo-pdf.h>
+#endif
 
 #include <memory>
 #include <numbers>
@@ -31,9 +37,9 @@ void set_color(cairo_t* cairo, Color color) {
 
 /// Cairo only reads the pixels, which must outlive the surface.
 Owned<cairo_surface_t> surface_of(const Image& image) {
-  auto* bytes = reinterpret_cast<unsigned char*>(const_cast<Color*>(image.pixels.data()));
+  auto* bytes = reinterpret_cast<unsigned char*>(const_cast<std::uint32_t*>(image.pixels.data()));
   const auto columns = static_cast<int>(image.columns);
-  return {cairo_image_surface_create_for_data(bytes, CAIRO_FORMAT_RGB24, columns,
+  return {cairo_image_surface_create_for_data(bytes, CAIRO_FORMAT_ARGB32, columns,
                                               static_cast<int>(image.rows), 4 * columns),
           cairo_surface_destroy};
 }
@@ -63,31 +69,40 @@ void paint_shape(cairo_t* cairo, const Shape& shape, std::span<const Spot> path)
   cairo_stroke(cairo);
 }
 
-void paint_label(cairo_t* cairo, const Label& label) {
+void paint_label(cairo_t* cairo, const Label& label, bool as_outlines) {
   cairo_text_extents_t extents{};
   cairo_text_extents(cairo, label.text.c_str(), &extents);
   cairo_save(cairo);
   cairo_translate(cairo, label.origin().x, label.origin().y);
   if (label.is_turned) cairo_rotate(cairo, -std::numbers::pi / 2);
   cairo_move_to(cairo, -0.5 * static_cast<int>(label.anchor) * extents.x_advance, 0);
-  // As outlines, text does not depend on the desktop's settings for hinting and subpixels.
-  cairo_text_path(cairo, label.text.c_str());
+  (as_outlines ? cairo_text_path : cairo_show_text)(cairo, label.text.c_str());
   cairo_fill(cairo);
   cairo_restore(cairo);
 }
 
-void paint(cairo_t* cairo, const Drawing& drawing) {
+/// The surface is `width` wide in its own unit.
+void paint(cairo_surface_t* surface, double width, const Drawing& drawing) {
+  const Owned<cairo_t> owner(cairo_create(surface), cairo_destroy);
+  cairo_t* cairo = owner.get();
+  const Rectangle page = drawing.page();
   set_color(cairo, paper);
   cairo_paint(cairo);
-  cairo_scale(cairo, pixels_a_point, pixels_a_point);
-  cairo_translate(cairo, -drawing.page().min.x, -drawing.page().min.y);
-  if (!drawing.image().pixels.empty()) paint_image(cairo, drawing.image());
+  cairo_scale(cairo, width / page.size().x, width / page.size().x);
+  cairo_translate(cairo, -page.min.x, -page.min.y);
   cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
-  for (const Shape& shape : drawing.shapes()) paint_shape(cairo, shape, drawing.path_of(shape));
+  for (const Shape& shape : drawing.shapes_under_image())
+    paint_shape(cairo, shape, drawing.path_of(shape));
+  if (!drawing.image().pixels.empty()) paint_image(cairo, drawing.image());
+  for (const Shape& shape : drawing.shapes_over_image())
+    paint_shape(cairo, shape, drawing.path_of(shape));
   set_color(cairo, ink);
   cairo_select_font_face(cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
   cairo_set_font_size(cairo, font_size);
-  for (const Label& label : drawing.labels()) paint_label(cairo, label);
+  // As outlines, text does not depend on the desktop's settings for hinting and subpixels.
+  const bool as_outlines = cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_IMAGE;
+  for (const Label& label : drawing.labels()) paint_label(cairo, label, as_outlines);
+  check_cairo(cairo_status(cairo));
 }
 
 /// No exception may pass through Cairo.
@@ -111,16 +126,35 @@ std::string encoded_png(cairo_surface_t* surface) {
 std::string png_of(const Image& image) { return encoded_png(surface_of(image).get()); }
 
 void write_png(OutputFile& file, const Drawing& drawing) {
-  const Spot size = pixels_a_point * drawing.page().size();
+  const Spot size =
+      drawing.size() ? drawing.size()->pixels : pixels_a_point * drawing.page().size();
   const Owned<cairo_surface_t> surface(
       cairo_image_surface_create(CAIRO_FORMAT_RGB24, static_cast<int>(size.x),
                                  static_cast<int>(size.y)),
       cairo_surface_destroy);
-  const Owned<cairo_t> cairo(cairo_create(surface.get()), cairo_destroy);
-  paint(cairo.get(), drawing);
-  check_cairo(cairo_status(cairo.get()));
+  paint(surface.get(), size.x, drawing);
   file.write(encoded_png(surface.get()));
 }
+
+#ifdef CAIRO_HAS_PDF_SURFACE
+void write_pdf(OutputFile& file, const Drawing& drawing) {
+  constexpr double points_a_pixel = 72.0 / 96;
+  const Spot size =
+      drawing.size() ? points_a_pixel * drawing.size()->pixels : drawing.page().size();
+  std::string pdf;
+  const Owned<cairo_surface_t> surface(
+      cairo_pdf_surface_create_for_stream(append_bytes, &pdf, size.x, size.y),
+      cairo_surface_destroy);
+  paint(surface.get(), size.x, drawing);
+  cairo_surface_finish(surface.get());
+  check_cairo(cairo_surface_status(surface.get()));
+  file.write(pdf);
+}
+#else
+void write_pdf(OutputFile& /*file*/, const Drawing& /*drawing*/) {
+  throw InputError(failure("drawing_failed", "this Cairo was built without PDF; write an .svg"));
+}
+#endif
 
 }  // namespace clabi::detail::picture
 
@@ -132,6 +166,10 @@ std::string png_of(const Image& /*image*/) { return {}; }
 
 void write_png(OutputFile& /*file*/, const Drawing& /*drawing*/) {
   throw InputError(optional_cairo.missing_for(".png"));
+}
+
+void write_pdf(OutputFile& /*file*/, const Drawing& /*drawing*/) {
+  throw InputError(optional_cairo.missing_for(".pdf"));
 }
 
 }  // namespace clabi::detail::picture

@@ -1,39 +1,14 @@
-#include "io/picture/outline.hpp"
+#include "io/picture/scenery/outline.hpp"
 
 #include <algorithm>
 
-#include "field/mesh/cell_table.hpp"
 #include "field/planes.hpp"
 #include "field/seeds/field_seeds.hpp"
 #include "field/seeds/patch_finder.hpp"
+#include "io/picture/scenery/cell_faces.hpp"
 
-// The operators of a picture's spots would hide those of points, so these stand outside.
-namespace clabi::detail {
+namespace clabi::detail::picture {
 namespace {
-
-using Span = std::array<Point, 2>;
-
-/// A face's corners by their codes, in order round it.
-struct FaceRing {
-  std::size_t size = 0;
-  std::array<std::uint8_t, 4> corners{};
-};
-
-FaceRing ring_of(const CellFace& face) {
-  FaceRing ring{face.size, face.corners};
-  if (face.size == 4) std::swap(ring.corners[2], ring.corners[3]);
-  return ring;
-}
-
-/// Calls visit(rank, ring) for each face that has no twin.
-template <class Visit>
-void for_each_open_face(const CellTable& table, const Visit& visit) {
-  for (std::size_t rank = 0; rank < table.size(); ++rank) {
-    const CellFaces& faces = faces_of(table.cell(rank).shape, table.dimension);
-    for (std::size_t face = 0; face < faces.size(); ++face)
-      if (faces[face].size > 0 && table.is_open(rank, face)) visit(rank, ring_of(faces[face]));
-  }
-}
 
 void add_crossing(const std::array<Point, 8>& corners, const FaceRing& ring, const Plane& plane,
                   std::vector<Span>& spans) {
@@ -150,26 +125,27 @@ std::optional<Span> part_within(const Span& span, const Box& box) {
 
 }  // namespace
 
-void picture::draw_outline(Drawing& drawing, const Camera& camera, const VectorField& field,
-                           const std::optional<Plane>& plane, const Box& domain) {
-  if (fills_its_grid(field)) return;
-  const Patches patches(field, plane);
-  const Transform to_page = camera.projection();
-  const auto draw_all = [&](const std::vector<Span>& spans, Color color, double width) {
+Outline outline_of(const Scene& scene, const Transform* to_page) {
+  const std::optional<VectorField>& field = scene.options.field;
+  if (!field || fills_its_grid(*field)) return {};
+  const Patches patches(*field, scene.section);
+  const auto shown_of = [&](const std::vector<Span>& spans) {
+    std::vector<Span> parts;
     // So many would hide the lines.
-    if (spans.size() > 100'000) return;
+    if (spans.size() > 100'000) return parts;
     for (const Span& span : spans) {
-      const std::optional<Span> part = part_within(span, domain);
-      if (!part) continue;
-      const Point from = to_page((*part)[0]);
-      const Point to = to_page((*part)[1]);
-      drawing.line({from[0], from[1]}, {to[0], to[1]}, color, width);
+      const bool crosses_seam = scene.options.is_map && std::abs(span[1][0] - span[0][0]) > 180;
+      const std::optional<Span> part = part_within(span, scene.domain);
+      if (part && !crosses_seam) parts.push_back(*part);
     }
+    return parts;
   };
-  constexpr Color crease = 0x77777d;
-  if (patches.table() != nullptr && !(plane && camera.is_flat()))
-    draw_all(creases_of(*patches.table(), {to_page.linear}), crease, 0.6);
-  if (patches.dimension() == 2) draw_all(rim_of(field, patches), ink, 0.8);
+  Outline outline;
+  if (patches.table() != nullptr && !(scene.section && scene.camera.is_flat()))
+    outline.creases =
+        shown_of(creases_of(*patches.table(), {to_page != nullptr ? to_page->linear : Matrix{}}));
+  if (patches.dimension() == 2) outline.rim = shown_of(rim_of(*field, patches));
+  return outline;
 }
 
-}  // namespace clabi::detail
+}  // namespace clabi::detail::picture

@@ -1,4 +1,4 @@
-#include "io/picture/ticks.hpp"
+#include "io/picture/page/ticks.hpp"
 
 #include <fmt/format.h>
 
@@ -35,7 +35,15 @@ double offset_for(double low, double high) {
   return std::round(low / unit) * unit;
 }
 
-std::vector<Tick> multiples(double step, double low, double high) {
+std::string in_degrees(double value, int decimals, std::string_view sides) {
+  const double angle = std::remainder(value, 360);
+  const bool has_side = std::abs(angle) > 1e-9 && std::abs(angle) < 180 - 1e-9;
+  return fmt::format("{:.{}f}°{}", std::abs(angle), decimals,
+                     has_side ? sides.substr(angle > 0 ? 1 : 0, 1) : "");
+}
+
+/// With `sides` they are degrees.
+std::vector<Tick> multiples(double step, double low, double high, std::string_view sides) {
   // An end that was once a float still gets its tick.
   const double slack = 1e-5 * (high - low);
   const int decimals = std::max(0, -decade_of(step));
@@ -43,8 +51,10 @@ std::vector<Tick> multiples(double step, double low, double high) {
   for (auto i = std::lround(std::ceil((low - slack) / step));; ++i) {
     const double value = static_cast<double>(i) * step;
     if (value > high + slack) return ticks;
-    ticks.push_back({(value - low) / (high - low),
-                     fmt::format("{}{:.{}f}", i < 0 ? minus : "", std::abs(value), decimals)});
+    ticks.push_back(
+        {(value - low) / (high - low),
+         !sides.empty() ? in_degrees(value, decimals, sides)
+                        : fmt::format("{}{:.{}f}", i < 0 ? minus : "", std::abs(value), decimals)});
   }
 }
 
@@ -56,12 +66,15 @@ bool are_apart(const std::vector<Tick>& ticks, Spot run) {
   return is_clear && length(step) > std::min(3.2 * font_size, length(run) / 6);
 }
 
-/// The finest multiples of 1, 2 or 5 that have room, or else the two outermost.
-std::vector<Tick> round_ticks(double low, double high, Spot run) {
+/// The finest multiples of a round step that have room, or else the two outermost.
+std::vector<Tick> round_ticks(double low, double high, Spot run, std::string_view sides = {}) {
   std::vector<Tick> finer;
   for (int decade = decade_of(high - low) - 2;; ++decade) {
-    for (const double factor : {1, 2, 5}) {
-      std::vector<Tick> ticks = multiples(factor * std::pow(10.0, decade), low, high);
+    std::vector<double> factors{1, 2, 5};
+    if (!sides.empty() && decade == 1) factors = {1, 2, 3, 6, 9};
+    if (!sides.empty() && decade == 2) factors = {1.8};
+    for (const double factor : factors) {
+      std::vector<Tick> ticks = multiples(factor * std::pow(10.0, decade), low, high, sides);
       if (ticks.size() < 2) return {finer.front(), finer.back()};
       if (ticks.size() <= 10 && are_apart(ticks, run)) return ticks;
       finer = std::move(ticks);
@@ -86,6 +99,13 @@ Ruler linear_ruler(const std::string& name, double low, double high, Spot run) {
   if (offset != 0 && exponent != 0) title = '(' + title + ')';
   if (exponent != 0) title += " / " + power_of_ten(exponent);
   return {title, round_ticks((low - offset) / unit, (high - offset) / unit, run)};
+}
+
+Ruler degree_ruler(const std::string& name, double low, double high, Spot run,
+                   std::string_view sides) {
+  // Such a range is not one of degrees, and would have no round steps.
+  if (high - low > 720) return linear_ruler(name, low, high, run);
+  return {name, round_ticks(low, high, run, sides)};
 }
 
 Ruler logarithmic_ruler(const std::string& name, double low, double high) {
@@ -123,6 +143,7 @@ void draw_ruler(Drawing& drawing, const Ruler& ruler, Spot start, Spot run, Spot
     reach = std::max(reach, gap + 2 * reach_of(label, outward));
     drawing.add(label);
   }
+  if (ruler.title.empty()) return;
   Label title{.text = ruler.title, .is_turned = is_upright && ruler.title.size() > 1};
   title.centre = start + 0.5 * run + (reach + gap + reach_of(title, outward)) * outward;
   while (!drawing.has_room_for(title)) title.centre = title.centre + gap * outward;

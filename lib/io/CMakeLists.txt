@@ -1,6 +1,7 @@
-clabi_library(io . arrays bytes fields lines meshes picture picture/page picture/scenery
-              regions seeds solvers tables tecplot variables vtk vtkhdf)
+clabi_library(io . arrays bytes fields html lines meshes picture picture/page
+              picture/scenery regions seeds solvers tables tecplot variables vtk vtkhdf)
 target_link_libraries(clabi_io PUBLIC clabi::field)
+clabi_embed(clabi_io viewer html/style.css html/model.js html/painter.js html/controls.js)
 function(clabi_io_option found macro target)
   if(${found})
     target_link_libraries(clabi_io PRIVATE ${target})

@@ -7,6 +7,7 @@
 
 #include "io/arrays/array_formats.hpp"
 #include "io/arrays/numpy_file.hpp"
+#include "io/html/html.hpp"
 #include "io/lines/ftle_files.hpp"
 #include "io/lines/writers.hpp"
 #include "io/picture/page/drawing.hpp"
@@ -236,6 +237,10 @@ constexpr Format format_table[] = {
     {.name = "PNG", .extensions = ".png", .needs = &optional_cairo, .paint = picture::write_png},
     {.name = "SVG", .extensions = ".svg", .paint = picture::write_svg},
     {.name = "PDF", .extensions = ".pdf", .needs = &optional_cairo, .paint = picture::write_pdf},
+    {.name = "HTML",
+     .extensions = ".html",
+     .paint = picture::write_still_html,
+     .show = picture::write_viewer},
 };
 
 bool serves(const Format& format, FormatUse use) {

@@ -21,7 +21,8 @@ class OutputFile;
 class Table;
 namespace picture {
 class Drawing;
-}
+struct Scene;
+}  // namespace picture
 
 struct Format {
   std::string_view name;
@@ -56,6 +57,9 @@ struct Format {
                                           const WriteOptions& options,
                                           std::size_t memory) = nullptr;
   void (*paint)(OutputFile& file, const picture::Drawing& drawing) = nullptr;
+  /// Set for a format in which the reader turns the lines, and chooses among all their attributes.
+  void (*show)(OutputFile& file, const picture::Scene& scene,
+               const std::string& footnote) = nullptr;
   void (*write_ftle)(OutputFile& file, const FtleField& field) = nullptr;
 };
 

@@ -51,9 +51,10 @@ struct PictureOptions {
   bool is_map = false;
 };
 
-/// Draws a .png, .svg or .pdf, by the path's extension. The axes span `domain`, such as
-/// Grid::bounds(), and any lines that leave it. Past 10 million points it draws a random part of
-/// the lines, and says so. An old file stays whole until the new one is complete.
+/// Draws a .png, .svg, .pdf or .html, by the path's extension. The axes span `domain`, such as
+/// Grid::bounds(), and any lines that leave it. Past 10 million points, or 3 million for .html, it
+/// draws a random part of the lines, and says so. An old file stays whole until the new one is
+/// complete.
 void write_picture(const std::filesystem::path& path, const Streamlines& lines, const Box& domain,
                    const PictureOptions& options = {});
 

@@ -115,7 +115,7 @@ void Camera::choose_stretches() {
   const Point extent = extent_of(box_);
   if (is_map_) {
     const double latitude = std::midpoint(box_.min[1], box_.max[1]) * std::numbers::pi / 180;
-    if (extent[0] < 360) stretch_[0] = std::max(std::cos(latitude), 0.1);
+    if (extent[0] < 350) stretch_[0] = std::max(std::cos(latitude), 0.1);
     // Heights have a unit of their own.
     if (normal_ != 2) stretch_[2] = 0.4 * std::max(stretch_[0] * extent[0], extent[1]) / extent[2];
     return;

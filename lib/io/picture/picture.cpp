@@ -14,8 +14,6 @@ namespace clabi {
 namespace detail::picture {
 namespace {
 
-using Painter = decltype(Format::paint);
-
 /// One, or none.
 std::vector<Attribute> coloring_attribute(const Streamlines& lines, const PictureOptions& options) {
   if (!options.color_by.empty()) return {lines.attribute(options.color_by)};
@@ -23,6 +21,15 @@ std::vector<Attribute> coloring_attribute(const Streamlines& lines, const Pictur
   std::erase_if(all, [&](const Attribute& attribute) {
     return attribute.name != "speed" || !options.background.empty();
   });
+  return all;
+}
+
+/// Gives all the attributes, with the one that colours the lines at the front.
+std::vector<Attribute> offered_attributes(const Streamlines& lines, const PictureOptions& options) {
+  std::vector<Attribute> all = coloring_attribute(lines, options);
+  for (const Attribute& attribute : lines.attributes()) {
+    if (all.empty() || attribute.name != all[0].name) all.push_back(attribute);
+  }
   return all;
 }
 
@@ -41,8 +48,7 @@ void draw_outline(Drawing& drawing, const Scene& scene) {
   draw_all(outline.rim, ink, 0.8);
 }
 
-Drawing draw(const LineSample& sample, const Box& domain, const PictureOptions& options) {
-  const Scene scene(sample.lines(), domain, options);
+Drawing draw(const Scene& scene, const std::string& footnote) {
   const Camera& camera = scene.camera;
   const std::vector<Attribute> attributes = scene.lines.attributes();
   const Coloring coloring = attributes.empty() ? Coloring{} : scene.coloring(attributes[0], true);
@@ -51,7 +57,7 @@ Drawing draw(const LineSample& sample, const Box& domain, const PictureOptions& 
   const WallImage walls(walls_of(scene), camera, scene.domain);
   const ColorScale scale = attributes.empty() ? ColorScale(sheet.line_color)
                                               : ColorScale(curves.sample(), coloring.choice);
-  Drawing drawing = blank_drawing(options);
+  Drawing drawing = blank_drawing(scene.options);
   draw_backdrop(drawing, camera, scene.shown);
   if (!sheet.image.is_clear()) drawing.set_image(std::move(sheet.image));
   if (!walls.image().is_clear()) drawing.set_image(walls.image());
@@ -63,31 +69,43 @@ Drawing draw(const LineSample& sample, const Box& domain, const PictureOptions& 
   if (!camera.is_flat()) beside = {0.65 * beside.min, 0.65 * beside.max};
   scale.draw_bar(drawing, beside);
   sheet.scale.draw_bar(drawing, beside);
-  draw_title(drawing, options.title);
-  if (sample.one_in() > 1)
-    draw_footnote(drawing, fmt::format("a random 1 in {} of the lines", sample.one_in()));
+  draw_title(drawing, scene.options.title);
+  if (!footnote.empty()) draw_footnote(drawing, footnote);
   return drawing;
 }
 
 class PictureWriter : public LineWriter {
  public:
-  PictureWriter(OutputFile& file, Painter painter, const Box& domain, PictureOptions options)
-      : file_(file), painter_(painter), domain_(domain), options_(std::move(options)) {}
+  PictureWriter(OutputFile& file, const Format& format, const Box& domain, PictureOptions options)
+      : file_(file),
+        format_(format),
+        domain_(domain),
+        options_(std::move(options)),
+        sample_(format.show != nullptr ? most_points_shown : most_points_drawn) {}
 
   void write(const Streamlines& lines, Attributes attributes) override {
     sample_.add(lines, attributes);
   }
-  void finish() override { painter_(file_, draw(sample_, domain_, options_)); }
+
+  void finish() override {
+    const Scene scene(sample_.lines(), domain_, options_);
+    const std::string footnote =
+        sample_.one_in() > 1 ? fmt::format("a random 1 in {} of the lines", sample_.one_in()) : "";
+    if (format_.show != nullptr) return format_.show(file_, scene, footnote);
+    format_.paint(file_, draw(scene, footnote));
+  }
 
  private:
-  /// Far more than a page can show apart.
-  static constexpr std::uint64_t most_points = 10'000'000;
+  /// This is far more than a page can show apart.
+  static constexpr std::uint64_t most_points_drawn = 10'000'000;
+  /// A file with more would be slow to open.
+  static constexpr std::uint64_t most_points_shown = 3'000'000;
 
   OutputFile& file_;
-  Painter painter_;
+  const Format& format_;
   Box domain_;
   PictureOptions options_;
-  LineSample sample_{most_points};
+  LineSample sample_;
 };
 
 }  // namespace
@@ -96,15 +114,18 @@ class PictureWriter : public LineWriter {
 std::unique_ptr<LineSink> open_picture_file(const std::filesystem::path& path, const Box& domain,
                                             const PictureOptions& options) {
   namespace picture = detail::picture;
-  const picture::Painter painter = detail::output_format(path, detail::FormatUse::picture).paint;
+  const detail::Format* format = &detail::output_format(path, detail::FormatUse::picture);
   picture::check_request(domain, options);
   if (options.field) picture::check_background(domain, options);
   return detail::open_file_sink(
       path,
-      [options](const Streamlines& lines) { return picture::coloring_attribute(lines, options); },
+      [=](const Streamlines& lines) {
+        return format->show != nullptr ? picture::offered_attributes(lines, options)
+                                       : picture::coloring_attribute(lines, options);
+      },
       [=](detail::OutputFile& file, detail::Attributes) {
         picture::check_background(domain, options);
-        return std::make_unique<picture::PictureWriter>(file, painter, domain, options);
+        return std::make_unique<picture::PictureWriter>(file, *format, domain, options);
       });
 }
 

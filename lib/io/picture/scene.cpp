@@ -33,6 +33,13 @@ Box whole_domain(Box domain, const PictureOptions& options) {
   return domain;
 }
 
+Box shown_domain(const Box& domain, const std::optional<Plane>& section,
+                 const PictureOptions& options) {
+  // A map keeps all its longitudes.
+  if (!section || options.view || (options.is_map && is_aligned(*section))) return domain;
+  return domain_in_plane(*options.field, *section, domain);
+}
+
 std::optional<Plane> section_of(const std::optional<VectorField>& field) {
   return field && !fills_its_grid(*field) ? plane_of(*field) : std::nullopt;
 }
@@ -55,9 +62,7 @@ Scene::Scene(const Streamlines& traced, const Box& asked, const PictureOptions& 
       domain(whole_domain(asked, options)),
       lines(options.is_map ? wrapped_lines(traced, domain) : traced),
       section(section_of(options.field)),
-      shown(section && !options.view && !options.is_map
-                ? domain_in_plane(*options.field, *section, domain)
-                : domain),
+      shown(shown_domain(domain, section, options)),
       camera(lines, shown, options, options.view ? std::nullopt : section),
       plane(options.field ? plane_for_sheet(*options.field, domain, options, camera.plane())
                           : camera.plane()) {}

@@ -6,6 +6,7 @@
 
 #include "clabi/error.hpp"
 #include "field/quantities.hpp"
+#include "io/formats.hpp"
 #include "io/picture/page/color_maps.hpp"
 #include "streamlines/flags/trace_flags.hpp"
 
@@ -57,6 +58,11 @@ void add_picture_needs(Arguments& a) {
     add_attribute(a.tracing, drawing.color_by);
   } else if (drawing.background.empty()) {
     add_attribute(a.tracing, "speed");
+  }
+  // A web page offers these, and its particles keep to the time.
+  if (detail::output_format(a.picture, detail::FormatUse::picture).show != nullptr) {
+    add_attribute(a.tracing, "speed");
+    add_attribute(a.tracing, "time");
   }
   // The array of an attribute is read anyway.
   const std::string& name = drawing.background;

@@ -161,6 +161,7 @@ std::string png_of(const Image& image);
 /// Gives a "data:" address that holds the image.
 std::string data_url_of(const Image& image);
 
+void write_svg_element(OutputFile& file, const Drawing& drawing);
 void write_svg(OutputFile& file, const Drawing& drawing);
 /// These throw InputError in a build without Cairo.
 void write_png(OutputFile& file, const Drawing& drawing);

@@ -47,12 +47,11 @@ std::string text_element(const Label& label, Spot corner) {
 
 }  // namespace
 
-void write_svg(OutputFile& file, const Drawing& drawing) {
+void write_svg_element(OutputFile& file, const Drawing& drawing) {
   const Rectangle page = drawing.page();
   const Spot size = drawing.size() ? drawing.size()->pixels : page.size();
   file.write(
-      fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{3}{5}\" height=\"{4}{5}\" "
+      fmt::format("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{3}{5}\" height=\"{4}{5}\" "
                   "viewBox=\"0 0 {0} {1}\">\n"
                   "<rect width=\"{0}\" height=\"{1}\" fill=\"#{2:06x}\"/>\n"
                   "<g fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n",
@@ -71,6 +70,11 @@ void write_svg(OutputFile& file, const Drawing& drawing) {
       font_size, ink));
   for (const Label& label : drawing.labels()) file.write(text_element(label, page.min));
   file.write("</g>\n</svg>\n");
+}
+
+void write_svg(OutputFile& file, const Drawing& drawing) {
+  file.write("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+  write_svg_element(file, drawing);
 }
 
 }  // namespace clabi::detail::picture

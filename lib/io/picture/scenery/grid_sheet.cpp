@@ -78,7 +78,8 @@ void sample_grid(Sheet& sheet, const Scene& scene) {
   const Box bounds = field.bounds();
   const bool is_closed = goes_round(bounds, &field.grid());
   sheet.sample([&](Spot spot) {
-    Point p = to_world(Point{spot.x, spot.y, 0});
+    // A spot exactly on a lone zero would pass for a solid.
+    Point p = to_world(Point{spot.x + 1e-3, spot.y + 1e-3, 0});
     if (!options.is_map) return is_shown(scene, p) ? pixel_at(p) : Sheet::Pixel{};
     p[0] -= 360 * std::floor((p[0] - bounds.min[0]) / 360);
     if (!is_closed || p[0] <= bounds.max[0]) return pixel_at(p);

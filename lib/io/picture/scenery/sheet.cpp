@@ -49,8 +49,9 @@ void Sheet::paint(const ColorChoice& choice) {
     return palette[static_cast<std::size_t>(std::lround(scale.level(value) * last))];
   };
   // The usual shade would pass for one of these scales' greys.
-  const bool has_greys = scale.diverges() || choice.colored == Colored::pale_image;
-  const Color solid = has_greys ? 0x77777d : shade;
+  const bool has_greys =
+      scale.diverges() || choice.colored == Colored::pale_image || choice.map.starts_with("gray");
+  const Color solid = has_greys ? 0x8d7f72 : shade;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     if (samples[i].is_solid) {
       image.set(i, solid);

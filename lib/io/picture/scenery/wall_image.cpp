@@ -36,6 +36,23 @@ WallImage::WallImage(const Walls& walls, const Camera& camera, const Box& domain
           image_.set(pixel, color);
         });
   }
+  // Many steps stand for a curved wall, which their edges would blacken.
+  constexpr std::size_t few_triangles = 10'000;
+  if (walls.are_steps && walls.triangles.size() <= few_triangles) draw_edges();
+}
+
+void WallImage::draw_edges() {
+  constexpr Color edge = 0x85858b;
+  constexpr float least_gap = 3;
+  // Each pixel is compared with later ones, which are not yet changed.
+  for (std::size_t i = 0; i + image_.columns < nearness_.size(); ++i) {
+    const auto differs = [&](std::size_t other) {
+      return image_.pixels[other] != image_.pixels[i] ||
+             std::abs(nearness_[other] - nearness_[i]) > least_gap;
+    };
+    const bool is_last_column = (i + 1) % image_.columns == 0;
+    if (differs(i + image_.columns) || (!is_last_column && differs(i + 1))) image_.set(i, edge);
+  }
 }
 
 bool WallImage::hides(Spot spot, double nearness) const {

@@ -17,6 +17,8 @@ class WallImage {
   bool is_opaque() const { return is_opaque_; }
 
  private:
+  void draw_edges();
+
   Image image_;
   /// For each pixel, that of the nearest wall.
   std::vector<float> nearness_;

@@ -69,7 +69,7 @@ class GridWalls {
         strides_{1, shape_[0], shape_[0] * shape_[1]} {}
 
   Walls find() const {
-    Walls walls;
+    Walls walls{.triangles = {}, .are_steps = true};
     for (std::size_t first = 0; first < flow_.values.size(); ++first) {
       const Index index{first % shape_[0], first / shape_[0] % shape_[1], first / strides_[2]};
       const bool is_box =

@@ -11,6 +11,8 @@ struct Walls {
   std::vector<std::array<Point, 3>> triangles;
   /// They are a curved surface that holds the lines, and is seen from both sides.
   bool is_surface = false;
+  /// They are faces of a grid's cells, and have no outline.
+  bool are_steps = false;
 };
 
 /// Gives a mesh's boundary or its curved surface, or the faces of a grid that border on masked

@@ -105,7 +105,7 @@ constexpr int exponent_bias = 1100;
 /// below the median, with a gap of 5 decades above them.
 float highest_residue(std::span<const float> exponents) {
   constexpr std::size_t least_drop = 23;
-  constexpr std::size_t least_gap = 17;
+  constexpr std::size_t least_empty_run = 17;
   std::vector<std::size_t> counts(2 * exponent_bias);
   std::size_t total = 0;
   for (const float exponent : exponents) {
@@ -117,7 +117,7 @@ float highest_residue(std::span<const float> exponents) {
   for (std::size_t sum = 0; 2 * sum < total;) sum += counts[++median];
   for (std::size_t exponent = median, above = median; exponent > 0; --exponent) {
     if (counts[exponent] == 0) continue;
-    if (above - exponent > least_gap && median - exponent >= least_drop)
+    if (above - exponent > least_empty_run && median - exponent >= least_drop)
       return static_cast<float>(exponent);
     above = exponent;
   }

@@ -43,12 +43,12 @@ WallImage::WallImage(const Walls& walls, const Camera& camera, const Box& domain
 
 void WallImage::draw_edges() {
   constexpr Color edge = 0x85858b;
-  constexpr float least_gap = 3;
+  constexpr float least_step = 3;
   // Each pixel is compared with later ones, which are not yet changed.
   for (std::size_t i = 0; i + image_.columns < nearness_.size(); ++i) {
     const auto differs = [&](std::size_t other) {
       return image_.pixels[other] != image_.pixels[i] ||
-             std::abs(nearness_[other] - nearness_[i]) > least_gap;
+             std::abs(nearness_[other] - nearness_[i]) > least_step;
     };
     const bool is_last_column = (i + 1) % image_.columns == 0;
     if (differs(i + image_.columns) || (!is_last_column && differs(i + 1))) image_.set(i, edge);

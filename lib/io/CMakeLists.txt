@@ -1,6 +1,8 @@
-clabi_library(io . arrays bytes coordinates fields lines lines/trajectories meshes picture regions seeds series solvers
-              models staggered tables tecplot variables vtk vtkhdf)
+clabi_library(io . arrays bytes coordinates fields html lines lines/trajectories meshes models picture
+              picture/page picture/scenery regions seeds series solvers staggered tables tecplot
+              variables vtk vtkhdf)
 target_link_libraries(clabi_io PUBLIC clabi::field)
+clabi_embed(clabi_io viewer html/style.css html/model.js html/painter.js html/controls.js)
 function(clabi_io_option found macro target)
   if(${found})
     target_link_libraries(clabi_io PRIVATE ${target})

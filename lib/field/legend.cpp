@@ -32,6 +32,7 @@ Legend legend_of(const std::optional<VectorField>& field) {
   set("time", time);
   legend.units[std::string(release_time_name)] = time;
   set("vorticity", seconds == 1 ? "1/s" : "");
+  legend.units["ftle"] = legend.units["vorticity"];
   return legend;
 }
 

@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "clabi/field/geometry.hpp"
+#include "clabi/io/picture.hpp"
 #include "clabi/io/read.hpp"
 #include "clabi/message.hpp"
 
@@ -115,6 +116,7 @@ class Messages {
 };
 
 ReadOptions read_options(const nb::dict& given);
+PictureOptions picture_options(const nb::dict& given);
 
 /// Calls `read` without the GIL and with the `given` options. Returns its result and the messages.
 template <class Read>

@@ -32,14 +32,32 @@ void write_file(const Streamlines& lines, const std::filesystem::path& path,
 }
 
 void draw(const Streamlines& lines, const std::filesystem::path& path, const VectorField& field,
-          const Point& least, const Point& greatest, const std::string& color_by,
-          const std::vector<double>& view) {
-  PictureOptions options{.color_by = color_by, .field = field};
-  if (!view.empty()) options.view = View{view[0], view[1]};
-  write_picture(path, lines, {least, greatest}, options);
+          const Point& least, const Point& greatest, const nb::dict& given) {
+  PictureOptions options = picture_options(given);
+  options.field = field;
+  without_gil([&] { write_picture(path, lines, {least, greatest}, options); });
 }
 
 }  // namespace
+
+PictureOptions picture_options(const nb::dict& given) {
+  PictureOptions options;
+  take(given, "color_by", options.color_by);
+  take(given, "background", options.background);
+  take(given, "title", options.title);
+  take(given, "color_map", options.color_map);
+  take(given, "color_range", options.color_range);
+  take(given, "picture_size", options.picture_size);
+  if (given.contains("view")) {
+    const auto [azimuth, elevation] = nb::cast<std::array<double, 2>>(given["view"]);
+    options.view = View{azimuth, elevation};
+  }
+  if (given.contains("section")) {
+    const auto [point, normal] = nb::cast<std::array<Point, 2>>(given["section"]);
+    options.section = Plane{point, normal};
+  }
+  return options;
+}
 
 void bind_lines(nb::module_& module) {
   nb::class_<Streamlines> type(module, "Lines");
@@ -67,7 +85,7 @@ void bind_lines(nb::module_& module) {
     return nb::make_tuple(lines.to_world().linear, lines.to_world().translation);
   });
   type.def("write", write_file, WithoutGil());
-  type.def("write_picture", draw, WithoutGil());
+  type.def("write_picture", draw);
 }
 
 }  // namespace clabi::python

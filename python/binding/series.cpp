@@ -75,12 +75,12 @@ void bind_ftle(nb::module_& module) {
             write_ftle(path, field);
           },
           WithoutGil())
-      .def(
-          "write_picture",
-          [](const FtleField& field, const std::filesystem::path& path) {
-            write_picture(path, field);
-          },
-          WithoutGil());
+      .def("write_picture", [](const FtleField& exponents, const std::filesystem::path& path,
+                               const VectorField& field, const nb::dict& given) {
+        PictureOptions options = picture_options(given);
+        options.field = field;
+        without_gil([&] { write_picture(path, exponents, options); });
+      });
 }
 
 }  // namespace

@@ -1,8 +1,9 @@
 """The arrays of a trace's result, which plots and PolyData are made from."""
 
 import enum
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,11 +35,12 @@ class Reason(enum.IntEnum):
 class LineArrays:
     """The base of `Streamlines`."""
 
-    def __init__(self, native: _core.Lines, space: Space, attributes: Sequence[str]) -> None:
-        """Lines come from `trace` and `Tracer.trace`."""
+    def __init__(self, native: _core.Lines, space: Space, options: Mapping[str, Any]) -> None:
+        """Lines come from `trace` and `Tracer.trace`, which ran with these options."""
         self._native = native
         self._space = space
-        self._names = list(attributes)
+        self._names: list[str] = list(options.get("attributes", []))
+        self._section: tuple[int, float] | None = options.get("section")
 
     @cached_property
     def _world_points(self) -> Line:

@@ -2,14 +2,18 @@
 
 import operator
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arguments as check
 from ._arguments import Path
+from ._errors import refusal
+from ._field import VectorField
 from ._line_arrays import Line, LineArrays, Reason
+from ._options import PictureOptions, for_drawing
+from ._stops import plane_of_section
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -88,21 +92,31 @@ class Streamlines(LineArrays, Sequence[Line]):
         self._native.write(check.path(path), names, self._space.timed)
 
     def write_picture(
-        self, path: Path, *, color_by: str | None = None, view: Sequence[float] | None = None
+        self, path: Path, *, field: VectorField | None = None, **options: Unpack[PictureOptions]
     ) -> None:
-        """Draws a .png or .svg, without matplotlib.
+        """Draws a .png, .svg or .pdf without matplotlib, or an .html in which lines can be turned.
 
-        `color_by` is one of the attributes, by default the speed if the lines have it. `view` is
-        the eye's azimuth and elevation in degrees.
+        Lines do not keep their field's values, so give the `field` to see its land and its walls.
+
+        Keywords:
+            color_by: One of the attributes. By default the speed, if the lines have it.
+            background: "speed", "vorticity" or an array of `field`, behind a plane's lines.
+            color_map, color_range: Such as "plasma", and the two ends of the colour bar.
+            view: The eye's azimuth and elevation in degrees.
+            title, picture_size: A text, and the width and the height in pixels.
         """
-        self._native.write_picture(
-            check.path(path),
-            self._space.still,
-            self._space.least,
-            self._space.greatest,
-            "" if color_by is None else check.word("color_by", color_by),
-            [] if view is None else check.listed("view", view, [2]),
-        )
+        drawing = for_drawing(options)
+        if field is None and "background" in drawing:
+            raise refusal(
+                "invalid_option", "background needs the traced field; give field", "field"
+            )
+        if not isinstance(field, VectorField | None):
+            check.refuse("field", field, "a VectorField")
+        space = self._space
+        if self._section is not None:
+            drawing["section"] = plane_of_section(self._section, space)
+        shown = space.still if field is None else field._native
+        self._native.write_picture(check.path(path), shown, space.least, space.greatest, drawing)
 
     def plot(
         self,

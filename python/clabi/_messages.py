@@ -30,7 +30,7 @@ _BY_ERRNO: dict[int, type[FileError]] = {
 _KEYWORDS = {"memory": "memory_limit"}
 # The keywords that take one string, and those that take a list of them. The rest take numbers.
 _TAKE_TEXT = {"axis_order", "color_by", "coordinates", "device", "direction", "dtype"}
-_TAKE_TEXT |= {"integrator", "mask"}
+_TAKE_TEXT |= {"background", "color_map", "integrator", "mask"}
 _TAKE_NAMES = {"arrays", "attributes", "columns", "periodic", "vectors"}
 
 

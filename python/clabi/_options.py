@@ -126,6 +126,16 @@ class AllOptions(FlowOptions, TraceOptions, total=False):
     pass
 
 
+class PictureOptions(TypedDict, total=False):
+    color_by: str | None
+    background: str | None
+    title: str | None
+    color_map: str | None
+    color_range: Sequence[float] | None
+    picture_size: Sequence[int] | None
+    view: Sequence[float] | None
+
+
 Converter = Callable[[str, Any], Any]
 
 
@@ -237,6 +247,16 @@ def for_reading(options: Mapping[str, Any], kind: Any = ReadOptions) -> dict[str
         "times": partial(check.listed, lengths=[2]),
     }
     return _convert({**options, "slice": None}, converters)
+
+
+def for_drawing(options: Mapping[str, Any]) -> dict[str, Any]:
+    check.check_keywords(options, PictureOptions.__annotations__, "a picture")
+    converters: dict[str, Converter] = {
+        **dict.fromkeys(["color_by", "background", "title", "color_map"], check.word),
+        **dict.fromkeys(["color_range", "view"], partial(check.listed, lengths=[2])),
+        "picture_size": lambda name, value: check.counts(name, value, [2]),
+    }
+    return _convert(options, converters)
 
 
 def is_path(value: object) -> bool:

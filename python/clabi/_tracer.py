@@ -174,7 +174,7 @@ class Tracer:
             points = world_seeds([] if seeds is None else seeds, field._space)
             native, messages = self._native.trace(points, converted)
         tell(messages)
-        return Streamlines(native, field._space, converted.get("attributes", []))
+        return Streamlines(native, field._space, converted)
 
     def explain(self, seed: SeedsLike, **options: Unpack[TraceOptions]) -> list[str]:
         """The steps of one seed's line, as the kernel logs them. The keywords are `trace`'s."""
@@ -203,7 +203,7 @@ class Tracer:
             three = lattice_counts(head_of(self._field)._space, counts)
             native, messages = self._native.ftle(three, self._converted(None, options))
         tell(messages)
-        return FtleField(native)
+        return FtleField(native, head_of(self._field)._space)
 
 
 @overload

@@ -1,9 +1,22 @@
 #include "streamlines/output_files.hpp"
 
+#include <cmath>
+
 #include "io/bytes/output_file.hpp"
 #include "io/formats.hpp"
 
 namespace clabi::tools {
+namespace {
+
+Plane plane_of(const Section& section) {
+  if (section.axis == Section::phi) return {{}, {-std::sin(section.at), std::cos(section.at), 0}};
+  Plane plane{{}, {}};
+  plane.point.at(section.axis) = section.at;
+  plane.normal.at(section.axis) = 1;
+  return plane;
+}
+
+}  // namespace
 
 void check_outputs(const Arguments& a) {
   if (!a.output.empty() && a.time.ftle.empty()) open_line_file(a.output, a.writing);
@@ -18,6 +31,10 @@ OutputFiles::OutputFiles(const Arguments& a, const VectorField& field, const See
                          Console& console, bool has_line_file)
     : a_(a), console_(console), drawing_(a.drawing), ftle_(seeding.ftle) {
   drawing_.field = field;
+  // On a map, a section at one level or longitude is seen from above too.
+  if (a.tracing.section)
+    drawing_.section =
+        field.coordinates() == Coordinates::lonlat ? Plane{} : plane_of(*a.tracing.section);
   if (ftle_) return;
   WriteOptions writing = a.writing;
   writing.field = field;

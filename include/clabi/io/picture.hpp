@@ -48,7 +48,10 @@ struct PictureOptions {
   /// For the colour bars, by the name of an attribute or a background, or "ftle".
   std::map<std::string, std::string> units{};
   /// Says that x and y are longitude and latitude in degrees. Lines are wrapped into the domain.
+  /// This and the two above follow `field` by default.
   bool is_map = false;
+  /// The lines' points are their crossings of this plane, and are drawn as dots in it.
+  std::optional<Plane> section{};
 };
 
 /// Draws a .png, .svg, .pdf or .html, by the path's extension. The axes span `domain`, such as

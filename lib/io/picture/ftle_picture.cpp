@@ -89,7 +89,7 @@ void write_picture(const std::filesystem::path& path, const FtleField& field,
   detail::check_ftle(field);
   detail::picture::check_request(field.grid.bounds(), options);
   detail::OutputFile file(path);
-  format.paint(file, detail::picture::draw_ftle(field, options));
+  format.paint(file, detail::picture::draw_ftle(field, detail::picture::with_legend(options)));
   file.commit();
 }
 

@@ -2,13 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "clabi/error.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "io/formats.hpp"
 #include "io/picture/frame.hpp"
 #include "io/picture/line_sample.hpp"
 #include "io/picture/request.hpp"
 #include "io/picture/scenery/outline.hpp"
+#include "io/picture/scenery/polar_mesh.hpp"
 #include "io/picture/scenery/sheet.hpp"
 #include "io/picture/strokes.hpp"
+#include "support/message.hpp"
 
 namespace clabi {
 namespace detail::picture {
@@ -112,10 +116,18 @@ class PictureWriter : public LineWriter {
 }  // namespace detail::picture
 
 std::unique_ptr<LineSink> open_picture_file(const std::filesystem::path& path, const Box& domain,
-                                            const PictureOptions& options) {
+                                            const PictureOptions& given) {
   namespace picture = detail::picture;
+  PictureOptions options = picture::with_legend(given);
+  if (options.section) options.field.reset();
+  if (options.field && detail::is_polar(options.field->coordinates()))
+    options.field = picture::as_cartesian_mesh(*options.field);
   const detail::Format* format = &detail::output_format(path, detail::FormatUse::picture);
   picture::check_request(domain, options);
+  if (options.section && !options.background.empty()) {
+    throw InputError(detail::failure("invalid_option", "a section has no {}; leave that out",
+                                     Option{"background"}));
+  }
   if (options.field) picture::check_background(domain, options);
   return detail::open_file_sink(
       path,

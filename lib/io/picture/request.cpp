@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
+#include "field/legend.hpp"
+#include "field/point_arithmetic.hpp"
 #include "field/quantities.hpp"
 #include "io/bytes/plain_names.hpp"
 #include "io/picture/camera.hpp"
@@ -45,6 +47,10 @@ void check_picture_size(const PictureOptions& options) {
 void check_request(const Box& domain, const PictureOptions& options) {
   check_colors(options);
   check_picture_size(options);
+  if (options.section && !std::isnormal(point_arithmetic::norm(options.section->normal))) {
+    throw InputError(
+        failure("invalid_option", "{} needs a finite normal that is not zero", Option{"section"}));
+  }
   const View view = options.view.value_or(View{});
   if (!std::isfinite(view.azimuth) || !(std::abs(view.elevation) <= 90)) {
     throw InputError(failure(
@@ -58,6 +64,18 @@ void check_request(const Box& domain, const PictureOptions& options) {
         "the picture's domain runs from {} to {}; it must be finite, with its least corner first",
         fmt::to_string(fmt::join(domain.min, ", ")), fmt::to_string(fmt::join(domain.max, ", "))));
   }
+}
+
+PictureOptions with_legend(PictureOptions options) {
+  const Legend legend = legend_of(options.field);
+  options.is_map = options.is_map || legend.is_map;
+  options.units.insert(legend.units.begin(), legend.units.end());
+  for (std::size_t axis = legend.is_map ? 2 : 0; axis < 3; ++axis) {
+    const std::string& unit = legend.axis_units[axis];
+    if (options.axis_labels[axis].empty() && !unit.empty())
+      options.axis_labels[axis] = fmt::format("{} ({})", legend.axes[axis], unit);
+  }
+  return options;
 }
 
 std::string shortened(std::string_view text, std::size_t most_bytes) {

@@ -10,6 +10,9 @@ namespace clabi::detail::picture {
 /// Throws InputError for an option or a domain that cannot be.
 void check_request(const Box& domain, const PictureOptions& options);
 
+/// Adds what the field knows of its coordinates and units.
+PictureOptions with_legend(PictureOptions options);
+
 /// Makes a user's text fit to be a label.
 std::string shortened(std::string_view text, std::size_t most_bytes = 60);
 

@@ -1,11 +1,14 @@
 #include "io/picture/scene.hpp"
 
 #include <algorithm>
+#include <numeric>
 
+#include "field/matrix.hpp"
 #include "field/planes.hpp"
 #include "field/quantities.hpp"
 #include "field/seeds/field_seeds.hpp"
 #include "field/seeds/patches.hpp"
+#include "field/storage.hpp"
 #include "io/picture/maps.hpp"
 #include "io/picture/request.hpp"
 #include "io/picture/scenery/sheet.hpp"
@@ -33,14 +36,59 @@ Box whole_domain(Box domain, const PictureOptions& options) {
   return domain;
 }
 
-Box shown_domain(const Box& domain, const std::optional<Plane>& section,
+/// Makes each point a line of its own.
+Streamlines as_dots(const Streamlines& lines) {
+  Streamlines dots;
+  LineData& data = FieldAccess::recycle(dots);
+  data.to_world = lines.to_world();
+  std::ranges::copy(lines.points(), data.points.extend(lines.points().size()).begin());
+  for (const Attribute& attribute : lines.attributes()) {
+    data.attributes.push_back({attribute.name, attribute.components, {}});
+    std::ranges::copy(attribute.values,
+                      data.attributes.back().values.extend(attribute.values.size()).begin());
+  }
+  const std::span<std::uint64_t> offsets = data.offsets.extend(data.points.size());
+  std::iota(offsets.begin(), offsets.end(), std::uint64_t{1});
+  std::ranges::fill(data.summaries.extend(data.points.size()), LineSummary{});
+  return dots;
+}
+
+Streamlines lines_shown(const Streamlines& traced, const Box& domain,
+                        const PictureOptions& options) {
+  const Streamlines lines = options.section ? as_dots(traced) : traced;
+  return options.is_map ? wrapped_lines(lines, domain) : lines;
+}
+
+/// Gives a box around dots in a plane, as a Camera takes it.
+Box box_around(const Streamlines& dots, const Plane& plane) {
+  const Transform to_axes = inverse({is_aligned(plane) ? identity_matrix : axes_of(plane)});
+  Box box = no_box;
+  for (const LocalPoint& dot : dots.points()) {
+    const Point p = to_axes(dots.to_world()(dot));
+    box = around(box, {p, p});
+  }
+  const Point extent = extent_of(box);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    box.min[axis] -= 0.04 * extent[axis];
+    box.max[axis] += 0.04 * extent[axis];
+  }
+  return box;
+}
+
+Box shown_domain(const Streamlines& lines, const Box& domain, const std::optional<Plane>& section,
                  const PictureOptions& options) {
+  if (options.section)
+    return lines.points().empty() || options.view ? domain : box_around(lines, *section);
   // A map keeps all its longitudes.
   if (!section || options.view || (options.is_map && is_aligned(*section))) return domain;
   return domain_in_plane(*options.field, *section, domain);
 }
 
-std::optional<Plane> section_of(const std::optional<VectorField>& field) {
+std::optional<Plane> section_of(const PictureOptions& options) {
+  using namespace point_arithmetic;
+  if (const std::optional<Plane>& asked = options.section)
+    return Plane{asked->point, 1 / norm(asked->normal) * asked->normal};
+  const std::optional<VectorField>& field = options.field;
   return field && !fills_its_grid(*field) ? plane_of(*field) : std::nullopt;
 }
 
@@ -60,9 +108,9 @@ float Coloring::at(std::size_t point) const {
 Scene::Scene(const Streamlines& traced, const Box& asked, const PictureOptions& chosen)
     : options(chosen),
       domain(whole_domain(asked, options)),
-      lines(options.is_map ? wrapped_lines(traced, domain) : traced),
-      section(section_of(options.field)),
-      shown(shown_domain(domain, section, options)),
+      lines(lines_shown(traced, domain, options)),
+      section(section_of(options)),
+      shown(shown_domain(lines, domain, section, options)),
       camera(lines, shown, options, options.view ? std::nullopt : section),
       plane(options.field ? plane_for_sheet(*options.field, domain, options, camera.plane())
                           : camera.plane()) {}

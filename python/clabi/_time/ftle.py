@@ -1,11 +1,15 @@
 """A field of finite-time Lyapunov exponents."""
 
+from typing import Unpack
+
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _arguments as check
 from .. import _core
 from .._arguments import Path
+from .._options import PictureOptions, for_drawing
+from .._space import Space
 
 
 class FtleField:
@@ -15,9 +19,10 @@ class FtleField:
     shape of `values`.
     """
 
-    def __init__(self, native: _core.Ftle) -> None:
+    def __init__(self, native: _core.Ftle, space: Space) -> None:
         """The exponents come from `ftle` and `Tracer.ftle`."""
         self._native = native
+        self._space = space
 
     def _coordinate(self, axis: int) -> NDArray[np.float64]:
         grid = self._native.grid
@@ -53,9 +58,9 @@ class FtleField:
         """Writes .vti or .npz. An old file stays whole until the new one is complete."""
         self._native.write(check.path(path))
 
-    def write_picture(self, path: Path) -> None:
-        """Draws a .png or .svg, without matplotlib. Of a volume it draws the middle layer."""
-        self._native.write_picture(check.path(path))
+    def write_picture(self, path: Path, **options: Unpack[PictureOptions]) -> None:
+        """Draws as `Streamlines.write_picture` does. Of a volume it draws the middle layer."""
+        self._native.write_picture(check.path(path), self._space.still, for_drawing(options))
 
     def __repr__(self) -> str:
         shape = " x ".join(map(str, self._native.grid.shape))

@@ -25,7 +25,7 @@ class _Started(NamedTuple):
     native: _core.LiveTrace
     first: VectorField
     clock: Clock
-    attributes: list[str]
+    options: dict[str, Any]
 
 
 class LiveTrace:
@@ -66,7 +66,7 @@ class LiveTrace:
         )
         # The trace's thread must end before Python does.
         weakref.finalize(self, native.cancel)
-        return _Started(native, first, clock, options.get("attributes", []))
+        return _Started(native, first, clock, options)
 
     def push(self, time: Time, *snapshot: FieldLike) -> None:
         """Takes the next snapshot: a `VectorField`, or what makes one, such as `u, v`.
@@ -92,4 +92,4 @@ class LiveTrace:
                 raise refusal("invalid_times", "no snapshot was pushed, and lines need two")
             native, messages = self._started.native.finish()
         tell(messages)
-        return Streamlines(native, self._started.first._space, self._started.attributes)
+        return Streamlines(native, self._started.first._space, self._started.options)

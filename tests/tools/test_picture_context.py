@@ -204,3 +204,23 @@ def test_bad_flags_are_refused(streamlines, field, tmp_path, flags, advice):
     assert advice in streamlines(path, "--picture", "p.svg", *flags.split(), status=2).stderr
     assert not (tmp_path / "p.svg").exists()
     assert "add --picture" in streamlines(path, *flags.split(), status=2).stderr
+
+
+def test_a_section_is_drawn_as_dots_in_its_plane(streamlines, tmp_path):
+    r, phi, z = np.linspace(1, 3, 5), np.arange(8) * np.pi / 4, np.linspace(-1, 1, 3)
+    ones = np.ones((5, 8, 3))
+    np.savez(tmp_path / "f.npz", r=r, phi=phi, z=z, Br=ones / 500, Bphi=ones, Bz=ones / 500)
+    crossings = ["--section", "phi=1", "--max-crossings", 12, "--direction", "forward"]
+    streamlines("f.npz", "--seed", "2,0,0", *crossings, "--picture", "p.svg")
+    svg = (tmp_path / "p.svg").read_text()
+    assert "along (0.54, 0.841, 0)" in svg
+    assert len(re.findall(r'd="M([\d.]+ [\d.]+)[L ]\1"', svg)) == 12
+
+
+def test_a_map_has_the_files_units(streamlines, tmp_path):
+    rows = [f"{lon},{lat},5,1" for lon in range(0, 360, 30) for lat in (-30, 0, 30)]
+    (tmp_path / "f.csv").write_text("\n".join(["lon,lat,u (m/s),v (m/s)", *rows]))
+    streamlines("f.csv", "--seed", "350,0", "--picture", "p.svg")
+    svg = (tmp_path / "p.svg").read_text()
+    assert "speed (m/s)" in svg
+    assert "30°N" in svg

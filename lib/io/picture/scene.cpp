@@ -31,8 +31,11 @@ Box domain_in_plane(const VectorField& field, const Plane& plane, const Box& dom
 
 Box whole_domain(Box domain, const PictureOptions& options) {
   const bool has_grid = options.field && options.field->mesh() == nullptr;
-  if (options.is_map && goes_round(domain, has_grid ? &options.field->grid() : nullptr))
-    domain.max[0] = domain.min[0] + 360;
+  if (!options.is_map || !goes_round(domain, has_grid ? &options.field->grid() : nullptr))
+    return domain;
+  // The longitudes of a bent mesh overlap, and have no first one.
+  if (domain.max[0] - domain.min[0] > 361) domain.min[0] = -180;
+  domain.max[0] = domain.min[0] + 360;
   return domain;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "field/curved/coordinate_systems.hpp"
 #include "field/planes.hpp"
 #include "field/speeds.hpp"
 #include "field/storage.hpp"
@@ -205,6 +206,13 @@ class Diagnosis {
   }
 
   Message where_lines_may_be() const {
+    if (is_polar(field_.coordinates())) {
+      const Box own = field_.grid().bounds();
+      const bool is_spherical = field_.coordinates() == Coordinates::spherical;
+      return phrase("the grid, which spans r {:g} to {:g}, {} {:g} to {:g}, {} {:g} to {:g}",
+                    own.min[0], own.max[0], is_spherical ? "theta" : "phi", own.min[1], own.max[1],
+                    is_spherical ? "phi" : "z", own.min[2], own.max[2]);
+    }
     Message grid = phrase(
         "{} {}",
         field_.mesh() != nullptr ? "the mesh's cells, which lie within" : "the grid, which spans",

@@ -55,7 +55,12 @@ Space space_of_patches(const VectorField& field, double spacing, const std::opti
     throw InputError(failure("invalid_slice", "the plane of {} only touches the field's cells",
                              Option{"slice"}));
   }
-  const double width = patches->mean_cell_width();
+  double width = patches->mean_cell_width();
+  // A map that goes round has whole cells in a turn.
+  const bool goes_round = field.coordinates() == Coordinates::lonlat &&
+                          field.bounds().max[0] - field.bounds().min[0] > 360 - width;
+  const double turn = goes_round ? std::ceil(360 / width) : 0;
+  if (goes_round) width = 360 / turn;
   Grid grid{.spacing = {width, width, width}};
   if (plane) grid.direction = axes_of(*plane);
   const Box box = patches->bounds(grid.direction);
@@ -66,7 +71,7 @@ Space space_of_patches(const VectorField& field, double spacing, const std::opti
         1 + static_cast<std::size_t>(std::ceil((box.max[axis] - box.min[axis]) / width));
   if (field.mesh() == nullptr) return {std::move(grid), spacing, bounds, {}};
   if (bounds) patches = std::make_shared<const Patches>(field, plane, bounds);
-  return {std::move(grid), spacing, bounds, {}, std::move(patches)};
+  return {std::move(grid), spacing, bounds, {turn, 0, 0}, std::move(patches)};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "field/mesh/mesh_data.hpp"
 #include "field/point_arithmetic.hpp"
 #include "field/seeds/patches.hpp"
+#include "io/picture/maps.hpp"
 #include "io/picture/scenery/cell_faces.hpp"
 #include "io/picture/scenery/scalars.hpp"
 
@@ -97,8 +98,8 @@ void sample_mesh(Sheet& sheet, const Scene& scene) {
   const VectorField& field = *options.field;
   QuadPainter painter(sheet, scene);
   const Transform to_world = scene.camera.from_page(*scene.plane).value();
-  // Whatever no cell covers is solid, except beyond the edge of a curvilinear map.
-  if (options.is_map &&
+  // Whatever no cell covers is solid, except beyond the edge of a regional curvilinear map.
+  if (options.is_map && !goes_round(scene.domain, nullptr) &&
       std::ranges::all_of(MeshData::of(*field.mesh()).readers(), &BlockReader::is_structured)) {
     paint_hidden_cells(painter, *field.mesh());
   } else {

@@ -5,6 +5,7 @@
 #include "field/planes.hpp"
 #include "field/seeds/field_seeds.hpp"
 #include "field/seeds/patch_finder.hpp"
+#include "io/picture/maps.hpp"
 #include "io/picture/scenery/cell_faces.hpp"
 
 namespace clabi::detail::picture {
@@ -128,6 +129,8 @@ std::optional<Span> part_within(const Span& span, const Box& box) {
 Outline outline_of(const Scene& scene, const Transform* to_page) {
   const std::optional<VectorField>& field = scene.options.field;
   if (!field || fills_its_grid(*field)) return {};
+  // The rim of a global mesh is its seam.
+  if (scene.options.is_map && goes_round(scene.domain, nullptr)) return {};
   const Patches patches(*field, scene.section);
   const auto shown_of = [&](const std::vector<Span>& spans) {
     std::vector<Span> parts;

@@ -99,9 +99,9 @@ def test_curvilinear_coordinates_of_xarray():
     tracer.set_vectors(u.values, v.values)
     assert_helix(tracer.trace((1, 0), **FORWARD)[0])
     u, v = (each.rename(x="lon", y="lat") for each in (u, v))
-    for options in [{}, {"x": u.lon, "y": u.lat}]:
-        with pytest.raises(clabi.InputError, match="curvilinear"):
-            clabi.VectorField(u, v, **options)
+    assert "component_frame_guessed" in codes_of(clabi.VectorField, u, v)
+    with pytest.raises(clabi.InputError, match="curvilinear"):
+        clabi.VectorField(u, v, x=u.lon, y=u.lat)
 
 
 @pytest.mark.parametrize(

@@ -214,7 +214,7 @@ def test_a_section_is_drawn_as_dots_in_its_plane(streamlines, tmp_path):
     streamlines("f.npz", "--seed", "2,0,0", *crossings, "--picture", "p.svg")
     svg = (tmp_path / "p.svg").read_text()
     assert "along (0.54, 0.841, 0)" in svg
-    assert len(re.findall(r'd="M([\d.]+ [\d.]+)[L ]\1"', svg)) == 12
+    assert len(re.findall(r'd="M([\d.]+ [\d.]+)L\1"', svg)) == 12
 
 
 def test_a_map_has_the_files_units(streamlines, tmp_path):

@@ -12,8 +12,9 @@ namespace clabi::detail {
 namespace {
 
 /// Gives the factor that makes a vertical component the rate of the level, in the unit of time that
-/// has this many seconds.
-double vertical_factor(FieldSource& source, const ArrayInfo& component, double seconds) {
+/// has this many seconds. A volume that cannot be placed is refused only if it `is_asked_for`.
+double vertical_factor(FieldSource& source, const ArrayInfo& component, double seconds,
+                       bool is_asked_for) {
   const std::string& level_unit = source.axis_units[2];
   if (level_unit.empty() || component.unit.empty()) {
     source.say(warning("vertical_unit_guessed",
@@ -28,11 +29,16 @@ double vertical_factor(FieldSource& source, const ArrayInfo& component, double s
                        quote(component.name)));
     return 1;
   }
-  throw InputError(failure("levels_unplaced",
-                           "{} is in {}, which does not say how fast lines cross levels in {}; "
-                           "{} one level, or name just two components with {}",
-                           quote(component.name), quote(component.unit), quote(level_unit),
-                           Option{"select"}, Option{"vectors"}));
+  const Message cause = phrase("{} is in {}, which does not say how fast lines cross levels in {}",
+                               quote(component.name), quote(component.unit), quote(level_unit));
+  if (is_asked_for) {
+    throw InputError(failure("levels_unplaced",
+                             "{}; {} one level, or name just two components with {}", cause,
+                             Option{"select"}, Option{"vectors"}));
+  }
+  source.say(warning("levels_unplaced", "{}, so each line keeps its level; {} chooses one", cause,
+                     Option{"select"}));
+  return 0;
 }
 
 }  // namespace
@@ -75,7 +81,8 @@ void reconcile_globe_units(FieldSource& source, const std::vector<std::size_t>& 
     const ArrayInfo& component = source.arrays[chosen[chosen.size() > 1 ? i : 0]];
     if (is_flat_along(source, places[i])) continue;
     if (places[i] == 2) {
-      source.axis_factors[2] *= vertical_factor(source, component, *source.seconds);
+      source.axis_factors[2] *=
+          vertical_factor(source, component, *source.seconds, !options.vectors.empty());
     } else if (is_known && !component.unit.empty()) {
       source.axis_factors[places[i]] *= unit_ratio({component.unit}, {first.unit}).value_or(1);
     }

@@ -14,6 +14,7 @@
 #include "io/staggered/staggered.hpp"
 #include "support/message.hpp"
 #include "support/platform/free_memory.hpp"
+#include "support/text.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -53,7 +54,10 @@ class FieldLoader {
     if (source_.is_staggered && !source_.mesh) {
       close_faces(source_, options_.mask, floats.values.span());
     } else {
-      apply_masks(source_, options_.mask, vectors_.centering, floats.values.span());
+      // A face with no flow is closed already.
+      const bool is_needless = source_.is_staggered && lower_case(options_.mask) == "zero";
+      apply_masks(source_, is_needless ? "" : options_.mask, vectors_.centering,
+                  floats.values.span());
     }
     VectorField field = FieldAccess::make(source_, vectors_.centering, std::move(floats));
     warn_of_huge_values(source_, FieldAccess::data(field), vectors_.scale);

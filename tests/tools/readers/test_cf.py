@@ -134,6 +134,9 @@ def test_axes_in_different_units(read_field, write):
     assert "mix the units" in field.warnings
     np.testing.assert_array_equal(vector_of(read_field(path, "--spacing", "1,1,1")), [1, 2, 3])
     axes = {"z": {"units": "1"}, "lat": {"units": "degrees_north"}, "lon": {"units": "degrees_E"}}
+    field = read_field(write(axes, dict.fromkeys("uvw", SPEED)))
+    np.testing.assert_array_equal(vector_of(field), [1, 2, 0])
+    assert "keeps its level" in field.warnings
     field = read_field(write(axes, dict.fromkeys("uvw", SPEED)), "--coordinates", "cartesian")
     np.testing.assert_array_equal(vector_of(field), [1, 2, 3])
     assert field.warnings.count("slopes are wrong") == 1

@@ -13,6 +13,7 @@
 #include "io/fields/refusals.hpp"
 #include "io/fields/units.hpp"
 #include "io/formats.hpp"
+#include "io/models/models.hpp"
 #include "io/series/variable_times.hpp"
 #include "io/staggered/staggered.hpp"
 #include "io/variables/curvilinear_dimensions.hpp"
@@ -349,6 +350,7 @@ class VariableSource : public FieldSource {
 
 std::unique_ptr<FieldSource> open_variables(std::unique_ptr<VariableFile> file,
                                             const ReadOptions& options) {
+  if (auto model = open_model(file, options)) return model;
   if (auto staggered = open_staggered(file, options)) return staggered;
   return std::make_unique<VariableSource>(std::move(file), options);
 }

@@ -55,7 +55,10 @@ def _typed(value: Any) -> Any:
 def _classified(name: str, given: Any, wanted: str) -> tuple[str, NDArray[Any]]:
     """Gives "numbers", "seconds" or "dates", with an array of those."""
     unit = unit_of(given) or getattr(given, "attrs", {}).get("units")
-    values = np.asarray(getattr(given, "magnitude", given))
+    try:
+        values = np.asarray(getattr(given, "magnitude", given))
+    except ValueError:
+        check.refuse(name, given, wanted)
     if values.dtype.kind in "OU":
         values = np.array([_typed(each) for each in values.ravel().tolist()]).reshape(values.shape)
     if values.dtype.kind == "M" and not np.isnat(values).any():
@@ -85,6 +88,8 @@ class Clock:
     scale: float = 1
     # It gives the time of a date, if the series has dates.
     time_of: Callable[[np.datetime64], float] | None = None
+    # A file would give the times this unit, if they are dates.
+    unit: str = ""
 
     def _in_vectors_unit(self, name: str, seconds: NDArray[Any]) -> Numbers:
         if self.seconds is None:
@@ -149,5 +154,8 @@ def clock_of_times(name: str, given: Any, first: _core.Field) -> tuple[Clock, Nu
     if kind == "seconds":
         return Clock(unit, float(values.flat[0]) / unit), values / unit
     origin = values.flat[0]
-    clock = Clock(unit, time_of=lambda date: float((date - origin) / _SECOND / unit))
+    since = (
+        f"{'seconds' if unit == 1 else f'{unit:g} s'} since {np.datetime_as_string(origin, 'us')}"
+    )
+    clock = Clock(unit, time_of=lambda date: float((date - origin) / _SECOND / unit), unit=since)
     return clock, clock.times(name, values)

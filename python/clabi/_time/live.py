@@ -18,11 +18,14 @@ from .releases import for_pathlines
 from .snapshots import Snapshot, later_field
 
 
+_NOT_LIVE = ("evenly_spaced", "pathlines")
+
+
 class _Started(NamedTuple):
     native: _core.LiveTrace
     first: VectorField
     clock: Clock
-    attributes: list[str]
+    options: dict[str, Any]
 
 
 class LiveTrace:
@@ -40,7 +43,7 @@ class LiveTrace:
         device: Device | str | int | None = None,
         **options: Unpack[AllOptions],
     ) -> None:
-        known = [name for name in AllOptions.__annotations__ if name != "evenly_spaced"]
+        known = [name for name in AllOptions.__annotations__ if name not in _NOT_LIVE]
         check.check_keywords(options, ["seeds", "device", *known], "a LiveTrace")
         self._seeds = seeds
         self._device = choose(device)[0]
@@ -63,7 +66,7 @@ class LiveTrace:
         )
         # The trace's thread must end before Python does.
         weakref.finalize(self, native.cancel)
-        return _Started(native, first, clock, options.get("attributes", []))
+        return _Started(native, first, clock, options)
 
     def push(self, time: Time, *snapshot: FieldLike) -> None:
         """Takes the next snapshot: a `VectorField`, or what makes one, such as `u, v`.
@@ -89,4 +92,4 @@ class LiveTrace:
                 raise refusal("invalid_times", "no snapshot was pushed, and lines need two")
             native, messages = self._started.native.finish()
         tell(messages)
-        return Streamlines(native, self._started.first._space, self._started.attributes)
+        return Streamlines(native, self._started.first._space, self._started.options)

@@ -35,7 +35,7 @@ struct Job {
   GenerationParameters parameters{};
   double min_speed = 0;
   double max_time = HUGE_VAL;
-  /// As Timing::longestStep, for steps that span cells.
+  /// As TimeLimits::longestStep, for steps that span cells.
   float longest_step = 1;
   /// Steps may span cells if Geometry::roughness is at most this. It is 0 if they may not.
   double most_roughness = 0;

@@ -17,7 +17,8 @@ namespace {
 FieldSeries make_series(const std::vector<double>& times, const std::string& unit,
                         const nb::callable& load) {
   const auto in_python = [held = shared(load)](std::size_t index) {
-    return with_gil([&] { return nb::cast<VectorField>(nb::handle(held.get())(index)); });
+    return detail::with_own_values(
+        with_gil([&] { return nb::cast<VectorField>(nb::handle(held.get())(index)); }));
   };
   return without_gil([&] {
     return detail::FieldAccess::make(std::make_shared<detail::SeriesData>(

@@ -92,7 +92,13 @@ class Streamlines(LineArrays, Sequence[Line]):
         self._native.write(check.path(path), names, self._space.timed)
 
     def write_picture(
-        self, path: Path, *, field: VectorField | None = None, **options: Unpack[PictureOptions]
+        self,
+        path: Path,
+        *,
+        color_by: str | None = None,
+        view: Sequence[float] | None = None,
+        field: VectorField | None = None,
+        **options: Unpack[PictureOptions],
     ) -> None:
         """Draws a .png, .svg or .pdf without matplotlib, or an .html in which lines can be turned.
 
@@ -105,7 +111,7 @@ class Streamlines(LineArrays, Sequence[Line]):
             view: The eye's azimuth and elevation in degrees.
             title, picture_size: A text, and the width and the height in pixels.
         """
-        drawing = for_drawing(options)
+        drawing = for_drawing({"color_by": color_by, "view": view, **options})
         if field is None and "background" in drawing:
             raise refusal(
                 "invalid_option", "background needs the traced field; give field", "field"

@@ -127,13 +127,11 @@ class AllOptions(FlowOptions, TraceOptions, total=False):
 
 
 class PictureOptions(TypedDict, total=False):
-    color_by: str | None
     background: str | None
     title: str | None
     color_map: str | None
     color_range: Sequence[float] | None
     picture_size: Sequence[int] | None
-    view: Sequence[float] | None
 
 
 Converter = Callable[[str, Any], Any]
@@ -170,7 +168,8 @@ def _bounds(name: str, value: Any, space: Space) -> list[list[float]]:
 
 
 def _length(name: str, value: Any, space: Space) -> float:
-    return space.still.parse_length(value) if isinstance(value, str) else check.number(name, value)
+    has_unit = isinstance(value, str) and value[:1].isdigit() and value[-1].isalpha()
+    return space.still.parse_length(value) if has_unit else check.number(name, value)
 
 
 def _select(name: str, value: Any) -> dict[str, int]:
@@ -250,7 +249,9 @@ def for_reading(options: Mapping[str, Any], kind: Any = ReadOptions) -> dict[str
 
 
 def for_drawing(options: Mapping[str, Any]) -> dict[str, Any]:
-    check.check_keywords(options, PictureOptions.__annotations__, "a picture")
+    check.check_keywords(
+        options, ["color_by", "view", *PictureOptions.__annotations__], "a picture"
+    )
     converters: dict[str, Converter] = {
         **dict.fromkeys(["color_by", "background", "title", "color_map"], check.word),
         **dict.fromkeys(["color_range", "view"], partial(check.listed, lengths=[2])),

@@ -49,7 +49,7 @@ def test_dates_of_another_calendar_and_lines_of_unequal_length(wind):
     pytest.importorskip("cftime")
     wind = wind.convert_calendar("360_day", align_on="date").isel(time=[0, 1])
     options = {"pathlines": True, "record_every": "6h", "release_times": ["0h", "12h"]}
-    paths = clabi.trace(wind, [(0, 0), (0, 0)], **options).to_xarray()
+    paths = clabi.trace(wind, [(0, 60), (0, 60)], **options).to_xarray()
     assert paths.lon.notnull().sum("obs").values.tolist() == [5, 3]
     assert paths.time.values[0, -1].strftime("%m-%d %H") == "02-29 06"
 

@@ -154,7 +154,7 @@ def winds():
 def test_data_arrays_warn_as_their_file_does(winds, tmp_path):
     winds.to_netcdf(tmp_path / "winds.nc", format="NETCDF3_64BIT")
     of_file = codes_of(line, tmp_path / "winds.nc")
-    assert sorted(of_file) == ["first_of_several", "flat_globe"]
+    assert sorted(of_file) == ["first_of_several", "speed_unit_guessed"]
     assert codes_of(line, winds) == codes_of(line, (winds.u, winds.v)) == of_file
     now = winds.isel(time=1)
     for vectors in [(now.u, now.v), (now.u.values, now.v.values)]:
@@ -170,7 +170,9 @@ def test_a_time_is_selected_from_a_dataset_that_stays_in_its_file(winds, tmp_pat
     winds.u.attrs["valid_range"] = np.array([1, 255], "i2")
     winds.to_netcdf(tmp_path / "winds.nc", encoding={"u": packing})
     with xr.open_dataset(tmp_path / "winds.nc") as opened:
-        lines = clabi.trace(opened, (1, 0), **FORWARD, select={"time": 1}, attributes="p")
+        lines = clabi.trace(
+            opened, (1, 0), **FORWARD, select={"time": 1}, attributes="p", coordinates="cartesian"
+        )
         assert_helix(line((opened.u, opened.v), select={"time": 0}, vector_scale=-1))
     assert_helix(lines[0])
     np.testing.assert_allclose(lines.attributes["p"], lines.points[:, 0], atol=1e-5)

@@ -110,8 +110,8 @@ def test_a_chunk_far_larger_than_its_dataset_raises():
 def test_longitudes_and_a_frozen_time_in_a_table_warn():
     time, y, x = np.meshgrid([0, 1], CUBE, CUBE, indexing="ij")
     table = write_table("time,lon,lat,u,v", time, x, y, -2 * y, x / 2)
-    assert sorted(codes_of(clabi.read_field, table)) == ["first_of_several", "flat_globe"]
-    assert codes_of(clabi.read_field, table, select={"time": 1}) == ["flat_globe"]
+    assert sorted(codes_of(clabi.read_field, table)) == ["first_of_several", "speed_unit_guessed"]
+    assert codes_of(clabi.read_field, table, select={"time": 1}, vector_scale=2) == ["flat_globe"]
 
 
 def test_seeds_that_do_not_move_warn():

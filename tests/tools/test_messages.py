@@ -68,8 +68,9 @@ def test_every_option_that_a_message_names_is_a_flag(streamlines):
     names = {name for path in sources for name in re.findall(r'Option\{"(\w+)"', path.read_text())}
     assert {"max_length", "vectors"} <= names
     flags = {flag.replace("-", "_") for flag in re.findall(r"--([\w-]+)", streamlines("-h").stdout)}
-    renamed = {"arrays", "memory"}
-    assert names - renamed - flags == set()
+    renamed = {"arrays", "memory", "release_times"}
+    always_given = {"field"}
+    assert names - renamed - always_given - flags == set()
 
 
 def test_a_long_run_shows_a_bar_and_ctrl_c_leaves_the_old_file(tmp_path):

@@ -223,4 +223,4 @@ def test_a_map_has_the_files_units(streamlines, tmp_path):
     streamlines("f.csv", "--seed", "350,0", "--picture", "p.svg")
     svg = (tmp_path / "p.svg").read_text()
     assert "speed (m/s)" in svg
-    assert "30°N" in svg
+    assert "120°E" in svg

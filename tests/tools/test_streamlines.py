@@ -106,7 +106,7 @@ def test_flags_reach_the_tracer(streamlines, tmp_path, flags, end, reason):
         ("--example abc --picture p.svg --view 0,100", "--view is 0,100"),
         ("missing.vtk --picture p.jpg", ".png, .svg, .pdf or .html"),
         ("missing.vtk --picture nowhere/p.svg", "folder that exists"),
-        ("missing.vtk -o lines.txt", ".vtp, .vtk, .csv or .npz"),
+        ("missing.vtk -o lines.txt", ".vtp, .vtk, .csv, .npz or .nc"),
         ("missing.vtk -o nowhere/lines.vtp", "folder that exists"),
     ],
 )

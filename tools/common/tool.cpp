@@ -16,8 +16,8 @@ namespace clabi::tools {
 
 std::string as_flag(const Option& option) {
   // A flag has its option's name with dashes, unless it is listed here.
-  static const std::map<std::string, std::string> renamed{{"arrays", "attributes"},
-                                                          {"memory", "memory_limit"}};
+  static const std::map<std::string, std::string> renamed{
+      {"arrays", "attributes"}, {"memory", "memory_limit"}, {"release_times", "seeds"}};
   const auto other = renamed.find(option.name);
   std::string flag = "--" + (other != renamed.end() ? other->second : option.name);
   std::ranges::replace(flag, '_', '-');

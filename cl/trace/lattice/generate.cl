@@ -5,7 +5,7 @@ kernel void generateStreamlines(
     global const float* restrict vectors, global const float* restrict nextVectors,
     global const float* restrict watched, global const float* restrict nextWatched,
     global const float2* restrict axes, global const int* restrict slots, Units units,
-    Timing timing, Stops stops, Round round, global Needs* restrict needs,
+    TimeLimits timing, Stops stops, Round round, global Needs* restrict needs,
     global const ParkedLine* restrict live, global ParkedLine* restrict survivors,
     global ParkedLine* restrict arrivals, global uint* counts, global ParkedExtras* restrict extras,
     global ParkedGate* restrict gates, global float* restrict points, global Chunk* restrict chunks,

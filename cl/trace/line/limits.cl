@@ -14,11 +14,11 @@ typedef struct {
   float maxLength;
   float stagnantSpeedSquared;
   int maxSteps;
-  Timing timing;
+  TimeLimits timing;
   Stops stops;
 } Limits;
 
-INLINE Limits makeLimits(GenerationParameters p, Units units, Timing timing, Stops stops) {
+INLINE Limits makeLimits(GenerationParameters p, Units units, TimeLimits timing, Stops stops) {
   Limits limits;
   limits.timing = timing;
   if (STOPS || SECTION) limits.stops = stops;

@@ -69,7 +69,7 @@ INLINE float justAbove(float limit) { return limit * (1 + 0x1p-21f); }
 
 // Ends the lines for the reasons that depend on their last point alone.
 INLINE void endIfDone(const Limits* limits, Line* line) {
-  const Timing* timing = &limits->timing;
+  const TimeLimits* timing = &limits->timing;
   const Mask isLong = line->length.value >= justBelow(limits->maxLength);
   const Mask isLate = TIMED ? line->time.value >= justBelow(timing->maxTime) : 0;
   const Mask arrives = UNSTEADY ? line->clock.value >= justBelow(timing->legEnd) : 0;
@@ -111,7 +111,7 @@ INLINE float tickSlack(const Limits* limits) { return 1e-4f * limits->timing.tic
 
 // Gives the time to a pathline's next snapshot, its next point or its end.
 INLINE Real timeToStop(const Limits* limits, const Line* line) {
-  const Timing* timing = &limits->timing;
+  const TimeLimits* timing = &limits->timing;
   const Real toEnd =
       smaller(leftUntil(line->clock, timing->legEnd), leftUntil(line->time, timing->maxTime));
   const Real toTick = timing->tick - line->covered;

@@ -6,7 +6,7 @@ kernel void generateStreamlines(
     global const int* restrict boxes, global const uchar* restrict masks,
     global const float4* restrict nextVectors, global const uchar* restrict nextMasks,
     global const float4* restrict watched, global const float4* restrict nextWatched,
-    global ParkedTrap* restrict traps, Units units, Timing timing, Stops stops, Round round,
+    global ParkedTrap* restrict traps, Units units, TimeLimits timing, Stops stops, Round round,
     global Needs* restrict needs, global const ParkedLine* restrict live,
     global ParkedLine* restrict survivors, global ParkedLine* restrict arrivals,
     global uint* counts, global ParkedExtras* restrict extras, global ParkedGate* restrict gates,

@@ -44,7 +44,7 @@ struct Units {
 };
 
 /// The limits that GenerationParameters lacks. Times are in the kernel's own unit.
-struct Timing {
+struct TimeLimits {
   float maxTime;
   /// A step is at most this many cells long, if it may span several or the flow is unsteady.
   float longestStep;

@@ -33,7 +33,7 @@ struct RoundLaunch {
   Variant variant;
   GenerationParameters parameters;
   Units units;
-  Timing timing;
+  TimeLimits timing;
   Stops stops;
   Round round;
   const Buffer<Needs>& needs;
@@ -64,8 +64,8 @@ class Programs {
   /// Queues the geometry's generateStreamlines, whose `own` parameters follow the first.
   template <class... Own>
   void launch_round(const GeometrySources& geometry, const RoundLaunch& r, const Own&... own) {
-    using Tracing = Kernel<GenerationParameters, Own..., Units, Timing, Stops, Round, Buffer<Needs>,
-                           In<ParkedLine>, Buffer<ParkedLine>, Buffer<ParkedLine>,
+    using Tracing = Kernel<GenerationParameters, Own..., Units, TimeLimits, Stops, Round,
+                           Buffer<Needs>, In<ParkedLine>, Buffer<ParkedLine>, Buffer<ParkedLine>,
                            Buffer<std::uint32_t>, Buffer<ParkedExtras>, Buffer<ParkedGate>,
                            Buffer<float>, Buffer<Chunk>, Buffer<LineEnd>, WorldInfo, Log>;
     const Tracing& kernel = kept<Tracing>(geometry, r.variant, [&] {

@@ -25,7 +25,7 @@ class PathlineRounds {
     Geometry& from;
     Geometry& to;
     Variant variant;
-    Timing timing;
+    TimeLimits timing;
   };
 
   double release_time(std::size_t seed) const;

@@ -24,7 +24,7 @@ std::size_t usable_columns() { return terminal_columns().value_or(80) - 1; }
 }  // namespace
 
 Console::Console(bool is_quiet) : is_quiet_(is_quiet) {
-  if (!is_quiet && terminal_columns()) drawer_ = std::thread([this] { keep_drawing(); });
+  if (!is_quiet) drawer_ = std::thread([this] { keep_drawing(); });
 }
 
 Console::~Console() {
@@ -62,8 +62,15 @@ void Console::begin(const std::string& stage) {
   erase_bar();
   stage_ = stage;
   stage_start_ = Clock::now();
+  is_wait_unexplained_ = false;
   part_.reset();
   forecast_ = 0;
+}
+
+void Console::begin_building() {
+  begin("building the kernels");
+  const std::lock_guard lock(mutex_);
+  is_wait_unexplained_ = true;
 }
 
 void Console::advance(double part) {
@@ -94,9 +101,15 @@ std::string Console::bar() const {
 }
 
 void Console::keep_drawing() {
+  const bool is_terminal = terminal_columns().has_value();
   std::unique_lock lock(mutex_);
   while (!closing_.wait_for(lock, 100ms, [this] { return is_closing_; })) {
     if (stage_.empty() || seconds() < 0.4) continue;
+    if (seconds() > 1 && std::exchange(is_wait_unexplained_, false)) {
+      erase_bar();
+      show("the driver builds the kernels once for this kind of field and these options\n");
+    }
+    if (!is_terminal) continue;
     show('\r' + bar().substr(0, usable_columns()) + "\x1b[K");
     is_bar_shown_ = true;
   }

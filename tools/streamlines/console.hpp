@@ -27,6 +27,8 @@ class Console {
 
   /// Starts a stage, such as "tracing". An empty name ends the last one.
   void begin(const std::string& stage);
+  /// Starts the stage that builds the kernels. A long wait is explained, in a pipe too.
+  void begin_building();
   /// The part of the stage that is done.
   void advance(double part);
 
@@ -44,6 +46,7 @@ class Console {
   std::vector<Message> messages_;
   std::string stage_;
   Clock::time_point stage_start_;
+  bool is_wait_unexplained_ = false;
   std::optional<double> part_;
   /// The seconds that the whole stage will take, at its pace up to the last advance.
   double forecast_ = 0;

@@ -95,7 +95,7 @@ void trace_field(Arguments a, Console& console) {
   seconds.upload += watch.lap();
   tell_of_devices(devices, tracer.devices(), console);
 
-  console.begin("building the kernels");
+  console.begin_building();
   tracer.prepare(seeding.spacing ? for_evenly_spaced_lines(a.tracing) : a.tracing);
   seconds.build = watch.lap();
 

@@ -109,7 +109,7 @@ class SharedJob {
     Stopwatch watch;
     world_.together([&] { tracer_.emplace(device, field_, limits); });
     seconds_.upload += watch.lap();
-    console_.begin("building the kernels");
+    console_.begin_building();
     ranks_.prepare(*tracer_, a_.tracing);
     seconds_.build = watch.lap();
   }

@@ -6,7 +6,8 @@ target_compile_definitions(clabi_compute PRIVATE CLABI_VERSION="${PROJECT_VERSIO
 clabi_embed(clabi_compute device_libraries
             "${PROJECT_SOURCE_DIR}/cl/text.cl" "${PROJECT_SOURCE_DIR}/cl/log.cl")
 
-clabi_library(field support support/platform support/platform/${clabi_system} field field/mesh field/mesh/cut field/seeds field/series field/curved)
+clabi_library(field support support/platform support/platform/${clabi_system} field field/mesh field/mesh/cut field/seeds field/series field/curved
+              field/lines)
 target_link_libraries(clabi_field PRIVATE ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:Boost::headers>)
 if(APPLE)
   target_link_libraries(clabi_field PRIVATE iconv)

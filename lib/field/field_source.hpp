@@ -13,7 +13,7 @@
 
 #include "clabi/field/array_info.hpp"
 #include "clabi/message.hpp"
-#include "field/source_times.hpp"
+#include "field/series/source_times.hpp"
 #include "field/storage.hpp"
 #include "field/tile_reader.hpp"
 

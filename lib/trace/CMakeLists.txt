@@ -1,4 +1,4 @@
-clabi_library(trace . diagnosis evenly kernels lattice mesh paging rounds series stops team)
+clabi_library(trace . diagnosis evenly kernels lattice lattice/survey mesh paging rounds series stops team)
 target_link_libraries(clabi_trace PUBLIC clabi::compute clabi::field)
 
 # Each folder of kernels becomes a header: cl/trace/line/step.cl is cl_line::step in cl_line.hpp.

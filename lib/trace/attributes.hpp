@@ -7,7 +7,7 @@
 #include "clabi/compute/buffer.hpp"
 #include "clabi/field/vector_field.hpp"
 #include "clabi/layout/vectors.hpp"
-#include "field/quantities.hpp"
+#include "field/lines/quantities.hpp"
 
 namespace clabi::detail {
 

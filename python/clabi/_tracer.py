@@ -24,7 +24,6 @@ from ._time.ftle import FtleField
 from ._time.releases import for_pathlines
 from ._time.series import FlowLike, Series, as_flow, clock_of, has_own_times, head_of
 
-
 _TIMES = ("time", "release_time")
 
 

@@ -9,7 +9,7 @@
 #include <random>
 
 #include "clabi/io/picture.hpp"
-#include "field/join_lines.hpp"
+#include "field/lines/join_lines.hpp"
 #include "io/lines/writers.hpp"
 #include "io/picture/line_sample.hpp"
 #include "support/testing.hpp"

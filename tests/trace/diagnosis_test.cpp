@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "clabi/field/seeds.hpp"
-#include "field/join_lines.hpp"
+#include "field/lines/join_lines.hpp"
 #include "trace/flows.hpp"
 
 using namespace clabi;

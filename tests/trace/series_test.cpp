@@ -267,7 +267,7 @@ TEST_CASE("a series whose cells move, or whose snapshot fails, is refused by nam
   check_refusal([&] { tracer.trace({&zero, 1}); }, {"snapshot 2", "moving"});
   tracer.set_series({{0, 1, 2, 3}, [&](std::size_t i) {
                        if (i == 3) throw InputError("it is cut short");
-                       return first;
+                       return VectorField(first);
                      }});
   check_refusal([&] { tracer.trace({&zero, 1}); }, {"snapshot 3", "cut short"});
   CHECK(trace_one(tracer, zero, {.max_time = 2}).points.back()[0] == Approx(2));

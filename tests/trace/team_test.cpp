@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "clabi/field/seeds.hpp"
-#include "field/join_lines.hpp"
+#include "field/lines/join_lines.hpp"
 #include "trace/flows.hpp"
 #include "trace/team/threads.hpp"
 

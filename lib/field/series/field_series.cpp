@@ -3,7 +3,7 @@
 
 #include "clabi/error.hpp"
 #include "field/mesh/mesh_data.hpp"
-#include "field/same_cells.hpp"
+#include "field/series/same_cells.hpp"
 #include "field/series/series_data.hpp"
 #include "field/storage.hpp"
 #include "support/message.hpp"
@@ -155,7 +155,10 @@ detail::SnapshotSource listed(std::size_t times, std::vector<VectorField> snapsh
 }  // namespace
 
 FieldSeries::FieldSeries(std::vector<double> times, std::vector<VectorField> snapshots)
-    : FieldSeries(series_of({times}, listed(times.size(), std::move(snapshots)))) {}
+    : FieldSeries([&] {
+        detail::SnapshotSource source = listed(times.size(), std::move(snapshots));
+        return series_of({std::move(times)}, std::move(source));
+      }()) {}
 
 FieldSeries::FieldSeries(std::vector<double> times, std::function<VectorField(std::size_t)> load)
     : FieldSeries(series_of({std::move(times)}, {[load = std::move(load)](std::size_t index) {

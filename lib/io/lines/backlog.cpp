@@ -1,6 +1,6 @@
 #include "io/lines/backlog.hpp"
 
-#include "field/join_lines.hpp"
+#include "field/lines/join_lines.hpp"
 
 namespace clabi::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "field/same_cells.hpp"
+#include "field/series/same_cells.hpp"
 #include "io/bytes/input_file.hpp"
 #include "io/fields/choose_vectors.hpp"
 #include "io/meshes/join_blocks.hpp"

@@ -112,33 +112,42 @@ class PictureWriter : public LineWriter {
   LineSample sample_;
 };
 
+/// Completes the options from their field, and gives them a field that can be drawn.
+PictureOptions as_drawn(const PictureOptions& given) {
+  PictureOptions options = with_legend(given);
+  if (options.section) options.field.reset();
+  if (options.field && is_polar(options.field->coordinates()))
+    options.field = as_cartesian_mesh(*options.field);
+  return options;
+}
+
+std::unique_ptr<LineSink> open_sink(const std::filesystem::path& path, const Box& domain,
+                                    const PictureOptions& options) {
+  const Format* format = &output_format(path, FormatUse::picture);
+  check_request(domain, options);
+  if (options.section && !options.background.empty()) {
+    throw InputError(
+        failure("invalid_option", "a section has no {}; leave that out", Option{"background"}));
+  }
+  if (options.field) check_background(domain, options);
+  return open_file_sink(
+      path,
+      [=](const Streamlines& lines) {
+        return format->show != nullptr ? offered_attributes(lines, options)
+                                       : coloring_attribute(lines, options);
+      },
+      [=](OutputFile& file, Attributes) {
+        check_background(domain, options);
+        return std::make_unique<PictureWriter>(file, *format, domain, options);
+      });
+}
+
 }  // namespace
 }  // namespace detail::picture
 
 std::unique_ptr<LineSink> open_picture_file(const std::filesystem::path& path, const Box& domain,
-                                            const PictureOptions& given) {
-  namespace picture = detail::picture;
-  PictureOptions options = picture::with_legend(given);
-  if (options.section) options.field.reset();
-  if (options.field && detail::is_polar(options.field->coordinates()))
-    options.field = picture::as_cartesian_mesh(*options.field);
-  const detail::Format* format = &detail::output_format(path, detail::FormatUse::picture);
-  picture::check_request(domain, options);
-  if (options.section && !options.background.empty()) {
-    throw InputError(detail::failure("invalid_option", "a section has no {}; leave that out",
-                                     Option{"background"}));
-  }
-  if (options.field) picture::check_background(domain, options);
-  return detail::open_file_sink(
-      path,
-      [=](const Streamlines& lines) {
-        return format->show != nullptr ? picture::offered_attributes(lines, options)
-                                       : picture::coloring_attribute(lines, options);
-      },
-      [=](detail::OutputFile& file, detail::Attributes) {
-        picture::check_background(domain, options);
-        return std::make_unique<picture::PictureWriter>(file, *format, domain, options);
-      });
+                                            const PictureOptions& options) {
+  return detail::picture::open_sink(path, domain, detail::picture::as_drawn(options));
 }
 
 void write_picture(const std::filesystem::path& path, const Streamlines& lines, const Box& domain,

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
-#include "field/legend.hpp"
+#include "field/lines/legend.hpp"
+#include "field/lines/quantities.hpp"
 #include "field/point_arithmetic.hpp"
-#include "field/quantities.hpp"
 #include "io/bytes/plain_names.hpp"
 #include "io/picture/camera.hpp"
 #include "support/message.hpp"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "field/lines/quantities.hpp"
 #include "field/matrix.hpp"
 #include "field/planes.hpp"
-#include "field/quantities.hpp"
 #include "field/seeds/field_seeds.hpp"
 #include "field/seeds/patches.hpp"
 #include "field/storage.hpp"

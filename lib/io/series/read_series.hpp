@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "field/source_times.hpp"
+#include "field/series/source_times.hpp"
 #include "io/series/snapshot_files.hpp"
 
 namespace clabi::detail {
@@ -33,6 +33,6 @@ ChosenSnapshot choose_snapshot(const Paths& paths, const ReadOptions& options,
 void add_times(FileSummary& summary, const Paths& paths, const ReadOptions& options,
                const PartsReader& reader);
 
-FieldSeries read_series(const Paths& paths, const ReadOptions& options, const PartsReader& reader);
+FieldSeries read_series(const Paths& paths, const ReadOptions& given, const PartsReader& reader);
 
 }  // namespace clabi::detail

@@ -15,7 +15,7 @@
 
 #include "clabi/field/mesh.hpp"
 #include "clabi/io/read.hpp"
-#include "field/source_times.hpp"
+#include "field/series/source_times.hpp"
 #include "io/bytes/text_file.hpp"
 #include "support/message.hpp"
 

@@ -38,7 +38,8 @@ CellRuler::CellRuler(const VectorField& field) {
   }
 }
 
-bool CellRuler::is_short(std::span<const LocalPoint> line, const Transform& to_world) const {
+bool CellRuler::is_short(std::span<const LocalPoint> line, const Transform& to_world,
+                         double part) const {
   double length = 0;
   for (std::size_t i = 1; i < line.size() && length < short_length(); ++i) {
     const Point from = to_world(line[i - 1]);
@@ -46,7 +47,7 @@ bool CellRuler::is_short(std::span<const LocalPoint> line, const Transform& to_w
     const auto [x, y, z] = to_cells_(Point{to[0] - from[0], to[1] - from[1], to[2] - from[2]});
     length += std::hypot(x, y, z);
   }
-  return length < short_length();
+  return length < part * short_length();
 }
 
 }  // namespace clabi::detail

@@ -18,7 +18,8 @@ class CellRuler {
   /// A line of fewer cells than this shows nothing of the flow.
   double short_length() const { return std::min(2.0, diagonal_ / 10); }
 
-  bool is_short(std::span<const LocalPoint> line, const Transform& to_world) const;
+  /// Says whether a line is below this `part` of the short length.
+  bool is_short(std::span<const LocalPoint> line, const Transform& to_world, double part) const;
 
  private:
   Transform to_cells_{.linear = {}};

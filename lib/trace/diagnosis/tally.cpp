@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "field/quantities.hpp"
+#include "field/lines/quantities.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -120,13 +120,17 @@ void LineCounter::sample_lengths(const Streamlines& batch, std::span<const std::
 
 bool LineCounter::is_short(const Streamlines& batch, std::size_t line,
                            std::span<const float> arcs) const {
-  if (!ruler_.is_short(batch.line(line), batch.to_world())) return false;
+  // In the time that it was given, a drifter on a coarse grid may well stay within one cell.
+  const LineSummary& ends = batch.summaries()[line];
+  const bool has_lasted = ends.forward == Reason::max_time || ends.backward == Reason::max_time;
+  const double part = has_lasted ? 0.005 : 1;
+  if (!ruler_.is_short(batch.line(line), batch.to_world(), part)) return false;
   if (!has_ends_only_) return true;
   // Two ends may lie close together however far the line went.
-  if (arcs.empty()) return batch.summaries()[line].steps <= 2;
+  if (arcs.empty()) return ends.steps <= 2;
   const auto offsets = batch.offsets();
   const double length = std::abs(arcs[offsets[line]]) + std::abs(arcs[offsets[line + 1] - 1]);
-  return length < ruler_.short_length() * ruler_.longest_side();
+  return length < part * ruler_.short_length() * ruler_.longest_side();
 }
 
 }  // namespace clabi::detail

@@ -1,6 +1,6 @@
 #include "trace/evenly/cut.hpp"
 
-#include "field/quantities.hpp"
+#include "field/lines/quantities.hpp"
 #include "field/storage.hpp"
 
 namespace clabi::detail::evenly {

@@ -188,6 +188,10 @@ Streamlines trace_in_batches(Tracer& tracer, double spacing, std::span<const Poi
                              "{} is for streamlines, since pathlines cross; give seeds instead",
                              Option{"evenly_spaced"}));
   }
+  if (FieldAccess::series(team.leader().field())) {
+    throw InputError(failure("invalid_option", "{} is for streamlines; give pathlines their seeds",
+                             Option{"evenly_spaced"}));
+  }
   if (options.section || is_polar(team.leader().field().coordinates())) {
     throw InputError(failure("invalid_option", "{} does not go with {}; give seeds instead",
                              Option{"evenly_spaced"},

@@ -7,7 +7,7 @@
 #include "cl_math.hpp"
 #include "cl_round.hpp"
 #include "cl_trace.hpp"
-#include "field/quantities.hpp"
+#include "field/lines/quantities.hpp"
 #include "support/text.hpp"
 
 namespace clabi::detail {

@@ -9,9 +9,9 @@
 #include "support/message.hpp"
 #include "trace/lattice/description.hpp"
 #include "trace/lattice/periods.hpp"
-#include "trace/lattice/roughness.hpp"
 #include "trace/lattice/seed_places.hpp"
-#include "trace/lattice/steep_cells.hpp"
+#include "trace/lattice/survey/roughness.hpp"
+#include "trace/lattice/survey/steep_cells.hpp"
 
 namespace clabi::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "clabi/error.hpp"
-#include "field/join_lines.hpp"
+#include "field/lines/join_lines.hpp"
 #include "support/message.hpp"
 #include "support/parallel.hpp"
 #include "trace/team/adds_speed.hpp"

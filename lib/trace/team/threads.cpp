@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "clabi/error.hpp"
-#include "field/join_lines.hpp"
+#include "field/lines/join_lines.hpp"
 
 namespace clabi::detail {
 namespace {

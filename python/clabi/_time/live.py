@@ -17,7 +17,6 @@ from .clock import Clock, Time, clock_of_times
 from .releases import for_pathlines
 from .snapshots import Snapshot, later_field
 
-
 _NOT_LIVE = ("evenly_spaced", "pathlines")
 
 

@@ -4,7 +4,7 @@
 
 #include "clabi/error.hpp"
 #include "common/examples.hpp"
-#include "field/quantities.hpp"
+#include "field/lines/quantities.hpp"
 #include "io/formats.hpp"
 #include "io/lines/replaced_files.hpp"
 #include "streamlines/flags/byte_count.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
-#include "field/quantities.hpp"
+#include "field/lines/quantities.hpp"
 #include "io/formats.hpp"
 #include "io/picture/page/color_maps.hpp"
 #include "streamlines/flags/trace_flags.hpp"

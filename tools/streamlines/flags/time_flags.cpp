@@ -76,6 +76,8 @@ void add_time_flags(Flags flags, TraceOptions& options, TimeRequest& request) {
 
 void settle_time_flags(const CommandLine& line, TraceOptions& options, const TimeRequest& request) {
   line.refuse_together("--pathlines", "--streaklines", "leave one out");
+  for (const char* flag : {"--pathlines", "--streaklines"})
+    line.refuse_together(flag, "--evenly-spaced", "that is for streamlines, so give seeds instead");
   for (const char* flag : {"--start-time", "--end-time", "--release-every", "--record-every"}) {
     if (line.has(flag) && !request.is_unsteady())
       throw InputError(fmt::format("{} is for a flow that changes; add --pathlines", flag));

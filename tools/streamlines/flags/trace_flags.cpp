@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
-#include "field/quantities.hpp"
+#include "field/lines/quantities.hpp"
 #include "support/text.hpp"
 #include "trace/validate.hpp"
 

@@ -1,8 +1,8 @@
 // Lines as CF trajectories in NetCDF, in a contiguous ragged array.
 
 #include "clabi/error.hpp"
-#include "field/legend.hpp"
-#include "field/quantities.hpp"
+#include "field/lines/legend.hpp"
+#include "field/lines/quantities.hpp"
 #include "field/series/series_data.hpp"
 #include "field/storage.hpp"
 #include "io/bytes/plain_names.hpp"

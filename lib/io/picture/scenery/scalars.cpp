@@ -5,8 +5,8 @@
 
 #include "clabi/error.hpp"
 #include "field/axes.hpp"
+#include "field/lines/quantities.hpp"
 #include "field/point_arithmetic.hpp"
-#include "field/quantities.hpp"
 #include "support/message.hpp"
 
 namespace clabi::detail::picture {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
+#include "field/lines/quantities.hpp"
 #include "field/planes.hpp"
-#include "field/quantities.hpp"
 #include "io/picture/request.hpp"
 #include "io/picture/scenery/scalars.hpp"
 #include "support/message.hpp"

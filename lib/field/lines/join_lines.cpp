@@ -1,4 +1,4 @@
-#include "field/join_lines.hpp"
+#include "field/lines/join_lines.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "trace/lattice/steep_cells.hpp"
+#include "trace/lattice/survey/steep_cells.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "clabi/error.hpp"
-#include "field/quantities.hpp"
+#include "field/lines/quantities.hpp"
 #include "field/storage.hpp"
 #include "support/message.hpp"
 

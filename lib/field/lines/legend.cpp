@@ -1,8 +1,8 @@
-#include "field/legend.hpp"
+#include "field/lines/legend.hpp"
 
 #include <fmt/format.h>
 
-#include "field/quantities.hpp"
+#include "field/lines/quantities.hpp"
 #include "field/storage.hpp"
 
 namespace clabi::detail {

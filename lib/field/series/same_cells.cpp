@@ -1,4 +1,4 @@
-#include "field/same_cells.hpp"
+#include "field/series/same_cells.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 // cells samples that miss at random, and no estimate of its error can see it. A wall, a thin layer
 // and noise all show in the same measure.
 
-#include "trace/lattice/roughness.hpp"
+#include "trace/lattice/survey/roughness.hpp"
 
 #include <algorithm>
 #include <atomic>

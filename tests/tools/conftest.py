@@ -47,6 +47,17 @@ def streamlines(tool):
     return lambda *arguments, **options: tool("clabi-streamlines", *arguments, **options)
 
 
+@pytest.fixture
+def save(tmp_path):
+    """Writes arrays where the tool runs, and gives the file's name."""
+
+    def write(**arrays):
+        np.savez(tmp_path / "f.npz", **arrays)
+        return "f.npz"
+
+    return write
+
+
 @pytest.fixture(scope="session")
 def other_limits(tmp_path_factory):
     """Gives an environment in which PoCL answers as other_limits.cpp is told to."""

@@ -45,15 +45,6 @@ def in_xyz(vectors, units):
 
 
 @pytest.fixture
-def save(tmp_path):
-    def write(**arrays):
-        np.savez(tmp_path / "f.npz", **arrays)
-        return "f.npz"
-
-    return write
-
-
-@pytest.fixture
 def legacy(tmp_path):
     """Writes axes, or points with their components first. Arrays are indexed [i, j, k]."""
 

@@ -37,15 +37,6 @@ def check(field, edges, faces):
 
 
 @pytest.fixture
-def save(tmp_path):
-    def write(**arrays):
-        np.savez(tmp_path / "f.npz", **arrays)
-        return "f.npz"
-
-    return write
-
-
-@pytest.fixture
 def netcdf(tmp_path):
     """Variables are their dimensions, as words, and their values."""
 

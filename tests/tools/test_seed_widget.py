@@ -74,7 +74,11 @@ def test_lines_follow_a_drag(tmp_path):
             # The widget moves its handle under a hovering pointer, and one that jumps there misses.
             xdotool("mousemove", x, y - 2)
             wait_for(tmp_path, app, lambda screen: (screen != before).any())
-            xdotool("mousemove", x, y, "mousedown", 1)
+            # VTK asks where the pointer is when it gets to a move, so the pointer rests until the
+            # line has turned white under it.
+            xdotool("mousemove", x, y)
+            wait_for(tmp_path, app, lambda screen: not widget_in(screen).any())
+            xdotool("mousedown", 1)
             reports = []
             for step in range(1, 4):
                 xdotool("mousemove", x + 30 * step, y + 20 * step)

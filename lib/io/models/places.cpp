@@ -128,7 +128,8 @@ std::optional<Places> places_of(ModelSource& source, const Variable& variable) {
 }
 
 std::optional<Sheet<Point>> read_places(ModelSource& source, const Places& places) {
-  const auto& [along_i, along_j] = places.plane;
+  const Dimension& along_i = places.plane.i;
+  const Dimension& along_j = places.plane.j;
   const auto degrees_in = [&](const Variable& variable, const Dimension& own) {
     const auto kept = places.are_lists ? std::vector{own} : std::vector{along_i, along_j};
     return source.slab_of(variable, kept) ? source.values_of(variable, kept)

@@ -102,7 +102,8 @@ void order_by_time(SnapshotList& list, const ReadOptions& options) {
   std::ranges::stable_sort(all, {}, &ListedSnapshot::time);
   std::ranges::reverse(all);
   const std::size_t count = all.size();
-  all.erase(std::ranges::unique(all, {}, &ListedSnapshot::time).begin(), all.end());
+  const auto same_time = [](const auto& a, const auto& b) { return a.time == b.time; };
+  all.erase(std::unique(all.begin(), all.end(), same_time), all.end());
   std::ranges::reverse(all);
   if (all.size() == count) return;
   tell(options, warning("snapshot_repeated",

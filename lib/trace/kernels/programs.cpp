@@ -7,6 +7,7 @@
 #include "cl_math.hpp"
 #include "cl_round.hpp"
 #include "cl_trace.hpp"
+#include "clabi/field/vector_field.hpp"
 #include "field/lines/quantities.hpp"
 #include "support/text.hpp"
 

@@ -3,16 +3,25 @@
 #include "binding.hpp"
 
 namespace clabi::python {
+namespace {
+
+[[noreturn]] void sleep_forever() {
+  while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+}
+
+}  // namespace
 
 void sleep_if_python_has_ended(const std::function<void()>& take_gil) {
   try {
     take_gil();
   } catch (...) {
-    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+    sleep_forever();
   }
 }
 
 void hold_gil(const std::function<void()>& work, std::exception_ptr& raised) {
+  // Once Python has ended, PyGILState_Ensure would crash for want of an interpreter.
+  if (Py_IsInitialized() == 0 && PyGILState_GetThisThreadState() == nullptr) sleep_forever();
   sleep_if_python_has_ended([&] {
     const PyGILState_STATE gil = PyGILState_Ensure();
     try {

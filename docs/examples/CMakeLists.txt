@@ -1,15 +1,22 @@
-# Each program checks its own result, and then makes its job's classic mistake to show the answer.
-function(clabi_example name)
+function(clabi_example_program name)
   file(GLOB source ${name}.cpp ${name}/main.cpp)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE clabi::compute clabi::trace clabi::io)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
+# Each program checks its own result. Given an error's text, it must also print that for --mistake.
+function(clabi_example name)
+  clabi_example_program(${name})
   clabi_test(${name} default $<TARGET_FILE:${name}>)
   if(ARGN)
     clabi_test(${name}.mistake default $<TARGET_FILE:${name}> --mistake)
     set_tests_properties(${name}.mistake PROPERTIES PASS_REGULAR_EXPRESSION "${ARGN}")
   endif()
 endfunction()
+
+# The tutorial's test runs this one, beside its input.
+clabi_example_program(vortices)
 
 clabi_example(springs)
 clabi_example(path_tracer)

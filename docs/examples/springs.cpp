@@ -1,4 +1,6 @@
 #include <clabi/compute.hpp>
+#include <iostream>
+#include <string>
 #include <vector>
 
 struct Spring {
@@ -14,8 +16,22 @@ const char* const source = R"(
 
 int main() {
   const clabi::Device device = clabi::Device::best();
-  const clabi::Kernel<Spring, clabi::Buffer<clabi::float3>> pull(device, source, "pull");
   const clabi::Buffer<clabi::float3> points(device, std::vector<clabi::float3>{{0, 0, 0}});
+
+  const clabi::Kernel<Spring, clabi::Buffer<clabi::float3>> pull(device, source, "pull");
   pull(clabi::Range{points.size()}, Spring{0.5F, {2, 4, 6}}, points);
-  return points.read()[0] == clabi::float3{1, 2, 3} ? 0 : 1;
+
+  const clabi::float3 moved = points.read()[0];
+  std::cout << "moved to " << moved.x << ' ' << moved.y << ' ' << moved.z << '\n';
+  std::cout << clabi::opencl_declarations<Spring>();
+
+  const std::string swapped = "typedef struct { float3 rest; float stiffness; } Spring;";
+  try {
+    const clabi::Kernel<Spring, clabi::Buffer<clabi::float3>> wrong(device, swapped + source,
+                                                                    "pull", {.hand_written = true});
+  } catch (const clabi::LayoutError& error) {
+    std::cout << error.what() << '\n';
+    return moved == clabi::float3{1, 2, 3} ? 0 : 1;
+  }
+  return 1;
 }

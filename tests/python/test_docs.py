@@ -1,6 +1,7 @@
 """The docs' Python runs, and leaves out nothing that is public."""
 
 import re
+import shutil
 from pathlib import Path
 
 import clabi
@@ -18,6 +19,7 @@ def code_of(page):
 def test_the_code_of_a_page_runs(page, tmp_path, monkeypatch):
     pytest.importorskip("pyvista")
     pytest.importorskip("xarray")
+    shutil.copytree(ROOT / "docs" / "examples" / "tutorial", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     exec(compile(code_of(page), page, "exec"), {})
 

@@ -1,0 +1,4 @@
+struct Particle {
+  float position[3];
+  float mass;
+};

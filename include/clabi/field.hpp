@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clabi/error.hpp"
+#include "clabi/field/array_info.hpp"
 #include "clabi/field/field_series.hpp"
 #include "clabi/field/ftle_field.hpp"
 #include "clabi/field/line_sink.hpp"

@@ -123,5 +123,7 @@ std::array<std::size_t, 3> sample_shape(const Grid& grid, Centering centering);
 std::size_t sample_count(const Grid& grid, Centering centering);
 std::array<std::size_t, 3> sample_shape(const Support& support, Centering centering);
 std::size_t sample_count(const Support& support, Centering centering);
+/// Gives the points or the cells' centres in the grid's own coordinates, with x running fastest.
+std::vector<Point> positions_on(const Grid& grid, Centering centering);
 
 }  // namespace clabi::detail

@@ -27,31 +27,10 @@ detail::ScaledFloats to_floats(std::span<const Number> numbers) {
   return floats;
 }
 
-detail::ScaledFloats evaluate(const Grid& grid, Centering centering,
+detail::ScaledFloats evaluate(std::vector<Point> positions,
                               const std::function<Point(const Point&)>& velocity) {
-  const auto shape = detail::sample_shape(grid, centering);
-  const auto index = [&](std::size_t axis, std::size_t i) {
-    const bool centred = centering == Centering::cells && grid.shape[axis] > 1;
-    return static_cast<double>(i) + (centred ? 0.5 : 0);
-  };
-  detail::HostArray<double> values(3 * shape[0] * shape[1] * shape[2]);
-  auto next = values.span().begin();
-  for (std::size_t k = 0; k < shape[2]; ++k) {
-    for (std::size_t j = 0; j < shape[1]; ++j) {
-      for (std::size_t i = 0; i < shape[0]; ++i) {
-        const Point position = grid.position({index(0, i), index(1, j), index(2, k)});
-        next = std::ranges::copy(velocity(position), next).out;
-      }
-    }
-  }
-  return to_floats<double>(values.span());
-}
-
-detail::ScaledFloats evaluate(const Mesh& mesh, Centering centering,
-                              const std::function<Point(const Point&)>& velocity) {
-  std::vector<Point> values = detail::MeshData::of(mesh).positions(centering);
-  std::ranges::transform(values, values.begin(), velocity);
-  return to_floats<double>({values[0].data(), 3 * values.size()});
+  std::ranges::transform(positions, positions.begin(), velocity);
+  return to_floats<double>({positions[0].data(), 3 * positions.size()});
 }
 
 void require_vectors(const detail::Support& support, Centering centering, std::size_t given) {
@@ -85,6 +64,23 @@ VectorField view_on(const detail::Support& support, const std::array<ArrayView, 
 std::array<std::size_t, 3> detail::sample_shape(const Support& support, Centering centering) {
   return support.mesh ? MeshData::of(*support.mesh).shape(centering)
                       : sample_shape(support.grid, centering);
+}
+
+std::vector<Point> detail::positions_on(const Grid& grid, Centering centering) {
+  const auto shape = sample_shape(grid, centering);
+  const auto index = [&](std::size_t axis, std::size_t i) {
+    const bool centred = centering == Centering::cells && grid.shape[axis] > 1;
+    return static_cast<double>(i) + (centred ? 0.5 : 0);
+  };
+  std::vector<Point> all;
+  all.reserve(shape[0] * shape[1] * shape[2]);
+  for (std::size_t k = 0; k < shape[2]; ++k) {
+    for (std::size_t j = 0; j < shape[1]; ++j) {
+      for (std::size_t i = 0; i < shape[0]; ++i)
+        all.push_back(grid.position({index(0, i), index(1, j), index(2, k)}));
+    }
+  }
+  return all;
 }
 
 std::size_t detail::sample_count(const Support& support, Centering centering) {
@@ -132,8 +128,8 @@ VectorField::VectorField(const Grid& grid, std::span<const double> xyz, Centerin
 
 VectorField::VectorField(const Grid& grid, const std::function<Point(const Point&)>& velocity,
                          Centering centering)
-    : VectorField(detail::FieldAccess::make(grid, centering, evaluate(grid, centering, velocity))) {
-}
+    : VectorField(detail::FieldAccess::make(
+          grid, centering, evaluate(detail::positions_on(grid, centering), velocity))) {}
 
 VectorField VectorField::view(const Grid& grid, const std::array<ArrayView, 3>& components,
                               Centering centering, std::shared_ptr<const void> owner) {
@@ -158,8 +154,8 @@ VectorField::VectorField(const Mesh& mesh, std::span<const double> xyz, Centerin
 
 VectorField::VectorField(const Mesh& mesh, const std::function<Point(const Point&)>& velocity,
                          Centering centering)
-    : VectorField(detail::FieldAccess::make(mesh, centering, evaluate(mesh, centering, velocity))) {
-}
+    : VectorField(detail::FieldAccess::make(
+          mesh, centering, evaluate(detail::MeshData::of(mesh).positions(centering), velocity))) {}
 
 VectorField VectorField::view(const Mesh& mesh, const std::array<ArrayView, 3>& components,
                               Centering centering, std::shared_ptr<const void> owner) {

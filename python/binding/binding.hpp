@@ -49,7 +49,9 @@ class GilRelease {
 
 using WithoutGil = nb::call_guard<GilRelease>;
 using PointArray = nb::ndarray<nb::numpy, double, nb::shape<-1, 3>, nb::c_contig>;
+using FloatArray = nb::ndarray<nb::numpy, float, nb::ndim<1>>;
 
+void bind_bundle(nb::module_& module);
 void bind_coordinates(nb::module_& module);
 void bind_field(nb::module_& module);
 void bind_files(nb::module_& module);
@@ -82,6 +84,8 @@ auto with_gil(const Work& work) {
 
 /// An array that owns the points which `make` gives.
 PointArray point_array(const std::function<std::vector<Point>()>& make);
+/// The same for numbers in one run.
+FloatArray float_array(const std::function<std::vector<float>()>& make);
 
 /// A reference that any thread may drop, with or without the GIL, even after Python has ended.
 std::shared_ptr<PyObject> shared(nb::handle object);

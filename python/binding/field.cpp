@@ -29,20 +29,9 @@ VectorField with_view(const VectorField& field, const std::string& name, const n
   return field.with_view(name, views, centering_of(on_cells), held);
 }
 
-/// Shares the other field's arrays.
+/// Gives the field the other one's arrays, in place of its own.
 VectorField with_arrays_of(VectorField field, const VectorField& other) {
-  for (const auto& array : FieldAccess::arrays(other)) {
-    if (array->reader) {
-      field = FieldAccess::with_array(
-          std::move(field), {array->name, array->components, array->centering, {}, array->reader});
-      continue;
-    }
-    const auto stride = static_cast<std::ptrdiff_t>(array->components * sizeof(float));
-    std::vector<ArrayView> views;
-    for (const float& first : array->values.span().first(array->components))
-      views.emplace_back(&first, stride);
-    field = field.with_view(array->name, views, array->centering, array);
-  }
+  FieldAccess::share_arrays(field, other);
   return field;
 }
 
@@ -58,29 +47,13 @@ VectorField on_mesh_of(const VectorField& field, const VectorField& other) {
                         field);
 }
 
-/// Gives a field with this one's geometry, units and times, which holds none of its values.
-VectorField still_like(const VectorField& field) {
-  detail::Support support = FieldAccess::data(field);
-  support.is_staggered = false;
-  const std::array<ArrayView, 3> none{};
-  const VectorField zeros =
-      support.mesh ? VectorField::view(*support.mesh, none) : VectorField::view(support.grid, none);
-  VectorField still = FieldAccess::make(support, Centering::points, detail::vectors_of(zeros));
-  const auto& series = FieldAccess::series(field);
-  if (!series) return still;
-  return FieldAccess::first(FieldAccess::make(std::make_shared<detail::SeriesData>(
-      series->axis(), detail::SnapshotSource{[still](std::size_t) { return still; }})));
-}
-
-/// Python takes arrays on a globe to be in metres a second.
-VectorField in_coordinates(const VectorField& field, Coordinates coordinates, double radius) {
-  if (coordinates != Coordinates::lonlat) return field.in_coordinates(coordinates);
-  detail::Support support = FieldAccess::data(field);
-  support.seconds = 1;
-  support.metres = radius / detail::degrees_per_radian;
-  const VectorField timed =
-      FieldAccess::make(support, field.centering(), detail::vectors_of(field));
-  return with_arrays_of(timed, field).in_coordinates(coordinates, radius);
+/// Gives each array's name, its number of components, and whether it is on cells.
+nb::list list_arrays(const VectorField& field) {
+  nb::list all;
+  for (const ArrayInfo& info : field.arrays())
+    all.append(
+        nb::make_tuple(text(info.name), info.components, info.centering == Centering::cells));
+  return all;
 }
 
 using Faces = nb::ndarray<const float, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
@@ -146,8 +119,25 @@ void bind_field(nb::module_& module) {
            })
       .def("parse_length", [](const VectorField& field,
                               const std::string& length) { return parse_length(length, field); })
-      .def("still", still_like)
-      .def("in_coordinates", in_coordinates)
+      .def("still", detail::still_like)
+      .def("in_coordinates", detail::in_si_coordinates)
+      .def("is_staggered",
+           [](const VectorField& field) { return FieldAccess::data(field).is_staggered; })
+      .def("shape",
+           [](const VectorField& field, bool on_cells) {
+             return detail::sample_shape(FieldAccess::data(field), centering_of(on_cells));
+           })
+      .def("positions",
+           [](const VectorField& field, bool on_cells) {
+             return point_array([&] { return field.positions(centering_of(on_cells)); });
+           })
+      .def("vectors",
+           [](const VectorField& field) { return point_array([&] { return field.vectors(); }); })
+      .def("arrays", list_arrays)
+      .def("array",
+           [](const VectorField& field, const std::string& name) {
+             return float_array([&] { return field.array(name); });
+           })
       .def("with_view", with_view)
       .def("with_arrays_of", with_arrays_of)
       .def("on_mesh_of", on_mesh_of);

@@ -1,3 +1,4 @@
+#include <span>
 #include <thread>
 
 #include "binding.hpp"
@@ -7,6 +8,14 @@ namespace {
 
 [[noreturn]] void sleep_forever() {
   while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+}
+
+template <class T>
+std::pair<std::span<T>, nb::capsule> in_capsule(std::vector<T> values) {
+  auto held = std::make_unique<std::vector<T>>(std::move(values));
+  nb::capsule owner(held.get(),
+                    [](void* own) noexcept { delete static_cast<std::vector<T>*>(own); });
+  return {*held.release(), std::move(owner)};
 }
 
 }  // namespace
@@ -34,11 +43,13 @@ void hold_gil(const std::function<void()>& work, std::exception_ptr& raised) {
 }
 
 PointArray point_array(const std::function<std::vector<Point>()>& make) {
-  auto points = std::make_unique<std::vector<Point>>(without_gil(make));
-  const nb::capsule owner(
-      points.get(), [](void* held) noexcept { delete static_cast<std::vector<Point>*>(held); });
-  std::vector<Point>& owned = *points.release();
-  return {reinterpret_cast<double*>(owned.data()), {owned.size(), 3}, owner};
+  const auto [points, owner] = in_capsule(without_gil(make));
+  return {reinterpret_cast<double*>(points.data()), {points.size(), 3}, owner};
+}
+
+FloatArray float_array(const std::function<std::vector<float>()>& make) {
+  const auto [floats, owner] = in_capsule(without_gil(make));
+  return {floats.data(), {floats.size()}, owner};
 }
 
 std::shared_ptr<PyObject> shared(nb::handle object) {
@@ -58,6 +69,7 @@ NB_MODULE(_core, module) {
   nanobind::set_leak_warnings(false);
   clabi::python::translate_errors();
   module.attr("version") = CLABI_VERSION;
+  clabi::python::bind_bundle(module);
   clabi::python::bind_field(module);
   clabi::python::bind_files(module);
   clabi::python::bind_mesh(module);

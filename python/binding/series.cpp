@@ -14,6 +14,8 @@
 namespace clabi::python {
 namespace {
 
+using detail::time_axis_of;
+
 FieldSeries make_series(const std::vector<double>& times, const std::string& unit,
                         const nb::callable& load) {
   const auto in_python = [held = shared(load)](std::size_t index) {
@@ -24,10 +26,6 @@ FieldSeries make_series(const std::vector<double>& times, const std::string& uni
     return detail::FieldAccess::make(std::make_shared<detail::SeriesData>(
         detail::TimeAxis{times, unit}, detail::SnapshotSource{in_python}));
   });
-}
-
-const detail::TimeAxis& time_axis_of(const FieldSeries& series) {
-  return detail::FieldAccess::series(detail::FieldAccess::first(series))->axis();
 }
 
 /// The trace's thread may need the GIL until it has ended.

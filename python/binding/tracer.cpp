@@ -33,6 +33,13 @@ nb::tuple explain_seed(HeldTracer& held, const Seeds& seeds, const nb::dict& giv
   });
 }
 
+FloatArray sample_at(HeldTracer& held, const Seeds& points, const std::string& name,
+                     const nb::dict& given) {
+  std::optional<double> time;
+  take(given, "time", time);
+  return float_array([&] { return held.tracer->sample(points_in(points), name, time); });
+}
+
 nb::tuple trace_lattice(HeldTracer& held, const std::array<std::size_t, 3>& counts,
                         const nb::dict& given) {
   return Call(given).run(
@@ -84,6 +91,7 @@ void bind_tracer(nb::module_& module) {
       .def(
           "devices", [](HeldTracer& held) { return held.tracer->devices(); }, WithoutGil())
       .def("trace", trace_seeds)
+      .def("sample", sample_at)
       .def("ftle", trace_lattice)
       .def("explain", explain_seed);
 }

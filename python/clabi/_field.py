@@ -8,11 +8,12 @@ from typing import Any, TypeAlias, Unpack
 from numpy.typing import ArrayLike
 
 from . import _arguments as check
-from . import _core
+from . import _core, _values
 from ._arguments import Floats, Path
 from ._block import Rows
 from ._cells import find_rows
 from ._dataset import Dataset, DatasetArrays, DatasetLayout, is_dataset
+from ._devices import Device, choose, core_devices
 from ._errors import refusal
 from ._faces import cells_of, find_corners, staggered
 from ._files import read_files
@@ -317,6 +318,61 @@ class VectorField:
         """(x0, x1, y0, y1, z0, z1), or the four of a plane."""
         space = self._space
         return tuple(end[axis] for axis in space.axes for end in (space.least, space.greatest))
+
+    @property
+    def x(self) -> _values.Coordinates:
+        """Where the `vectors` are along x.
+
+        It is a list if the grid runs along x, y and z, and otherwise has a number for each vector.
+        """
+        return _values.coordinate_of(self._whole, 0)
+
+    @property
+    def y(self) -> _values.Coordinates:
+        """As `x`."""
+        return _values.coordinate_of(self._whole, 1)
+
+    @property
+    def z(self) -> _values.Coordinates:
+        """As `x`."""
+        return _values.coordinate_of(self._whole, 2)
+
+    @property
+    def points(self) -> _values.Coordinates:
+        """The position of each of the `vectors`, in the same shape. They can serve as seeds."""
+        return _values.points_of(self._whole)
+
+    @property
+    def vectors(self) -> _values.Coordinates:
+        """A copy of the vectors, indexed [z, y, x, component], with NaN where they are masked.
+
+        A plane has [y, x] and two components, and a mesh has a row for each point or cell. Those of
+        a polar grid are turned to x, y and z. Those of a staggered grid are sampled at the cells'
+        centres. A slice gives the vectors of the whole field.
+        """
+        if not self._whole.is_staggered():
+            return _values.vectors_of(self._whole)
+        whole = copy.copy(self)
+        whole._hold(self._whole)
+        whole._native = self._whole
+        return whole.sample(self.points).astype(float)
+
+    @property
+    def arrays(self) -> dict[str, _values.Values]:
+        """Copies of the arrays that the field was made or read with, indexed as `vectors` is."""
+        return _values.arrays_of(self._whole)
+
+    def sample(
+        self, points: ArrayLike, name: str = "velocity", *, device: Device | str | int | None = None
+    ) -> _values.Values:
+        """The values that lines would have at `points`, or NaN outside and in masked cells.
+
+        `points` is one point, a table, or an array of any shape whose last index is the coordinate.
+        `name` is "velocity", "speed", "vorticity" or one of the field's arrays. Each call puts the
+        field on the device, so use `Tracer.sample` for many calls.
+        """
+        tracer = _core.Tracer([core_devices()[choose(device)[0].index]], self._native, {})
+        return _values.sample(tracer, self._space, points, name, {})
 
     def __repr__(self) -> str:
         return f"<clabi.VectorField of {' x '.join(map(str, self.shape))} points in {self.bounds}>"

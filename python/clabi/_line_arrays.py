@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._field import DERIVED
 from ._space import Space
+from ._values import as_attribute
 
 Line = NDArray[np.float64]
 
@@ -100,12 +100,4 @@ class LineArrays:
 
         On a plane, velocity has two components, and vorticity is the one across it.
         """
-        return {name: self._attribute(name) for name in self._names}
-
-    def _attribute(self, name: str) -> NDArray[np.float32]:
-        values = self._native.attribute(name)
-        if name == "velocity":
-            return self._space.narrowed(values)
-        if DERIVED.get(name, name) == "Vorticity" and self._space.across is not None:
-            return values[:, self._space.across]
-        return values[:, 0] if values.shape[1] == 1 else values
+        return {n: as_attribute(n, self._native.attribute(n), self._space) for n in self._names}

@@ -128,6 +128,10 @@ class Space:
 
     def widened(self, name: str, given: Any) -> NDArray[np.float64]:
         """Rows of three coordinates, from one point, an array of them, or a table."""
+        return self.located(name, given).reshape(-1, 3)
+
+    def located(self, name: str, given: Any) -> NDArray[np.float64]:
+        """The same points, in the shape that they came in."""
         points = self._by_names(name, columns) if (columns := columns_of(given)) else None
         if points is None:
             points = check.floats(name, given, self.unit)
@@ -139,7 +143,6 @@ class Space:
                 f"{name} must have the shape (n, {len(self.axes)}), with a row for each point, but "
                 f"the shape is {points.shape}",
             )
-        rows = points.reshape(-1, points.shape[-1])
-        if self.across is not None and rows.shape[1] == 2:
-            rows = np.insert(rows.astype(np.float64), self.across, self.least[self.across], axis=1)
-        return np.require(rows, np.float64, ["C", "A"])
+        if (across := self.across) is not None and points.shape[-1] == 2:
+            points = np.insert(points.astype(np.float64), across, self.least[across], axis=-1)
+        return np.require(points, np.float64, ["C", "A"])

@@ -9,7 +9,7 @@ from typing import Any, Unpack, overload
 from numpy.typing import ArrayLike
 
 from . import _arguments as check
-from . import _core
+from . import _core, _values
 from ._arguments import Path
 from ._dataset import Dataset, DatasetArrays, is_dataset
 from ._devices import Device, choose, core_devices
@@ -20,6 +20,7 @@ from ._messages import tell
 from ._options import AllOptions, FlowOptions, TraceOptions, are_paths, for_tracing, given, only
 from ._seeds import SeedsLike, default_seeds, lattice_counts, world_seeds
 from ._stops import arrays_in
+from ._time.clock import Time
 from ._time.ftle import FtleField
 from ._time.releases import for_pathlines
 from ._time.series import FlowLike, Series, as_flow, clock_of, has_own_times, head_of
@@ -174,6 +175,14 @@ class Tracer:
             native, messages = self._native.trace(points, converted)
         tell(messages)
         return Streamlines(native, field._space, converted)
+
+    def sample(
+        self, points: ArrayLike, name: str = "velocity", *, time: Time | None = None
+    ) -> _values.Values:
+        """As `VectorField.sample`. A series is sampled at `time`, by default its first."""
+        with self._turn():
+            when = {} if time is None else {"time": clock_of(self._field).time("time", time)}
+            return _values.sample(self._native, head_of(self._field)._space, points, name, when)
 
     def explain(self, seed: SeedsLike, **options: Unpack[TraceOptions]) -> list[str]:
         """The steps of one seed's line, as the kernel logs them. The keywords are `trace`'s."""

@@ -14,6 +14,8 @@
 
 namespace clabi {
 
+struct ArrayInfo;
+
 namespace detail {
 struct FieldArray;
 struct FieldData;
@@ -129,6 +131,17 @@ class VectorField {
   std::array<std::size_t, 3> shape() const;
   /// The vector at (i, j, k), to the precision of a float.
   Point at(std::size_t i, std::size_t j, std::size_t k) const;
+
+  /// Copies of all the points, or of the cells' centres, with the first index running fastest. They
+  /// are given as seeds are, so a polar grid has x, y and z. A hidden cell's centre is NaN.
+  std::vector<Point> positions(Centering centering) const;
+  /// The vectors at positions(centering()), in the same axes. A staggered field has none, and
+  /// throws InputError. Tracer::sample gives the values anywhere.
+  std::vector<Point> vectors() const;
+  /// Lists the field's other arrays.
+  std::vector<ArrayInfo> arrays() const;
+  /// A copy of one of them, with the components of each point or cell together.
+  std::vector<float> array(const std::string& name) const;
 
  private:
   friend struct detail::FieldAccess;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -85,6 +86,12 @@ class Tracer {
   Pending<Streamlines> start(std::span<const Point> seeds, const TraceOptions& options = {});
   Pending<DeviceStreamlines> start_into(DeviceStreamlines lines, std::span<const Point> seeds,
                                         const TraceOptions& options = {});
+
+  /// The values that lines would have at `points`, with the components of each together. `name` is
+  /// "velocity", "speed", "vorticity" or one of the field's arrays. A point that is outside or in
+  /// an invalid cell gives NaN. A series is sampled at `time`, by default its first.
+  std::vector<float> sample(std::span<const Point> points, const std::string& name = "velocity",
+                            std::optional<double> time = {});
 
   /// One line's steps as the kernel logs them: position, speed, step, error, rejections, and why
   /// each direction ends.

@@ -48,6 +48,10 @@ std::optional<std::size_t> cells_in_turn(const Grid& grid, Centering centering,
 /// As VectorField::bounds, for a grid in any coordinates.
 Box bounds_in(Coordinates coordinates, const Grid& grid);
 
+/// As VectorField::in_coordinates, but vectors on a globe are known to be in metres a second, so
+/// that durations and lengths may have units.
+VectorField in_si_coordinates(const VectorField& field, Coordinates coordinates, double radius);
+
 /// Gives the degrees that a speed of 1 covers in a unit of time, or 1 if lengths are not degrees.
 double pace_of(const VectorField& field);
 

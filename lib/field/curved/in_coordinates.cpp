@@ -131,6 +131,17 @@ VectorField VectorField::in_coordinates(Coordinates coordinates, double radius) 
   return field;
 }
 
+VectorField detail::in_si_coordinates(const VectorField& field, Coordinates coordinates,
+                                      double radius) {
+  if (coordinates != Coordinates::lonlat) return field.in_coordinates(coordinates);
+  Support support = FieldAccess::data(field);
+  support.seconds = 1;
+  support.metres = radius / degrees_per_radian;
+  VectorField in_si = FieldAccess::make(support, field.centering(), vectors_of(field));
+  FieldAccess::share_arrays(in_si, field);
+  return in_si.in_coordinates(coordinates, radius);
+}
+
 Coordinates VectorField::coordinates() const { return data_->coordinate_system; }
 
 }  // namespace clabi

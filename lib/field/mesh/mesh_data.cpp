@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "clabi/error.hpp"
+#include "field/curved/coordinate_systems.hpp"
 #include "field/mesh/cell_table.hpp"
 #include "field/point_arithmetic.hpp"
 #include "support/message.hpp"
@@ -64,6 +65,24 @@ int Mesh::dimension() const { return data_->dimension(); }
 Box Mesh::bounds() const { return data_->bounds(); }
 
 namespace detail {
+namespace {
+
+/// On a globe the mean is taken in space, since a cell may lie across the seam or round a pole.
+Point mean_of_nodes(const SourceCell& cell, const BlockReader& block, Coordinates coordinates) {
+  using namespace point_arithmetic;
+  const auto point = [&](std::uint32_t node) { return block.point(node - block.first_point()); };
+  const bool is_on_globe = coordinates == Coordinates::lonlat;
+  Point sum{};
+  for (const std::uint32_t node : cell.nodes)
+    sum = sum + (is_on_globe ? to_cartesian(coordinates, point(node)) : point(node));
+  const Point mean = 1 / static_cast<double>(cell.nodes.size()) * sum;
+  if (!is_on_globe) return mean;
+  const Point first = point(cell.nodes.front());
+  const Point centre = from_cartesian(coordinates, mean);
+  return {nearest_turn(centre[0], first[0], full_turn(coordinates)), centre[1], first[2]};
+}
+
+}  // namespace
 
 template <class Work>
 void MeshData::about_block(std::size_t block, const Work& work) const {
@@ -159,8 +178,7 @@ Point MeshData::point(std::size_t index) const {
   return block->point(index - block->first_point());
 }
 
-std::vector<Point> MeshData::positions(Centering centering) const {
-  using namespace point_arithmetic;
+std::vector<Point> MeshData::positions(Centering centering, Coordinates coordinates) const {
   const bool of_points = centering == Centering::points;
   std::vector<Point> all(of_points ? point_count_ : cell_count_);
   for (const BlockReader& block : readers_) {
@@ -172,10 +190,8 @@ std::vector<Point> MeshData::positions(Centering centering) const {
         if (of_points || block.is_hidden(i)) continue;
         block.read_cell(i, cell);
         if (!cell.face_sizes.empty()) cell.nodes = cell.distinct_nodes();
-        Point& centre = all[block.first_cell() + i];
-        for (const std::uint32_t node : cell.nodes)
-          centre = centre + block.point(node - block.first_point());
-        if (!cell.nodes.empty()) centre = 1 / static_cast<double>(cell.nodes.size()) * centre;
+        if (!cell.nodes.empty())
+          all[block.first_cell() + i] = mean_of_nodes(cell, block, coordinates);
       }
     });
   }

@@ -38,7 +38,8 @@ class MeshData {
 
   /// These take numbers through the whole mesh. A cell's centre is the mean of its nodes.
   Point point(std::size_t index) const;
-  std::vector<Point> positions(Centering centering) const;
+  std::vector<Point> positions(Centering centering,
+                               Coordinates coordinates = Coordinates::cartesian) const;
 
   /// Builds the table on first use. Any thread may ask.
   const CellTable& table(const ClosedAxes& closed = {}) const;

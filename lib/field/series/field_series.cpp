@@ -86,6 +86,23 @@ VectorField with_own_values(const VectorField& field) {
   return own;
 }
 
+VectorField still_like(const VectorField& field) {
+  Support support = FieldAccess::data(field);
+  support.is_staggered = false;
+  const std::array<ArrayView, 3> none{};
+  const VectorField zeros =
+      support.mesh ? VectorField::view(*support.mesh, none) : VectorField::view(support.grid, none);
+  VectorField still = FieldAccess::make(support, Centering::points, vectors_of(zeros));
+  const auto& series = FieldAccess::series(field);
+  if (!series) return still;
+  return FieldAccess::first(FieldAccess::make(std::make_shared<SeriesData>(
+      series->axis(), SnapshotSource{[still](std::size_t) { return still; }})));
+}
+
+const TimeAxis& time_axis_of(const FieldSeries& series) {
+  return FieldAccess::series(FieldAccess::first(series))->axis();
+}
+
 SeriesData::SeriesData(TimeAxis axis, SnapshotSource source)
     : axis_(std::move(axis)), source_(std::move(source)) {
   const std::vector<double>& times = axis_.times;
@@ -165,9 +182,7 @@ FieldSeries::FieldSeries(std::vector<double> times, std::function<VectorField(st
                               return detail::with_own_values(load(index));
                             }})) {}
 
-std::span<const double> FieldSeries::times() const {
-  return detail::FieldAccess::series(first_)->axis().times;
-}
+std::span<const double> FieldSeries::times() const { return detail::time_axis_of(*this).times; }
 
 VectorField FieldSeries::snapshot(std::size_t index) const {
   if (index < size()) return detail::FieldAccess::series(first_)->snapshot(index);

@@ -57,10 +57,14 @@ class SeriesData {
   std::optional<VectorField> first_;
 };
 
+const TimeAxis& time_axis_of(const FieldSeries& series);
+
 /// Throws InputError unless the time of snapshot `index` is finite and comes after `before`.
 void check_snapshot_time(std::size_t index, double time, double before);
 
 /// Gives the same field with its values and arrays in memory of its own.
 VectorField with_own_values(const VectorField& field);
+/// Gives a field with this one's geometry, units and times, which holds none of its values.
+VectorField still_like(const VectorField& field);
 
 }  // namespace clabi::detail

@@ -16,6 +16,11 @@ namespace {
 
 using Udunit = std::unique_ptr<ut_unit, decltype(&ut_free)>;
 
+std::string& unit_database() {
+  static std::string path;
+  return path;
+}
+
 /// Mends spellings that are common in files, but that UDUNITS refuses or takes for another unit.
 std::string udunits_spelling(std::string_view unit) {
   // The parser would print a line break.
@@ -48,7 +53,8 @@ class Udunits {
 
   /// Null if the database does not load.
   ut_system* system() const {
-    static ut_system* const loaded = ut_read_xml(nullptr);
+    static ut_system* const loaded =
+        ut_read_xml(unit_database().empty() ? nullptr : unit_database().c_str());
     return loaded;
   }
 
@@ -85,6 +91,8 @@ class Udunits {
 };
 
 }  // namespace
+
+void set_unit_database(const std::filesystem::path& path) { unit_database() = path.string(); }
 
 bool converts_units() { return Udunits().system() != nullptr; }
 
@@ -130,6 +138,8 @@ std::optional<double> convert_time(double /*time*/, std::string_view /*from*/,
                                    std::string_view /*to*/) {
   return std::nullopt;
 }
+
+void set_unit_database(const std::filesystem::path& /*path*/) {}
 
 bool converts_units() { return false; }
 

@@ -2,11 +2,15 @@
 
 // Units as UDUNITS-2 reads them.
 
+#include <filesystem>
 #include <optional>
 #include <string_view>
 #include <vector>
 
 namespace clabi::detail {
+
+/// Names the database of units in place of the system's. It must come before any other call here.
+void set_unit_database(const std::filesystem::path& path);
 
 /// False if the build has no UDUNITS-2, or its database of units does not load.
 bool converts_units();

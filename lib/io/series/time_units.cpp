@@ -65,8 +65,7 @@ double parse_length(std::string_view text, const VectorField& field) {
 
 double parse_time(std::string_view text, const FieldSeries& series) {
   if (const std::optional<double> number = detail::parse_number(text)) return *number;
-  const detail::TimeAxis& axis =
-      detail::FieldAccess::series(detail::FieldAccess::first(series))->axis();
+  const detail::TimeAxis& axis = detail::time_axis_of(series);
   if (detail::amount_in("s", text))
     return axis.times.front() + parse_duration(text, series.snapshot(0)) / axis.scale;
   if (!detail::contains(axis.unit, " since ") || !detail::is_standard_calendar(axis.calendar)) {

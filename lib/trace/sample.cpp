@@ -1,0 +1,35 @@
+// A sample is the attribute of a line that takes no step, so it is just what lines see.
+
+#include <algorithm>
+#include <cmath>
+
+#include "clabi/error.hpp"
+#include "clabi/trace/tracer.hpp"
+#include "field/storage.hpp"
+#include "support/message.hpp"
+#include "trace/team/team.hpp"
+
+namespace clabi {
+
+std::vector<float> Tracer::sample(std::span<const Point> points, const std::string& name,
+                                  std::optional<double> time) {
+  TraceOptions options{.direction = Direction::forward, .max_steps = 0, .attributes = {name}};
+  if (detail::FieldAccess::series(team_->leader().field())) {
+    options.start_time = time;
+    options.max_time = 0;
+  } else if (time) {
+    throw InputError(
+        detail::failure("invalid_option", "the field is steady; leave out {}", Option{"time"}));
+  }
+  const Streamlines lines = trace(points, options);
+  const Attribute attribute = lines.attribute(name);
+  const std::size_t width = attribute.components;
+  std::vector<float> values(width * points.size(), NAN);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (lines.line(i).empty() || lines.summaries()[i].forward == Reason::invalid_value) continue;
+    std::copy_n(&attribute.values[width * lines.offsets()[i]], width, &values[width * i]);
+  }
+  return values;
+}
+
+}  // namespace clabi

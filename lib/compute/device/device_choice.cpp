@@ -15,7 +15,7 @@ namespace clabi {
 namespace {
 
 constexpr const char* no_driver =
-    "Install a driver: `sudo apt install pocl-opencl-icd` runs on any "
+    "Install a driver: `sudo apt update && sudo apt install pocl-opencl-icd` runs on any "
     "CPU under Debian and Ubuntu, and a GPU needs its vendor's (NVIDIA's own driver, "
     "intel-opencl-icd, or ROCm or mesa-opencl-icd for AMD). `clinfo -l` shows what is installed";
 

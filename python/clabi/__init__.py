@@ -4,7 +4,10 @@
 
 `trace` takes NumPy arrays, xarray's objects, files, or any dataset of PyVista or VTK. A `Tracer`
 keeps one field on its device for many calls. A `Series` is a flow that changes in time.
+`streamplot` and `streamlines` take the arguments of their namesakes in matplotlib and PyVista.
 """
+
+import pathlib as _pathlib
 
 try:
     from . import _core
@@ -16,6 +19,8 @@ except ImportError as error:
     ) from error
 
 from ._devices import Device, devices
+from ._drop_in.streamlines import streamlines, streamlines_from_source
+from ._drop_in.streamplot import streamplot
 from ._errors import Cancelled, ClabiWarning, DeviceError, Error, FileError, InputError
 from ._field import VectorField, read_field
 from ._line_arrays import Reason
@@ -28,6 +33,9 @@ from ._time.series import Series, read_series
 from ._tracer import Tracer, ftle, trace
 
 __version__: str = _core.version
+
+if (_bundle := _pathlib.Path(__file__).with_name("bundle")).is_dir():
+    _core.use_bundle(_bundle)
 
 __all__ = [
     "Cancelled",
@@ -55,6 +63,9 @@ __all__ = [
     "read_seeds",
     "read_series",
     "sphere_seeds",
+    "streamlines",
+    "streamlines_from_source",
+    "streamplot",
     "trace",
 ]
 

@@ -1,0 +1,1 @@
+"""Calls that take the arguments of matplotlib and of PyVista."""

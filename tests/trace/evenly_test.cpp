@@ -266,6 +266,25 @@ TEST_CASE("the spacing is in cells on a rectilinear grid, and holds across a per
   check_spacing(dots, {.shape = {18, 17, 1}, .origin = {8, 0, 0}}, 1.5);
 }
 
+TEST_CASE("the spacing holds on a periodic axis of only a few spacings") {
+  if (is_too_slow()) return;
+  for (const std::size_t period : {4U, 6U, 9U}) {
+    const auto width = static_cast<double>(period);
+    const auto waves = [&](const Point& p) {
+      return Point{std::sin(p[1] / 3), 1 + 0.7 * std::cos(2 * std::numbers::pi * p[0] / width), 0};
+    };
+    std::vector<Polyline> dots = dotted(
+        evenly({Grid{.shape = {period, 33, 1}}, waves}, 2, {.periodic = {Periodic::distinct}}),
+        0.1);
+    for (Polyline& line : dots) {
+      for (Point& p : line) p[0] -= width * std::floor(p[0] / width);
+      for (const Point& p : Polyline(line)) line.push_back({p[0] + width, p[1], 0});
+    }
+    REQUIRE(dots.size() > 1);
+    check_spacing(dots, {.shape = {period + 1, 33, 1}, .origin = {width / 2, 0, 0}}, 2);
+  }
+}
+
 TEST_CASE("islands in a calm or a mask are filled too") {
   if (is_too_slow()) return;
   for (const double between : {0.0, std::nan("")}) {
@@ -290,7 +309,8 @@ TEST_CASE("evenly spaced lines stay within bounds and limits, and fill the bound
   for (std::size_t i = 0; i < lines.size(); ++i) CHECK(length_of(lines.world_line(i)) < 6.001);
 }
 
-TEST_CASE("evenly spaced lines do not depend on the batch size, or on keeping just their ends") {
+TEST_CASE(
+    "evenly spaced lines do not depend on batches or threads, or on keeping just their ends") {
   if (is_too_slow()) return;
   const Grid grid{.shape = {13, 13, 13}};
   Tracer tracer(device(), {grid, [](const Point& p) {
@@ -298,8 +318,9 @@ TEST_CASE("evenly spaced lines do not depend on the batch size, or on keeping ju
                            }});
   const Streamlines lines = trace_evenly(tracer, 3);
   REQUIRE(lines.size() > 20);
-  for (const std::size_t batch_size : {1U, 7U})
-    CHECK(identical(lines, detail::evenly::trace_in_batches(tracer, 3, {}, {}, batch_size)));
+  for (const detail::evenly::Batching batching :
+       {detail::evenly::Batching{1, false}, {7, true}, {4096, false}, {4096, true}})
+    CHECK(identical(lines, detail::evenly::trace_in_batches(tracer, 3, {}, {}, batching)));
 
   const Streamlines ends = trace_evenly(tracer, 3, {}, {.ends_only = true});
   REQUIRE(ends.size() == lines.size());
@@ -307,6 +328,19 @@ TEST_CASE("evenly spaced lines do not depend on the batch size, or on keeping ju
     CHECK(ends.world_line(i) == Polyline{lines.world_line(i).front(), lines.world_line(i).back()});
     CHECK(ends.summaries()[i].steps == lines.summaries()[i].steps);
   }
+}
+
+TEST_CASE("long lines and loops do not depend on batches or threads either") {
+  if (is_too_slow()) return;
+  // Many of these lines outlast their first trace.
+  Tracer tracer(device(), {sheet, [](const Point& p) {
+                             return Point{std::sin(p[1] / 6), std::cos(p[0] / 5), 0};
+                           }});
+  const TraceOptions options{.step = 0.2};
+  const Streamlines lines = detail::evenly::trace_in_batches(tracer, 0.25, {}, options, {3, false});
+  CHECK(count_ends(lines, Reason::closed_loop) > 0);
+  CHECK(least_distance(dotted(lines, 0.05)) > 0.499 * 0.25);
+  CHECK(identical(lines, detail::evenly::trace_in_batches(tracer, 0.25, {}, options, {512, true})));
 }
 
 TEST_CASE("filling a grid reports its progress, says each thing once, and can be cancelled") {

@@ -6,7 +6,7 @@
 
 #include "clabi/field/streamlines.hpp"
 #include "clabi/trace/options.hpp"
-#include "trace/evenly/capsules.hpp"
+#include "trace/evenly/path.hpp"
 
 namespace clabi::detail {
 struct LineData;
@@ -19,7 +19,8 @@ struct Candidate {
   const Streamlines& lines;
   std::size_t index;
   Direction direction;
-  /// Whether the step limit was only a guess at what the line would need.
+  std::uint32_t max_steps;
+  /// Whether that limit was only a guess at what the line would need.
   bool is_provisional;
 
   const LineSummary& summary() const { return lines.summaries()[index]; }
@@ -41,9 +42,23 @@ struct Cut {
   std::size_t point_count() const;
 };
 
-/// Adds to `capsules` as much of the line as has room. If that depends on steps which were not
+/// A candidate on the two sides of its seed.
+struct Halves {
+  /// Starts on another line, in the same memory.
+  void reset(const Candidate& line, const Space& space);
+
+  Path onward;
+  Path back;
+};
+
+/// Does the part of lay_down's work that needs only the lines so far, and changes no result.
+/// Threads may call it for several candidates at once.
+void look_ahead(const Candidate& line, Halves& halves, const Stretches& laid);
+
+/// Adds to `laid` as much of the line as has room. If that depends on steps which were not
 /// traced, it adds and returns nothing.
-std::optional<Cut> lay_down(const Candidate& line, const Space& space, Capsules& capsules);
+std::optional<Cut> lay_down(const Candidate& line, Halves& halves, const Space& space,
+                            Stretches& laid);
 
 /// Copies what stays of the line, with its attributes.
 void append(const Candidate& line, const Cut& cut, bool ends_only, LineData& result);

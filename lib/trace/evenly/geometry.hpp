@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "field/point_arithmetic.hpp"
 
@@ -15,6 +16,7 @@ struct Segment {
 
   Point along() const { return to - from; }
   Point at(double fraction) const { return from + fraction * along(); }
+  Segment moved_by(const Point& shift) const { return {from + shift, to + shift}; }
 
   Point nearest_to(const Point& p) const {
     const double squared = dot(along(), along());
@@ -23,6 +25,21 @@ struct Segment {
 };
 
 inline double distance(const Segment& s, const Point& p) { return norm(s.nearest_to(p) - p); }
+
+/// The greatest distance of any of the points from the segment, or 0 if there are none.
+inline double greatest_distance(const Segment& s, std::span<const Point> points) {
+  if (points.empty()) return 0;
+  const Point along = s.along();
+  const double squared = dot(along, along);
+  const Point to_fraction = (squared > 0 ? 1 / squared : 0) * along;
+  double greatest = 0;
+  for (const Point& p : points) {
+    const double fraction = std::min(std::max(0.0, dot(p - s.from, to_fraction)), 1.0);
+    const Point gap = p - s.from - fraction * along;
+    greatest = std::max(greatest, dot(gap, gap));
+  }
+  return std::sqrt(greatest);
+}
 
 inline double distance(const Segment& s, const Segment& t) {
   // From the point of `s` nearest to the whole line through `t`, two projections reach the minimum.

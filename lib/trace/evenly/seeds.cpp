@@ -2,10 +2,12 @@
 
 #include <numbers>
 
+#include "support/parallel.hpp"
+
 namespace clabi::detail::evenly {
 
-Flanks::Flanks(const Space& space, const Capsules& capsules)
-    : space_(space), capsules_(capsules), sides_{{1, 0}, {-1, 0}} {
+Flanks::Flanks(const Space& space, const Stretches& laid)
+    : space_(space), laid_(laid), sides_{{1, 0}, {-1, 0}} {
   std::ranges::stable_sort(axes_, {}, [&](std::size_t axis) { return space.extent(axis); });
   // In a volume, six sides make parallel lines pack in hexagons.
   constexpr double rise = std::numbers::sqrt3 / 2;
@@ -13,21 +15,25 @@ Flanks::Flanks(const Space& space, const Capsules& capsules)
     sides_.insert(sides_.end(), {{0.5, rise}, {-0.5, -rise}, {-0.5, rise}, {0.5, -rise}});
 }
 
-void Flanks::add_line(std::size_t first_capsule, std::size_t end_capsule) {
+void Flanks::add_line(std::size_t first_stretch, std::size_t end_stretch) {
   for (std::size_t side = 0; side < sides_.size(); ++side)
-    flanks_.push_back({first_capsule, end_capsule, side});
+    flanks_.push_back(
+        {Stretch::most_chords * first_stretch, Stretch::most_chords * end_stretch, side});
 }
 
-std::optional<Point> Flanks::seed_beside(const Segment& chord, std::size_t side) const {
-  const double length = norm(chord.along());
-  if (length == 0) return std::nullopt;
-  const Point tangent = 1 / length * chord.along();
-  if (space_.is_curved_surface()) return seed_on_surface(chord.at(0.5), sides_[side][0] * tangent);
+inline std::optional<Point> Flanks::seed_beside(const Segment& chord, std::size_t side) const {
+  const Point along = chord.along();
+  const double squared = dot(along, along);
+  if (squared == 0) return std::nullopt;
+  const auto [cosine, sine] = sides_[side];
+  if (space_.is_curved_surface())
+    return seed_on_surface(chord.at(0.5), cosine / norm(along) * along);
   // The first two sides lie across the thinnest axis, so that they stay in a plane or a slab.
-  Point up{};
-  up[axes_[std::abs(tangent[axes_[0]]) < 0.9 ? 0 : 1]] = 1;
-  const Point level = 1 / norm(cross(up, tangent)) * cross(up, tangent);
-  return chord.at(0.5) + sides_[side][0] * level + sides_[side][1] * cross(tangent, level);
+  const bool is_steep = along[axes_[0]] * along[axes_[0]] >= 0.81 * squared;
+  const Point level = cross(identity_matrix[axes_[is_steep ? 1 : 0]], along);
+  const double to_unit = 1 / norm(level);
+  const Point seed = chord.at(0.5) + cosine * to_unit * level;
+  return sine == 0 ? seed : seed + sine * to_unit / norm(along) * cross(along, level);
 }
 
 std::optional<Point> Flanks::seed_on_surface(const Point& start, const Point& tangent) const {
@@ -40,29 +46,35 @@ std::optional<Point> Flanks::seed_on_surface(const Point& start, const Point& ta
   return std::nullopt;
 }
 
-void Flanks::propose(Flank& flank, std::vector<Point>& seeds) const {
-  const bool gave_no_line = flank.last_seed && capsules_.has_room_for_seed(*flank.last_seed);
+void Flanks::propose(Flank& flank) const {
+  const bool gave_no_line = !flank.seeds.empty() && laid_.has_room_for_seed(flank.seeds.back());
   flank.seeds_a_round = gave_no_line ? 2 * flank.seeds_a_round : 1;
-  const std::size_t enough = seeds.size() + flank.seeds_a_round;
-  for (; flank.next_capsule < flank.end_capsule && seeds.size() < enough; flank.next_capsule += 2) {
-    const auto seed = seed_beside(capsules_[flank.next_capsule].chord, flank.side);
-    if (!seed || !space_.contains(*seed) || !capsules_.has_room_for_seed(*seed)) continue;
-    seeds.push_back(*seed);
-    flank.last_seed = seed;
+  flank.seeds.clear();
+  std::size_t obstacle = 0;
+  std::size_t chord = flank.next_chord;
+  for (; chord < flank.end_chord && flank.seeds.size() < flank.seeds_a_round; chord += 2) {
+    const Stretch& stretch = laid_[chord / Stretch::most_chords];
+    const auto seed = seed_beside(stretch.chord(chord % Stretch::most_chords), flank.side);
+    if (seed && space_.contains(*seed) && laid_.has_room_for_seed(*seed, obstacle))
+      flank.seeds.push_back(*seed);
   }
+  flank.next_chord = chord;
 }
 
 std::vector<Point> Flanks::next_round() {
+  parallel_for(flanks_.size(), 64, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) propose(flanks_[i]);
+  });
   std::vector<Point> seeds;
-  for (Flank& flank : flanks_) propose(flank, seeds);
-  std::erase_if(flanks_,
-                [](const Flank& flank) { return flank.next_capsule >= flank.end_capsule; });
+  for (const Flank& flank : flanks_)
+    seeds.insert(seeds.end(), flank.seeds.begin(), flank.seeds.end());
+  std::erase_if(flanks_, [](const Flank& flank) { return flank.next_chord >= flank.end_chord; });
   return seeds;
 }
 
-Sweep::Sweep(const Space& space, const Capsules& capsules)
+Sweep::Sweep(const Space& space, const Stretches& laid)
     : space_(space),
-      capsules_(capsules),
+      laid_(laid),
       patch_count_(space.patches() != nullptr ? space.patches()->size() : 1) {
   if (!is_done()) enter_patch();
 }
@@ -88,26 +100,36 @@ void Sweep::enter_patch() {
   }
 }
 
-Point Sweep::seed(std::size_t number) const {
+/// Adds the rest of a row of places, or as much of it as one call may try.
+void Sweep::add_row() {
   const bool is_in_patch = space_.patches() != nullptr;
-  Point p = is_in_patch ? Point{} : space_.region().min;
-  for (std::size_t axis = 0; axis < 3; number /= counts_[axis++]) {
-    const double pitch =
-        (is_in_patch ? 1 : space_.extent(axis)) / static_cast<double>(counts_[axis]);
-    p[axis] += pitch * (static_cast<double>(number % counts_[axis]) + 0.5);
-  }
-  return is_in_patch ? patch_.at(p) : p;
+  const Point corner = is_in_patch ? Point{} : space_.region().min;
+  Point pitch{};
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    pitch[axis] = (is_in_patch ? 1 : space_.extent(axis)) / static_cast<double>(counts_[axis]);
+  const auto at = [&](std::size_t axis, std::size_t index) {
+    return corner[axis] + pitch[axis] * (static_cast<double>(index) + 0.5);
+  };
+  const double y = at(1, next_ / counts_[0] % counts_[1]);
+  const double z = at(2, next_ / counts_[0] / counts_[1]);
+  const std::size_t first = next_ % counts_[0];
+  const std::size_t count = std::min(counts_[0] - first, most_places);
+  places_.resize(places_.size() + count);
+  const std::span<Point> row = std::span(places_).last(count);
+  for (std::size_t i = 0; i < count; ++i) row[i] = {at(0, first + i), y, z};
+  if (is_in_patch)
+    std::ranges::transform(row, row.begin(), [&](const Point& p) { return patch_.at(p); });
+  next_ += count;
 }
 
-std::vector<Point> Sweep::next(std::size_t count) {
-  constexpr std::size_t most_looks = std::size_t{1} << 16U;
-  std::vector<Point> seeds;
-  for (std::size_t looks = 0; looks < most_looks && seeds.size() < count && !is_done(); ++looks) {
-    if (const Point p = seed(next_); space_.contains(p) && capsules_.has_room_for_seed(p))
-      seeds.push_back(p);
-    if (++next_ == total_ && ++patch_number_ < patch_count_) enter_patch();
+std::vector<Point> Sweep::next() {
+  places_.clear();
+  while (places_.size() < most_places && !is_done()) {
+    add_row();
+    if (next_ == total_ && ++patch_number_ < patch_count_) enter_patch();
   }
-  return seeds;
+  std::erase_if(places_, [&](const Point& p) { return !space_.contains(p); });
+  return laid_.with_room(places_);
 }
 
 double Sweep::part_done() const {

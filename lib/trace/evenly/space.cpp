@@ -81,22 +81,24 @@ Point Space::from_world(const Point& world) const {
   return p;
 }
 
+std::optional<Transform> Space::after(const Transform& to_world) const {
+  Transform both{{}, from_world(to_world.translation)};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (grid_.shape[axis] == 1) continue;
+    if (!grid_.coordinates[axis].empty()) return std::nullopt;
+    const Point row = 1 / (grid_.spacing[axis] * spacing_) * to_axes_[axis];
+    for (std::size_t i = 0; i < 3; ++i)
+      both.linear[axis] = both.linear[axis] + row[i] * to_world.linear[i];
+  }
+  return both;
+}
+
 Point Space::to_world(const Point& p) const { return grid_.position(spacing_ * wrapped(p)); }
 
 PatchFinder::Foot Space::onto_surface(const Point& p) const {
   PatchFinder::Foot foot = finder_->nearest(to_world(p));
   foot.point = from_world(foot.point);
   return foot;
-}
-
-bool Space::contains(const Point& p) const {
-  constexpr double slack = 1e-4;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const bool inside =
-        p[axis] >= region_.min[axis] - slack && p[axis] <= region_.max[axis] + slack;
-    if (!(wraps(axis) ? std::isfinite(p[axis]) : inside)) return false;
-  }
-  return true;
 }
 
 Point Space::wrapped(Point p) const {

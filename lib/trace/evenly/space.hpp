@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -27,6 +28,8 @@ class Space {
   /// Periodic axes are not wrapped.
   Point from_world(const Point& world) const;
   Point to_world(const Point& p) const;
+  /// Gives `to_world` and then from_world as one transform, unless the grid is rectilinear.
+  std::optional<Transform> after(const Transform& to_world) const;
 
   /// What is to be filled: the grid, or its part within the bounds.
   const Box& region() const { return region_; }
@@ -34,7 +37,15 @@ class Space {
   /// The patches' volume or area, or else the region's, in which an axis thinner than the spacing
   /// counts as 1. That is about the length of all the lines together.
   double volume() const { return volume_; }
-  bool contains(const Point& p) const;
+  bool contains(const Point& p) const {
+    constexpr double slack = 1e-4;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const bool inside =
+          p[axis] >= region_.min[axis] - slack && p[axis] <= region_.max[axis] + slack;
+      if (!(wraps(axis) ? std::isfinite(p[axis]) : inside)) return false;
+    }
+    return true;
+  }
 
   /// Null unless the field is on a mesh.
   const Patches* patches() const { return patches_.get(); }

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import large_rows
 import numpy as np
 import peers
 from harness import PROGRAMS, Bench, require_same_work
@@ -24,13 +25,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 
 
 def abc_vectors() -> Array:
-    angles = 4 * np.pi * np.arange(256) / 255
-    z, y, x = np.meshgrid(angles, angles, angles, indexing="ij", sparse=True)
-    vectors = np.empty((256, 256, 256, 3), np.float32)
-    vectors[..., 0] = 3**0.5 * np.sin(z) + np.cos(y)
-    vectors[..., 1] = 2**0.5 * np.sin(x) + 3**0.5 * np.cos(z)
-    vectors[..., 2] = np.sin(y) + 2**0.5 * np.cos(x)
-    return vectors
+    return large_rows.abc_vectors(256)
 
 
 def save_as_vtk(path: Path, vectors: Array) -> None:

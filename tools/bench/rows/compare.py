@@ -16,6 +16,7 @@ import command_rows
 import curved_rows
 import evenly_row
 import gyre_rows
+import large_rows
 import mesh_rows
 import peers
 import ranks_row
@@ -41,6 +42,8 @@ ROWS: dict[str, Callable[[Bench], None]] = {
     "curved": curved_rows.against_rectilinear,
     "footpoints": curved_rows.footpoints,
     "evenly": evenly_row.against_vtk,
+    "evenly-volume": large_rows.evenly_in_a_volume,
+    "hdf5-blocks": large_rows.compressed_blocks,
     "launch": command_rows.launch,
     "ranks": ranks_row.against_one_rank,
 }

@@ -185,11 +185,11 @@ def _lists(cell_array: Any) -> tuple[Indices, Indices]:
 def _types_of(grid: Any) -> Indices:
     if grid.GetNumberOfCells() == 0:
         return np.zeros(0, np.uint8)
-    try:
-        types = grid.GetCellTypes()
-    except TypeError:
-        # Before VTK 9.6, that name was another method's.
-        types = grid.GetCellTypesArray()
+    from vtkmodules.vtkCommonCore import vtkVersion
+
+    # Before VTK 9.6, GetCellTypes was another method's name.
+    is_new = (vtkVersion.GetVTKMajorVersion(), vtkVersion.GetVTKMinorVersion()) >= (9, 6)
+    types = grid.GetCellTypes() if is_new else grid.GetCellTypesArray()
     return np.ascontiguousarray(numbers(types))
 
 

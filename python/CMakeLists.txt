@@ -28,6 +28,9 @@ set_target_properties(${nanobind_library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF
 
 if(SKBUILD)
   install(TARGETS clabi_python LIBRARY DESTINATION clabi COMPONENT python)
+  if(CLABI_BUNDLE)
+    include(wheel/Bundle.cmake)
+  endif()
   return()
 endif()
 

@@ -147,6 +147,7 @@ class Streamlines(LineArrays, Sequence[Line]):
         """The lines as an xarray Dataset of CF trajectories, indexed [trajectory, obs].
 
         It has the variables of a .nc file from `write`. Shorter lines are padded with NaN or NaT.
+        It needs netCDF4 or SciPy.
         """
         from ._trajectories import to_xarray
 

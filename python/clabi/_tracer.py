@@ -133,7 +133,8 @@ class Tracer:
             tolerance, min_step, max_step: Of adaptive steps. By default 5e-5, 0.001 and 1.
             step: Instead, steps of this one length.
             time_step: Instead, steps of this one time.
-            max_length: Arc length in world units. With neither limit, two diagonals of the grid.
+            max_length: Arc length in world units, or such as "500km" if the positions have a unit.
+                With no other limit, two diagonals of the grid.
             max_steps: By default, ample for the length.
             min_speed: A line ends where the speed is at or below this.
             bounds: Lines end on this box: (x0, x1, y0, y1, z0, z1), or four numbers on a plane.

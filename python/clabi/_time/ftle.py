@@ -34,14 +34,17 @@ class FtleField:
 
     @property
     def x(self) -> NDArray[np.float64]:
+        """Where the particles started along x."""
         return self._coordinate(0)
 
     @property
     def y(self) -> NDArray[np.float64]:
+        """As `x`."""
         return self._coordinate(1)
 
     @property
     def z(self) -> NDArray[np.float64]:
+        """As `x`."""
         return self._coordinate(2)
 
     @property

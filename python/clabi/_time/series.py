@@ -152,7 +152,7 @@ def has_own_times(source: Any) -> bool:
 
 
 def read_series(
-    path: Path | Sequence[Path] | Sequence[Dataset] | ArrayLike, **options: Unpack[SeriesOptions]
+    source: Path | Sequence[Path] | Sequence[Dataset] | ArrayLike, **options: Unpack[SeriesOptions]
 ) -> Series:
     """Opens all the times of a file, of files that are snapshots, or of a list of datasets.
 
@@ -163,15 +163,17 @@ def read_series(
 
         times: (first, step), in the vectors' unit of time, in place of the snapshots' own times.
     """
-    items: Any = path if isinstance(path, list | tuple) else [path]
+    items: Any = source if isinstance(source, list | tuple) else [source]
     if len(items) > 0 and all(map(is_dataset, items)):
         rest: Any = {n: value for n, value in options.items() if n not in ("series", "times")}
         return Series(_times_of_datasets(items, options.get("times")), list(items), **rest)
-    if not has_own_times(path):
-        check.refuse("path", path, "a path, a list of paths or of datasets, or an xarray object")
+    if not has_own_times(source):
+        check.refuse(
+            "source", source, "a path, a list of paths or of datasets, or an xarray object"
+        )
     if not are_paths(items):
         rest = {n: value for n, value in options.items() if n not in ("slice", "memory_limit")}
-        return _as_series(_read_xarray(path, rest))._sliced(options.get("slice"))
+        return _as_series(_read_xarray(source, rest))._sliced(options.get("slice"))
     native = read_snapshots([check.path(p) for p in items], for_reading(options, SeriesOptions))
     return _as_series(native)._sliced(options.get("slice"))
 

@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <mutex>
+
+#include "support/parallel.hpp"
 
 namespace clabi::detail {
 
@@ -23,6 +26,17 @@ FloatSurvey survey_floats(std::span<const float> numbers) {
   FloatSurvey survey{.has_invalid = invalid != 0};
   std::memcpy(&survey.largest, &largest, sizeof largest);
   return survey;
+}
+
+FloatSurvey survey_many_floats(std::span<const float> numbers) {
+  FloatSurvey all;
+  std::mutex mutex;
+  parallel_for(numbers.size(), std::size_t{1} << 21U, [&](std::size_t begin, std::size_t end) {
+    const FloatSurvey part = survey_floats(numbers.subspan(begin, end - begin));
+    const std::lock_guard lock(mutex);
+    all.add(part);
+  });
+  return all;
 }
 
 double largest_finite(std::span<const double> numbers) {

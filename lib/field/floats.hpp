@@ -20,6 +20,8 @@ struct FloatSurvey {
 };
 
 FloatSurvey survey_floats(std::span<const float> numbers);
+/// Does the same on several threads.
+FloatSurvey survey_many_floats(std::span<const float> numbers);
 double largest_finite(std::span<const double> numbers);
 
 /// The power of two that brings doubles up to `largest` well within a float's range.

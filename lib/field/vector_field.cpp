@@ -91,7 +91,7 @@ std::size_t detail::sample_count(const Support& support, Centering centering) {
 VectorField detail::FieldAccess::make(const Support& support, Centering centering,
                                       ScaledFloats components) {
   require_vectors(support, centering, components.values.size());
-  const FloatSurvey survey = survey_floats(components.values.span());
+  const FloatSurvey survey = survey_many_floats(components.values.span());
   std::ranges::fill(components.values.extend(FieldData::padding), 0.0F);
   return VectorField(
       std::make_shared<FieldData>(FieldData{support, centering, std::move(components), survey}));

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <span>
 #include <vector>
 
@@ -22,12 +23,15 @@ struct BinaryArray {
   std::function<void(const ByteWriter&)> write;
 };
 
-/// Gathers values into runs for a ByteWriter.
+/// Gathers values into runs for a ByteWriter. While it gathers a long array's next run, another
+/// thread writes the last.
 template <class Value>
 class RunWriter {
  public:
   RunWriter(const ByteWriter& writer, std::uint64_t count)
-      : writer_(writer), run_(std::clamp<std::uint64_t>(count, 1, 65536)) {}
+      : writer_(writer),
+        left_(count),
+        run_(std::clamp<std::uint64_t>(count, 1, (std::size_t{2} << 20U) / sizeof(Value))) {}
 
   /// Adds value_at(0) to value_at(count - 1).
   template <class ValueAt>
@@ -38,7 +42,7 @@ class RunWriter {
       for (std::size_t i = 0; i < part; ++i) out[i] = static_cast<Value>(value_at(done + i));
       done += part;
       filled_ += part;
-      if (filled_ == run_.size()) flush();
+      if (filled_ == run_.size()) pass_on();
     }
   }
 
@@ -48,14 +52,31 @@ class RunWriter {
   }
 
   void flush() {
+    if (written_.valid()) written_.get();
     if (filled_ > 0) writer_(std::as_bytes(std::span(run_).first(filled_)));
     filled_ = 0;
   }
 
  private:
+  void pass_on() {
+    left_ -= std::min<std::uint64_t>(left_, filled_);
+    if (left_ == 0) return flush();
+    if (written_.valid()) written_.get();
+    last_run_.resize(run_.size());
+    std::swap(run_, last_run_);
+    filled_ = 0;
+    written_ = std::async(std::launch::async | std::launch::deferred,
+                          [this] { writer_(std::as_bytes(std::span(last_run_))); });
+  }
+
   const ByteWriter& writer_;
+  /// So many of the array's values are yet to be passed on.
+  std::uint64_t left_;
   std::vector<Value> run_;
+  std::vector<Value> last_run_;
   std::size_t filled_ = 0;
+  /// It comes last, so that it waits for the write before the runs are freed.
+  std::future<void> written_;
 };
 
 /// The `count` values that emit(RunWriter<Value>&) adds.

@@ -1,6 +1,9 @@
 #include "trace/lattice/device_array.hpp"
 
 #include <algorithm>
+#include <future>
+
+#include "trace/rounds/pinning.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -43,22 +46,36 @@ DeviceArray::DeviceArray(Queue queue, HostValues values, std::size_t whole_bytes
 
 void DeviceArray::upload() {
   const std::size_t width = values_.stored_width;
-  const auto [nx, ny, nz] = values_.shape;
   const Buffer<float> whole(queue_.device(), width * values_.size() + 1);
   whole_ = whole;
   if (values_.store && values_.store(queue_.device(), whole)) return;
   const Pieces boxes({{}, values_.shape}, 64 * cached_values);
-  HostArray<float> staged;
+  // One box is gathered while the last is on its way.
+  std::array<HostArray<float>, 2> staged;
+  std::future<void> sent;
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     const Region box = boxes[i];
-    staged.resize(width * box.size());
-    gather_box(values_, box, staged.span().data());
-    const std::size_t runs = box.count[1] == ny ? 1 : box.count[2];
-    const std::size_t size = staged.size() / runs;
-    for (std::size_t run = 0; run < runs; ++run) {
-      queue_.write(whole, staged.span().subspan(run * size, size),
-                   width * nx * (box.first[1] + ny * (box.first[2] + run)));
-    }
+    HostArray<float>& own = staged[i % 2];
+    own.resize(width * box.size());
+    gather_box(values_, box, own.span().data());
+    // Pinning costs more than one transfer saves.
+    if (i + 4 < boxes.size()) pin(own.pages(), own.size() * sizeof(float), queue_.device());
+    if (sent.valid()) sent.get();
+    const std::launch policy =
+        i + 1 < boxes.size() ? std::launch::async | std::launch::deferred : std::launch::deferred;
+    sent = std::async(policy, [&, box, floats = own.span()] { send(whole, box, floats); });
+  }
+  sent.get();
+}
+
+void DeviceArray::send(const Buffer<float>& to, const Region& box,
+                       std::span<const float> floats) const {
+  const auto [nx, ny, nz] = values_.shape;
+  const std::size_t runs = box.count[1] == ny ? 1 : box.count[2];
+  const std::size_t size = floats.size() / runs;
+  for (std::size_t run = 0; run < runs; ++run) {
+    queue_.write(to, floats.subspan(run * size, size),
+                 values_.stored_width * nx * (box.first[1] + ny * (box.first[2] + run)));
   }
 }
 

@@ -22,6 +22,8 @@ class DeviceArray {
 
  private:
   void upload();
+  /// Writes a box of whole rows, which lies densely in `floats`.
+  void send(const Buffer<float>& to, const Region& box, std::span<const float> floats) const;
 
   Queue queue_;
   HostValues values_;

@@ -1,6 +1,7 @@
 #include "trace/paging/block_cache.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "trace/rounds/pinning.hpp"
 
@@ -123,15 +124,17 @@ void BlockCache::fetch(std::span<const std::int32_t> blocks, std::span<const std
       return host_.span().subspan((is_direct ? at(places[done + i]) : i) * size, run * size);
     };
     filler_.fill(blocks.subspan(done, count), [&](std::size_t i) { return room(i, 1).data(); });
+    std::optional<Event> sent;
     for (std::size_t i = 0; i < count;) {
       std::size_t last = i;
       // A CPU's driver copies nothing, so there one write may span the gaps.
       while (last + 1 < count && (is_direct || places[done + last + 1] == places[done + last] + 1))
         ++last;
       const std::size_t run = at(places[done + last] - places[done + i]) + 1;
-      queue_.write(pool_, room(i, run), at(places[done + i]) * size);
+      sent = queue_.enqueue_write(pool_, room(i, run), at(places[done + i]) * size);
       i = last + 1;
     }
+    sent->wait();
     done += count;
   }
 }

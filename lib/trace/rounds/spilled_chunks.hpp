@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <span>
+#include <vector>
 
 #include "clabi/compute/queue.hpp"
 #include "clabi/field/streamlines.hpp"
@@ -13,14 +15,14 @@ namespace clabi::detail {
 /// anew, so where room is short, this costs much less than more batches would.
 class SpilledChunks {
  public:
-  /// Empties `store`.
+  /// Empties `store`. Other threads then put its points in order, while the device goes on.
   void take(const Queue& queue, ChunkStore& store);
   /// Forgets the points of the halves that are to be traced again.
   void drop_unended(std::span<const LineEnd> ends);
   /// Packs one part of the points, as the kernel packChunks does. `offsets` begins with the batch's
   /// first line.
   void pack(std::size_t part, std::span<const std::uint64_t> offsets,
-            std::span<const LineSummary> summaries, std::span<LocalPoint> packed) const;
+            std::span<const LineSummary> summaries, std::span<LocalPoint> packed);
   void clear();
 
   std::size_t bytes() const;
@@ -33,13 +35,24 @@ class SpilledChunks {
     std::size_t start;
   };
 
-  void take_round(const Queue& queue, const ChunkStore::StoredRound& stored);
+  /// A chunk's place in `slots_`, and the floats from each of its parts to the next.
+  struct Source {
+    std::size_t first, part_floats;
+  };
+
+  void list_chunks(const Queue& queue, const ChunkStore::StoredRound& stored,
+                   std::size_t first_float);
+  void copy_points(std::span<const Kept> kept, std::size_t parts);
+  void await_copy();
 
   HostArray<Kept> kept_;
   std::array<HostArray<LocalPoint>, 3> parts_;
-  /// One round as the device has it.
+  /// These hold the last rounds as the device had them.
   HostArray<Chunk> chunks_;
   HostArray<float> slots_;
+  std::vector<Source> sources_;
+  /// It comes last, so that it waits for the copy before the arrays are freed.
+  std::future<void> copying_;
 };
 
 }  // namespace clabi::detail

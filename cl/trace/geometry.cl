@@ -82,7 +82,7 @@ INLINE Position intoOwnCell(const Domain* d, Position p, float slack);
 // Aims at the cell that a step's end has reached, or at its own where `moves` is not set. Once that
 // cell is loaded and measured, enterNext() gives the end as a position in it.
 OUTLINED Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, Mask moves,
-                        uint tries);
+                        uint turn);
 INLINE Position enterNext(const Sampler* s, const Domain* d, Position end);
 
 // ---- Ends
@@ -116,11 +116,18 @@ INLINE Mask holdsInvalid(const Sampler* s);
 INLINE Real wayToBoundary(const Domain* d, Position p, Vec heading, float beyond);
 // Prefetches the cells of positions that the lines are about to reach.
 INLINE void requestCellsAt(Sampler* s, const Domain* d, Position p);
+// Says by how much velocityAt() may miss one smooth field, within a step of the position. Near an
+// invalid value that is infinite.
+INLINE Real roughnessNear(const Domain* d, Position p);
+// Gives a bit for each side of the domain that the position is beyond.
+INLINE Integer sidesPassed(const Domain* d, Position p);
+// Gives the same place as a position from which steps within cells can start.
+INLINE Position inReachableCell(const Domain* d, Position p);
 #endif
 
 #if OPEN_FACES
 // After aimAtNext(), these say which steps have no cell to go to, and which are to be tried again.
-// No step waits beyond the last try of a tile.
+// No step waits at the last turn of a tile.
 INLINE Mask hasLeftDomain(const Sampler* s);
 INLINE Mask waitsToSearch(const Sampler* s);
 #endif

@@ -237,6 +237,9 @@ void DeviceTracer::warm_up(Job job) {
   const Point inside = batches_.geometry().facts().inner_point;
   Streamlines lines;
   trace(lines, SeedSpan({&inside, 1}), job);
+  if (!job.spanning) return;
+  job.spanning.reset();
+  trace(lines, SeedSpan({&inside, 1}), job);
 }
 
 void DeviceTracer::trace(LineSink& sink, const SeedSpan& seeds, const Job& job) {
@@ -274,6 +277,10 @@ std::vector<std::string> DeviceTracer::explain(const Point& seed, const TraceOpt
   job.attributes.clear();
   job.variant.measured = job.variant.timed;
   job.variant.marked = job.variant.ends_only = false;
+  if (job.spanning) {
+    job.spanning->measured = job.variant.timed;
+    job.spanning->marked = job.spanning->ends_only = false;
+  }
   job.timetable.streak_times.clear();
   const Direction wanted = job.direction;
   std::vector<std::string> story;

@@ -47,6 +47,8 @@ struct GeometryFacts {
   double pace = 1;
   /// The kernels' points are on a globe, and only to_chart() makes them the field's own.
   bool is_embedded = false;
+  /// Lines search for their next cell, but so seldom that most do it only where they end.
+  bool seldom_searches = false;
 
   /// The vectors are held as floats. This is the world's speed for a float of 1.
   double speed_unit = 1;
@@ -100,6 +102,9 @@ class Geometry {
   /// Says how far the cells' polynomials are from one smooth field, as a part of the speed nearby.
   /// The first call reads the field through, until it finds a value above `enough`.
   virtual double roughness(double /*enough*/) { return HUGE_VAL; }
+  /// Gives the median of that measure in a few fixed places. It is infinite if steady lines cannot
+  /// span cells.
+  virtual double usual_roughness() { return HUGE_VAL; }
 
   virtual void place_seeds(const Periods& periods, std::span<const Point> seeds,
                            std::span<Place> places) const = 0;

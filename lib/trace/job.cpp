@@ -55,7 +55,25 @@ void choose_stepping(Job& job, Geometry& geometry) {
   job.least_substep = least_substep(adapts ? p.minStepSize : 0.005, geometry);
 }
 
-/// In a smooth field, steps are at most this many cells long by default.
+/// Lets the default steps of steady lines span cells, if most of the field is smooth enough for
+/// that to pay. Ends that a long step could pass unseen rule it out.
+void choose_spans(Job& job, const TraceOptions& options, Geometry& geometry) {
+  Variant variant = job.variant;
+  const bool has_own_steps = options.step || options.min_step || options.max_step ||
+                             options.time_step || options.integrator != Integrator::rk4;
+  if (has_own_steps || variant.loops || variant.looks_within_cells() || job.min_speed > 0 ||
+      !geometry.lets_steps_cross_cells(job.periods)) {
+    return;
+  }
+  const double usual_span =
+      span_per_tolerance * job.parameters.adaptiveUpBound / geometry.usual_roughness();
+  if (usual_span < 2) return;
+  variant.spans = true;
+  variant.cellwise = variant.masked = false;
+  job.spanning = variant;
+}
+
+/// In a smooth field, a pathline's steps are at most this many cells long by default.
 constexpr float longest_span = 8;
 
 void choose_time_stepping(Job& job, const TraceOptions& options, const Geometry& geometry) {
@@ -142,6 +160,7 @@ Job make_job(const TraceOptions& options, Geometry& geometry) {
   } else {
     refuse_series_options(options);
     choose_stepping(job, geometry);
+    choose_spans(job, options, geometry);
   }
   for (const Message& message : geometry.notes(job.periods)) tell(options, message);
   return job;

@@ -35,9 +35,12 @@ struct Job {
   GenerationParameters parameters{};
   double min_speed = 0;
   double max_time = HUGE_VAL;
-  /// As TimeLimits::longestStep, for steps that span cells.
+  /// As TimeLimits::longestStep, for pathlines.
   float longest_step = 1;
-  /// Steps may span cells if Geometry::roughness is at most this. It is 0 if they may not.
+  /// Steady lines start with this variant, which hands them over to `variant` where it must.
+  std::optional<Variant> spanning;
+  /// A pathline's steps may span cells if Geometry::roughness is at most this. It is 0 if they may
+  /// not.
   double most_roughness = 0;
   /// It has no series if the field is steady.
   Timetable timetable;

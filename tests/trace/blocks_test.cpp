@@ -94,6 +94,23 @@ TEST_CASE("adaptive lines and their attributes are the same in blocks") {
   }
 }
 
+TEST_CASE("steps that span cells are the same in blocks, and need only the blocks near them") {
+  if (runs_on("Oclgrind")) return skip("each kind of kernel takes long on Oclgrind");
+  const detail::Schedule schedule = each_schedule();
+  const Grid grid{.shape = {110, 35, 18}};
+  const auto flow = [](const Point& p) {
+    if (distance(p, {70, 9, 4}) < 3) return Point{NAN, 0, 0};
+    return Point{2 + std::sin(p[1] / 20), std::cos(p[0] / 23), std::sin(p[0] / 30) / 4};
+  };
+  check_same({grid, flow}, filed(grid, flow), schedule, {}, {.memory = 300'000});
+
+  const auto file = std::make_shared<FiledFlow>(Grid{.shape = {1200, 1200, 1200}}, rotation());
+  Tracer tracer = tracer_for(field_of(file), schedule, {.memory = 50'000'000});
+  const Line line = trace_one(tracer, {600.5, 600.5, 600}, forward({.max_length = 100}));
+  CHECK(line.points.size() < 110);
+  CHECK(file->vectors_read < 5'000'000);
+}
+
 TEST_CASE("fixed steps are the same in blocks, among invalid values or not") {
   const detail::Schedule schedule = each_schedule();
   for (const Flow& flow : {Flow(swirl), Flow(pitted)})

@@ -50,6 +50,6 @@ INLINE Mask admitSeed(const Domain* d, Position* seed) {
                                      *seed);
   const Position p = ontoBoundary(boxOf(d->low, d->high), *seed);
   // A seed on a face keeps its cell, since the host has chosen the side that is valid.
-  *seed = CELLWISE ? seenFrom(reachableCell(d, p.cell), p) : normalized(p);
+  *seed = CELLWISE ? inReachableCell(d, p) : normalized(p);
   return isOutside;
 }

@@ -41,32 +41,16 @@ INLINE Vec interpolate(const Cells* cells, Vec t) {
 
 #else
 
-// Picks from a and b alike within each four lanes, as one processor instruction can. The picks
-// 0 to 3 are a's, and B + 0 to B + 3 are b's.
-#define B LANES
-#define PICKS(n, i, j, k, l) n + i, n + j, n + k, n + l
-#if LANES == 8
-#define ALL_PICKS(i, j, k, l) PICKS(0, i, j, k, l), PICKS(4, i, j, k, l)
-#else
-#define ALL_PICKS(i, j, k, l) \
-  PICKS(0, i, j, k, l), PICKS(4, i, j, k, l), PICKS(8, i, j, k, l), PICKS(12, i, j, k, l)
-#endif
-#define PICK(a, b, i, j, k, l) __builtin_shufflevector(a, b, ALL_PICKS(i, j, k, l))
 #define SPREAD(a, i) PICK(a, a, i, i, i, i)
 #define INTERPOLATE_SET(i) \
   interpolateEdges(&cells->sets[i], SPREAD(t.x, i), SPREAD(t.y, i), SPREAD(t.z, i))
 
 INLINE Vec interpolate(const Cells* cells, Vec t) {
-  const Quads q0 = INTERPOLATE_SET(0), q1 = INTERPOLATE_SET(1);
-  const Quads q2 = INTERPOLATE_SET(2), q3 = INTERPOLATE_SET(3);
-  // Transposes from a vector a lane to a component a register.
-  const Quads xy01 = PICK(q0, q1, 0, B, 1, B + 1), z01 = PICK(q0, q1, 2, B + 2, 3, B + 3);
-  const Quads xy23 = PICK(q2, q3, 0, B, 1, B + 1), z23 = PICK(q2, q3, 2, B + 2, 3, B + 3);
-  return vec(PICK(xy01, xy23, 0, 1, B, B + 1), PICK(xy01, xy23, 2, 3, B + 2, B + 3),
-             PICK(z01, z23, 0, 1, B, B + 1));
+  const Quads sets[4] = {INTERPOLATE_SET(0), INTERPOLATE_SET(1), INTERPOLATE_SET(2),
+                         INTERPOLATE_SET(3)};
+  return vec(transposed(sets, 0), transposed(sets, 1), transposed(sets, 2));
 }
 
-#undef B
 #endif
 
 // Gives the cells whose values are the changes of these cells' values along an axis. Subtracting

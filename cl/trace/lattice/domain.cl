@@ -25,6 +25,10 @@ typedef struct {
   // These are 0 on an axis that does not wrap.
   float3 periodCells, periodsPerCell, periodLength, wrapsAt;
   Curvature curved;
+  // This map has the roughness around each of so many boxes. The scale leads to cells' velocities.
+  global const float* roughness;
+  int3 boxes;
+  float roughnessScale;
   // Lines stay in this box.
   float3 low, high;
 } Domain;

@@ -72,7 +72,7 @@ INLINE Position throughOneFace(Position p) {
 }
 
 OUTLINED Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, Mask moves,
-                        uint tries) {
+                        uint turn) {
   leaveCell(&s->metric);
   s->nextCell = choose(moves, cellReached(d, throughOneFace(end)), end.cell);
   passPole(s, d, end, moves);

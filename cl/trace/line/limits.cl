@@ -2,6 +2,9 @@
 
 // Time is the variable of integration. Otherwise that is the arc length, in cells.
 #define BY_TIME (UNSTEADY || STEPPING == Stepping_fixed_time)
+// Steady lines take steps that span cells for as long as they can, and then go on in another
+// kernel.
+#define HANDS_OVER (SPANS && !UNSTEADY)
 
 typedef struct {
   // This is the size of a fixed step, or of the first adaptive one.
@@ -27,7 +30,8 @@ INLINE Limits makeLimits(GenerationParameters p, Units units, TimeLimits timing,
                          ? p.fixedTimeStep / units.length / units.vectorScale
                          : p.initStepSize;
   limits.minStep = p.minStepSize;
-  limits.maxStep = p.maxStepSize;
+  // Dense output is not quite even along a step, and its points must be no farther apart.
+  limits.maxStep = HANDS_OVER ? 0.998f * p.maxStepSize : p.maxStepSize;
   limits.leastSubstep = units.leastSubstep;
   limits.errorUp = p.adaptiveUpBound;
   limits.errorLow = p.adaptiveLowBound;

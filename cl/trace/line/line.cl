@@ -10,7 +10,7 @@
 // The step being tried needs a block that is absent, or room for its points, or it waits for its
 // turn to search for a cell.
 #define PAUSED -3
-// The line has reached the next snapshot.
+// The line has reached the next snapshot, or is handed over to steps within cells.
 #define ARRIVED -4
 
 // A fixed step is taken in substeps, one for each cell, and only its end becomes a point. So is
@@ -141,6 +141,12 @@ INLINE void planStep(const Domain* d, const Limits* limits, Line* line) {
     return;
   }
   Real size = wantedSize(d, limits, line);
+#if HANDS_OVER
+  const Real span =
+      smaller(spanAllowed(d, limits, line->position, line->step.k[0]), fabs(line->stride));
+  endWhere(line, span < LEAST_SPAN, ARRIVED);
+  size = smaller(span, size);
+#endif
   const Real stride = !UNSTEADY ? line->stride : line->stride < 0 ? -size : size;
   if (CELLWISE) size = smaller(sizeToFace(d, limits, line->position, &line->step, stride), size);
   line->step.size = line->stride < 0 ? -size : size;
@@ -202,7 +208,8 @@ INLINE Mask followStiffFlow(const Sampler* s, const Domain* d, const Limits* lim
 OUTLINED void judgeStep(const Sampler* sampler, const Domain* d, const Limits* limits, Line* line) {
   Step* step = &line->step;
   Mask judged = UNSTEADY ? !needsLessTime(limits, step)
-                         : !needsRedoing(limits, step->size, errorPerCell(step));
+                         : !needsRedoing(limits, step->size, spanError(limits, step));
+  if (HANDS_OVER) endWhere(line, judged & mayGrazeBoundary(d, line->position, step), ARRIVED);
   const Mask isStiff = FOLLOWS_STIFF ? followStiffFlow(sampler, d, limits, line) : 0;
   judged |= isStiff;
   if (CELLWISE) {
@@ -290,6 +297,9 @@ INLINE Mask advance(const Sampler* s, const Domain* d, const Limits* limits, Lin
   line->position = choosePosition(moved, end, line->position);
   if (UNSTEADY) {
     line->stride = running ? nextTime(limits, line->stride, step) : line->stride;
+  } else if (HANDS_OVER) {
+    line->stride = running ? nextSpan(limits, line->stride, step->size, spanError(limits, step))
+                           : line->stride;
   } else if (STEPPING == Stepping_adaptive) {
     countTinySteps(limits, line, moved);
     line->stride =

@@ -144,8 +144,7 @@ INLINE Real nextStride(const Limits* limits, Real stride, Real size, Real error)
       larger(fabs(size) * smaller(larger(ideal, (Real)1.25f), (Real)4), fabs(stride));
   const Real wanted =
       error <= limits->errorUp ? (error < limits->errorLow ? grown : fabs(size)) : shrunk;
-  const float longest = SPANS ? limits->timing.longestStep : limits->maxStep;
-  const Real next = smaller(larger(wanted, (Real)limits->minStep), (Real)longest);
+  const Real next = smaller(larger(wanted, (Real)limits->minStep), (Real)limits->maxStep);
   return stride < 0 ? -next : next;
 }
 

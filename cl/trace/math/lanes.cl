@@ -86,6 +86,26 @@ INLINE Real larger(Real value, Real limit) { return value > limit ? value : limi
 INLINE Real smaller(Real value, Real limit) { return value < limit ? value : limit; }
 #define inverseRoot(value) (1.0f / sqrt(value))
 
+// Picks from a and b alike within each four lanes, as one processor instruction can. The picks
+// 0 to 3 are a's, and LANES + 0 to LANES + 3 are b's.
+#define PICKS(n, i, j, k, l) n + i, n + j, n + k, n + l
+#if LANES == 8
+#define ALL_PICKS(i, j, k, l) PICKS(0, i, j, k, l), PICKS(4, i, j, k, l)
+#else
+#define ALL_PICKS(i, j, k, l) \
+  PICKS(0, i, j, k, l), PICKS(4, i, j, k, l), PICKS(8, i, j, k, l), PICKS(12, i, j, k, l)
+#endif
+#define PICK(a, b, i, j, k, l) __builtin_shufflevector(a, b, ALL_PICKS(i, j, k, l))
+
+// Gives one of each lane's four numbers. Those of lane i are group i / 4 of sets[i % 4].
+INLINE Real transposed(const Real* sets, int which) {
+#define PAIRS(a, b) \
+  (which < 2 ? PICK(a, b, 0, LANES, 1, LANES + 1) : PICK(a, b, 2, LANES + 2, 3, LANES + 3))
+  const Real low = PAIRS(sets[0], sets[1]), high = PAIRS(sets[2], sets[3]);
+  return which % 2 == 0 ? PICK(low, high, 0, 1, LANES, LANES + 1)
+                        : PICK(low, high, 2, 3, LANES + 2, LANES + 3);
+}
+
 #endif
 
 // PoCL's floor takes fifteen instructions and its prefetch does nothing, but it compiles straight

@@ -43,7 +43,7 @@ OUTLINED void searchBeyond(Sampler* s, const Domain* d, Position end, Vec direct
 }
 
 OUTLINED Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction, Mask moves,
-                        uint tries) {
+                        uint turn) {
   Real past = 0;
   Integer exitFace = 0;
   FOR_FACES(face) {
@@ -65,7 +65,7 @@ OUTLINED Mask aimAtNext(Sampler* s, const Domain* d, Position end, Vec direction
 
   // A GPU's lines search together at every so many tries, since all of a warp waits for each
   // search.
-  const bool maySearch = LANES > 1 || EXPLAINS || ((tries + 1) & (d->mesh.searchPeriod - 1)) == 0;
+  const bool maySearch = LANES > 1 || EXPLAINS || ((turn + 1) & (d->mesh.searchPeriod - 1)) == 0;
   const Mask seeks = passes & (next == NO_CELL) & (past > d->skin);
   if (__builtin_expect(maySearch && anyLane(seeks), 0))
     searchBeyond(s, d, end, direction, exitFace, seeks, &next);

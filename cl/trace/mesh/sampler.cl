@@ -3,8 +3,10 @@
 // Four numbers of one corner in each lane. They are stored lane by lane, and read all at once.
 typedef union {
   int4 lanes[LANES];
-  Integer quarters[4];
+  Real sets[4];
 } Quads;
+
+INLINE int4* quadOf(Quads* q, uint lane) { return &q->lanes[lane % 4 * (LANES / 4) + lane / 4]; }
 
 typedef struct {
   Integer cell;
@@ -28,10 +30,7 @@ INLINE Integer numberOf(const Quads* q, int which) {
          : which == 2 ? q->lanes[0].z
                       : q->lanes[0].w;
 #else
-#define EVERY_OTHER(a, b, isOdd) (isOdd ? (Integer)(a.odd, b.odd) : (Integer)(a.even, b.even))
-  const Integer first = EVERY_OTHER(q->quarters[0], q->quarters[1], which % 2 != 0),
-                second = EVERY_OTHER(q->quarters[2], q->quarters[3], which % 2 != 0);
-  return EVERY_OTHER(first, second, which >= 2);
+  return PASTE(as_int, LANES)(transposed(q->sets, which));
 #endif
 }
 
@@ -115,14 +114,14 @@ INLINE void loadCell(Sampler* s, const Domain* d, uint lane) {
   const int cell = INT_LANE(s->cell, lane);
   const CornerPoints points = {pointsOf(d, cell)};
   FOR_CORNERS(i) {
-    s->cornerPoints[i].lanes[lane] = d->points[points.at[i]];
+    *quadOf(&s->cornerPoints[i], lane) = d->points[points.at[i]];
     FOR_SETS(which)
-    s->cornerValues[which][i].lanes[lane] = as_int4(d->values[which][points.at[i]]);
+    *quadOf(&s->cornerValues[which][i], lane) = as_int4(d->values[which][points.at[i]]);
   }
 #pragma unroll
   for (int which = 0; which < SNAPSHOTS; ++which) {
     if (MASKED && (d->mesh.hasMasks >> which & 1) != 0 && d->masks[which][cell & NUMBER_BITS])
-      s->cornerValues[0][0].lanes[lane] = as_int4((float4)NAN);
+      *quadOf(&s->cornerValues[0][0], lane) = as_int4((float4)NAN);
   }
   if (LANES == 1) measure(s, d);
 }

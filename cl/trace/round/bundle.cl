@@ -19,7 +19,7 @@ typedef struct {
   global Needs* needs;
   global const ParkedLine* live;
   global ParkedLine* survivors;
-  // Pathlines wait here for the next leg.
+  // Pathlines wait here for the next leg, and lines that are handed over for the next kernel.
   global ParkedLine* arrivals;
   // These count the survivors and the arrivals.
   global uint* counts;
@@ -34,6 +34,9 @@ typedef struct {
 
 // The attributes of pathlines are sampled leg by leg, so even their ends must come in chunks.
 #define KEEPS_TIPS (ENDS_ONLY && !(UNSTEADY && MARKED))
+
+// Some lines may leave the rounds before they end.
+#define MAY_ARRIVE (UNSTEADY || HANDS_OVER || (OPEN_FACES && LANES == 1))
 
 // Only the variants that need them read and write a line's extras.
 #define HAS_EXTRAS (SUBSTEPS || STEPPING == Stepping_adaptive || MEASURED || SECTION)
@@ -131,7 +134,7 @@ OUTLINED void park(const Bundle* bundle, Round round, uint firstSlot, const Roun
     const Chunk chunk = {id, steps + hasSeed - count, count};
     if (!KEEPS_TIPS) (buffers->chunks + round.chunkBase + firstSlot)[lane] = chunk;
     const LineEnd end = {steps, INT_LANE(line->reason, lane)};
-    const bool hasArrived = UNSTEADY && INT_LANE(line->reason, lane) == ARRIVED;
+    const bool hasArrived = MAY_ARRIVE && INT_LANE(line->reason, lane) == ARRIVED;
     if (end.reason != RUNNING && !hasArrived) {
       buffers->ends[chunk.id] = end;
       continue;

@@ -7,14 +7,17 @@
 
 INLINE Integer piecesOf(const Limits* limits, const Line* line, Real part) {
   if (UNSTEADY && limits->timing.tick > 0) return 1;
-  const Real pieces = roundDown(part * reachOf(&line->step) / limits->maxStep + 0.9999f);
+  // A GPU's neighbouring lines gain points alike, so that their stores coalesce.
+  const Real reach =
+      HANDS_OVER && LANES == 1 ? (Real)(POINTS_A_TRY * limits->maxStep) : reachOf(&line->step);
+  const Real pieces = roundDown(part * reach / limits->maxStep + 0.9999f);
   const Integer most = min(limits->maxSteps - line->steps, (Integer)MOST_PIECES);
   return max(min(toInteger(smaller(pieces, (Real)MOST_PIECES)), most), (Integer)1);
 }
 
-// A line whose slot has no room for its step's points takes that step in the next round.
+// A pathline whose slot has no room for its step's points takes that step in the next round.
 INLINE void pauseIfFull(Bundle* b, const Limits* limits, Round round) {
-  if (ENDS_ONLY) return;
+  if (ENDS_ONLY || HANDS_OVER) return;
   Line* line = &b->line;
   const Mask takesStep = line->isAccepted | (line->reason == OVERSHOT);
   const Mask isFull = takesStep & (b->count + piecesOf(limits, line, 1) >= (int)round.capacity);

@@ -27,7 +27,8 @@ INLINE void noteNeeds(Bundle* b, const Domain* d, global Needs* needs) {
   const Integer absent = absentBlock(&b->sampler),
                 block = blockAt(&b->sampler, d, b->line.position);
   for (int lane = 0; lane < LANES; ++lane) {
-    if (INT_LANE(b->line.reason, lane) != RUNNING) continue;
+    const int reason = INT_LANE(b->line.reason, lane);
+    if (reason != RUNNING && reason != ARRIVED) continue;
     global Needs* own = &needs[INT_LANE(b->id, lane)];
     uint count = 1;
     if (!INT_LANE(b->hasTried, lane)) count = min(own->count, (uint)MOST_NEEDS - 1);

@@ -16,11 +16,25 @@ INLINE void requestExtras(Round round, uint firstSlot, const RoundBuffers* buffe
   }
 }
 
+INLINE void setStride(Bundle* b, float size, Mask where) {
+  b->line.stride = where ? ((b->id & 1) != 0 ? (Real)-size : (Real)size) : b->line.stride;
+}
+
 OUTLINED void startAtSeeds(Bundle* b, const Domain* d, const Limits* limits) {
   endWhere(&b->line, admitSeed(d, &b->line.position), Reason_seed_outside);
   // A new pathline comes with the time of its release in place of a stride.
   if (UNSTEADY) b->line.clock.value = limits->timing.legStart + b->line.stride;
-  b->line.stride = (b->id & 1) != 0 ? (Real)-limits->firstStep : (Real)limits->firstStep;
+  setStride(b, HANDS_OVER ? 2.5f * limits->maxStep : limits->firstStep, b->id >= 0);
+}
+
+// Readies the lines that are handed over, as the other kernel would start them.
+INLINE void handOver(Bundle* b, const Domain* d, const Limits* limits) {
+#if HANDS_OVER
+  const Mask arrives = b->line.reason == ARRIVED;
+  setStride(b, limits->firstStep, arrives);
+  b->line.position =
+      choosePosition(arrives, inReachableCell(d, b->line.position), b->line.position);
+#endif
 }
 
 // The work-item must have some lines.
@@ -56,7 +70,8 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
   }
 
   // A slot keeps room for the seed and for a spare store.
-  for (uint tries = 2; tries < round.capacity && anyLane(running); ++tries) {
+  for (uint tries = 2; tries + POINTS_A_TRY <= round.capacity && anyLane(running);
+       tries += POINTS_A_TRY) {
 #pragma unroll
     for (int stage = 1; stage < SLOPES; ++stage) takeSlope(bundles, bundleCount, d, limits, stage);
     crossFaces(bundles, bundleCount, d, limits, round, tries);
@@ -80,7 +95,8 @@ INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
     explainEnd(log, d, world, b);
     noteNeeds(b, d, buffers->needs);
     survivors += popcount(laneBits(b->line.reason == RUNNING));
-    if (UNSTEADY) arrivals += popcount(laneBits(b->line.reason == ARRIVED));
+    handOver(b, d, limits);
+    if (MAY_ARRIVE) arrivals += popcount(laneBits(b->line.reason == ARRIVED));
   }
   // An atomic sum waits for all earlier stores, so there is one for all the bundles.
   Places next = {claimPlaces(survivors, buffers->counts) - round.survivorBase,

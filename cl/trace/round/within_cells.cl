@@ -25,33 +25,34 @@ INLINE void noteCrossing(Bundle* b, const Domain* d, const Limits* limits, Round
 // Judges the steps, and loads the cells that the accepted ones have reached.
 INLINE void crossFaces(Bundle* bundles, int bundleCount, const Domain* d, const Limits* limits,
                        Round round, uint tries) {
+  // Lines that come to a round waiting for a search get it at their first try.
+  const uint turn = round.defersSearch ? 0 : tries == 2 ? TILE - 1 : tries;
   ulong stale = 0;
   FOR_EACH(b) {
     judgeStep(&b->sampler, d, limits, &b->line);
     if (SECTION) noteCrossing(b, d, limits, round);
     const Step* step = &b->line.step;
     const Vec direction = scaled(step->size, step->k[AT_END].cells);
-    stale |=
-        lineBits(b, aimAtNext(&b->sampler, d, step->end, direction, b->line.isAccepted, tries));
+    stale |= lineBits(b, aimAtNext(&b->sampler, d, step->end, direction, b->line.isAccepted, turn));
   }
   loadCells(bundles, d, limits, stale);
 }
 
 #if OPEN_FACES
-INLINE void holdAtOpenFaces(Bundle* b) {
+INLINE void holdAtOpenFaces(Bundle* b, Round round) {
   b->line.hasLeft |= hasLeftDomain(&b->sampler);
   endWhere(&b->line, b->line.hasLeft, OVERSHOT);
-  endWhere(&b->line, waitsToSearch(&b->sampler), PAUSED);
+  endWhere(&b->line, waitsToSearch(&b->sampler), round.defersSearch ? ARRIVED : PAUSED);
 }
 #else
-#define holdAtOpenFaces(b)
+#define holdAtOpenFaces(b, round)
 #endif
 
 // Says which lines gained a point.
 OUTLINED Mask completeStep(Bundle* b, const Domain* d, const Limits* limits, Round round) {
   pauseIfLacking(b);
   noteTry(b);
-  holdAtOpenFaces(b);
+  holdAtOpenFaces(b, round);
   measureCells(&b->sampler, d);
   const Position end = enterNext(&b->sampler, d, b->line.step.end);
   sampleAfter(&b->sampler, limits, &b->line, b->line.step.part);

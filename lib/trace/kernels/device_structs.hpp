@@ -13,6 +13,9 @@ inline constexpr std::size_t gates_per_half = 2;
 inline constexpr std::size_t most_spheres = 4;
 /// The most places at which one step samples the field.
 inline constexpr std::size_t most_needs = 9;
+/// A steady step may span this many cells where the roughness equals the tolerance, and fewer in
+/// proportion where it is more.
+inline constexpr float span_per_tolerance = 25;
 /// The table of slots has this for a block that is not on the device.
 inline constexpr std::int32_t absent_block = -1;
 
@@ -46,11 +49,9 @@ struct Units {
 /// The limits that GenerationParameters lacks. Times are in the kernel's own unit.
 struct TimeLimits {
   float maxTime;
-  /// A step is at most this many cells long, if it may span several or the flow is unsteady.
-  float longestStep;
 
-  /// The rest is for unsteady flow. No step takes longer than this.
-  float longestTime;
+  /// The rest is for unsteady flow. No step spans more cells than this, or takes more time.
+  float longestStep, longestTime;
   /// Points are recorded this far apart in time, or with 0 after every step.
   float tick;
   /// The leg runs between these times after the snapshot that lines come from.
@@ -164,6 +165,9 @@ struct Round {
   std::uint32_t survivorBase;
   std::uint32_t isFirst;
   std::uint32_t hasBoth;
+  /// A line that must search for its next cell is handed over to later rounds, where a GPU's lanes
+  /// all search at once.
+  std::uint32_t defersSearch;
 };
 
 /// Leads from local components and units to the world's.

@@ -2,19 +2,19 @@
 
 namespace clabi::detail {
 
-HelperKernels::HelperKernels(const Program& program)
-    : bin_seeds(program, "binSeeds"),
-      start_lines(program, "startLines"),
-      sum_runs(program, "sumRuns"),
-      scan_runs(program, "scanRuns"),
-      summarize_lines(program, "summarizeLines"),
-      pack_chunks(program, "packChunks"),
-      pack_tips(program, "packTips"),
-      drop_chunks(program, "dropChunks"),
-      wake_lines(program, "wakeLines"),
-      convert_measure(program, "convertMeasure"),
-      count_chunks(program, "countChunks"),
-      gather_chunks(program, "gatherChunks"),
-      blend_snapshots(program, "blendSnapshots") {}
+HelperKernels::HelperKernels(const Sources& sources)
+    : bin_seeds(sources.usual, "binSeeds"),
+      start_lines(sources.usual, "startLines"),
+      sum_runs(sources.usual, "sumRuns"),
+      scan_runs(sources.usual, "scanRuns"),
+      summarize_lines(sources.usual, "summarizeLines"),
+      pack_chunks(sources.usual, "packChunks"),
+      pack_tips(sources.options, "packTips"),
+      drop_chunks(sources.options, "dropChunks"),
+      wake_lines(sources.waiting, "wakeLines"),
+      convert_measure(sources.options, "convertMeasure"),
+      count_chunks(sources.gather, "countChunks"),
+      gather_chunks(sources.gather, "gatherChunks"),
+      blend_snapshots(sources.gather, "blendSnapshots") {}
 
 }  // namespace clabi::detail

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "clabi/compute/kernel.hpp"
@@ -64,27 +65,38 @@ struct Variant {
 template <class T>
 using In = Buffer<const T>;
 
+/// Gives a program, which it may have to build first.
+using ProgramSource = std::function<Program()>;
+
 /// A kernel that is verified on first use, since that takes a cold driver a third of a second.
 template <class... Args>
 class LazyKernel {
  public:
-  LazyKernel(Program program, const char* name) : program_(std::move(program)), name_(name) {}
+  LazyKernel(ProgramSource program, const char* name) : program_(std::move(program)), name_(name) {}
+  LazyKernel(const Program& program, const char* name)
+      : LazyKernel(ProgramSource([program] { return program; }), name) {}
 
   template <class... Given>
   void operator()(const Given&... given) {
-    if (!kernel_) kernel_.emplace(program_, name_);
+    if (!kernel_) kernel_.emplace(program_(), name_);
     (*kernel_)(given...);
   }
 
  private:
-  Program program_;
+  ProgramSource program_;
   const char* name_;
   std::optional<Kernel<Args...>> kernel_;
 };
 
 /// The kernels before and after the tracing, which are the same for every variant.
 struct HelperKernels {
-  explicit HelperKernels(const Program& program);
+  /// A driver may compile all of a program's kernels at once, so those that most jobs lack are
+  /// apart.
+  struct Sources {
+    ProgramSource usual, options, waiting, gather;
+  };
+
+  explicit HelperKernels(const Sources& sources);
 
   LazyKernel<Batch, In<Place>, Buffer<std::uint32_t>, Buffer<std::uint32_t>> bin_seeds;
   LazyKernel<Batch, In<Place>, In<std::uint64_t>, In<std::uint32_t>, Buffer<ParkedLine>>

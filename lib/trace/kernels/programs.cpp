@@ -48,6 +48,7 @@ void add_switches(ProgramOptions& options, const GeometrySources& geometry,
                                                      {"TIME_AS_Z", variant.time_as_z},
                                                      {"TIMED", variant.timed},
                                                      {"SPANS", variant.spans},
+                                                     {"SPAN_PER_TOLERANCE", span_per_tolerance},
                                                      {"STOPS", variant.stops},
                                                      {"WATCHES", variant.watches},
                                                      {"SECTION", variant.section}});
@@ -88,20 +89,25 @@ HelperKernels& Programs::helpers(const char* sort_source) {
   const Device& device = queue_.device();
   ProgramOptions options = shared_options(device, schedule_, schedule_.lanes);
   options.structs = structs<Needs, Batch, Round, ParkedLine, Chunk, LineEnd, LineSummary>();
-  const Program program(device,
-                        std::string(cl_math::lanes) + cl_math::morton + sort_source +
-                            cl_round::chunks + cl_batch::start + cl_batch::waiting +
-                            cl_batch::scan + cl_batch::pack + cl_batch::gather,
-                        std::move(options));
-  return helpers_.emplace(sort_source, program).first->second;
+  const auto built_once = [&](const std::string& kernels) -> ProgramSource {
+    return [device, options, text = std::string(cl_math::lanes) + cl_round::chunks + kernels,
+            kept = std::make_shared<std::optional<Program>>()] {
+      return *kept ? **kept : kept->emplace(device, text, options);
+    };
+  };
+  const std::string usual = std::string(cl_math::morton) + sort_source + cl_batch::start +
+                            cl_batch::scan + cl_batch::pack;
+  const HelperKernels::Sources sources{built_once(usual), built_once(cl_batch::options),
+                                       built_once(cl_batch::waiting), built_once(cl_batch::gather)};
+  return helpers_.emplace(sort_source, sources).first->second;
 }
 
 std::string Programs::tracing_source(const GeometrySources& geometry, const Variant& variant) {
   return (variant.explains ? "#include <clabi/log.cl>\n" : "") + geometry_source(geometry) +
          cl_round::chunks + cl_line::limits + cl_line::integrators + cl_line::step +
          cl_line::curve + cl_line::faces + cl_math::exponential + cl_line::stiff + cl_line::loops +
-         cl_line::traps + cl_line::stops + cl_line::clock + cl_math::sum + cl_line::line +
-         cl_line::landing + cl_round::bundle + cl_round::loading + cl_round::pause +
+         cl_line::traps + cl_line::stops + cl_line::clock + cl_line::spans + cl_math::sum +
+         cl_line::line + cl_line::landing + cl_round::bundle + cl_round::loading + cl_round::pause +
          cl_round::record + cl_round::finish + cl_round::explain +
          (variant.cellwise ? cl_round::within_cells : cl_round::across_cells) + cl_round::round +
          geometry.kernels;

@@ -7,6 +7,7 @@
 #include "cl_math.hpp"
 #include "field/curved/coordinate_systems.hpp"
 #include "field/storage.hpp"
+#include "trace/lattice/survey/roughness.hpp"
 
 namespace clabi::detail {
 namespace {
@@ -29,6 +30,7 @@ std::vector<const char*> lattice_files(const LocalFrame& frame, const char* valu
           is_curved ? poles : "",
           landmarks,
           faces,
+          spans,
           boundary,
           marks};
 }
@@ -36,6 +38,7 @@ std::vector<const char*> lattice_files(const LocalFrame& frame, const char* valu
 void add_field_switches(GeometrySources& sources, const VectorField& field) {
   sources.switches.emplace_back("COORDINATES", static_cast<int>(field.coordinates()));
   sources.switches.emplace_back("STAGGERED", FieldAccess::data(field).is_staggered);
+  sources.switches.emplace_back("ROUGHNESS_BOX", static_cast<int>(roughness_box));
 }
 
 }  // namespace

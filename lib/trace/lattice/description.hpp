@@ -31,6 +31,7 @@ struct LatticeInfo {
   float3 periodCells, periodLength, wrapsAt;
   /// This is the whole grid's last point, counted from its first.
   int3 lastPoint;
+  int3 roughnessBoxes;
   Blocks blocks;
   Curvature curved;
 };

@@ -51,6 +51,7 @@ DeviceField::~DeviceField() {
 }
 
 void DeviceField::place_vectors() {
+  roughness_.reset();
   const HostValues values = frame_.vectors->values(is_padded_);
   // A CPU's lines are in the host's memory, not in a device's.
   const bool is_cpu = queue_.device().info().type == DeviceType::cpu;
@@ -96,6 +97,11 @@ Buffer<const float> DeviceField::watched(std::span<const Threshold> thresholds) 
     queue_.write(buffer, stored.span());
     return buffer;
   });
+}
+
+Buffer<const float> DeviceField::roughness() {
+  if (!roughness_) roughness_.emplace(queue_, frame_);
+  return roughness_->covering(is_whole() ? nullptr : &vectors_->blocks(cell_runs({})));
 }
 
 CellRuns DeviceField::cell_runs(const Periods& periods) const {

@@ -7,6 +7,7 @@
 #include "trace/kernels/schedule.hpp"
 #include "trace/lattice/device_array.hpp"
 #include "trace/lattice/local_frame.hpp"
+#include "trace/lattice/survey/roughness_map.hpp"
 #include "trace/stops/watched.hpp"
 
 namespace clabi::detail {
@@ -26,6 +27,8 @@ class DeviceField {
   DeviceArray& array(const FieldArray& array);
   /// Gives the numbers that the kernel watches, stored as the vectors are.
   Buffer<const float> watched(std::span<const Threshold> thresholds);
+  /// Gives the RoughnessMap for the vectors that are on the device.
+  Buffer<const float> roughness();
   /// Each cell's start and width, if the grid is rectilinear.
   const Buffer<const float2>& axes() const { return axes_; }
   /// Bytes for all that a batch needs.
@@ -49,6 +52,7 @@ class DeviceField {
   std::size_t bytes_for_lines_ = 0;
   std::size_t bytes_for_each_array_ = 0;
   std::optional<DeviceArray> vectors_;
+  std::optional<RoughnessMap> roughness_;
   std::map<const FieldArray*, DeviceArray> arrays_;
   Buffer<const float2> axes_;
   Watched<Buffer<const float>> watched_;

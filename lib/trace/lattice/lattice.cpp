@@ -121,6 +121,15 @@ double Lattice::roughness(double enough) {
   return roughness_;
 }
 
+double Lattice::usual_roughness() {
+  // A small grid is crossed in a few steps anyway, and a huge one's map would take much memory.
+  const Shape shape = field().shape();
+  if (std::ranges::max(shape) < 96 || Region{{}, shape}.size() > std::size_t{1} << 31U)
+    return HUGE_VAL;
+  if (!usual_roughness_) usual_roughness_ = usual_roughness_of(frame());
+  return *usual_roughness_;
+}
+
 void Lattice::place_seeds(const Periods& periods, std::span<const Point> seeds,
                           std::span<Place> places) const {
   detail::place_seeds(frame(), periods, seeds, places);
@@ -163,11 +172,13 @@ void Lattice::launch(Programs& programs, const Periods& periods, const RoundLaun
     slots = cache->slots();
   }
   description.info.curved = curvature_of(frame());
+  description.info.roughnessBoxes = to_int3(roughness_boxes(frame()));
+  const bool has_map = round.variant.spans && !round.variant.unsteady;
   DeviceField& next = round.next != nullptr ? dynamic_cast<Lattice&>(*round.next).field_ : field_;
   programs.launch_round(tracing_sources(frame(), periods), round, description.grid,
                         description.info, field_.vectors().buffer(), next.vectors().buffer(),
                         field_.watched(round.thresholds), next.watched(round.thresholds),
-                        field_.axes(), slots);
+                        field_.axes(), slots, has_map ? field_.roughness() : In<float>());
 }
 
 void Lattice::fill(Programs& programs, const Periods& periods, const AttributeLaunch& attribute,

@@ -31,6 +31,7 @@ class Lattice final : public Geometry {
   bool lets_steps_cross_cells(const Periods& periods) const override;
   bool has_steep_cells(const std::function<void()>& between) override;
   double roughness(double enough) override;
+  double usual_roughness() override;
 
   void place_seeds(const Periods& periods, std::span<const Point> seeds,
                    std::span<Place> places) const override;
@@ -61,6 +62,7 @@ class Lattice final : public Geometry {
   /// The roughness is at least this, and is no more if `is_roughness_exact_`.
   double roughness_ = 0;
   bool is_roughness_exact_ = false;
+  std::optional<double> usual_roughness_;
 };
 
 }  // namespace clabi::detail

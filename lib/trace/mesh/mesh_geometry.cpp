@@ -85,6 +85,7 @@ GeometryFacts MeshGeometry::facts() const {
   return {.length_unit = mesh_.length_unit,
           .diagonal = std::hypot(size[0], size[1], size[2]),
           .inner_point = table.origin + table.unit * centre,
+          .seldom_searches = mesh_.info.searchPeriod == Schedule::tile,
           .speed_unit = mesh_.speed_unit,
           .largest_component = mesh_.survey.largest,
           .may_be_invalid = mesh_.survey.has_invalid,

@@ -20,6 +20,7 @@ class BlockCache {
   void serve(std::span<const Needs> requests, std::size_t slots);
 
   const BlockLayout& layout() const { return layout_; }
+  const std::set<std::int32_t>& held() const { return held_; }
   bool has_free_slots() const { return !free_.empty(); }
 
   const Buffer<float>& pool() const { return pool_; }

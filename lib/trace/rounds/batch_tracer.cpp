@@ -238,7 +238,6 @@ void BatchTracer::launch(const Job& job, const Variant& variant,
   const GeometryFacts facts = geometry_->facts();
   RoundLaunch round = round_launch(job, variant, stored, facts.speed_unit, facts.vector_scale);
   round.timing.maxTime = static_cast<float>(job.max_time / world_unit_of(Quantity::time, facts));
-  round.timing.longestStep = job.longest_step;
   geometry_->launch(programs_, job.periods, round);
 }
 
@@ -251,16 +250,18 @@ std::array<std::uint32_t, 2> BatchTracer::await_round(const Round& round) {
   return counts;
 }
 
-bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& variant,
-                             const Between& between) {
+std::optional<std::size_t> BatchTracer::run_rounds(const Round& first, const Job& job,
+                                                   const Variant& variant, const Between& between) {
+  const std::size_t count = first.lineCount;
   BlockCache* blocks = geometry_->blocks(job.periods);
   if (blocks != nullptr) waiting_.start(count, 2 * std::size_t{batch_.seedCount});
   const std::size_t most_bytes =
       batch_.seedCount == 1 ? schedule_.most_batch_bytes : most_point_bytes(job);
   const std::size_t most_steps = job.parameters.maxStepNum;
   queue_.zero(listed_);
-  Round round = first_round(count, job);
+  Round round = first;
   std::uint32_t survivors_before = 0;
+  std::size_t arrivals = 0;
   Pace pace;
   if (blocks != nullptr) pace.most_capacity = Schedule::tile;
   for (; round.lineCount > 0; round.isFirst = 0) {
@@ -275,11 +276,13 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
     round.survivorBase = survivors_before - narrow(waiting);
     ChunkStore::StoredRound stored{round, tips_, {}};
     if (!variant.ends_only) {
-      if (!make_way_for(round, most_bytes)) return false;
+      if (!make_way_for(round, most_bytes)) return std::nullopt;
       stored = store_.add(round);
     }
     launch(job, variant, stored);
-    const std::uint32_t survivors = await_round(round)[0] - survivors_before;
+    const std::array<std::uint32_t, 2> listed = await_round(round);
+    const std::uint32_t survivors = listed[0] - survivors_before;
+    arrivals = listed[1];
     survivors_before += survivors;
     if (blocks == nullptr) {
       pace.add_round(round.capacity, round.lineCount, survivors);
@@ -294,7 +297,28 @@ bool BatchTracer::run_rounds(std::size_t count, const Job& job, const Variant& v
     pace.add_paged_round(round.capacity, round.lineCount, survivors - paused, waiting);
     round.lineCount = narrow(live);
   }
-  return true;
+  return arrivals;
+}
+
+bool BatchTracer::trace_streamlines(const Job& job, const Between& between) {
+  start_lines(batch_);
+  Round round = first_round(half_count(batch_), job);
+  round.defersSearch = schedule_.lanes == 1 && geometry_->facts().seldom_searches ? 1 : 0;
+  if (job.spanning || round.defersSearch != 0) {
+    make_room(arrivals_, device_, round.lineCount);
+    const std::optional<std::size_t> handed_over =
+        run_rounds(round, job, job.spanning.value_or(job.variant), between);
+    if (!handed_over) return false;
+    std::swap(live_, arrivals_);
+    round.lineCount = narrow(*handed_over);
+    round.isFirst = round.defersSearch = 0;
+  }
+  if (!run_rounds(round, job, job.variant, between)) return false;
+  if (!job.variant.retraces()) return true;
+  Variant careful = job.variant;
+  careful.cellwise = true;
+  careful.masked = careful.masked || std::exchange(careful.guarded, false);
+  return run_rounds(first_round(restart_doubtful(job), job), job, careful, between).has_value();
 }
 
 std::span<const Queue> BatchTracer::upload_queues() {
@@ -330,13 +354,7 @@ bool BatchTracer::trace(const SeedSpan& seeds, const Job& job, std::size_t spill
     try {
       store_.clear();
       spilled_.clear();
-      start_lines(batch_);
-      if (!run_rounds(half_count(batch_), job, job.variant, between)) return false;
-      if (!job.variant.retraces()) return true;
-      Variant careful = job.variant;
-      careful.cellwise = true;
-      careful.masked = careful.masked || std::exchange(careful.guarded, false);
-      return run_rounds(restart_doubtful(job), job, careful, between);
+      return trace_streamlines(job, between);
     } catch (const ScaleChanged&) {
       if (log_) log_->take(queue_);
     }

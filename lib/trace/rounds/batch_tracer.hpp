@@ -79,9 +79,12 @@ class BatchTracer {
   std::size_t restart_doubtful(const Job& job);
   /// Spills the stored rounds if that is the way to have room for `round`. False if there is none.
   bool make_way_for(const Round& round, std::size_t most_bytes);
-  /// Runs the `count` live lines from their first round to their last.
-  bool run_rounds(std::size_t count, const Job& job, const Variant& variant,
-                  const Between& between);
+  /// Runs the live lines from the round `first` until all have ended or been handed over. Gives
+  /// the number of the latter, or nothing if the points outgrow their limit.
+  std::optional<std::size_t> run_rounds(const Round& first, const Job& job, const Variant& variant,
+                                        const Between& between);
+  /// Runs all the batch's steady lines. Returns false if the points outgrow their limit.
+  bool trace_streamlines(const Job& job, const Between& between);
   Round first_round(std::size_t count, const Job& job) const;
   /// A stored 1 is `speed_unit` in the world, and the kernel multiplies it by `vector_scale`.
   RoundLaunch round_launch(const Job& job, Variant variant, const ChunkStore::StoredRound& stored,

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <vector>
 
@@ -15,8 +16,8 @@
 namespace clabi::detail {
 namespace {
 
-/// The miss is compared with the greatest speed in boxes of this many points a side.
-constexpr std::size_t box_side = 8;
+/// Magnitudes order as their bits do, and NaN comes last.
+std::int32_t magnitude_bits(float value) { return std::bit_cast<std::int32_t>(std::abs(value)); }
 
 /// The greatest second difference and the greatest value of each float in a row, over several rows.
 struct RowMaxima {
@@ -30,7 +31,8 @@ struct RowMaxima {
     };
     const auto take = [&, bends = bend.data(), sizes = size.data()](std::ptrdiff_t i,
                                                                     std::ptrdiff_t right) {
-      bends[i] = std::max(bends[i], second(i, right) + second(i, up) + second(i, back));
+      const std::int32_t sum = magnitude_bits(second(i, right) + second(i, up) + second(i, back));
+      bends[i] = std::max(bends[i], sum);
       sizes[i] = std::max(sizes[i], std::abs(row[i]));
     };
     for (std::ptrdiff_t i = 0; i < 3; ++i) {
@@ -40,65 +42,111 @@ struct RowMaxima {
     for (std::ptrdiff_t i = 3; i < floats - 3; ++i) take(i, 3);
   }
 
-  std::vector<float> bend;
+  float bend_at(std::size_t i) const {
+    return std::bit_cast<float>(std::min(bend[i], magnitude_bits(HUGE_VALF)));
+  }
+
+  std::vector<std::int32_t> bend;
   std::vector<float> size;
 };
 
-/// Measures the row of boxes whose first point is in row `j` of layer `k`.
-double roughness_of_boxes(const LocalFrame& frame, std::size_t j, std::size_t k) {
-  const Shape shape = frame.field.shape();
-  const auto before = [](std::size_t i) { return i - std::min<std::size_t>(i, 1); };
-  const Region region{{0, before(j), before(k)},
-                      {shape[0], std::min(j + box_side + 1, shape[1]) - before(j),
-                       std::min(k + box_side + 1, shape[2]) - before(k)}};
-  const std::span<float> vectors = scratch_floats(3 * region.size());
-  frame.vectors->read(region, vectors);
+}  // namespace
 
-  const std::size_t row = 3 * shape[0];
-  const std::size_t layer = row * region.count[1];
+Shape roughness_boxes(const LocalFrame& frame) {
+  Shape boxes = frame.field.shape();
+  for (std::size_t& count : boxes) count = std::max<std::size_t>(count / roughness_box, 1);
+  return boxes;
+}
+
+void measure_boxes(const LocalFrame& frame, const Shape& first, std::span<BoxRoughness> boxes) {
+  const Shape shape = frame.field.shape();
+  const Shape counts = roughness_boxes(frame);
+  const auto start_of = [&](std::size_t axis, std::size_t box) {
+    return box < counts[axis] ? box * roughness_box : shape[axis];
+  };
+  // The region has the boxes' points, and one more on each side.
+  Region region;
+  Shape begin{};
+  Shape end{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::size_t low = start_of(axis, first[axis]);
+    const std::size_t high = start_of(axis, first[axis] + (axis == 0 ? boxes.size() : 1));
+    begin[axis] = std::min<std::size_t>(low, 1);
+    end[axis] = begin[axis] + high - low;
+    region.first[axis] = low - begin[axis];
+    region.count[axis] = std::min(high + 1, shape[axis]) - region.first[axis];
+  }
+  const std::span<const float> all = frame.vectors->values(false).in_place;
+  const Shape held = all.empty() ? region.count : shape;
+  const std::size_t row = 3 * held[0];
+  const std::size_t layer = row * held[1];
+  const float* vectors = nullptr;
+  if (all.empty()) {
+    const std::span<float> copy = scratch_floats(3 * region.size());
+    frame.vectors->read(region, copy);
+    vectors = copy.data();
+  } else {
+    vectors = &all[3 * region.first[0] + row * region.first[1] + layer * region.first[2]];
+  }
+
   const auto stride = [](std::size_t i, std::size_t count, std::size_t floats) {
     return static_cast<std::ptrdiff_t>(i > 0 && i + 1 < count ? floats : 0);
   };
-  RowMaxima maxima(row);
-  // The rows around the boxes count too, so that a box at the grid's edge is not just one row.
-  for (std::size_t z = 0; z < region.count[2]; ++z) {
-    for (std::size_t y = 0; y < region.count[1]; ++y) {
+  RowMaxima maxima(3 * region.count[0]);
+  for (std::size_t z = begin[2]; z < end[2]; ++z) {
+    for (std::size_t y = begin[1]; y < end[1]; ++y) {
       maxima.add(&vectors[y * row + z * layer], stride(y, region.count[1], row),
                  stride(z, region.count[2], layer));
     }
   }
 
-  const std::array<double, 3> per_cell{frame.grid.reciprocalSpacingX, frame.grid.reciprocalSpacingY,
-                                       frame.grid.reciprocalSpacingZ};
-  double roughest = 0;
-  for (std::size_t first = 0; first < shape[0]; first += box_side) {
-    double bend = 0;
-    double size = 0;
-    for (std::size_t i = 3 * before(first); i < std::min(3 * (first + box_side), row); ++i) {
-      bend = std::max(bend, maxima.bend[i] * per_cell[i % 3]);
-      size = std::max(size, maxima.size[i] * per_cell[i % 3]);
+  const std::array<float, 3> per_cell{frame.grid.reciprocalSpacingX * frame.unit_length,
+                                      frame.grid.reciprocalSpacingY * frame.unit_length,
+                                      frame.grid.reciprocalSpacingZ * frame.unit_length};
+  for (std::size_t n = 0; n < boxes.size(); ++n) {
+    const auto float_at = [&](std::size_t box) { return 3 * (start_of(0, box) - region.first[0]); };
+    BoxRoughness box;
+    for (std::size_t i = float_at(first[0] + n); i < float_at(first[0] + n + 1); ++i) {
+      box.miss = std::max(box.miss, maxima.bend_at(i) / 8 * per_cell[i % 3]);
+      box.size = std::max(box.size, maxima.size[i] * per_cell[i % 3]);
     }
-    if (bend > 0) roughest = std::max(roughest, bend / (8 * size));
+    boxes[n] = box;
   }
-  return roughest;
 }
 
-}  // namespace
-
 double roughness_of(const LocalFrame& frame, double enough) {
-  const Shape shape = frame.field.shape();
-  const std::size_t across = divide_up(shape[1], box_side);
-  std::vector<double> rows(across * divide_up(shape[2], box_side));
+  const Shape counts = roughness_boxes(frame);
+  std::vector<double> rows(counts[1] * counts[2]);
   std::atomic<bool> has_enough = false;
-  const std::size_t rows_for_a_thread =
-      divide_up(4 * cached_values, shape[0] * box_side * std::min(shape[2], box_side));
-  parallel_for(rows.size(), rows_for_a_thread, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end && !has_enough; ++i) {
-      rows[i] = roughness_of_boxes(frame, i % across * box_side, i / across * box_side);
-      if (rows[i] > enough) has_enough = true;
-    }
-  });
+  const std::size_t row_size =
+      std::max<std::size_t>(Region{{}, frame.field.shape()}.size() / rows.size(), 1);
+  parallel_for(rows.size(), divide_up(4 * cached_values, row_size),
+               [&](std::size_t begin, std::size_t end) {
+                 std::vector<BoxRoughness> boxes(counts[0]);
+                 for (std::size_t i = begin; i < end && !has_enough; ++i) {
+                   measure_boxes(frame, {0, i % counts[1], i / counts[1]}, boxes);
+                   for (const BoxRoughness& box : boxes)
+                     rows[i] = std::max(rows[i], box.relative());
+                   if (rows[i] > enough) has_enough = true;
+                 }
+               });
   return std::ranges::max(rows);
+}
+
+double usual_roughness_of(const LocalFrame& frame) {
+  const Shape counts = roughness_boxes(frame);
+  std::vector<double> found;
+  for (std::size_t i = 0; i < 27; ++i) {
+    const auto middle = [&](std::size_t axis, std::size_t third) {
+      return (2 * (third % 3) + 1) * counts[axis] / 6;
+    };
+    BoxRoughness box;
+    measure_boxes(frame, {middle(0, i), middle(1, i / 3), middle(2, i / 9)}, {&box, 1});
+    // Long steps gain nothing where the flow is still or invalid.
+    found.push_back(box.size > 0 && std::isfinite(box.miss) ? box.relative() : HUGE_VAL);
+  }
+  std::ranges::sort(found);
+  return found[found.size() / 2];
 }
 
 }  // namespace clabi::detail

@@ -96,3 +96,14 @@ def test_a_long_run_shows_a_bar_and_ctrl_c_leaves_the_old_file(tmp_path):
         process.kill()
         os.close(screen)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("l.vtp", "old")]
+
+
+def test_a_wait_for_the_compiler_is_explained_in_a_pipe(streamlines, tmp_path):
+    empty = {"CLABI_CACHE_DIR": str(tmp_path / "clabi"), "POCL_CACHE_DIR": str(tmp_path / "pocl")}
+    command = ["--example", "tornado", "--seed-random", 3, "-o", "a.vtp", "--json"]
+    # The second run finds the kernels that the first has built.
+    for _ in range(2):
+        result = streamlines(*command, env=empty)
+        waited = json.loads(result.stdout)["seconds"]["build"]
+        count = result.stderr.count("builds the kernels once")
+        assert count in ([1] if waited > 2 else [0] if waited < 0.3 else [0, 1])

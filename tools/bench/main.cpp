@@ -56,16 +56,21 @@ const char* verdict(bool is_met) { return is_met ? "met" : "MISSED"; }
 /// A fifth is allowed for noise.
 constexpr double noise = 1.2;
 
+std::string cells_remark(const Workload& w, const Measurement& m, bool is_gpu) {
+  const double rate = m.length / m.seconds;
+  std::string said = fmt::format("{:.1f} M cells/s", 1e-6 * rate);
+  if (m.cells > 0) {
+    said += fmt::format(", {:.1f} times its {:.0f} MB of arrays",
+                        (m.own_bytes - m.host_line_bytes) / m.mesh_bytes, 1e-6 * m.mesh_bytes);
+  }
+  if (!is_gpu || w.target_cells_a_second == 0) return said;
+  return fmt::format("{}; target {:.0f} M cells/s: {}", said, 1e-6 * w.target_cells_a_second,
+                     verdict(rate >= w.target_cells_a_second));
+}
+
 std::string mesh_remark(const Workload& w, const Measurements& all, bool is_gpu) {
   const Measurement& m = all.at(w.name);
-  const double rate = m.length / m.seconds;
-  std::string said =
-      fmt::format("{:.1f} M cells/s, {:.1f} times its {:.0f} MB of arrays", 1e-6 * rate,
-                  (m.own_bytes - m.host_line_bytes) / m.mesh_bytes, 1e-6 * m.mesh_bytes);
-  if (is_gpu && w.target_cells_a_second > 0) {
-    return fmt::format("{}; target {:.0f} M cells/s: {}", said, 1e-6 * w.target_cells_a_second,
-                       verdict(rate >= w.target_cells_a_second));
-  }
+  std::string said = cells_remark(w, m, is_gpu);
   if (!all.contains(w.base)) return said;
   const Measurement& base = all.at(w.base);
   const double cells = static_cast<double>(m.cells) / static_cast<double>(base.cells);
@@ -86,6 +91,7 @@ std::string remark(const Workload& w, const Measurements& all, bool is_gpu) {
   const Measurement& m = all.at(w.name);
   if (w.is_on_gyre()) return gyre_remark(w, m, is_gpu);
   if (m.cells > 0) return mesh_remark(w, all, is_gpu);
+  if (m.length > 0 && w.name != "file") return cells_remark(w, m, is_gpu);
   if (is_gpu && w.target_steps_a_second > 0) {
     return fmt::format("target {:.0f} M steps/s: {}", 1e-6 * w.target_steps_a_second,
                        verdict(rate_of(m) >= w.target_steps_a_second));
@@ -138,10 +144,10 @@ nlohmann::ordered_json as_json(const Workload& w, const Measurement& m, const st
                               {"peak_bytes", m.peak_bytes},
                               {"allowed_bytes", m.allowed_bytes},
                               {"remark", remark}};
+  if (m.length > 0) json["length"] = m.length;
   if (m.cells == 0) return json;
   json["cells"] = m.cells;
   json["mesh_bytes"] = m.mesh_bytes;
-  json["length"] = m.length;
   return json;
 }
 

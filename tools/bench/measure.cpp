@@ -141,11 +141,11 @@ Measurement measure(const Device& device, const Subject& subject, const Workload
   m.host_line_bytes = on_host ? static_cast<double>(line_bytes) : 0;
   m.allowed_bytes = 1.3 * (field_bytes + m.host_line_bytes) + driver_bytes;
   m.own_bytes = field_bytes + memory.peak - memory.before;
+  if (workload.options.max_length) m.length = job->length_of_lines(seeds);
   if (subject.mesh_bytes == 0) return m;
   m.allowed_bytes = 3 * field_bytes + m.host_line_bytes + driver_bytes;
   m.cells = field->mesh()->cell_count();
   m.mesh_bytes = field_bytes;
-  m.length = job->length_of_lines(seeds);
   return m;
 }
 

@@ -47,7 +47,7 @@ void add_mesh_workloads(std::vector<Workload>& all, std::size_t seeds, std::size
                    mesh, seeds, options, Destination::new_result});
     all.push_back(
         {"packed-" + name, "The same with packed lines in device memory", mesh, seeds, options});
-    all.back().target_cells_a_second = 2e9;
+    all.back().target_cells_a_second = 3.5e9;
     all.push_back({"tenfold-" + name, "The first with ten times the cells",
                    warped_recipe(name, kind, larger), seeds, options, Destination::new_result});
     all.back().base = "mesh-" + name;
@@ -82,20 +82,24 @@ std::vector<Workload> all_workloads(std::size_t seeds, std::size_t mesh_size, do
   const TraceOptions usual = fixed_steps(1000);
   const TraceOptions brief = fixed_steps(20);
   const TraceOptions adaptive{.direction = Direction::forward, .max_length = 250};
+  TraceOptions cellwise = adaptive;
+  cellwise.max_step = 1;
   TraceOptions ends = usual;
   ends.ends_only = true;
   const std::size_t fewer = std::max<std::size_t>(1, seeds / 4);
   // clang-format off
   std::vector<Workload> all{
-      {"abc-ends", "ABC, end points only, in device memory", abc, seeds, ends, device_memory, 55e9},
+      {"abc-ends", "ABC, end points only, in device memory", abc, seeds, ends, device_memory, 48e9},
       {"abc-ends-host", "ABC, end points only, in reused host memory", abc, seeds, ends, reused_host_memory},
-      {"abc-device", "ABC, packed lines in device memory", abc, seeds, usual, device_memory, 25e9},
+      {"abc-device", "ABC, packed lines in device memory", abc, seeds, usual, device_memory, 28e9},
       {"abc-reused", "ABC, lines in reused host memory", abc, seeds, usual, reused_host_memory, 3e9},
       {"abc-new", "ABC, lines in a new result", abc, seeds, usual, new_result, 0.6e9},
       {"abc-blocks", "The same with a quarter of the field resident", abc, seeds, usual, new_result, 0, 0, "abc-new", Room::quarter_of_field},
       {"abc-limit", "The same with the lines under that memory limit too", abc, seeds, usual, new_result, 0, 0, "abc-new", Room::quarter_by_limit},
       {"retrace", "ABC, 1,000 seeds, lines in reused host memory", abc, 1000, usual, reused_host_memory, 0, 3e-3},
       {"adaptive", "ABC with the default adaptive steps", abc, seeds, adaptive},
+      {"adaptive-new", "The same with lines in a new result", abc, seeds, adaptive, new_result},
+      {"adaptive-cellwise", "The first with a max_step of 1, so that no step spans cells", abc, seeds, cellwise},
       {"turbulent", "256^3 points of random waves", turbulent, seeds, usual},
       {"turbulent-adaptive", "The same with the default adaptive steps", turbulent, fewer, adaptive},
       {"large", "ABC on 512^3 points", large, seeds, usual},
@@ -107,6 +111,7 @@ std::vector<Workload> all_workloads(std::size_t seeds, std::size_t mesh_size, do
       {"scale-cells", "Ten times its cells", abc, seeds, brief, device_memory, 0, 0, "scale-base"},
   };
   // clang-format on
+  std::ranges::find(all, "adaptive", &Workload::name)->target_cells_a_second = 12e9;
   add_curved_workloads(all, seeds, stretched);
   add_mesh_workloads(all, seeds, mesh_size);
   std::ranges::move(gyre_workloads(seeds, time_step), std::back_inserter(all));

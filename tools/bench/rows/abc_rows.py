@@ -14,7 +14,7 @@ from reference import Array, size
 SEEDS = 16384
 STEP = 0.25
 MAX_STEPS = 1000
-TARGET = 12
+TARGET = 18
 
 # A program's peak counts that of the process which started it, so a small one must do that.
 PEAK_KIB = """

@@ -57,10 +57,12 @@ def start_up(bench: Bench) -> None:
     target = 0.15
     command = [TOOL, "--example", "tornado", "--seed-random", 10, "-o", "ten.vtp"]
 
-    def cold() -> float:
+    def cold(*mix: object) -> float:
+        """Times the command with empty caches, or else with these options after it."""
         with tempfile.TemporaryDirectory() as empty:
             caches = {"CLABI_CACHE_DIR": f"{empty}/clabi", "POCL_CACHE_DIR": f"{empty}/pocl"}
-            return bench.seconds_of(*command, **caches)
+            first = bench.seconds_of(*command, **caches)
+            return bench.seconds_of(*command, *mix, **caches) if mix else first
 
     bench.run(*command)
     seconds = bench.in_turns(
@@ -69,7 +71,13 @@ def start_up(bench: Bench) -> None:
             "clinfo -l": lambda: bench.seconds_of("clinfo", "-l"),
         },
         turns=15,
-    ) | bench.in_turns({"cold": cold})
+    ) | bench.in_turns(
+        {
+            "cold": cold,
+            "new mix": lambda: cold("--integrator", "rk2"),
+            "attributes": lambda: cold("--attributes", "time,vorticity"),
+        }
+    )
     for name, time in seconds.items():
         print(f"{name:<10}{time:>7.3f} s")
     more = seconds["warm"] - seconds["clinfo -l"]
@@ -78,6 +86,8 @@ def start_up(bench: Bench) -> None:
         f"target {target} s",
         more <= target,
     )
+    for name, most in [("cold", 2.5), ("new mix", 1.5)]:
+        bench.judge(f"{name}: {seconds[name]:.1f} s; target {most} s", seconds[name] <= most)
 
 
 def launch(bench: Bench) -> None:

@@ -20,12 +20,15 @@ import large_rows
 import mesh_rows
 import peers
 import ranks_row
+import smooth_row
 from harness import ROOT, Bench, RowFailed, RowSkipped
 
 ROWS: dict[str, Callable[[Bench], None]] = {
     "abc": abc_rows.against_peers,
+    "smooth": smooth_row.against_peers,
     "adaptive": adaptive_row.against_vtk,
     "command": command_rows.against_pyvista,
+    "large-command": large_rows.whole_command,
     "start": command_rows.start_up,
     "memory": abc_rows.memory,
     "growth": abc_rows.growth,

@@ -36,6 +36,32 @@ def report_of(bench: Bench, *flags: object) -> dict[str, Any]:
     return report
 
 
+def whole_command(bench: Bench) -> None:
+    """A command on 512^3 points and 100,000 seeds, against copying its input and its output"""
+    np.save(bench.folder / "abc.npy", abc_vectors(128 if bench.quick else 512))
+    tool = [PROGRAMS / "clabi-streamlines", "abc.npy", "--seed-random", bench.seeds(100_000)]
+
+    def making(name: str, *command: object) -> float:
+        (bench.folder / name).unlink(missing_ok=True)
+        return bench.seconds_of(*command, name)
+
+    runs: dict[str, Callable[[], float]] = {
+        "clabi": partial(making, "lines.vtp", *tool, "--max-length", 250, "-o"),
+        "cat": partial(bench.seconds_of, "sh", "-c", "cat abc.npy > /dev/null"),
+        "cp": partial(making, "copy.vtp", "cp", "lines.vtp"),
+        "clinfo -l": partial(bench.seconds_of, "clinfo", "-l"),
+    }
+    runs["clabi"]()
+    seconds = bench.in_turns(runs, turns=5)
+    print(", ".join(f"{name} {time:.2f} s" for name, time in seconds.items()))
+    ratio = seconds["clabi"] / (sum(seconds.values()) - seconds["clabi"])
+    text = f"the large command: {ratio:.2f} times the sum of the others"
+    if bench.device == "cpu":
+        print(text)
+    else:
+        bench.judge(f"{text}; target 1.5", ratio <= 1.5)
+
+
 def evenly_in_a_volume(bench: Bench) -> None:
     """Evenly spaced lines in ABC flow on 512^3 points, 8 cells apart"""
     size = 128 if bench.quick else 512
@@ -73,6 +99,7 @@ def compressed_blocks(bench: Bench, python: Path = PIP_PYTHON) -> None:
 
 if __name__ == "__main__":
     rows: dict[str, Callable[[Bench], None]] = {
+        "large-command": whole_command,
         "evenly-volume": evenly_in_a_volume,
         "hdf5-blocks": partial(compressed_blocks, python=Path(sys.executable)),
     }

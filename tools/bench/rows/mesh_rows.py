@@ -22,7 +22,7 @@ PEER_STEP = 0.5
 # Errors are those of this many lines, after this many cells of travel.
 PROBES = 1000
 TRAVEL = 20
-TARGET = 12
+TARGET = 30
 GREATEST_ERROR = 0.002
 FORWARD = ["--direction", "forward"]
 

@@ -1,10 +1,12 @@
 // Raw binary stands for every format here. tests/tools/readers has the others.
 
+#include <atomic>
 #include <chrono>
 #include <fstream>
 
 #include "clabi/io.hpp"
 #include "io/compare_regions.hpp"
+#include "io/regions/spilled_tiles.hpp"
 #include "support/parallel.hpp"
 #include "support/testing.hpp"
 
@@ -32,6 +34,38 @@ std::filesystem::path write_counting(const ScratchFolder& folder, const Shape& s
 const detail::RegionReader& reader_of(const VectorField& field) {
   REQUIRE(is_in_file(field));
   return *detail::FieldAccess::data(field).reader;
+}
+
+/// Has the numbers of write_counting plus `offset`, and counts those that it is asked for.
+struct CountingTiles : detail::TileReader {
+  CountingTiles(const Shape& shape, double first) : whole{{}, shape}, offset(first) {}
+
+  void read(const detail::Region& box, const detail::TileSink& sink) const override {
+    if (box.size() == 0) return;
+    const auto [nx, ny, nz] = box.count;
+    std::vector<double> numbers(3 * box.size());
+    for (std::size_t n = 0; n < numbers.size(); ++n) {
+      const std::size_t v = n / 3;
+      const Shape at{box.first[0] + v % nx, box.first[1] + v / nx % ny, box.first[2] + v / nx / ny};
+      numbers[n] = offset + static_cast<double>(3 * place_in(whole, at) + n % 3);
+    }
+    asked += box.size();
+    sink({box, 3, {3, 3 * nx, 3 * nx * ny, 1}, std::span<const double>(numbers)});
+  }
+
+  detail::Region whole;
+  double offset;
+  mutable std::atomic<std::size_t> asked = 0;
+};
+
+std::vector<double> numbers_in(const detail::TileReader& tiles, const detail::Region& region) {
+  std::vector<double> numbers(3 * region.size(), -1);
+  tiles.read(region, [&](const detail::Tile& tile) {
+    for_each_in_tile(tile, region, [&](std::size_t place, std::size_t c, double number) {
+      numbers[3 * place + c] = number;
+    });
+  });
+  return numbers;
 }
 
 }  // namespace
@@ -139,4 +173,31 @@ TEST_CASE("a file that changes under its field is an error, unless it is only re
     std::filesystem::rename(folder.write("other", "other"), path);
     CHECK(field.at(0, 0, 5) == Point{300, 301, 302});
   }
+}
+
+TEST_CASE("a chunk of any shape is unpacked once, however many blocks need it") {
+  const Shape shape{61, 50, 41};
+  const ScratchFolder folder;
+  for (const Shape& chunk :
+       {Shape{61, 50, 1}, Shape{1, 1, 41}, Shape{7, 9, 20}, Shape{99, 99, 99}}) {
+    // The quarter rules out floats, and a folder that is missing rules out the temporary file.
+    for (const auto& [offset, subfolder] :
+         {std::pair{0.0, ""}, {1e9 + 0.25, ""}, {0.0, "missing"}}) {
+      const ScopedVariable variable("TMPDIR", (folder.path() / subfolder).string());
+      auto source = std::make_unique<CountingTiles>(shape, offset);
+      const CountingTiles& counted = *source;
+      const CountingTiles expected(shape, offset);
+      const auto tiles = detail::spilled_tiles({std::move(source), shape, chunk, 3, offset == 0});
+      std::atomic<std::size_t> wrong = 0;
+      detail::run_in_parallel(2, [&](std::size_t /*thread*/) {
+        for (std::size_t i = 0; i < 8; ++i) {
+          const detail::Region block{{i % 2 * 28, i / 2 % 2 * 17, i / 4 * 8}, {33, 33, 33}};
+          if (numbers_in(*tiles, block) != numbers_in(expected, block)) ++wrong;
+        }
+      });
+      CHECK(wrong == 0);
+      CHECK(counted.asked == (*subfolder == 0 ? counted.whole.size() : expected.asked.load()));
+    }
+  }
+  CHECK(std::filesystem::is_empty(folder.path()));
 }

@@ -9,7 +9,6 @@
 
 #include "io/bytes/base64.hpp"
 #include "io/regions/tiling.hpp"
-#include "io/regions/watched_file.hpp"
 #include "support/arithmetic.hpp"
 #include "support/host_array.hpp"
 #include "support/message.hpp"
@@ -96,11 +95,11 @@ class RunReader {
 
 class StoredTiles : public TileReader {
  public:
-  StoredTiles(StoredLayout layout, KeptOpen kept)
+  StoredTiles(StoredLayout layout, WatchedFile file)
       : layout_(std::move(layout)),
         stored_(layout_.numbers),
         sequence_(by_stride(layout_.strides)),
-        file_(stored_.file) {
+        file_(std::move(file)) {
     const Strides sizes = sizes_of({layout_.held, layout_.components});
     std::uint64_t end = stored_.start + stored_.type.size;
     for (std::size_t i = 0; i < sizes.size(); ++i) end += (sizes[i] - 1) * layout_.strides[i];
@@ -111,7 +110,6 @@ class StoredTiles : public TileReader {
                   "{}: data should reach to byte {}, but the file has only {}; it is cut short",
                   stored_.file.string(), end, file_.size()));
     }
-    if (kept == KeptOpen::no) file_.close();
     std::size_t stride = 0;
     for (const std::size_t i : IndexSequence{component_index, 0, 1, 2}) {
       if (sizes[i] == 1) continue;
@@ -220,7 +218,13 @@ StoredLayout packed_layout(StoredNumbers numbers, const Region& held, std::size_
 }
 
 std::unique_ptr<TileReader> stored_tiles(StoredLayout layout, KeptOpen kept) {
-  return std::make_unique<StoredTiles>(std::move(layout), kept);
+  WatchedFile file(layout.numbers.file);
+  if (kept == KeptOpen::no) file.close();
+  return stored_tiles(std::move(layout), std::move(file));
+}
+
+std::unique_ptr<TileReader> stored_tiles(StoredLayout layout, WatchedFile file) {
+  return std::make_unique<StoredTiles>(std::move(layout), std::move(file));
 }
 
 }  // namespace clabi::detail

@@ -10,6 +10,7 @@
 
 #include "field/tile_reader.hpp"
 #include "io/bytes/numbers.hpp"
+#include "io/regions/watched_file.hpp"
 
 namespace clabi::detail {
 
@@ -40,5 +41,7 @@ enum class KeptOpen { yes, no };
 
 /// Throws InputError if the file is too short.
 std::unique_ptr<TileReader> stored_tiles(StoredLayout layout, KeptOpen kept = KeptOpen::yes);
+/// Reads from a file that is open already, and not from the one that the layout names.
+std::unique_ptr<TileReader> stored_tiles(StoredLayout layout, WatchedFile file);
 
 }  // namespace clabi::detail

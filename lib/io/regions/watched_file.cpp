@@ -41,7 +41,7 @@ void WatchedFile::read(std::uint64_t start, std::span<std::byte> to) const {
 }
 
 void WatchedFile::require_unchanged() const {
-  if (present_stamp() != stamp_) fail_as_changed();
+  if (is_watched_ && present_stamp() != stamp_) fail_as_changed();
 }
 
 void WatchedFile::check(std::error_code error) const {

@@ -16,6 +16,9 @@ namespace clabi::detail {
 class WatchedFile {
  public:
   explicit WatchedFile(const std::filesystem::path& path);
+  /// Takes a temporary file of this process's own. That may grow, and is not watched.
+  WatchedFile(std::string name, std::shared_ptr<const SystemFile> file)
+      : name_(std::move(name)), file_(std::move(file)), stamp_{UINT64_MAX}, is_watched_(false) {}
 
   const std::string& name() const { return name_; }
   std::uint64_t size() const { return stamp_.size; }
@@ -38,6 +41,7 @@ class WatchedFile {
   std::string name_;
   std::shared_ptr<const SystemFile> file_;
   SystemFile::Stamp stamp_;
+  bool is_watched_ = true;
 };
 
 }  // namespace clabi::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/bytes/about_file.hpp"
+#include "io/regions/spilled_tiles.hpp"
 #include "io/regions/tiling.hpp"
 #include "io/regions/watched_file.hpp"
 #include "support/host_array.hpp"
@@ -82,7 +83,17 @@ std::unique_ptr<TileReader> variable_tiles(VariableFile& file, const GridSlab& p
   const DimensionMap map = map_dimensions(part, shape);
   const std::size_t components = part.components ? part.slab.count[*part.components] : 1;
   const std::optional<PlainVariable> plain = file.plain(*part.variable);
-  if (!plain) return std::make_unique<SlabTiles>(file, part, map, components, cache);
+  if (!plain) {
+    auto slabs = std::make_unique<SlabTiles>(file, part, map, components, cache);
+    const Variable& variable = *part.variable;
+    if (variable.chunk.empty()) return slabs;
+    const bool fits_floats = variable.type == NumberType{} || variable.type.size <= 2;
+    ChunkedArray array{std::move(slabs), shape, {1, 1, 1}, components, fits_floats};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (const std::optional<std::size_t> d = map[axis]) array.chunk[axis] = variable.chunk[*d];
+    }
+    return spilled_tiles(std::move(array));
+  }
   StoredLayout layout{plain->numbers, {{}, shape}, components};
   for (std::size_t d = 0; d < plain->strides.size(); ++d)
     layout.numbers.start += part.slab.start[d] * plain->strides[d];

@@ -5,6 +5,14 @@ INLINE void loadCellAt(Sampler* s, const Domain* d, Position p) {
   loadCell(s, d, 0);
 }
 
+// A CPU takes the points in order, and would wait for each cell's record and then for its corners.
+INLINE void requestAhead(const Domain* d, global const float* marks, size_t point, ulong count) {
+  if (BUNDLES == 1 || point + 24 >= count) return;
+  requestRecord(d, markedPosition(marks, point + 24).cell);
+  const Sampler sooner = {markedPosition(marks, point + 12).cell};
+  requestCell(&sooner, d, 0);
+}
+
 // A line on a surface follows the vectors' tangent part, so its attributes are of that part.
 INLINE void dropNormalPart(Sampler* s, const Domain* d, Position p) {
   Vec* const terms[4] = {&s->values->base, &s->values->r, &s->values->s, &s->values->rs};
@@ -18,6 +26,7 @@ kernel void deriveFromVectors(ulong count, MeshInfo mesh, global const int4* res
   const size_t point = get_global_id(0);
   if (point >= count) return;
   const Domain domain = makeDomain(mesh, points, vectors, cells);
+  requestAhead(&domain, marks, point, count);
   const Position p = markedPosition(marks, point);
   Sampler sampler = {NO_CELL};
   loadCellAt(&sampler, &domain, p);
@@ -33,6 +42,7 @@ kernel void sampleArray(ulong count, MeshInfo mesh, global const int4* restrict 
   const size_t point = get_global_id(0);
   if (point >= count) return;
   const Domain domain = makeDomain(mesh, points, values, cells);
+  requestAhead(&domain, marks, point, count);
   const Position p = markedPosition(marks, point);
   Sampler sampler = {NO_CELL};
   loadCellAt(&sampler, &domain, p);

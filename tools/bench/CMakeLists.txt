@@ -8,6 +8,6 @@ target_link_libraries(clabi-bench-launch PRIVATE clabi_tools_common OpenCL::Open
 target_include_directories(clabi-bench-launch SYSTEM PRIVATE "${CLABI_CLHPP_INCLUDE_DIR}")
 
 if(TARGET clabi::vtk)
-  add_executable(clabi-bench-vtk fields.cpp vtk_filter.cpp)
+  add_executable(clabi-bench-vtk fields.cpp vtk_filter.cpp warped_mesh.cpp)
   target_link_libraries(clabi-bench-vtk PRIVATE clabi_tools_common clabi::vtk)
 endif()

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "clabi/field/vector_field.hpp"
@@ -24,6 +25,10 @@ class WarpedMesh {
   std::size_t bytes() const;
   /// A box that lies wholly inside the mesh.
   Grid seed_box() const;
+
+  std::span<float> points() { return points_; }
+  std::span<float> vectors() { return vectors_; }
+  std::span<std::int32_t> connectivity() { return connectivity_; }
 
  private:
   void add_cells(std::size_t first_point);

@@ -23,6 +23,7 @@ Cells::Cells(const Grid& grid) : origin_(grid.position({})), bounds_(grid.bounds
     if (distance_to(1) < 0) axis.direction = -1 * axis.direction;
     axis.stride = stride;
     axis.is_uniform = listed.empty();
+    axis.last_cell = static_cast<double>(grid.shape[a] - 2);
     double widest = 0;
     for (std::size_t cell = 0; cell + 1 < grid.shape[a]; ++cell) {
       axis.edges.push_back(std::abs(distance_to(cell + 1)));

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "clabi/field/grid.hpp"
+#include "support/platform/prefetch.hpp"
 #include "vtk/points.hpp"
 
 namespace clabi::detail::filter {
@@ -22,6 +24,17 @@ struct Stencil {
   std::array<std::size_t, 8> points;
   std::array<double, 8> weights;
 };
+
+/// Calls work(i) for each spot, and request(spot) some spots sooner. Few of a line's cells are in
+/// the cache, and fetching one takes as long as the work on several.
+template <class Request, class Work>
+void for_each_spot(std::span<const Spot> spots, const Request& request, const Work& work) {
+  constexpr std::size_t lead = 8;
+  for (std::size_t i = 0; i < spots.size() + lead; ++i) {
+    if (i < spots.size()) request(spots[i]);
+    if (i >= lead) work(i - lead);
+  }
+}
 
 struct Flow {
   Point velocity{};
@@ -63,6 +76,15 @@ class Cells {
     return {corners(spot),
             {(1 - x) * a, x * a, (1 - x) * b, x * b, (1 - x) * c, x * c, (1 - x) * d, x * d}};
   }
+  /// Starts to fetch the values at a cell's points, of which each point has `components`.
+  template <class Number>
+  void prefetch_corners(const Spot& spot, const Number* values, std::size_t components) const {
+    const auto ids = corners(spot);
+    for (std::size_t edge = 0; edge < 4; ++edge) {
+      prefetch(values + components * ids[2 * edge]);
+      prefetch(values + components * ids[2 * edge + 1] + components - 1);
+    }
+  }
   /// Interpolates vectors that lie at the points, and takes their curl.
   template <class Number>
   Flow flow_at(const Spot& spot, const Number* vectors) const {
@@ -95,6 +117,10 @@ class Cells {
   bool is_volume() const {
     return std::ranges::none_of(axes_, [](const Axis& axis) { return axis.stride == 0; });
   }
+  /// Says whether all cells have one shape.
+  bool is_uniform() const {
+    return axes_[0].is_uniform && axes_[1].is_uniform && axes_[2].is_uniform;
+  }
   double narrowest() const { return narrowest_; }
   double widest() const { return widest_; }
   double longest_diagonal() const { return longest_diagonal_; }
@@ -113,6 +139,7 @@ class Cells {
     /// Between the ids of neighbouring points.
     std::size_t stride = 0;
     bool is_uniform = true;
+    double last_cell = 0;
 
     std::size_t cells() const { return inverse_widths.size(); }
     double width(std::size_t cell) const { return edges[cell + 1] - edges[cell]; }
@@ -121,8 +148,9 @@ class Cells {
     }
     std::size_t cell_at(double along, std::size_t guess) const {
       if (is_uniform) {
-        const auto last = static_cast<double>(cells() - 1);
-        return static_cast<std::size_t>(std::min(last, std::max(0.0, along * inverse_widths[0])));
+        // A conversion to a signed number is one instruction.
+        const double cell = std::min(last_cell, std::max(0.0, along * inverse_widths[0]));
+        return static_cast<std::size_t>(static_cast<std::ptrdiff_t>(cell));
       }
       if (along >= edges[guess] && along < edges[guess + 1]) return guess;
       const auto inner = edges.begin() + 1;

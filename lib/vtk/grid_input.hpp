@@ -28,6 +28,12 @@ class GridInput : public Input {
 
   /// As vtkStreamTracer reports it: cell vectors are constant in each cell.
   Flow flow_at(const Spot& spot) const;
+  /// Starts to fetch what flow_at will read.
+  void prefetch_flow(const Spot& spot) const {
+    if (is_on_cells_) return;
+    if (floats_ != nullptr) cells_.prefetch_corners(spot, floats_, 3);
+    if (doubles_ != nullptr) cells_.prefetch_corners(spot, doubles_, 3);
+  }
 
  private:
   /// The vectors themselves if they are interleaved floats or doubles, and otherwise a copy.

@@ -120,6 +120,12 @@ MeshInput::MeshInput(const Blocks& blocks, const MeshInput* previous)
     if (array == nullptr || is_ghost_array(*array)) continue;
     const std::vector<vtkDataArray*> arrays = arrays_like(*array, blocks);
     if (arrays.empty()) continue;
+    // In a volume, the tracer's velocity is this array already. On a surface it is the tangent
+    // part.
+    if (arrays == blocks.vectors && geometry_->mesh.dimension() == 3) {
+      point_arrays_[i] = "velocity";
+      continue;
+    }
     // The array's own name may be missing, or be one of the tracer's, such as "velocity".
     const std::string& name = point_arrays_[i] = "array " + std::to_string(i);
     const auto numbers = joined_numbers(arrays);

@@ -70,15 +70,22 @@ void sample_grid(const GridInput& input, bool wants_flows, SampledPath& sampled)
   const std::vector<Station>& stations = sampled.path.stations;
   sampled.spots.resize(stations.size());
   sampled.flows.resize(stations.size());
-  for (std::size_t i = 0; i < stations.size(); ++i) {
+  for (std::size_t i = 0; i < stations.size(); ++i)
+    sampled.spots[i] = input.cells().find(stations[i].position, sampled.spots[i > 0 ? i - 1 : 0]);
+  const auto find_flow = [&](std::size_t i) {
     const std::size_t neighbour = i > 0 ? i - 1 : std::min<std::size_t>(1, stations.size() - 1);
     Spot& spot = sampled.spots[i];
-    spot = input.cells().find(stations[i].position, i > 0 ? sampled.spots[i - 1] : Spot{});
-    if (!wants_flows && i > 0 && i + 1 < stations.size()) continue;
     Flow& flow = sampled.flows[i];
     flow = input.flow_at(spot);
     if (!is_usable(input, spot, flow))
       move_to_usable_side(input, stations[i].position, stations[neighbour].position, spot, flow);
+  };
+  if (wants_flows) {
+    for_each_spot(
+        sampled.spots, [&](const Spot& spot) { input.prefetch_flow(spot); }, find_flow);
+  } else if (!stations.empty()) {
+    find_flow(0);
+    if (stations.size() > 1) find_flow(stations.size() - 1);
   }
 }
 

@@ -47,12 +47,18 @@ Paths::Paths(const Streamlines& lines, std::span<const Point> seeds, const Steps
       input_(input),
       grid_(input.grid()),
       has_hidden_cells_(grid_ != nullptr && grid_->has_hidden_cells()),
+      narrowest_(input.sizes().narrowest),
       to_world_(lines.to_world()),
       points_(lines.points()),
       times_(lines.attribute("time").values) {
+  if (!steps.in_cell_lengths) {
+    constant_unit_ = 1;
+  } else if (grid_ != nullptr && grid_->cells().is_uniform()) {
+    constant_unit_ = grid_->cells().diagonal({});
+  }
   if (!steps.is_respaced) return;
   lengths_ = lines.attribute("arc_length").values;
-  velocities_ = lines.attribute("velocity").values;
+  if (steps.traces_velocities) velocities_ = lines.attribute("velocity").values;
   if (grid_ == nullptr && steps.in_cell_lengths)
     cell_lengths_ = lines.attribute(MeshInput::cell_length).values;
 }
@@ -61,26 +67,35 @@ std::size_t Paths::size() const {
   return (steps_.options.direction == Direction::both ? 2 : 1) * seeds_.size();
 }
 
-Station Paths::station_at(std::size_t point) const {
-  return {to_world_(points_[point]), times_[point], static_cast<double>(point)};
+inline Station Paths::station_at(std::size_t point) const {
+  return {to_world_(points_[point]), times_[point],
+          static_cast<double>(static_cast<std::ptrdiff_t>(point))};
 }
 
-double Paths::unit_at(const Station& station, Spot& spot) const {
-  if (grid_ != nullptr) spot = grid_->cells().find(station.position, spot);
-  if (!steps_.in_cell_lengths) return 1;
-  if (grid_ != nullptr) return grid_->cells().diagonal(spot);
-  return std::fmax(value_at(station, cell_lengths_), input_.sizes().narrowest);
+inline double Paths::unit_at(const Station& station, Spot& spot) const {
+  if (constant_unit_ > 0) return constant_unit_;
+  if (grid_ == nullptr) return std::fmax(value_at(station, cell_lengths_), narrowest_);
+  spot = grid_->cells().find(station.position, spot);
+  return grid_->cells().diagonal(spot);
+}
+
+Point Paths::velocity_at(std::size_t point, const Spot& middle) const {
+  if (steps_.traces_velocities) return load(&velocities_[3 * point]);
+  const Point position = to_world_(points_[point]);
+  const Point velocity = grid_->flow_at(grid_->cells().find(position, middle)).velocity;
+  if (std::isfinite(dot(velocity, velocity))) return velocity;
+  // The point is on the face of an invalid cell.
+  return grid_->flow_at(grid_->cells().find_in_cell_of(middle, position)).velocity;
 }
 
 Station Paths::station_within(std::size_t from, std::size_t to, double length, int sign,
-                              const Spot& near) const {
+                              Spot& middle) const {
   const Station start = station_at(from);
   const Station end = station_at(to);
   const Point chord = end.position - start.position;
   const double duration = std::abs(end.time - start.time);
   // The curve is smooth in the cell's own measure, however flat the cell is in the world.
-  const Spot middle =
-      grid_ != nullptr ? grid_->cells().find(start.position + 0.5 * chord, near) : near;
+  if (grid_ != nullptr) middle = grid_->cells().find(start.position + 0.5 * chord, middle);
   const auto size_of = [&](const Point& vector) {
     return grid_ != nullptr ? grid_->cells().length_in_cells(middle, vector) : norm(vector);
   };
@@ -88,7 +103,7 @@ Station Paths::station_within(std::size_t from, std::size_t to, double length, i
   const bool is_straight = grid_ == nullptr && !input_.is_volume();
   const double in_cells = size_of(chord);
   const auto rates_at = [&](std::size_t point) {
-    const Point velocity = load(&velocities_[3 * point]);
+    const Point velocity = velocity_at(point, middle);
     const double time = in_cells / size_of(velocity);
     if (is_straight || !std::isfinite(time) || time == 0) return Station{chord, duration};
     return Station{(sign * time) * velocity, std::min(time, 3 * duration)};
@@ -102,7 +117,7 @@ Station Paths::station_within(std::size_t from, std::size_t to, double length, i
           start.place + u * (end.place - start.place)};
 }
 
-void Paths::append(Path& path, const Station& station) const {
+inline void Paths::append(Path& path, const Station& station) const {
   // Tubes and ribbons refuse a line with a point twice in a row.
   const Point& last = path.stations.back().position;
   if (input_.fits_floats() ? are_same_floats(station.position, last) : station.position == last)

@@ -20,8 +20,9 @@ struct Station {
 /// Interpolates one component of an attribute of the traced points.
 inline double value_at(const Station& station, std::span<const float> values,
                        std::size_t components = 1, std::size_t component = 0) {
-  const auto point = static_cast<std::size_t>(station.place);
-  const double part = station.place - static_cast<double>(point);
+  const auto whole = static_cast<std::ptrdiff_t>(station.place);
+  const auto point = static_cast<std::size_t>(whole);
+  const double part = station.place - static_cast<double>(whole);
   const double first = values[point * components + component];
   return part == 0 ? first : first + part * (values[(point + 1) * components + component] - first);
 }
@@ -56,10 +57,12 @@ class Paths {
 
   Station station_at(std::size_t point) const;
   double length_at(std::size_t point) const { return std::abs(lengths_[point]); }
-  /// Gives what makes a world length of a step from here. On a grid, it moves `spot` here too.
+  /// Gives the world length of one unit of a step from here. `spot` is a hint, and may be moved.
   double unit_at(const Station& station, Spot& spot) const;
   Station station_within(std::size_t from, std::size_t to, double length, int sign,
-                         const Spot& near) const;
+                         Spot& middle) const;
+  /// Gives the velocity at a traced point. `middle` is the middle of a step that ends there.
+  Point velocity_at(std::size_t point, const Spot& middle) const;
   void append(Path& path, const Station& station) const;
   void respace(const Run& run, Path& path) const;
   bool has_whole_step(const Path& path) const;
@@ -71,6 +74,9 @@ class Paths {
   /// This is null for a mesh.
   const GridInput* grid_;
   bool has_hidden_cells_;
+  double narrowest_;
+  /// What unit_at gives, or 0 if that differs from cell to cell.
+  double constant_unit_ = 0;
   Transform to_world_;
   std::span<const LocalPoint> points_;
   std::span<const float> times_;

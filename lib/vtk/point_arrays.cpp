@@ -10,17 +10,28 @@
 namespace clabi::detail::filter {
 namespace {
 
-template <class Number, class Read>
-void interpolate_with(const Read& read, const Cells& cells, std::span<const Spot> spots,
-                      std::size_t components, Number* to) {
-  for (const Spot& spot : spots) {
-    const auto [points, weights] = cells.stencil(spot);
-    for (std::size_t c = 0; c < components; ++c) {
-      double sum = 0;
-      for (std::size_t i = 0; i < points.size(); ++i) sum += weights[i] * read(points[i], c);
-      vtkMath::RoundDoubleToIntegralIfNecessary(sum, to++);
-    }
+/// `Count` is std::size_t, or a constant that lets the compiler unroll the loops.
+template <class Number, class Read, class Count>
+inline void interpolate_at(const Stencil& stencil, const Read& read, Count components, Number* to) {
+  for (std::size_t c = 0; c < components; ++c) {
+    double sum = 0;
+    for (std::size_t i = 0; i < stencil.points.size(); ++i)
+      sum += stencil.weights[i] * read(stencil.points[i], c);
+    vtkMath::RoundDoubleToIntegralIfNecessary(sum, to + c);
   }
+}
+
+template <class Number, class Count>
+void interpolate_values(const Number* values, const Cells& cells, std::span<const Spot> spots,
+                        Count components, Number* to) {
+  const auto read = [=](std::size_t point, std::size_t c) {
+    return static_cast<double>(values[point * components + c]);
+  };
+  for_each_spot(
+      spots, [&](const Spot& spot) { cells.prefetch_corners(spot, values, components); },
+      [&](std::size_t i) {
+        interpolate_at(cells.stencil(spots[i]), read, components, to + i * components);
+      });
 }
 
 template <class Number>
@@ -29,15 +40,17 @@ void interpolate(vtkDataArray& from, const Cells& cells, std::span<const Spot> s
   const auto components = static_cast<std::size_t>(from.GetNumberOfComponents());
   Number* out = values_of<Number>(to) + first * components;
   if (const Number* values = values_of<Number>(from)) {
-    const auto read = [=](std::size_t point, std::size_t c) {
-      return static_cast<double>(values[point * components + c]);
-    };
-    return interpolate_with(read, cells, spots, components, out);
+    if constexpr (std::is_floating_point_v<Number>) {
+      constexpr std::integral_constant<std::size_t, 3> three;
+      if (components == three) return interpolate_values(values, cells, spots, three, out);
+    }
+    return interpolate_values(values, cells, spots, components, out);
   }
   const auto read = [&](std::size_t point, std::size_t c) {
     return from.GetComponent(static_cast<vtkIdType>(point), static_cast<int>(c));
   };
-  interpolate_with(read, cells, spots, components, out);
+  for (std::size_t i = 0; i < spots.size(); ++i)
+    interpolate_at(cells.stencil(spots[i]), read, components, out + i * components);
 }
 
 template <class Number>

@@ -98,7 +98,12 @@ Steps::Steps(vtkStreamTracer& settings, const Input& input)
   }
   options.max_length = std::min(*options.max_length, 1.01 * count * longest);
   options.max_steps = static_cast<std::uint32_t>(std::min(4.0 * count + 1000, most_steps));
-  options.attributes = {"time", "arc_length", "velocity"};
+  options.attributes = {"time", "arc_length"};
+  // Where few points fall between the traced ones, the host finds the velocities that those need.
+  const bool keeps_traced_points = least < most && in_cells >= 1;
+  traces_velocities =
+      grid == nullptr || input.field().centering() == Centering::cells || !keeps_traced_points;
+  if (traces_velocities) options.attributes.emplace_back("velocity");
   if (grid != nullptr) return;
 
   // A mesh's arrays are interpolated between the traced points, and so are positions on a surface.

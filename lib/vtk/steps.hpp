@@ -28,6 +28,7 @@ struct Steps {
   /// The limit on steps in each direction.
   std::uint32_t count;
   bool is_respaced;
+  bool traces_velocities = false;
   TraceOptions options;
 };
 

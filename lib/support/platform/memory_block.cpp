@@ -42,12 +42,21 @@ void free_block(void* data, std::size_t size) {
     std::free(data);
   }
 }
+
+void* allocate_huge_pages(std::size_t size) {
+  if (!is_mapped(size)) return nullptr;
+  void* data = std::aligned_alloc(huge_page, round_up(size, huge_page));
+  if (data != nullptr) madvise(data, round_up(size, huge_page), MADV_HUGEPAGE);
+  return data;
+}
 #else
 void* grow_block(void* data, std::size_t /*old_size*/, std::size_t& size) {
   return std::realloc(data, size);
 }
 
 void free_block(void* data, std::size_t /*size*/) { std::free(data); }
+
+void* allocate_huge_pages(std::size_t /*size*/) { return nullptr; }
 #endif
 
 }  // namespace clabi::detail

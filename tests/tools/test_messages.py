@@ -70,7 +70,8 @@ def test_every_option_that_a_message_names_is_a_flag(streamlines):
     flags = {flag.replace("-", "_") for flag in re.findall(r"--([\w-]+)", streamlines("-h").stdout)}
     renamed = {"arrays", "memory", "release_times"}
     always_given = {"field"}
-    assert names - renamed - always_given - flags == set()
+    only_for_sampling = {"time"}
+    assert names - renamed - always_given - only_for_sampling - flags == set()
 
 
 def test_a_long_run_shows_a_bar_and_ctrl_c_leaves_the_old_file(tmp_path):

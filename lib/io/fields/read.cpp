@@ -15,6 +15,7 @@
 #include "io/fields/read_source.hpp"
 #include "io/fields/recipe.hpp"
 #include "io/fields/units.hpp"
+#include "io/fields/vector_candidates.hpp"
 #include "io/meshes/blocks.hpp"
 #include "io/meshes/parts.hpp"
 #include "io/series/read_series.hpp"
@@ -121,6 +122,30 @@ ArraySummary summarize_array(FieldSource& source, std::size_t array) {
   return summary;
 }
 
+/// Tells of the likeliest vectors, and gives them. On a no-slip wall those are zero, and the lines
+/// that show the flow follow the wall's shear stress instead.
+std::vector<std::size_t> announce_vectors(FieldSource& source, std::vector<std::size_t> likeliest) {
+  const auto is_flat = [&](std::size_t axis) { return is_flat_along(source, axis); };
+  const auto is_zero = [&](std::size_t array) {
+    const ArraySummary summary = summarize_array(source, array);
+    return summary.least == 0 && summary.greatest == 0;
+  };
+  const bool is_curved_surface =
+      source.mesh && source.mesh->dimension() == 2 && !is_flat(0) && !is_flat(1) && !is_flat(2);
+  for (const std::vector<std::size_t>& other : vector_candidates(source)) {
+    const std::string name = lower_case(source.arrays[other.front()].name);
+    const bool is_shear = contains(name, "shear") || contains(name, "friction");
+    if (!is_curved_surface || !is_shear || other == likeliest) continue;
+    if (!std::ranges::all_of(likeliest, is_zero)) break;
+    source.say(warning("vectors_guessed", "{} is zero all over this surface, as on a wall, so {}",
+                       quote(source.arrays[likeliest.front()].name),
+                       describe_choice(source, other)));
+    return other;
+  }
+  source.say(describe_choice(source, likeliest));
+  return likeliest;
+}
+
 FileSummary summarize_source(const std::filesystem::path& path, const ReadOptions& options,
                              const SourceOpener& open) {
   auto source = open_source(path, options, open);
@@ -131,7 +156,7 @@ FileSummary summarize_source(const std::filesystem::path& path, const ReadOption
     summary.is_staggered = source->is_staggered;
     if (const auto likeliest = likeliest_vectors(*source);
         options.vectors.empty() && !likeliest.empty()) {
-      source->say(describe_choice(*source, likeliest));
+      announce_vectors(*source, likeliest);
     }
     for (std::size_t i = 0; i < source->arrays.size(); ++i) {
       summary.arrays.push_back(summarize_array(*source, i));
@@ -161,8 +186,8 @@ VectorField detail::read_source(const std::filesystem::path& path, const ReadOpt
   }
   auto source = open_source(path, options, open);
   return about_file(path, [&] {
-    const std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
-    if (options.vectors.empty()) source->say(describe_choice(*source, chosen));
+    std::vector<std::size_t> chosen = choose_vectors(*source, options.vectors);
+    if (options.vectors.empty()) chosen = announce_vectors(*source, chosen);
     source->keep_blocks_with(chosen);
     const Bases bases = settle_coordinates(source, chosen, options);
     source->lacks_component = chosen.size() * source->arrays[chosen.front()].components == 2;

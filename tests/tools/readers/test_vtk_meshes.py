@@ -291,7 +291,7 @@ def test_bad_legacy_cells_are_refused(refused, tmp_path, pattern, replacement, c
         ("comb.vts", "Momentum", False),
         ("fire_ug.vtu", "uvw", False),
         ("channel_tets_dumux.vtu", "velocity_liq (m/s)", True),
-        ("bend_wall_shear_su2.vtu", "Velocity", False),
+        ("bend_wall_shear_su2.vtu", "Skin_Friction_Coefficient", False),
         ("pipe_quadratic_tets.vtk", "velocity", False),
         ("cavity_foamtovtk.vtk", "U", False),
         ("sphere_surface_machline.vtk", "v", True),
@@ -307,6 +307,19 @@ def test_real_meshes_need_no_flags(read_field, real_field, name, vectors, on_cel
     field = read_field(path)
     assert field.on_cells == on_cells
     check_mesh(field, leaves(read_with(reader, path)), vectors)
+
+
+@pytest.mark.parametrize(("speed", "height", "chosen"), [(0, 1, 7), (2, 1, 2), (0, 0, 0)])
+def test_a_curved_wall_at_rest_gives_its_shear_stress(read_field, tmp_path, speed, height, chosen):
+    (tmp_path / "wall.vtk").write_text(
+        "# vtk DataFile Version 3.0\nwall\nASCII\nDATASET POLYDATA\n"
+        f"POINTS 4 float\n0 0 0 1 0 0 0 1 0 1 1 {height}\nPOLYGONS 2 8\n3 0 1 2\n3 1 3 2\n"
+        f"POINT_DATA 4\nVECTORS U float\n{f'{speed} 0 0 ' * 4}\n"
+        f"VECTORS wallShearStress float\n{'7 0 0 ' * 4}\n"
+    )
+    field = read_field("wall.vtk")
+    assert (field.vectors[..., 0] == chosen).all()
+    assert ("as on a wall" in field.warnings) == (chosen == 7)
 
 
 def test_real_sets_of_files(read_field, real_field):

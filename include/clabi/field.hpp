@@ -7,6 +7,7 @@
 #include "clabi/field/line_sink.hpp"
 #include "clabi/field/mesh.hpp"
 #include "clabi/field/piece_sink.hpp"
+#include "clabi/field/section.hpp"
 #include "clabi/field/seeds.hpp"
 #include "clabi/field/streamlines.hpp"
 #include "clabi/field/vector_field.hpp"

@@ -6,4 +6,5 @@
 #include "clabi/trace/evenly.hpp"
 #include "clabi/trace/ftle.hpp"
 #include "clabi/trace/live_trace.hpp"
+#include "clabi/trace/overview.hpp"
 #include "clabi/trace/tracer.hpp"

@@ -13,6 +13,18 @@ std::variant<Sphere, Threshold> stop_from(nb::handle stop) {
 
 }  // namespace
 
+std::optional<Section> section_in(const nb::dict& given) {
+  if (!given.contains("section")) return std::nullopt;
+  return Section{static_cast<Section::Axis>(nb::cast<int>(given["section"][0])),
+                 nb::cast<double>(given["section"][1])};
+}
+
+std::optional<Box> bounds_in(const nb::dict& given) {
+  if (!given.contains("bounds")) return std::nullopt;
+  const auto corners = nb::cast<std::array<Point, 2>>(given["bounds"]);
+  return Box{corners[0], corners[1]};
+}
+
 Call::Call(const nb::dict& given) {
   take(given, "direction", options_.direction);
   take(given, "integrator", options_.integrator);
@@ -41,14 +53,8 @@ Call::Call(const nb::dict& given) {
   if (given.contains("stop_at")) {
     for (const nb::handle stop : given["stop_at"]) options_.stop_at.push_back(stop_from(stop));
   }
-  if (given.contains("section")) {
-    options_.section = Section{static_cast<Section::Axis>(nb::cast<int>(given["section"][0])),
-                               nb::cast<double>(given["section"][1])};
-  }
-  if (given.contains("bounds")) {
-    const auto corners = nb::cast<std::array<Point, 2>>(given["bounds"]);
-    options_.bounds = Box{corners[0], corners[1]};
-  }
+  options_.section = section_in(given);
+  options_.bounds = bounds_in(given);
   options_.on_message = messages_.hook();
   options_.is_cancelled = [this] { return should_stop(); };
   if (on_progress_.is_valid())

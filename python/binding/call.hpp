@@ -16,6 +16,11 @@ inline std::span<const Point> points_in(const Seeds& seeds) {
   return {reinterpret_cast<const Point*>(seeds.data()), seeds.shape(0)};
 }
 
+/// Takes the keyword `section` as (axis, at).
+std::optional<Section> section_in(const nb::dict& given);
+/// Takes the keyword `bounds` as two corners.
+std::optional<Box> bounds_in(const nb::dict& given);
+
 /// The options of one trace. What Python raises in a hook, Ctrl-C included, cancels the trace in
 /// good order and is raised again afterwards.
 class Call {

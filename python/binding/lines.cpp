@@ -1,6 +1,7 @@
-#include "binding.hpp"
+#include "call.hpp"
 #include "clabi/io/picture.hpp"
 #include "clabi/io/write.hpp"
+#include "field/seeds/field_seeds.hpp"
 
 namespace clabi::python {
 namespace {
@@ -32,10 +33,11 @@ void write_file(const Streamlines& lines, const std::filesystem::path& path,
 }
 
 void draw(const Streamlines& lines, const std::filesystem::path& path, const VectorField& field,
-          const Point& least, const Point& greatest, const nb::dict& given) {
+          const nb::dict& given) {
   PictureOptions options = picture_options(given);
   options.field = field;
-  without_gil([&] { write_picture(path, lines, {least, greatest}, options); });
+  const std::optional<Box> bounds = bounds_in(given);
+  without_gil([&] { write_picture(path, lines, detail::bounds_within(field, bounds), options); });
 }
 
 }  // namespace
@@ -52,10 +54,7 @@ PictureOptions picture_options(const nb::dict& given) {
     const auto [azimuth, elevation] = nb::cast<std::array<double, 2>>(given["view"]);
     options.view = View{azimuth, elevation};
   }
-  if (given.contains("section")) {
-    const auto [point, normal] = nb::cast<std::array<Point, 2>>(given["section"]);
-    options.section = Plane{point, normal};
-  }
+  options.section = section_in(given);
   return options;
 }
 

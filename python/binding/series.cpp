@@ -78,7 +78,7 @@ void bind_ftle(nb::module_& module) {
                                const VectorField& field, const nb::dict& given) {
         PictureOptions options = picture_options(given);
         options.field = field;
-        without_gil([&] { write_picture(path, exponents, options); });
+        without_gil([&] { write_ftle_picture(path, exponents, options); });
       });
 }
 

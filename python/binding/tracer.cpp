@@ -1,5 +1,7 @@
 #include "call.hpp"
 #include "clabi/trace.hpp"
+#include "support/message.hpp"
+#include "trace/overview.hpp"
 
 namespace clabi::python {
 namespace {
@@ -24,6 +26,20 @@ nb::tuple trace_seeds(HeldTracer& held, const Seeds& seeds, const nb::dict& give
   return Call(given).run([&](const TraceOptions& options) {
     return spacing ? trace_evenly(*held.tracer, *spacing, points_in(seeds), options)
                    : held.tracer->trace(points_in(seeds), options);
+  });
+}
+
+nb::tuple trace_without_seeds(HeldTracer& held, const nb::dict& given) {
+  return Call(given).run(
+      [&](const TraceOptions& options) { return trace_overview(*held.tracer, options); });
+}
+
+/// Gives the default seeds of pathlines that start in this field, and the note about them.
+nb::tuple pathline_seeds(const VectorField& field, const nb::dict& given) {
+  return Call(given).run([&](const TraceOptions& options) {
+    auto seeds = detail::default_seeds(field, options, detail::SeedPurpose::pathlines);
+    detail::tell(options, seeds.note);
+    return std::move(seeds.points);
   });
 }
 
@@ -78,6 +94,7 @@ void bind_tracer(nb::module_& module) {
       .def("describe", describe)
       .def("id",
            [](const Device& device) { return reinterpret_cast<std::uintptr_t>(device.id()); });
+  module.def("pathline_seeds", pathline_seeds);
   module.def("all_devices", Device::all, WithoutGil());
   module.def(
       "matching_devices", [](const std::string& selector) { return Device::matching(selector); },
@@ -92,6 +109,7 @@ void bind_tracer(nb::module_& module) {
           "devices", [](HeldTracer& held) { return held.tracer->devices(); }, WithoutGil())
       .def("trace", trace_seeds)
       .def("sample", sample_at)
+      .def("overview", trace_without_seeds)
       .def("ftle", trace_lattice)
       .def("explain", explain_seed);
 }

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._field import VectorField
 from ._space import Space
 from ._values import as_attribute
 
@@ -35,12 +36,20 @@ class Reason(enum.IntEnum):
 class LineArrays:
     """The base of `Streamlines`."""
 
-    def __init__(self, native: _core.Lines, space: Space, options: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        native: _core.Lines,
+        space: Space,
+        options: Mapping[str, Any],
+        field: VectorField | None = None,
+    ) -> None:
         """Lines come from `trace` and `Tracer.trace`, which ran with these options."""
         self._native = native
         self._space = space
         self._names: list[str] = list(options.get("attributes", []))
-        self._section: tuple[int, float] | None = options.get("section")
+        # A picture follows these.
+        self._shape = {name: options[name] for name in ("section", "bounds") if name in options}
+        self._field = field
 
     @cached_property
     def _world_points(self) -> Line:

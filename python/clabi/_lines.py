@@ -13,7 +13,7 @@ from ._errors import refusal
 from ._field import VectorField
 from ._line_arrays import Line, LineArrays, Reason
 from ._options import PictureOptions, for_drawing
-from ._stops import plane_of_section
+from ._time.series import Series, head_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -97,12 +97,13 @@ class Streamlines(LineArrays, Sequence[Line]):
         *,
         color_by: str | None = None,
         view: Sequence[float] | None = None,
-        field: VectorField | None = None,
+        field: VectorField | Series | None = None,
         **options: Unpack[PictureOptions],
     ) -> None:
         """Draws a .png, .svg or .pdf without matplotlib, or an .html in which lines can be turned.
 
-        Lines do not keep their field's values, so give the `field` to see its land and its walls.
+        Give the traced `field` or series to see its land and its walls. Only lines that were traced
+        with no seeds keep their own.
 
         Keywords:
             color_by: One of the attributes. By default the speed, if the lines have it.
@@ -112,17 +113,15 @@ class Streamlines(LineArrays, Sequence[Line]):
             title, picture_size: A text, and the width and the height in pixels.
         """
         drawing = for_drawing({"color_by": color_by, "view": view, **options})
-        if field is None and "background" in drawing:
+        if not isinstance(field, VectorField | Series | None):
+            check.refuse("field", field, "a VectorField or a Series")
+        traced = self._field if field is None else head_of(field)
+        if traced is None and "background" in drawing:
             raise refusal(
                 "invalid_option", "background needs the traced field; give field", "field"
             )
-        if not isinstance(field, VectorField | None):
-            check.refuse("field", field, "a VectorField")
-        space = self._space
-        if self._section is not None:
-            drawing["section"] = plane_of_section(self._section, space)
-        shown = space.still if field is None else field._native
-        self._native.write_picture(check.path(path), shown, space.least, space.greatest, drawing)
+        shown = self._space.still if traced is None else traced._native
+        self._native.write_picture(check.path(path), shown, drawing | self._shape)
 
     def plot(
         self,

@@ -27,7 +27,7 @@ _BY_ERRNO: dict[int, type[FileError]] = {
 }
 
 # The options whose keywords differ from their names in C++.
-_KEYWORDS = {"memory": "memory_limit"}
+_KEYWORDS = {"memory": "memory_limit", "seed": "seeds"}
 # The keywords that take one string, and those that take a list of them. The rest take numbers.
 _TAKE_TEXT = {"axis_order", "color_by", "coordinates", "device", "direction", "dtype"}
 _TAKE_TEXT |= {"background", "color_map", "integrator", "mask"}

@@ -10,7 +10,6 @@ from . import _arguments as check
 from . import _core
 from ._arguments import Path
 from ._dataset import Dataset, DatasetLayout, checked_leaves, is_dataset, seeds_of
-from ._errors import note
 from ._field import VectorField
 from ._messages import tell
 from ._options import is_path
@@ -34,16 +33,11 @@ def world_seeds(seeds: Any, space: Space) -> Seeds:
     return space.widened("the seeds", seeds_of(seeds) if is_dataset(seeds) else seeds)
 
 
-def default_seeds(field: VectorField, bounds: Sequence[Sequence[float]] | None) -> Seeds:
-    count = 100
-    seeds = _core.random_seeds(field._native, count if bounds is None else 1000 * count, 0)
-    if bounds is not None:
-        seeds = seeds[((seeds >= bounds[0]) & (seeds <= bounds[1])).all(axis=1)][:count]
-    if len(seeds) == 0:
-        check.refuse("bounds", bounds, "wider, for random seeds to fall in it; or give seeds")
-    text = f"the seeds are {len(seeds)} random points; seeds or evenly_spaced chooses others"
-    note("default_seeds", text, "seeds", "evenly_spaced")
-    return seeds
+def pathline_seeds(first: VectorField, options: dict[str, Any]) -> Seeds:
+    """The default seeds of pathlines whose series is not known yet."""
+    seeds, messages = _core.pathline_seeds(first._native, options)
+    tell(messages)
+    return np.array(seeds, np.float64).reshape(-1, 3)
 
 
 def _space_of(field: Domain) -> Space:

@@ -1,6 +1,5 @@
 """The keywords `stop_at` and `section`."""
 
-import math
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from numpy.typing import ArrayLike
 
 from . import _arguments as check
-from ._space import Plane, Space
+from ._space import Space
 
 
 class Sphere(NamedTuple):
@@ -52,12 +51,3 @@ def section_of(name: str, value: Any) -> tuple[int, float]:
         check.refuse(name, value, "one of x, y, z and phi with its value, such as {'phi': 0}")
     [(axis, at)] = value.items()
     return _SECTION_AXES.index(axis), check.number(f"{name}[{axis!r}]", at)
-
-
-def plane_of_section(section: tuple[int, float], space: Space) -> Plane:
-    axis, at = section
-    if space.still.coordinates().name == "lonlat":
-        return Plane([0, 0, 0], [0, 0, 1])
-    if _SECTION_AXES[axis] == "phi":
-        return Plane([0, 0, 0], [-math.sin(at), math.cos(at), 0])
-    return Plane([at * (a == axis) for a in range(3)], [float(a == axis) for a in range(3)])

@@ -18,7 +18,7 @@ from ._field import DERIVED_NAMES, OWN, VectorField
 from ._lines import Streamlines
 from ._messages import tell
 from ._options import AllOptions, FlowOptions, TraceOptions, are_paths, for_tracing, given, only
-from ._seeds import SeedsLike, default_seeds, lattice_counts, world_seeds
+from ._seeds import SeedsLike, lattice_counts, world_seeds
 from ._stops import arrays_in
 from ._time.clock import Time
 from ._time.ftle import FtleField
@@ -123,8 +123,12 @@ class Tracer:
         """Traces a line from each seed.
 
         `seeds` are world positions with a row for each, a table with columns such as x and y, a
-        path, or a dataset with points. By default they are 100 random points. Steps and errors
-        are in cells, and the limits hold for each direction.
+        path, or a dataset with points. Steps and errors are in cells, and the limits hold for each
+        direction.
+
+        With no seeds, the lines are those of `clabi-streamlines --picture`: evenly spaced on a
+        plane, and from 100 points that favour fast flow in a volume. They have the attribute
+        "speed" and keep their field, so that `write_picture` draws the tool's picture.
 
         Keywords:
             evenly_spaced: Fills the grid with lines this many cells apart, first from any seeds.
@@ -171,11 +175,18 @@ class Tracer:
                 named = converted.get("attributes", [])
                 converted["attributes"] = named + [name for name in _TIMES if name not in named]
             if seeds is None and "evenly_spaced" not in converted:
-                seeds = default_seeds(field, converted.get("bounds"))
-            points = world_seeds([] if seeds is None else seeds, field._space)
-            native, messages = self._native.trace(points, converted)
+                named = converted.get("attributes", [])
+                # A dataset's own array of that name must not be overwritten.
+                if not {"speed", OWN + "speed"} & set(named):
+                    converted["attributes"] = [*named, "speed"]
+                native, messages = self._native.overview(converted)
+                shown = field
+            else:
+                points = world_seeds([] if seeds is None else seeds, field._space)
+                native, messages = self._native.trace(points, converted)
+                shown = None
         tell(messages)
-        return Streamlines(native, field._space, converted)
+        return Streamlines(native, field._space, converted, shown)
 
     def sample(
         self, points: ArrayLike, name: str = "velocity", *, time: Time | None = None

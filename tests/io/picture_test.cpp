@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <type_traits>
 
 #include "clabi/io/write.hpp"
 #include "field/storage.hpp"
@@ -17,9 +18,23 @@ namespace {
 
 namespace picture = detail::picture;
 
+// A program may pass it by name, which an overload would break.
+static_assert(std::is_function_v<decltype(write_picture)>);
+
 constexpr Box whole_globe{{-180, -90, 0}, {180, 90, 0}};
 /// Small images keep these tests quick.
 constexpr std::array<std::size_t, 2> small_page{320, 200};
+
+/// Gives a map's field, with this unit for its vectors.
+VectorField on_a_map(const std::string& speed_unit = "") {
+  const Grid grid{.shape = {2, 2, 1}, .origin = {140, -30, 0}, .spacing = {80, 60, 1}};
+  const VectorField field(grid, [](const Point&) { return Point{1, 0, 0}; });
+  detail::Support support = detail::FieldAccess::data(field);
+  support.unit_names.speed = speed_unit;
+  support.seconds = 1;
+  return detail::FieldAccess::make(support, Centering::points, detail::vectors_of(field))
+      .in_coordinates(Coordinates::lonlat);
+}
 
 /// Gives one line, whose attribute "speed" is its x.
 Streamlines line_through(const std::vector<LocalPoint>& points) {
@@ -65,7 +80,7 @@ TEST_CASE("a line that jumps across a pole is not joined there") {
 }
 
 TEST_CASE("a regional map's degrees of longitude shrink with the cosine of its latitude") {
-  const PictureOptions options{.is_map = true};
+  const picture::Request options({.field = on_a_map()});
   const auto aspect = [&](const Box& domain) {
     const picture::Spot size = picture::Scene({}, domain, options).camera.plot().size();
     return size.x / size.y;
@@ -74,15 +89,12 @@ TEST_CASE("a regional map's degrees of longitude shrink with the cosine of its l
   CHECK(aspect({{0, 30, 0}, {358, 90, 0}}) == doctest::Approx(6));
 }
 
-TEST_CASE("a map's ticks name their sides, and labels have the names and units that were given") {
+TEST_CASE("a map's ticks name their sides, and its colour bar has the field's unit") {
   const testing::ScratchFolder folder;
   const auto path = folder.path() / "p.svg";
   const Streamlines line = line_through({{170, 0, 0}, {200, 10, 0}});
-  write_picture(path, line, {{140, -30, 0}, {220, 30, 0}},
-                {.units = {{"speed", "m/s"}}, .is_map = true});
+  write_picture(path, line, {{140, -30, 0}, {220, 30, 0}}, {.field = on_a_map("m/s")});
   check_labels(path, {"160°E", "180°", "160°W", "20°S", "0°", "20°N", "speed (m/s)"});
-  write_picture(path, line, {{140, -30, 0}, {220, 30, 0}}, {.axis_labels = {"r (mm)", "", ""}});
-  check_labels(path, {"r (mm)", "y"});
 }
 
 TEST_CASE("land is shaded on a global grid, and across its seam") {
@@ -90,7 +102,8 @@ TEST_CASE("land is shaded on a global grid, and across its seam") {
   const VectorField field(grid, [](const Point& p) {
     return Point{p[0] == 0 && p[1] == 30 ? NAN : 1, 0, 0};
   });
-  const PictureOptions options{.field = field, .picture_size = small_page, .is_map = true};
+  const picture::Request options(
+      {.field = field.in_coordinates(Coordinates::lonlat), .picture_size = small_page});
   const picture::Scene scene({}, grid.bounds(), options);
   const picture::Sheet sheet = picture::sheet_of(scene);
   for (const double longitude : {10, 350})
@@ -108,7 +121,8 @@ TEST_CASE("a curvilinear map's hidden cells are land, but what lies beyond its e
   const Mesh mesh = Mesh::view(
       {MeshBlock{CurvilinearGrid{{4, 2, 1}, std::span<const Point>(points)}, std::span(hidden)}});
   const VectorField field(mesh, [](const Point&) { return Point{1, 0, 0}; });
-  const PictureOptions options{.field = field, .picture_size = small_page, .is_map = true};
+  const picture::Request options(
+      {.field = field.in_coordinates(Coordinates::lonlat), .picture_size = small_page});
   const picture::Scene scene({}, mesh.bounds(), options);
   const picture::Sheet sheet = picture::sheet_of(scene);
   CHECK(color_on_sheet(scene, sheet, {20, 5, 0}) != 0);
@@ -121,8 +135,8 @@ TEST_CASE("a volume of exponents shows its middle layer, and says so") {
   FtleField field{{.shape = {2, 2, 3}, .spacing = {1, 1, 0.25}},
                   {9, 9, 9, 9, 20, 60, 20, 60, 9, 9, 9, 9}};
   for (const char* name : {"p.svg", "p.html"}) {
-    write_picture(folder.path() / name, field,
-                  {.picture_size = small_page, .units = {{"ftle", "1/s"}}});
+    write_ftle_picture(folder.path() / name, field,
+                       {.field = on_a_map(), .picture_size = small_page});
     check_labels(folder.path() / name, {"the middle layer of 3, at z = 0.25", "FTLE (1/s)", "40"});
   }
 }

@@ -1,22 +1,10 @@
 #include "streamlines/output_files.hpp"
 
-#include <cmath>
-
+#include "field/seeds/field_seeds.hpp"
 #include "io/bytes/output_file.hpp"
 #include "io/formats.hpp"
 
 namespace clabi::tools {
-namespace {
-
-Plane plane_of(const Section& section) {
-  if (section.axis == Section::phi) return {{}, {-std::sin(section.at), std::cos(section.at), 0}};
-  Plane plane{{}, {}};
-  plane.point.at(section.axis) = section.at;
-  plane.normal.at(section.axis) = 1;
-  return plane;
-}
-
-}  // namespace
 
 void check_outputs(const Arguments& a) {
   if (!a.output.empty() && a.time.ftle.empty()) open_line_file(a.output, a.writing);
@@ -31,16 +19,14 @@ OutputFiles::OutputFiles(const Arguments& a, const VectorField& field, const See
                          Console& console, bool has_line_file)
     : a_(a), console_(console), drawing_(a.drawing), ftle_(seeding.ftle) {
   drawing_.field = field;
-  // On a map, a section at one level or longitude is seen from above too.
-  if (a.tracing.section)
-    drawing_.section =
-        field.coordinates() == Coordinates::lonlat ? Plane{} : plane_of(*a.tracing.section);
+  drawing_.section = a.tracing.section;
   if (ftle_) return;
   WriteOptions writing = a.writing;
   writing.field = field;
   if (!a.output.empty() && has_line_file) line_file_ = open_line_file(a.output, writing);
   if (!a.picture.empty())
-    picture_ = open_picture_file(a.picture, region_of(field, a.tracing), drawing_);
+    picture_ =
+        open_picture_file(a.picture, detail::bounds_within(field, a.tracing.bounds), drawing_);
 }
 
 void OutputFiles::write(const Streamlines& batch) {
@@ -58,7 +44,7 @@ void OutputFiles::finish() {
   }
   if (!a_.picture.empty()) {
     console_.begin("drawing");
-    ftle_ ? write_picture(a_.picture, exponents, drawing_) : picture_->finish();
+    ftle_ ? write_ftle_picture(a_.picture, exponents, drawing_) : picture_->finish();
     console_.report("drew " + a_.picture.string());
   }
   console_.begin("");

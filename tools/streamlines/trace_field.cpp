@@ -37,8 +37,10 @@ class Outputs : public LineSink {
   Stopwatch watch_;
 };
 
-/// What trace_evenly passes to the tracer, as far as that decides the kernels.
-TraceOptions for_evenly_spaced_lines(TraceOptions options) {
+/// What trace_lines passes to the tracer, as far as that decides the kernels.
+TraceOptions as_traced(TraceOptions options, const Seeding& seeding) {
+  if (seeding.overview && seeding.overview->max_time) options.max_time = seeding.overview->max_time;
+  if (!seeding.spacing) return options;
   options.stop_at_loops = true;
   options.ends_only = false;
   return options;
@@ -49,7 +51,9 @@ void trace_lines(Tracer& tracer, const Seeding& seeding, TraceOptions options, L
   console.begin("tracing");
   console.advance(0);
   options.on_progress = [&](double part) { console.advance(part); };
-  if (seeding.spacing) {
+  if (seeding.overview) {
+    sink.write(detail::trace_defaults(tracer, *seeding.overview, options));
+  } else if (seeding.spacing) {
     sink.write(trace_evenly(tracer, *seeding.spacing, seeding.seeds, options));
   } else {
     tracer.trace_into(sink, seeding.seeds, options);
@@ -96,7 +100,7 @@ void trace_field(Arguments a, Console& console) {
   tell_of_devices(devices, tracer.devices(), console);
 
   console.begin_building();
-  tracer.prepare(seeding.spacing ? for_evenly_spaced_lines(a.tracing) : a.tracing);
+  tracer.prepare(as_traced(a.tracing, seeding));
   seconds.build = watch.lap();
 
   LineCounter counter(field, a.tracing.ends_only, seeding.seeds.size());

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +10,7 @@
 #include "clabi/field/ftle_field.hpp"
 #include "clabi/field/geometry.hpp"
 #include "clabi/field/line_sink.hpp"
+#include "clabi/field/section.hpp"
 #include "clabi/field/vector_field.hpp"
 
 namespace clabi {
@@ -30,7 +30,8 @@ struct PictureOptions {
   std::string color_by{};
   /// By default a flat domain is seen face on, and any other from View{}.
   std::optional<View> view{};
-  /// The field that was traced. With it, walls and masks are drawn, and a slice is seen face on.
+  /// The field that was traced. With it, the picture has walls, masks and the file's units. A slice
+  /// is seen face on, and longitude and latitude make a map.
   std::optional<VectorField> field{};
   /// What is drawn behind a plane's lines: "speed", "vorticity" or one of the arrays of `field`.
   std::string background{};
@@ -43,15 +44,8 @@ struct PictureOptions {
   std::optional<std::array<double, 2>> color_range{};
   /// The width and the height in pixels. An SVG or a PDF has 96 to an inch.
   std::optional<std::array<std::size_t, 2>> picture_size{};
-  /// They replace "x", "y" and "z" where they are not empty.
-  std::array<std::string, 3> axis_labels{};
-  /// For the colour bars, by the name of an attribute or a background, or "ftle".
-  std::map<std::string, std::string> units{};
-  /// Says that x and y are longitude and latitude in degrees. Lines are wrapped into the domain.
-  /// This and the two above follow `field` by default.
-  bool is_map = false;
-  /// The lines' points are their crossings of this plane, and are drawn as dots in it.
-  std::optional<Plane> section{};
+  /// That of TraceOptions. The lines' points are then crossings, and are drawn as dots in it.
+  std::optional<Section> section{};
 };
 
 /// Draws a .png, .svg, .pdf or .html, by the path's extension. The axes span `domain`, such as
@@ -68,7 +62,7 @@ std::unique_ptr<LineSink> open_picture_file(const std::filesystem::path& path, c
 
 /// Draws the exponents face on, with NaN in grey. Of a volume it draws the middle layer along the
 /// grid's third axis.
-void write_picture(const std::filesystem::path& path, const FtleField& field,
-                   const PictureOptions& options = {});
+void write_ftle_picture(const std::filesystem::path& path, const FtleField& field,
+                        const PictureOptions& options = {});
 
 }  // namespace clabi

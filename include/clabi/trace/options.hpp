@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "clabi/field/geometry.hpp"
+#include "clabi/field/section.hpp"
 #include "clabi/message.hpp"
 
 namespace clabi {
@@ -43,14 +44,6 @@ struct Threshold {
   std::string array;
   Side side = below;
   double value = 0;
-};
-
-/// A plane at one x, y or z, or the half-plane at one azimuth about the z axis, in radians.
-struct Section {
-  enum Axis { x, y, z, phi };
-
-  Axis axis = phi;
-  double at = 0;
 };
 
 /// What a Tracer may take of each device.

@@ -46,41 +46,71 @@ class PatchSampler {
   /// A mesh's cell is left out unless it is unmasked and somewhere faster than `min_speed`.
   PatchSampler(const VectorField& field, Patches patches, double min_speed = -1,
                bool favours_small_cells = false)
-      : patches_(std::move(patches)), sums_(patches_.size()) {
-    const CellTable* table = patches_.table();
-    const AllSpeeds speeds = table != nullptr ? all_speeds(field) : AllSpeeds{};
+      : field_(field),
+        patches_(std::move(patches)),
+        speeds_(patches_.table() != nullptr ? all_speeds(field) : AllSpeeds{}),
+        is_on_globe_(field.mesh() != nullptr && field.coordinates() == Coordinates::lonlat),
+        sums_(patches_.size()) {
     parallel_for(sums_.size(), 1U << 14U, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
-        const Patch patch = patches_[i];
-        if (table == nullptr ||
-            speeds.unit * speed_in_cell(field, *table, speeds.values, patch.rank) > min_speed)
+        const Patch patch = patch_at(i);
+        if (speed_in(patch) > min_speed)
           sums_[i] = favours_small_cells ? std::sqrt(patch.measure()) : patch.measure();
       }
     });
     std::partial_sum(sums_.begin(), sums_.end(), sums_.begin());
   }
 
-  /// Gives `count` points that `is_wanted`, or fewer if those are very rare.
+  /// Gives `count` points that `is_wanted`, or fewer if those are very rare. The speeds of their
+  /// cells are added to `speeds`.
   std::vector<Point> points(std::size_t count, std::uint64_t random_seed,
-                            const std::function<bool(const Point&)>& is_wanted = {}) const {
+                            const std::function<bool(const Point&)>& is_wanted = {},
+                            std::vector<double>* speeds = nullptr) const {
     constexpr std::size_t most_misses = 20'000;
     std::vector<Point> seeds = room_for(static_cast<double>(count));
     if (sums_.empty() || !(sums_.back() > 0)) return seeds;
     std::mt19937_64 engine(random_seed);
+    const Box box = field_.bounds();
+    const double middle = std::midpoint(box.min[0], box.max[0]);
     for (std::size_t misses = 0; seeds.size() < count && misses < most_misses; ++misses) {
       const auto chosen =
           std::upper_bound(sums_.begin(), sums_.end() - 1, draw(engine) * sums_.back());
-      const Point p = point_in(patches_[static_cast<std::size_t>(chosen - sums_.begin())], engine);
+      const Patch patch = patch_at(static_cast<std::size_t>(chosen - sums_.begin()));
+      const Point coordinates = coordinates_in(patch, engine);
+      const Point p =
+          is_on_globe_ ? point_on_globe(patch, coordinates, middle) : patch.at(coordinates);
       if (is_wanted && !is_wanted(p)) continue;
       seeds.push_back(p);
+      if (speeds != nullptr) speeds->push_back(speed_in(patch));
       misses = 0;
     }
     return seeds;
   }
 
  private:
+  /// A cell whose longitudes jump by a turn would otherwise span the whole map.
+  Patch patch_at(std::size_t index) const {
+    Patch patch = patches_[index];
+    for (std::size_t c = 1; c < 8 && is_on_globe_; ++c)
+      patch.corners[c][0] = nearest_turn(patch.corners[c][0], patch.corners[0][0], 360);
+    return patch;
+  }
+
+  double speed_in(const Patch& patch) const {
+    if (patches_.table() == nullptr) return 0;
+    return speeds_.unit * speed_in_cell(field_, *patches_.table(), speeds_.values, patch.rank);
+  }
+
+  /// The tracer's cells have straight edges in space, and near a pole those bend on the map.
+  static Point point_on_globe(Patch patch, const Point& coordinates, double near_longitude) {
+    const double level = patch.corners[0][2];
+    for (Point& corner : patch.corners) corner = to_cartesian(Coordinates::lonlat, corner);
+    const Point p = from_cartesian(Coordinates::lonlat, patch.at(coordinates));
+    return {nearest_turn(p[0], near_longitude, 360), p[1], level};
+  }
+
   /// Coordinates are accepted in proportion to the Jacobian, which makes the points uniform.
-  static Point point_in(const Patch& patch, std::mt19937_64& engine) {
+  static Point coordinates_in(const Patch& patch, std::mt19937_64& engine) {
     double greatest = 0;
     for (unsigned c = 0; c < (patch.dimension == 2 ? 4U : 8U); ++c) {
       const auto bit = [&](unsigned axis) { return static_cast<double>(c >> axis & 1U); };
@@ -88,11 +118,14 @@ class PatchSampler {
     }
     for (;;) {
       const Point coordinates{draw(engine), draw(engine), draw(engine)};
-      if (!(draw(engine) * greatest > patch.jacobian(coordinates))) return patch.at(coordinates);
+      if (!(draw(engine) * greatest > patch.jacobian(coordinates))) return coordinates;
     }
   }
 
+  VectorField field_;
   Patches patches_;
+  AllSpeeds speeds_;
+  bool is_on_globe_;
   /// The running sum of the patches' chances.
   std::vector<double> sums_;
 };
@@ -114,6 +147,17 @@ Grid one_cell(const Box& box) {
           .spacing = {box.max[0] - box.min[0], box.max[1] - box.min[1], box.max[2] - box.min[2]}};
 }
 
+Box bounds_within(const VectorField& field, const std::optional<Box>& bounds) {
+  const Box whole = field.bounds();
+  Box region = bounds.value_or(whole);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    region.min[axis] = std::max(region.min[axis], whole.min[axis]);
+    region.max[axis] = std::min(region.max[axis], whole.max[axis]);
+    if (region.min[axis] > region.max[axis]) return whole;
+  }
+  return region;
+}
+
 Grid seeding_grid(const VectorField& field) {
   if (fills_its_grid(field)) return field.grid();
   Grid grid = one_cell(field.bounds());
@@ -126,12 +170,16 @@ Grid seeding_grid(const VectorField& field) {
   return grid;
 }
 
-std::vector<Point> seeds_in_cells(const VectorField& field, std::size_t count,
-                                  const std::optional<Box>& bounds, double min_speed) {
-  return PatchSampler(field, {field, plane_of(field), bounds}, min_speed, true)
-      .points(count, 0, [&](const Point& p) {
-        return !bounds || overlap({p, p}, *bounds);
-      });
+std::vector<Probe> probes_in_cells(const VectorField& field, std::size_t count,
+                                   const std::optional<Box>& bounds, double min_speed) {
+  const auto is_inside = [&](const Point& p) { return !bounds || overlap({p, p}, *bounds); };
+  std::vector<double> speeds;
+  const std::vector<Point> points =
+      PatchSampler(field, {field, plane_of(field), bounds}, min_speed, true)
+          .points(count, 0, is_inside, &speeds);
+  std::vector<Probe> probes(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) probes[i] = {points[i], speeds[i]};
+  return probes;
 }
 
 std::vector<Point> seeds_in_slice(const VectorField& field, std::size_t count,

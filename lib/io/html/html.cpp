@@ -101,7 +101,7 @@ std::vector<Point> corners_of_sheet(const Scene& scene, const Image& image) {
 }  // namespace
 
 void write_viewer(OutputFile& file, const Scene& scene, const std::string& footnote) {
-  const PictureOptions& options = scene.options;
+  const Request& options = scene.options;
   const std::string title = options.title.empty() ? "" : xml_escaped(shortened(options.title, 240));
   const Sheet sheet = sheet_of(scene);
   const PageArrays arrays(file, scene);

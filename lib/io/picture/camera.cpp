@@ -63,16 +63,18 @@ std::optional<std::size_t> normal_of(const Point& extent, const Point& travel) {
 double least_extent(double place) { return std::max(1e-12 * std::abs(place), 1e-290); }
 
 /// Estimates the room on a page that labels and colour bars take.
-Spot margins_of(const PictureOptions& options) {
+Spot margins_of(const Request& options) {
   const bool has_two_bars = !options.background.empty() && !options.color_by.empty();
   return {has_two_bars ? 235.0 : 150.0, options.title.empty() ? 65.0 : 90.0};
 }
 
 }  // namespace
 
-Camera::Camera(const Streamlines& lines, const Box& domain, const PictureOptions& options,
+Camera::Camera(const Streamlines& lines, const Box& domain, const Request& options,
                const std::optional<Plane>& facing)
-    : box_(domain), labels_(options.axis_labels), is_map_(options.is_map) {
+    : box_(domain),
+      labels_{options.axis_label(0), options.axis_label(1), options.axis_label(2)},
+      is_map_(options.legend.is_map) {
   const std::optional<View>& view = options.view;
   std::optional<std::size_t> normal;
   if (is_map_ && !view) normal = 2;

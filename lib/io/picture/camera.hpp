@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "clabi/io/picture.hpp"
 #include "io/picture/page/drawing.hpp"
+#include "io/picture/request.hpp"
 
 namespace clabi::detail::picture {
 
@@ -13,7 +13,7 @@ class Camera {
  public:
   /// With `facing`, it looks straight at that plane. If that slants, `domain` and box() are along
   /// the plane's own axes.
-  Camera(const Streamlines& lines, const Box& domain, const PictureOptions& options,
+  Camera(const Streamlines& lines, const Box& domain, const Request& options,
          const std::optional<Plane>& facing = {});
 
   /// It sees a plane face on.

@@ -46,7 +46,7 @@ Box box_of_layer(const Grid& grid, const Plane& plane) {
   return box;
 }
 
-Drawing draw_ftle(const FtleField& field, PictureOptions options) {
+Drawing draw_ftle(const FtleField& field, Request options) {
   options.view.reset();
   options.background.clear();
   const Grid& grid = field.grid;
@@ -83,13 +83,14 @@ Drawing draw_ftle(const FtleField& field, PictureOptions options) {
 }  // namespace
 }  // namespace detail::picture
 
-void write_picture(const std::filesystem::path& path, const FtleField& field,
-                   const PictureOptions& options) {
+void write_ftle_picture(const std::filesystem::path& path, const FtleField& field,
+                        const PictureOptions& options) {
   const detail::Format& format = detail::output_format(path, detail::FormatUse::picture);
   detail::check_ftle(field);
-  detail::picture::check_request(field.grid.bounds(), options);
+  const detail::picture::Request request(options);
+  detail::picture::check_request(field.grid.bounds(), request);
   detail::OutputFile file(path);
-  format.paint(file, detail::picture::draw_ftle(field, detail::picture::with_legend(options)));
+  format.paint(file, detail::picture::draw_ftle(field, request));
   file.commit();
 }
 

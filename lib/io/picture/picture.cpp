@@ -19,7 +19,7 @@ namespace detail::picture {
 namespace {
 
 /// One, or none.
-std::vector<Attribute> coloring_attribute(const Streamlines& lines, const PictureOptions& options) {
+std::vector<Attribute> coloring_attribute(const Streamlines& lines, const Request& options) {
   if (!options.color_by.empty()) return {lines.attribute(options.color_by)};
   std::vector<Attribute> all = lines.attributes();
   std::erase_if(all, [&](const Attribute& attribute) {
@@ -29,7 +29,7 @@ std::vector<Attribute> coloring_attribute(const Streamlines& lines, const Pictur
 }
 
 /// Gives all the attributes, with the one that colours the lines at the front.
-std::vector<Attribute> offered_attributes(const Streamlines& lines, const PictureOptions& options) {
+std::vector<Attribute> offered_attributes(const Streamlines& lines, const Request& options) {
   std::vector<Attribute> all = coloring_attribute(lines, options);
   for (const Attribute& attribute : lines.attributes()) {
     if (all.empty() || attribute.name != all[0].name) all.push_back(attribute);
@@ -80,7 +80,7 @@ Drawing draw(const Scene& scene, const std::string& footnote) {
 
 class PictureWriter : public LineWriter {
  public:
-  PictureWriter(OutputFile& file, const Format& format, const Box& domain, PictureOptions options)
+  PictureWriter(OutputFile& file, const Format& format, const Box& domain, Request options)
       : file_(file),
         format_(format),
         domain_(domain),
@@ -108,13 +108,13 @@ class PictureWriter : public LineWriter {
   OutputFile& file_;
   const Format& format_;
   Box domain_;
-  PictureOptions options_;
+  Request options_;
   LineSample sample_;
 };
 
 /// Completes the options from their field, and gives them a field that can be drawn.
-PictureOptions as_drawn(const PictureOptions& given) {
-  PictureOptions options = with_legend(given);
+Request as_drawn(const PictureOptions& given) {
+  Request options(given);
   if (options.section) options.field.reset();
   if (options.field && is_polar(options.field->coordinates()))
     options.field = as_cartesian_mesh(*options.field);
@@ -122,7 +122,7 @@ PictureOptions as_drawn(const PictureOptions& given) {
 }
 
 std::unique_ptr<LineSink> open_sink(const std::filesystem::path& path, const Box& domain,
-                                    const PictureOptions& options) {
+                                    const Request& options) {
   const Format* format = &output_format(path, FormatUse::picture);
   check_request(domain, options);
   if (options.section && !options.background.empty()) {

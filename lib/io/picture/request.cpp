@@ -4,11 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "clabi/error.hpp"
-#include "field/lines/legend.hpp"
 #include "field/lines/quantities.hpp"
-#include "field/point_arithmetic.hpp"
 #include "io/bytes/plain_names.hpp"
 #include "io/picture/camera.hpp"
 #include "support/message.hpp"
@@ -16,7 +15,7 @@
 namespace clabi::detail::picture {
 namespace {
 
-void check_colors(const PictureOptions& options) {
+void check_colors(const Request& options) {
   if (!options.color_map.empty() && !find_color_map(options.color_map)) {
     throw InputError(failure("invalid_option",
                              "{} is '{}'; it takes one of {}, with _r after it to reverse it",
@@ -31,7 +30,7 @@ void check_colors(const PictureOptions& options) {
                            Option{"color_range"}, low, high));
 }
 
-void check_picture_size(const PictureOptions& options) {
+void check_picture_size(const Request& options) {
   constexpr std::size_t least = 100;
   constexpr std::size_t most = 10'000;
   if (!options.picture_size) return;
@@ -44,12 +43,12 @@ void check_picture_size(const PictureOptions& options) {
 
 }  // namespace
 
-void check_request(const Box& domain, const PictureOptions& options) {
+void check_request(const Box& domain, const Request& options) {
   check_colors(options);
   check_picture_size(options);
-  if (options.section && !std::isnormal(point_arithmetic::norm(options.section->normal))) {
-    throw InputError(
-        failure("invalid_option", "{} needs a finite normal that is not zero", Option{"section"}));
+  if (options.section && !std::isfinite(options.section->at)) {
+    throw InputError(failure("invalid_option", "{} is at {}; it takes a finite place",
+                             Option{"section"}, options.section->at));
   }
   const View view = options.view.value_or(View{});
   if (!std::isfinite(view.azimuth) || !(std::abs(view.elevation) <= 90)) {
@@ -66,45 +65,43 @@ void check_request(const Box& domain, const PictureOptions& options) {
   }
 }
 
-PictureOptions with_legend(PictureOptions options) {
-  const Legend legend = legend_of(options.field);
-  options.is_map = options.is_map || legend.is_map;
-  options.units.insert(legend.units.begin(), legend.units.end());
-  for (std::size_t axis = legend.is_map ? 2 : 0; axis < 3; ++axis) {
-    const std::string& unit = legend.axis_units[axis];
-    if (options.axis_labels[axis].empty() && !unit.empty())
-      options.axis_labels[axis] = fmt::format("{} ({})", legend.axes[axis], unit);
-  }
-  return options;
+Request::Request(const PictureOptions& options)
+    : PictureOptions(options), legend(legend_of(options.field)) {}
+
+std::string Request::axis_label(std::size_t axis) const {
+  const std::string& unit = legend.axis_units[axis];
+  // A map's ticks name their sides.
+  if (unit.empty() || (legend.is_map && axis < 2)) return "";
+  return fmt::format("{} ({})", legend.axes[axis], unit);
 }
 
 std::string shortened(std::string_view text, std::size_t most_bytes) {
   return plain_name(text, most_bytes) + (text.size() > most_bytes ? "…" : "");
 }
 
-std::string caption_of(const std::string& name, bool is_magnitude, const PictureOptions& options) {
+std::string caption_of(const std::string& name, bool is_magnitude, const Request& options) {
   std::string caption = shortened(name);
-  auto unit = options.units.find(name);
+  auto unit = options.legend.units.find(name);
   if (const QuantityInfo* quantity = find_quantity(name)) {
     caption = quantity->name;
     for (const std::string_view other : {quantity->name, quantity->array_name}) {
-      if (unit == options.units.end()) unit = options.units.find(std::string(other));
+      if (unit == options.legend.units.end()) unit = options.legend.units.find(std::string(other));
     }
     std::ranges::replace(caption, '_', ' ');
   }
   if (name == "ftle") caption = "FTLE";
   if (is_magnitude) caption += " magnitude";
-  if (unit == options.units.end() || unit->second.empty()) return caption;
+  if (unit == options.legend.units.end() || unit->second.empty()) return caption;
   return fmt::format("{} ({})", caption, shortened(unit->second));
 }
 
-ColorChoice as_asked(ColorChoice choice, const PictureOptions& options) {
+ColorChoice as_asked(ColorChoice choice, const Request& options) {
   if (!options.color_map.empty()) choice.map = options.color_map;
   choice.range = options.color_range;
   return choice;
 }
 
-Drawing blank_drawing(const PictureOptions& options) {
+Drawing blank_drawing(const Request& options) {
   return options.picture_size ? Drawing(PageSize(*options.picture_size)) : Drawing();
 }
 

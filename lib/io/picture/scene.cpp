@@ -1,6 +1,7 @@
 #include "io/picture/scene.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "field/lines/quantities.hpp"
@@ -29,9 +30,9 @@ Box domain_in_plane(const VectorField& field, const Plane& plane, const Box& dom
   return box;
 }
 
-Box whole_domain(Box domain, const PictureOptions& options) {
+Box whole_domain(Box domain, const Request& options) {
   const bool has_grid = options.field && options.field->mesh() == nullptr;
-  if (!options.is_map || !goes_round(domain, has_grid ? &options.field->grid() : nullptr))
+  if (!options.legend.is_map || !goes_round(domain, has_grid ? &options.field->grid() : nullptr))
     return domain;
   // The longitudes of a bent mesh overlap, and have no first one.
   if (domain.max[0] - domain.min[0] > 361) domain.min[0] = -180;
@@ -56,10 +57,9 @@ Streamlines as_dots(const Streamlines& lines) {
   return dots;
 }
 
-Streamlines lines_shown(const Streamlines& traced, const Box& domain,
-                        const PictureOptions& options) {
+Streamlines lines_shown(const Streamlines& traced, const Box& domain, const Request& options) {
   const Streamlines lines = options.section ? as_dots(traced) : traced;
-  return options.is_map ? wrapped_lines(lines, domain) : lines;
+  return options.legend.is_map ? wrapped_lines(lines, domain) : lines;
 }
 
 /// Gives a box around dots in a plane, as a Camera takes it.
@@ -79,27 +79,48 @@ Box box_around(const Streamlines& dots, const Plane& plane) {
 }
 
 Box shown_domain(const Streamlines& lines, const Box& domain, const std::optional<Plane>& section,
-                 const PictureOptions& options) {
+                 const Request& options) {
   if (options.section)
     return lines.points().empty() || options.view ? domain : box_around(lines, *section);
   // A map keeps all its longitudes.
-  if (!section || options.view || (options.is_map && is_aligned(*section))) return domain;
+  if (!section || options.view || (options.legend.is_map && is_aligned(*section))) return domain;
   return domain_in_plane(*options.field, *section, domain);
 }
 
-std::optional<Plane> section_of(const PictureOptions& options) {
-  using namespace point_arithmetic;
-  if (const std::optional<Plane>& asked = options.section)
-    return Plane{asked->point, 1 / norm(asked->normal) * asked->normal};
+Plane plane_of_section(const Section& section) {
+  if (section.axis == Section::phi) return {{}, {-std::sin(section.at), std::cos(section.at), 0}};
+  Plane plane{{}, {}};
+  plane.point.at(section.axis) = section.at;
+  plane.normal.at(section.axis) = 1;
+  return plane;
+}
+
+std::optional<Plane> section_of(const Request& options) {
+  // On a map, a section at one level or longitude is seen from above too.
+  if (options.section) return options.legend.is_map ? Plane{} : plane_of_section(*options.section);
   const std::optional<VectorField>& field = options.field;
   return field && !fills_its_grid(*field) ? plane_of(*field) : std::nullopt;
+}
+
+/// Shows a long time in hours or days, and not in powers of ten of a second.
+void choose_unit_of_time(Coloring& coloring) {
+  constexpr std::string_view seconds = " (s)";
+  std::string& caption = coloring.choice.caption;
+  if (!caption.ends_with(seconds) || coloring.choice.range) return;
+  float longest = 0;
+  for (const float time : coloring.attribute.values) longest = std::fmax(longest, std::abs(time));
+  if (longest < 2 * 3600) return;
+  const bool is_days = longest > 2 * 86'400;
+  coloring.unit = is_days ? 86'400 : 3600;
+  caption.replace(caption.size() - seconds.size(), seconds.size(),
+                  is_days ? " (days)" : " (hours)");
 }
 
 }  // namespace
 
 float Coloring::at(std::size_t point) const {
   if (attribute.values.empty()) return 0;
-  if (attribute.components == 1) return attribute.values[point];
+  if (attribute.components == 1) return attribute.values[point] / unit;
   const auto vector = attribute.values.subspan(point * attribute.components, attribute.components);
   if (direction)
     return static_cast<float>(point_arithmetic::dot(*direction, {vector[0], vector[1], vector[2]}));
@@ -108,7 +129,7 @@ float Coloring::at(std::size_t point) const {
   return static_cast<float>(std::sqrt(squares));
 }
 
-Scene::Scene(const Streamlines& traced, const Box& asked, const PictureOptions& chosen)
+Scene::Scene(const Streamlines& traced, const Box& asked, const Request& chosen)
     : options(chosen),
       domain(whole_domain(asked, options)),
       lines(lines_shown(traced, domain, options)),
@@ -129,6 +150,7 @@ Coloring Scene::coloring(const Attribute& attribute, bool is_first) const {
                      is_magnitude || attribute.name == "speed"};
   if (is_first && !has_main_background(options))
     coloring.choice = as_asked(coloring.choice, options);
+  if (quantity != nullptr && quantity->quantity == Quantity::time) choose_unit_of_time(coloring);
   return coloring;
 }
 

@@ -16,16 +16,18 @@ struct Coloring {
   /// A vector counts by its part along this, or else by its magnitude.
   std::optional<Point> direction{};
   ColorChoice choice{};
+  /// A scalar is shown in multiples of this.
+  float unit = 1;
 };
 
 struct Scene {
   /// The options must outlive this. Throws InputError for a background that cannot be drawn.
-  Scene(const Streamlines& traced, const Box& asked, const PictureOptions& chosen);
+  Scene(const Streamlines& traced, const Box& asked, const Request& chosen);
 
   /// The first attribute has the colours that were asked for, unless the background has them.
   Coloring coloring(const Attribute& attribute, bool is_first) const;
 
-  const PictureOptions& options;
+  const Request& options;
   /// A map that goes round spans 360 degrees.
   Box domain;
   /// On a map they are wrapped.

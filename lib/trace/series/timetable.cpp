@@ -204,6 +204,11 @@ void refuse_series_options(const TraceOptions& options) {
                            Option{given}));
 }
 
+double start_time_of(const TraceOptions& options, const VectorField& field) {
+  const auto& series = FieldAccess::series(field);
+  return series ? start_of(options, *series) : 0;
+}
+
 double duration_of(const TraceOptions& options, const VectorField& field) {
   const auto& series = FieldAccess::series(field);
   if (!series) return options.max_time.value_or(0);

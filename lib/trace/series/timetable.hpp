@@ -33,6 +33,9 @@ struct Timetable {
 /// Lines run both ways only from a time that is given.
 Direction direction_in_time(const TraceOptions& options);
 
+/// Gives the time at which seeds start that have none of their own, or 0 for a steady field.
+double start_time_of(const TraceOptions& options, const VectorField& field);
+
 /// Throws InputError for times that the series lacks, and warns if it ends too soon.
 Timetable make_timetable(const TraceOptions& options, std::shared_ptr<const SeriesData> series);
 

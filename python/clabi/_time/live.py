@@ -12,7 +12,7 @@ from .._field import FieldLike, VectorField, as_field
 from .._lines import Streamlines
 from .._messages import tell
 from .._options import AllOptions, FieldOptions, TraceOptions, for_tracing, given, only
-from .._seeds import SeedsLike, default_seeds, world_seeds
+from .._seeds import SeedsLike, pathline_seeds, world_seeds
 from .clock import Clock, Time, clock_of_times
 from .releases import for_pathlines
 from .snapshots import Snapshot, later_field
@@ -55,7 +55,7 @@ class LiveTrace:
         """The first snapshot says what the seeds, the dates and the durations mean."""
         clock, _ = clock_of_times("time", time, first._native)
         options = for_tracing(self._of_trace, first._space, clock)
-        seeds = default_seeds(first, options.get("bounds")) if self._seeds is None else self._seeds
+        seeds = pathline_seeds(first, options) if self._seeds is None else self._seeds
         limit = self._of_field.get("memory_limit")
         native = _core.LiveTrace(
             core_devices()[self._device.index],

@@ -44,12 +44,14 @@ void run_rank(const World& world, int argc, char** argv) {
     if (traces) with_whole_names(*a, [&] { input = read_input(*a, world, console); });
   });
   require_same_command(world, {argv + 1, argv + argc});
-  if (input && !input->seeding.spacing) return trace_on_ranks(*a, *input, world, console);
+  if (input && !input->seeding.spacing && !input->seeding.overview)
+    return trace_on_ranks(*a, *input, world, console);
 
   if (input && world.size() > 1)
-    console.tell(detail::note(
-        "one_rank_traces",
-        "each evenly spaced line depends on those before it, so rank 0 traces them all"));
+    console.tell(detail::note("one_rank_traces", "{}, so rank 0 traces them all",
+                              input->seeding.spacing
+                                  ? "each evenly spaced line depends on those before it"
+                                  : "the default lines of a picture are cut to fit together"));
   input.reset();
   set_driver_threads(detail::usable_cores());
   world.together([&] {

@@ -43,7 +43,7 @@ Region region_about(std::span<const Point> indices, const std::array<std::size_t
 }  // namespace
 
 void sample_grid(Sheet& sheet, const Scene& scene) {
-  const PictureOptions& options = scene.options;
+  const Request& options = scene.options;
   const VectorField& field = *options.field;
   const GridLocator locator(field.grid());
   const Transform to_world = scene.camera.from_page(*scene.plane).value();
@@ -55,7 +55,7 @@ void sample_grid(Sheet& sheet, const Scene& scene) {
         corners.push_back(
             locator.among_values(locator.index_of(to_world(Point{x, y, 0})), centering));
     }
-    return options.is_map ? whole_region(shape, centering) : region_about(corners, shape);
+    return options.legend.is_map ? whole_region(shape, centering) : region_about(corners, shape);
   };
   Scalars flow = flow_of(field, choose);
   if (!has_solids(flow)) flow.values = {};
@@ -80,7 +80,7 @@ void sample_grid(Sheet& sheet, const Scene& scene) {
   sheet.sample([&](Spot spot) {
     // A spot exactly on a lone zero would pass for a solid.
     Point p = to_world(Point{spot.x + 1e-3, spot.y + 1e-3, 0});
-    if (!options.is_map) return is_shown(scene, p) ? pixel_at(p) : Sheet::Pixel{};
+    if (!options.legend.is_map) return is_shown(scene, p) ? pixel_at(p) : Sheet::Pixel{};
     p[0] -= 360 * std::floor((p[0] - bounds.min[0]) / 360);
     if (!is_closed || p[0] <= bounds.max[0]) return pixel_at(p);
     // The last cell of a global grid reaches back to its first points.

@@ -39,7 +39,7 @@ std::array<float, 4> on_section(const Patch& triangle, const CellTable& table,
 class QuadPainter {
  public:
   QuadPainter(Sheet& sheet, const Scene& scene)
-      : sheet_(sheet), to_page_(scene.camera.projection()), is_map_(scene.options.is_map) {}
+      : sheet_(sheet), to_page_(scene.camera.projection()), is_map_(scene.options.legend.is_map) {}
 
   /// The corners have the codes r + 2 s.
   void paint(std::array<Point, 4> corners, const std::array<float, 4>& values, bool is_solid) {
@@ -94,12 +94,12 @@ void paint_hidden_cells(QuadPainter& painter, const Mesh& mesh) {
 }  // namespace
 
 void sample_mesh(Sheet& sheet, const Scene& scene) {
-  const PictureOptions& options = scene.options;
+  const Request& options = scene.options;
   const VectorField& field = *options.field;
   QuadPainter painter(sheet, scene);
   const Transform to_world = scene.camera.from_page(*scene.plane).value();
   // Whatever no cell covers is solid, except beyond the edge of a regional curvilinear map.
-  if (options.is_map && !goes_round(scene.domain, nullptr) &&
+  if (options.legend.is_map && !goes_round(scene.domain, nullptr) &&
       std::ranges::all_of(MeshData::of(*field.mesh()).readers(), &BlockReader::is_structured)) {
     paint_hidden_cells(painter, *field.mesh());
   } else {

@@ -130,14 +130,15 @@ Outline outline_of(const Scene& scene, const Transform* to_page) {
   const std::optional<VectorField>& field = scene.options.field;
   if (!field || fills_its_grid(*field)) return {};
   // The rim of a global mesh is its seam.
-  if (scene.options.is_map && goes_round(scene.domain, nullptr)) return {};
+  if (scene.options.legend.is_map && goes_round(scene.domain, nullptr)) return {};
   const Patches patches(*field, scene.section);
   const auto shown_of = [&](const std::vector<Span>& spans) {
     std::vector<Span> parts;
     // So many would hide the lines.
     if (spans.size() > 100'000) return parts;
     for (const Span& span : spans) {
-      const bool crosses_seam = scene.options.is_map && std::abs(span[1][0] - span[0][0]) > 180;
+      const bool crosses_seam =
+          scene.options.legend.is_map && std::abs(span[1][0] - span[0][0]) > 180;
       const std::optional<Span> part = part_within(span, scene.domain);
       if (part && !crosses_seam) parts.push_back(*part);
     }

@@ -13,7 +13,7 @@
 namespace clabi::detail::picture {
 namespace {
 
-ColorChoice background_choice(const PictureOptions& options) {
+ColorChoice background_choice(const Request& options) {
   const std::string& name = options.background;
   const QuantityInfo* quantity = find_quantity(name);
   const FieldArray* array = quantity == nullptr ? find_array(*options.field, name) : nullptr;
@@ -67,7 +67,7 @@ void Sheet::paint(const ColorChoice& choice) {
 }
 
 Sheet sheet_of(const Scene& scene) {
-  const PictureOptions& options = scene.options;
+  const Request& options = scene.options;
   if (!options.field || !scene.plane || !scene.camera.from_page(*scene.plane)) return {};
   Sheet sheet(scene.camera);
   (options.field->mesh() != nullptr ? sample_mesh : sample_grid)(sheet, scene);
@@ -76,8 +76,7 @@ Sheet sheet_of(const Scene& scene) {
 }
 
 std::optional<Plane> plane_for_sheet(const VectorField& field, const Box& domain,
-                                     const PictureOptions& options,
-                                     const std::optional<Plane>& seen) {
+                                     const Request& options, const std::optional<Plane>& seen) {
   if (const std::optional<Plane> plane = plane_of(field)) return plane;
   for (const std::size_t axis : {2U, 1U, 0U}) {
     if (field.mesh() != nullptr || field.grid().shape[axis] > 1) continue;
@@ -85,7 +84,7 @@ std::optional<Plane> plane_for_sheet(const VectorField& field, const Box& domain
     return Plane{field.grid().position({}), {m[0][axis], m[1][axis], m[2][axis]}};
   }
   if (seen || options.background.empty()) return seen;
-  return Camera({}, domain, {.is_map = options.is_map}).plane();
+  return Camera({}, domain, Request({.field = field})).plane();
 }
 
 Point upward_normal(const Plane& plane) {
@@ -103,7 +102,7 @@ bool is_shown(const Scene& scene, const Point& p) {
   return true;
 }
 
-void check_background(const Box& domain, const PictureOptions& options) {
+void check_background(const Box& domain, const Request& options) {
   const std::string& name = options.background;
   if (name.empty()) return;
   const Option option{"background"};
@@ -120,7 +119,7 @@ void check_background(const Box& domain, const PictureOptions& options) {
                              option, shortened(name)));
   }
   if (quantity != nullptr && quantity->quantity == Quantity::vorticity &&
-      (field.mesh() != nullptr || options.is_map)) {
+      (field.mesh() != nullptr || options.legend.is_map)) {
     throw InputError(
         failure("invalid_option",
                 "{} derives no vorticity on a mesh or a map; show it on the lines with {}", option,

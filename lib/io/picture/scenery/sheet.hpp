@@ -38,18 +38,17 @@ void sample_mesh(Sheet& sheet, const Scene& scene);
 
 /// Gives the plane of a field, or else `seen`. A background also takes the middle of a thin domain.
 std::optional<Plane> plane_for_sheet(const VectorField& field, const Box& domain,
-                                     const PictureOptions& options,
-                                     const std::optional<Plane>& seen);
+                                     const Request& options, const std::optional<Plane>& seen);
 /// Gives the normal that points along the nearest of the world's axes.
 Point upward_normal(const Plane& plane);
 /// Says whether a point of the scene's plane lies in its domain.
 bool is_shown(const Scene& scene, const Point& p);
 
 /// Says whether the colour map and the range are for the background, and not for the lines.
-inline bool has_main_background(const PictureOptions& options) {
+inline bool has_main_background(const Request& options) {
   return !options.background.empty() && options.color_by.empty();
 }
 /// Throws InputError for a background that cannot be drawn.
-void check_background(const Box& domain, const PictureOptions& options);
+void check_background(const Box& domain, const Request& options);
 
 }  // namespace clabi::detail::picture

@@ -233,7 +233,7 @@ def test_seeds_pictures_and_explanations_on_a_mesh(tmp_path):
     tracer = clabi.Tracer(UV, points=XY, cells=half)
     lines = tracer.trace(**FORWARD)
     assert len(lines) > 20 and clabi.Reason.seed_outside not in lines.reason_forward
-    assert tracer.trace(bounds=(0, 1, 0.5, 1), **FORWARD).points[:, 1].min() >= 0.5 - 1e-6
+    assert tracer.trace(bounds=(-2, 2, 0.5, 2)).points[:, 1].min() >= 0.5 - 1e-6
     assert clabi.lattice_seeds(tracer.field, (3, 2)).shape == (6, 2)
     assert len(lines.plot().get_segments()) == (np.diff(lines.offsets) > 1).sum()
     lines.write_picture(tmp_path / "lines.svg")

@@ -104,7 +104,7 @@ TEST_CASE("land is shaded on a global grid, and across its seam") {
   });
   const picture::Request options(
       {.field = field.in_coordinates(Coordinates::lonlat), .picture_size = small_page});
-  const picture::Scene scene({}, grid.bounds(), options);
+  const picture::Scene scene({}, options.field.value().bounds(), options);
   const picture::Sheet sheet = picture::sheet_of(scene);
   for (const double longitude : {10, 350})
     CHECK(color_on_sheet(scene, sheet, {longitude, 30, 0}) != 0);

@@ -75,7 +75,8 @@ void sample_grid(Sheet& sheet, const Scene& scene) {
     return Sheet::Pixel{values.values.empty() ? NAN : at(values),
                         !flow.values.empty() && !(at(flow) > 0)};
   };
-  const Box bounds = field.bounds();
+  // A global field's own bounds take in the cell across the seam, which its grid lacks.
+  const Box bounds = field.grid().bounds();
   const bool is_closed = goes_round(bounds, &field.grid());
   sheet.sample([&](Spot spot) {
     // A spot exactly on a lone zero would pass for a solid.

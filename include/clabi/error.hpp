@@ -18,7 +18,7 @@ class Error : public std::runtime_error {
       : std::runtime_error(message.text()),
         message_(std::make_shared<const Message>(std::move(message))) {}
 
-  /// What what() says, as data. An error with no code of its own has that of its class.
+  /// The error as data. If it has no specific code, it has that of its class, such as "input".
   Message message() const {
     Message message = *message_;
     message.severity = Severity::error;

@@ -17,13 +17,13 @@ enum class Severity {
   error,
 };
 
-/// An option that a message speaks of.
+/// An option that a message mentions.
 struct Option {
-  /// As in C++, such as "axis_order" for ReadOptions::axis_order.
+  /// The name in C++, such as "axis_order" for ReadOptions::axis_order.
   std::string name;
   /// What the message suggests or reports for it, if anything. A list has commas between its items.
   std::string value{};
-  /// The entry that has the value, for an option that is a map.
+  /// For an option that is a map, the key of the entry that has the value.
   std::string key{};
 
   bool operator==(const Option&) const = default;
@@ -33,7 +33,7 @@ struct Option {
 /// spell them as its own users would type them.
 struct Message {
   struct Mention {
-    /// The option stands before this byte of `words`.
+    /// The option is inserted before this byte of `words`.
     std::size_t place = 0;
     Option option;
 
@@ -65,10 +65,11 @@ struct Message {
   /// Names the kind of message, such as "seeds_outside". A code is never renamed, but the words may
   /// change.
   std::string code{};
+  /// The text without its options. text() puts them in.
   std::string words{};
-  /// In the order of their places.
+  /// The options, in the order in which they appear.
   std::vector<Mention> mentions{};
-  /// What the operating system answered, if that is the cause.
+  /// The operating system's error, if that is the cause.
   std::error_code cause{};
 };
 

@@ -37,22 +37,22 @@ class Ranks {
   /// Runs `work`, such as reading the field, so that a failure on one rank is a failure on all.
   void together(const std::function<void()>& work) const;
 
-  /// The ranks of a node take its devices in turn. Of those that `selector` names, or else
-  /// CLABI_DEVICE, only the best kind is used, so a CPU is passed over for a GPU. "all" uses all.
+  /// Chooses this rank's device. The ranks of a node take turns over the best kind of device that
+  /// `selector`, or else CLABI_DEVICE, names. So a GPU is preferred to a CPU. "all" uses all kinds.
   Device device(std::string_view selector = {}) const;
 
   /// As Tracer::prepare, but one rank compiles the kernels and the others find them in the cache.
   void prepare(Tracer& tracer, const TraceOptions& options) const;
 
-  /// Every rank passes all the seeds, and its sink gets the lines of those that it traced. The sink
-  /// is called on another thread, where it must not use MPI, and it is not finished.
-  /// `is_cancelled` on any rank stops all, and `on_progress` tells of the whole job. So do the
-  /// warnings, which each rank that has a hook for them gets once.
+  /// Traces this rank's share of the seeds into `sink`. Every rank passes all the seeds. The sink
+  /// is called on another thread, where it must not use MPI, and you call its finish() yourself.
+  /// `is_cancelled` on any rank stops all ranks. `on_progress` and the warnings cover the whole
+  /// job, and each rank with a callback gets each warning once.
   void trace_into(PieceSink& sink, Tracer& tracer, std::span<const Point> seeds,
                   const TraceOptions& options = {}) const;
 
-  /// A .pvtp at rank 0's `path`, with a .vtp for each rank beside it. Every rank calls its
-  /// finish(), and an old output stays whole until all pieces are complete.
+  /// Opens a .pvtp at rank 0's `path`, with a .vtp for each rank beside it. Every rank must call
+  /// its finish(). An old output stays whole until all the pieces are complete.
   std::unique_ptr<PieceSink> open_line_file(const std::filesystem::path& path,
                                             const WriteOptions& options = {}) const;
 

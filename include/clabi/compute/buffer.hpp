@@ -25,17 +25,18 @@ class Buffer {
   static_assert(std::is_trivially_copyable_v<value_type>,
                 "clabi: only trivially copyable types can be sent to a device");
 
-  /// No elements. A kernel gets a null pointer.
+  /// An empty buffer, which a kernel gets as a null pointer.
   Buffer() = default;
 
-  /// `count` elements with no defined value.
+  /// Allocates `count` elements, and leaves them uninitialised.
   Buffer(const Device& device, std::size_t count) : memory_(device, count, sizeof(T)) {}
 
-  /// A copy of `values`.
+  /// Allocates a buffer, and copies `values` into it.
   Buffer(const Device& device, std::span<const value_type> values) : Buffer(device, values.size()) {
     write(values);
   }
 
+  /// Converts a Buffer<T> to a Buffer<const T> with the same memory.
   template <class Mutable>
   requires std::is_same_v<const Mutable, T> Buffer(const Buffer<Mutable>& other)
       : memory_(other.memory_) {}
@@ -45,24 +46,25 @@ class Buffer {
     return Buffer(detail::Memory(device, handle));
   }
 
-  /// A buffer over your own memory, which must outlive the commands that use it. A device that
-  /// shares the host's memory needs no copy. Read into `values` to see what kernels wrote. While
-  /// it lives, transfers between a GPU and that memory are direct.
+  /// Wraps your own memory, which must outlive the commands that use it. A device that shares the
+  /// host's memory uses it without a copy. To see what kernels wrote, read the buffer into
+  /// `values`. While the buffer lives, transfers between a GPU and that memory are direct.
   static Buffer over(const Device& device, std::span<T> values) {
     return Buffer(
         detail::Memory(device, values.size(), sizeof(T), const_cast<value_type*>(values.data())));
   }
 
-  /// A buffer that shares `count` of this one's elements, from `first` on. It must begin at a
-  /// multiple of the device's `sub_buffer_alignment`.
+  /// Returns a buffer that shares `count` of this one's elements, from index `first`. It must begin
+  /// at a multiple of DeviceInfo::sub_buffer_alignment bytes.
   Buffer sub_buffer(std::size_t first, std::size_t count) const {
     return Buffer(detail::Memory(detail::Stretch{memory_, sizeof(T), first, count}));
   }
 
+  /// The number of elements.
   std::size_t size() const { return memory_.bytes() / sizeof(T); }
   cl_mem handle() const { return memory_.handle(); }
 
-  /// Every element, once the default queue has reached this point.
+  /// Waits for the device's default queue, and returns all the elements.
   std::vector<value_type> read() const {
     std::vector<value_type> values(size());
     if (!values.empty()) Queue::default_for(memory_.device()).read(*this, std::span(values));

@@ -12,8 +12,8 @@
 
 namespace clabi {
 
-/// A C++ value under a name in OpenCL C. A number or vector becomes a macro, and a struct or array
-/// a `constant` variable.
+/// A named C++ value for ProgramOptions::constants. In OpenCL C, a number or a vector becomes a
+/// macro, and a struct or an array becomes a `constant` variable.
 class Definition {
  public:
   template <class T>

@@ -17,7 +17,7 @@ struct DeviceState;
 
 enum class DeviceType { cpu, gpu, other };
 
-/// What the driver reports. Sizes are in bytes.
+/// What the driver reports about a device. Sizes are in bytes.
 struct DeviceInfo {
   std::string name;
   std::string platform;
@@ -30,12 +30,13 @@ struct DeviceInfo {
   std::size_t max_allocation = 0;
   std::size_t local_memory = 0;
   std::size_t constant_memory = 0;
-  /// For all the arguments of a kernel together.
+  /// The limit for all the arguments of a kernel together.
   std::size_t max_argument_size = 0;
+  /// The largest group size along each dimension.
   std::array<std::size_t, 3> max_group_extent{};
   bool shares_host_memory = false;
   bool has_double = false;
-  /// Without it, `fma` on floats is emulated, and very slow.
+  /// Whether `fma` on floats runs in hardware. Its emulation is very slow.
   bool has_fma = false;
   bool little_endian = true;
   /// A sub-buffer begins at a multiple of this.
@@ -54,12 +55,13 @@ class Device {
   /// Every device, in the order of the OpenCL loader. Empty if there is no driver.
   static std::vector<Device> all();
 
-  /// The devices that `selector` names, best first. It is an index into all(), part of a
-  /// platform's or device's name, "cpu", "gpu" or "all". Those that lack something are passed
-  /// over. Throws if there is none.
+  /// The devices that `selector` names, best first. The selector is an index into all(), part of a
+  /// platform's or device's name, "cpu", "gpu" or "all". Devices that lack something that clabi
+  /// needs are skipped. Throws if no device is left.
   static std::vector<Device> matching(std::string_view selector);
 
-  /// The best device that CLABI_DEVICE selects, or the best of all. A GPU beats a CPU.
+  /// The best of the devices that CLABI_DEVICE selects, or else of all devices. It prefers a GPU.
+  /// Each call leads to a new context, so keep the result and copy it.
   static Device best();
 
   /// Adopts an application's context, and holds a reference to it.

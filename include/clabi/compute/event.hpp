@@ -18,22 +18,24 @@ struct Timing {
   std::chrono::nanoseconds started{};
   std::chrono::nanoseconds ended{};
 
+  /// How long the command ran.
   std::chrono::duration<double> running() const { return ended - started; }
 };
 
-/// The end of a command. Copies share it.
+/// Tells when a command has finished. Copies refer to the same event.
 class Event {
  public:
-  /// One that has happened.
+  /// An event that has already finished.
   Event() = default;
   /// Adopts an application's event, and holds a reference to it.
   explicit Event(cl_event event);
 
-  /// Both throw DeviceError if the command failed.
+  /// Waits for the command. Both this and is_done() throw DeviceError if the command failed.
   void wait() const;
   bool is_done() const;
 
-  /// Waits for the command, which must be on a Queue::profiled().
+  /// Waits for the command, and returns its times. It must be on a Queue::profiled(). A launch that
+  /// clabi splits into several counts as one command.
   Timing timing() const;
 
   cl_event handle() const;

@@ -75,7 +75,7 @@ class Image {
   using value_type = typename Traits::Stored;
   using Shape = std::array<std::size_t, Dimensions>;
 
-  /// `shape` is width, height and then depth.
+  /// Allocates an image. `shape` is the width, the height and, in 3D, the depth.
   Image(const Device& device, const Shape& shape)
       : core_(device, type(), {shape[0], shape[1], Dimensions == 3 ? shape.back() : 1}) {}
 
@@ -84,6 +84,7 @@ class Image {
     write(pixels);
   }
 
+  /// Converts a writable image to a read-only one with the same memory.
   template <class Mutable>
   requires std::is_same_v<const Mutable, Pixel> Image(const Image<Mutable, Dimensions>& other)
       : core_(other.core_) {}
@@ -99,7 +100,7 @@ class Image {
     return extents;
   }
 
-  /// Both move all the pixels, row by row, through the default queue.
+  /// read() and write() transfer all the pixels, row by row, through the default queue.
   std::vector<value_type> read() const {
     std::vector<value_type> pixels(core_.size());
     core_.read(pixels.data());
@@ -128,15 +129,16 @@ using Image2D = Image<Pixel, 2>;
 template <class Pixel>
 using Image3D = Image<Pixel, 3>;
 
-/// What an image shows beyond its edge: the edge's pixel, zero, or the image again.
+/// What a kernel reads beyond an image's edge: the edge's pixel, zero, or the image again.
 enum class Addressing { clamp_to_edge, zero, repeat, mirrored_repeat };
+/// How a kernel reads between pixels.
 enum class Filter { nearest, linear };
 
 struct SamplerOptions {
-  /// Coordinates run from 0 to 1, and not in pixels. Repeating needs it.
+  /// If true, coordinates run from 0 to 1 instead of counting pixels. Repeating needs this.
   bool normalized = false;
   Addressing addressing = Addressing::clamp_to_edge;
-  /// Linear is for pixels that kernels see as floats.
+  /// Linear filtering works only on pixels that kernels see as floats.
   Filter filter = Filter::nearest;
 };
 

@@ -15,7 +15,7 @@ namespace clabi {
 template <class... Args>
 class Kernel {
  public:
-  /// The program must declare the structs in `Args`.
+  /// Takes the kernel `name` from a program, which must declare the structs in `Args`.
   Kernel(const Program& program, const std::string& name)
       : core_(program, name, {detail::Passing<Args>::parameter()...}) {}
 
@@ -25,7 +25,7 @@ class Kernel {
       : core_(device, std::move(opencl_c), name, {detail::Passing<Args>::parameter()...},
               std::move(options)) {}
 
-  /// Queues a launch on the device's default queue.
+  /// Queues a launch on the device's default queue, or on `queue`, and returns at once.
   void operator()(const Range& range, const typename detail::Passing<Args>::Given&... args) const {
     core_.launch(nullptr, range, Arguments{detail::Passing<Args>::argument(args)...});
   }
@@ -35,7 +35,7 @@ class Kernel {
     core_.launch(&queue, range, Arguments{detail::Passing<Args>::argument(args)...});
   }
 
-  /// The same, once `after` have happened. The result says when the launch has ended.
+  /// Queues a launch that waits for the events in `after`, and returns the launch's own event.
   Event enqueue(const Queue& queue, const std::vector<Event>& after, const Range& range,
                 const typename detail::Passing<Args>::Given&... args) const {
     Event done;
@@ -46,7 +46,8 @@ class Kernel {
   /// How the argument at `index` reaches the kernel.
   Route route(std::size_t index) const { return core_.route(index); }
 
-  /// For queries. Every launch sets the handle's arguments, some of them to buffers by route().
+  /// The OpenCL handle, for queries only. Every launch sets its arguments, and passes some structs
+  /// as buffers, as route() tells.
   cl_kernel handle() const { return core_.handle(); }
 
  private:

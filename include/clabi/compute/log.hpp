@@ -10,6 +10,7 @@
 
 namespace clabi {
 
+/// One line of text from a kernel.
 struct LogRecord {
   /// The global id of the work-item that wrote it.
   std::array<std::size_t, 3> item;
@@ -17,18 +18,18 @@ struct LogRecord {
 };
 
 struct LogContents {
-  /// By work-item, and for each in the order written.
+  /// Sorted by work-item, and for each work-item in the order of writing.
   std::vector<LogRecord> records;
-  /// Records that came when the log was full.
+  /// The number of records that were lost because the log was full.
   std::size_t dropped = 0;
 };
 
 /// Text from kernels: a `global ClabiLog*` parameter, from <clabi/log.cl>. Copies share it.
 class Log {
  public:
-  /// A log that is switched off: it has no memory, and takes nothing.
+  /// A log that is switched off. Kernels get a null pointer, and their records are dropped.
   Log() = default;
-  /// A record takes 16 bytes more than its text.
+  /// Allocates a log of `bytes` bytes. Each record needs 16 bytes more than its text.
   explicit Log(const Device& device, std::size_t bytes = std::size_t{1} << 20U);
 
   /// Waits for the queue, returns what was logged, and empties the log.

@@ -6,8 +6,8 @@
 
 namespace clabi {
 
-/// Elements of a buffer in the host's memory, from Queue::map. The device has them back once the
-/// last copy of the mapping is destroyed.
+/// Some elements of a buffer, mapped into the host's memory by Queue::map. They are unmapped when
+/// the last copy of the mapping is destroyed.
 template <class T>
 class Mapping {
  public:

@@ -15,11 +15,13 @@ namespace detail {
 class ProgramState;
 }
 
+/// Lists structs for ProgramOptions::structs.
 template <class... Types>
 std::vector<Layout> structs() {
   return {layout_of<Types>()...};
 }
 
+/// Lists enums for ProgramOptions::enums.
 template <class... Types>
 std::vector<Layout> enums() {
   static_assert((std::is_enum_v<Types> && ...), "clabi: enums<...>() takes only enums");
@@ -27,24 +29,25 @@ std::vector<Layout> enums() {
 }
 
 struct ProgramOptions {
-  /// Declared ahead of the source, with all that they contain: `clabi::structs<Spring, Damping>()`.
+  /// The structs to declare ahead of the source, as in `clabi::structs<Spring, Damping>()`. Nested
+  /// structs are declared too.
   std::vector<Layout> structs{};
-  /// The source has its own declarations of the structs. clabi verifies those and adds none.
+  /// If true, the source declares the structs itself. clabi verifies them and adds none.
   bool hand_written = false;
   /// Options for the OpenCL compiler, such as "-D TILE=16".
   std::string flags{};
-  /// What build errors call the source.
+  /// The source's name in build errors, which keep your own line numbers.
   std::string file_name = "source.cl";
   /// `clabi::enums<Mode>()` declares the integer type `Mode`, and `Mode::fast` as `Mode_fast`.
   std::vector<Layout> enums{};
-  /// Defined ahead of the source: `{{"DEPTH", 8}, {"SKY", clabi::float3{0.5f, 0.7f, 1}}}`.
+  /// Values to define ahead of the source: `{{"DEPTH", 8}, {"SKY", clabi::float3{0.5f, 0.7f, 1}}}`.
   std::vector<Definition> constants{};
 };
 
 /// OpenCL C, built once for one device. Copies share the build.
 class Program {
  public:
-  /// Throws BuildError with the compiler's log.
+  /// Builds the source. If that fails, it throws BuildError with the compiler's log.
   Program(const Device& device, std::string source, ProgramOptions options = {});
 
   const Device& device() const;

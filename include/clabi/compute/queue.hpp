@@ -26,24 +26,24 @@ class QueueState;
 /// Commands that run on one device, in order. Copies share the queue.
 class Queue {
  public:
-  /// A new queue.
+  /// Creates a new queue.
   explicit Queue(const Device& device);
   /// Adopts an application's queue, and holds a reference to it. If it runs out of order, a barrier
   /// goes before each of clabi's commands.
   Queue(const Device& device, cl_command_queue queue);
   /// The queue that kernels and buffers use when they are given none.
   static Queue default_for(const Device& device);
-  /// A new queue whose events have a timing().
+  /// Creates a new queue whose events have a timing().
   static Queue profiled(const Device& device);
 
-  /// Fills `to` from element `first` on, and waits for it.
+  /// Copies elements to the host, starting at the buffer's index `first`, and waits for them.
   template <class T>
   void read(const Buffer<T>& from, std::span<std::remove_const_t<T>> to,
             std::size_t first = 0) const {
     read_bytes({from.memory_, sizeof(T), first, to.size()}, to.data());
   }
 
-  /// Stores `from` from element `first` on, and waits for it.
+  /// Copies elements into the buffer, starting at its index `first`, and waits for that.
   template <class T>
   void write(const Buffer<T>& to, std::type_identity_t<std::span<const T>> from,
              std::size_t first = 0) const {
@@ -67,8 +67,9 @@ class Queue {
     return enqueue_write_bytes({to.memory_, sizeof(T), first, values.size()}, values.data());
   }
 
-  /// Waits for the queue, and lends the host `count` elements, or all from `first` on. Commands
-  /// on them are refused while the mapping lives, unless they and the mapping only read.
+  /// Waits for the queue, and maps `count` elements from index `first`, or all the rest. While the
+  /// mapping lives, commands on those elements are refused, unless both sides only read. The
+  /// mapping of a Buffer<const T> only reads.
   template <class T>
   [[nodiscard]] Mapping<T> map(const Buffer<T>& buffer, std::size_t first = 0,
                                std::optional<std::size_t> count = {}) const {
@@ -76,14 +77,14 @@ class Queue {
     return {map_bytes(stretch, !std::is_const_v<T>), stretch.count};
   }
 
-  /// Queues the setting of `count` elements, or of all from `first` on.
+  /// Queues a command that sets `count` elements from index `first`, or all the rest, to `value`.
   template <class T>
   void fill(const Buffer<T>& buffer, const std::type_identity_t<T>& value, std::size_t first = 0,
             std::optional<std::size_t> count = {}) const {
     fill_bytes(stretch_of(buffer, first, count), &value);
   }
 
-  /// Queues the zeroing of every byte.
+  /// Queues a command that sets every byte to zero.
   template <class T>
   void zero(const Buffer<T>& buffer) const {
     zero_bytes({buffer.memory_, sizeof(T), 0, buffer.size()});
@@ -104,12 +105,12 @@ class Queue {
                {to.memory_, sizeof(T), to_first, count});
   }
 
-  /// Holds back all that is queued from now on until the events have happened.
+  /// Makes all later commands on this queue wait for the events in `after`.
   void barrier(const std::vector<Event>& after) const;
 
-  /// The end of all that is queued so far, for other queues to wait on.
+  /// Returns an event that finishes after all the commands queued so far.
   Event mark() const;
-  /// Waits for all that is queued.
+  /// Waits for all the commands queued so far.
   void finish() const;
 
   const Device& device() const { return device_; }

@@ -32,9 +32,9 @@ class Range {
   template <std::integral... Size>
   explicit Range(std::integral auto first, Size... rest) : items_(first, rest...) {}
 
-  /// Without it, the kernel's `reqd_work_group_size` holds, or else the driver chooses. Where they
-  /// do not divide the range, the last groups are smaller. A kernel whose `reqd_work_group_size`
-  /// shows that it relies on full groups is then refused.
+  /// Sets the group size. By default it is the kernel's `reqd_work_group_size`, or the driver's
+  /// choice. If it does not divide the range, the last groups are smaller, and a kernel that relies
+  /// on full groups is refused.
   template <std::integral... Size>
   Range in_groups_of(std::integral auto first, Size... rest) const {
     Range grouped = *this;
@@ -43,7 +43,7 @@ class Range {
     return grouped;
   }
 
-  /// The same, but groups that pass the limit of the device or kernel are halved until they fit.
+  /// Like in_groups_of(), but halves a group until it fits the limits of the device and the kernel.
   template <std::integral... Size>
   Range in_groups_of_at_most(std::integral auto first, Size... rest) const {
     Range grouped = in_groups_of(first, rest...);

@@ -6,9 +6,10 @@ namespace clabi {
 
 /// How an argument reaches a kernel. The kernel's source reads the same either way.
 struct Route {
-  /// A struct that cannot go by value on this driver goes in a buffer, and is copied on entry.
+  /// Whether the struct is sent in a buffer and copied on entry, because this driver cannot take it
+  /// by value.
   bool through_buffer = false;
-  /// What is wrong with the direct way.
+  /// Why the struct cannot be passed by value.
   std::string reason{};
 };
 

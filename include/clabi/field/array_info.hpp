@@ -7,14 +7,14 @@
 
 namespace clabi {
 
-/// An array of numbers on a grid.
+/// Describes one array of a file.
 struct ArrayInfo {
   std::string name;
   std::size_t components = 1;
   Centering centering = Centering::points;
-  /// The file names it as its vectors.
+  /// Whether the file marks this array as its vectors.
   bool is_active = false;
-  /// As the file spells it, if it does.
+  /// The unit as the file spells it, or empty.
   std::string unit{};
 };
 

@@ -10,24 +10,23 @@
 
 namespace clabi {
 
-/// A flow that changes: snapshots on one grid or mesh, between which it is linear in time. A single
-/// snapshot holds at all times. Copies share the snapshots.
+/// A flow that changes, given as snapshots on one grid or mesh and interpolated linearly in time. A
+/// single snapshot is a steady flow. Copies share the snapshots.
 class FieldSeries {
  public:
   /// The times must rise, and may be uneven.
   FieldSeries(std::vector<double> times, std::vector<VectorField> snapshots);
-  /// `load` gives the snapshot with an index: the first one now, and the others whenever a trace
-  /// needs them. It is called on other threads, one call at a time. A view that it returns is
-  /// copied before the next call, so one buffer can serve for all.
+  /// Loads snapshots on demand. `load(i)` returns snapshot i, and is called for the first one now
+  /// and for the others whenever a trace needs them. It runs on other threads, one call at a time.
+  /// If it returns a view, that is copied before the next call, so it may reuse one buffer.
   FieldSeries(std::vector<double> times, std::function<VectorField(std::size_t)> load);
 
   std::size_t size() const { return times().size(); }
-  /// These are in the vectors' unit of time, unless a file gives them a unit of their own.
+  /// The snapshots' times. They are in the vectors' unit of time, unless a file gives them a unit.
   std::span<const double> times() const;
-  /// Throws InputError, which names the snapshot, if it is damaged or on other cells than the
-  /// first.
+  /// Returns one snapshot. Throws InputError if it is damaged, or has other cells than the first.
   VectorField snapshot(std::size_t index) const;
-  /// As VectorField::slice, for each snapshot.
+  /// Applies VectorField::slice to each snapshot.
   FieldSeries slice(const Plane& plane) const;
 
  private:

@@ -4,20 +4,21 @@
 
 namespace clabi {
 
+/// A position or a vector, as x, y and z.
 using Point = std::array<double, 3>;
 
-/// By rows.
+/// A 3 by 3 matrix, stored by rows.
 using Matrix = std::array<Point, 3>;
 
 inline constexpr Matrix identity_matrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
-/// Aligned with the world's axes.
+/// A box that is aligned with the world's axes.
 struct Box {
   Point min{};
   Point max{};
 };
 
-/// p becomes linear * p + translation.
+/// An affine transform, which maps p to linear * p + translation.
 struct Transform {
   Matrix linear = identity_matrix;
   Point translation{};

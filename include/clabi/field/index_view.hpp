@@ -8,10 +8,10 @@
 
 namespace clabi {
 
-/// Whole numbers or enumerators of any width, one after another in your own memory.
+/// Refers to contiguous integers or enumerators of any width, in your own memory.
 class IndexView {
  public:
-  /// No numbers.
+  /// An empty view.
   IndexView() = default;
 
   template <std::ranges::contiguous_range Range, class Number = std::ranges::range_value_t<Range>>

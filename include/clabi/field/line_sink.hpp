@@ -4,13 +4,13 @@
 
 namespace clabi {
 
-/// Somewhere for finished lines to go.
+/// Receives finished lines batch by batch, as a file writer does. See Tracer::trace_into.
 class LineSink {
  public:
   virtual ~LineSink() = default;
-  /// Takes the lines of the next seeds.
+  /// Receives the lines of the next seeds, in the seeds' order.
   virtual void write(const Streamlines& lines) = 0;
-  /// Follows the last batch. A sink that never gets it leaves nothing behind.
+  /// Call this after the last batch. A sink that is destroyed without it leaves no output.
   virtual void finish() {}
 };
 

@@ -18,8 +18,8 @@ namespace detail {
 class MeshData;
 }
 
-/// The commonest types of cell. Their numbers and the order of their nodes are VTK's, and VTK's
-/// numbers serve for its quadratic and Lagrange cells too.
+/// The commonest types of cell, with VTK's numbers and order of nodes. For quadratic and Lagrange
+/// cells, use VTK's numbers directly.
 enum class CellType : std::uint8_t {
   triangle = 5,
   polygon = 7,
@@ -49,14 +49,14 @@ struct PointsView {
   std::array<ArrayView, 3> coordinates{};
 };
 
-/// A lattice whose points lie anywhere. With one point along an index, it is a surface.
+/// A structured grid whose points may lie anywhere. With one point along an index, it is a surface.
 struct CurvilinearGrid {
-  /// Points along each index. The first index runs fastest.
+  /// The number of points along each index. The first index runs fastest.
   std::array<std::size_t, 3> shape{1, 1, 1};
   PointsView points{};
 };
 
-/// Cells that list their points.
+/// A mesh whose cells each list their points, as in VTK.
 struct UnstructuredGrid {
   PointsView points{};
   /// A CellType for each cell, or one for all.
@@ -70,30 +70,30 @@ struct UnstructuredGrid {
 /// One part of a mesh, such as a zone, a partition or a patch of AMR.
 struct MeshBlock {
   std::variant<Grid, CurvilinearGrid, UnstructuredGrid> grid;
-  /// Empty, or a flag for each cell. Where that is not 0 the cell is left out, as ghost cells,
-  /// blanked cells and those that finer ones cover should be.
+  /// Either empty, or a flag for each cell. A cell is left out if its flag is not 0. Use it for
+  /// ghost cells, blanked cells, and coarse cells that finer ones cover.
   IndexView hidden{};
   /// Keeps the memory of the views alive.
   std::shared_ptr<const void> owner{};
 };
 
-/// Cells of any shape, in one or more blocks. Its points and its cells are numbered through the
-/// blocks in turn. Copies share the neighbours and the locator, which are built on first use.
+/// A mesh of one or more blocks. Its points and cells are numbered through the blocks in turn.
+/// Copies share the table of neighbours and the locator, which are built on first use.
 class Mesh {
  public:
-  /// These copy nothing. The memory must stay unchanged for as long as the mesh lives. They throw
-  /// InputError, which names the cell or the point at fault.
+  /// Wraps your arrays without copying them, so they must stay unchanged while the mesh lives.
+  /// Throws InputError, which names the cell or the point at fault.
   static Mesh view(const CurvilinearGrid& grid, std::shared_ptr<const void> owner = {});
   static Mesh view(const UnstructuredGrid& grid, std::shared_ptr<const void> owner = {});
   static Mesh view(std::vector<MeshBlock> blocks);
 
   std::span<const MeshBlock> blocks() const;
   std::size_t point_count() const;
-  /// Hidden cells count too, and so do those of a lower dimension, which lines pass over.
+  /// The number of cells, including hidden ones and those of a lower dimension.
   std::size_t cell_count() const;
   /// 3 if any cell has a volume, and 2 for a plane or a curved surface.
   int dimension() const;
-  /// The least box around the cells that lines can be in.
+  /// The smallest box around the cells that lines can enter.
   Box bounds() const;
 
  private:

@@ -7,13 +7,13 @@
 
 namespace clabi {
 
-/// Somewhere for one process's share of a job's lines to go.
+/// Receives the lines that one MPI rank traces. See mpi::Ranks::trace_into.
 class PieceSink {
  public:
   virtual ~PieceSink() = default;
   /// Line i belongs to the job's seed number `seeds[i]`. Seeds come in no particular order.
   virtual void write(const Streamlines& lines, std::span<const std::uint64_t> seeds) = 0;
-  /// Follows the last batch. A sink that never gets it leaves nothing behind.
+  /// Call this after the last batch. A sink that is destroyed without it leaves no output.
   virtual void finish() {}
 };
 

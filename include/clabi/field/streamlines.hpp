@@ -35,20 +35,22 @@ enum class Reason : std::uint8_t {
   max_crossings = 11,
 };
 
-/// The enumerator's name.
+/// Returns the enumerator's name, such as "left_domain".
 std::string_view to_string(Reason reason);
 
+/// What is known about one line besides its points.
 struct LineSummary {
-  /// How many of the line's points come before the seed.
+  /// The index of the seed among the line's points.
   std::uint32_t seed_place;
-  /// In both directions together, whether or not their points were kept.
+  /// The number of steps in both directions together, whether or not their points were kept.
   std::uint32_t steps;
   /// Why the line ends in each direction.
   Reason forward;
   Reason backward;
 };
 
-/// A point in the grid's own frame, where a float is precise enough.
+/// A point in the grid's own frame, where floats are precise enough. Streamlines::to_world()
+/// transforms it to world coordinates.
 using LocalPoint = std::array<float, 3>;
 
 /// Values along the lines, in the world's units and components.
@@ -59,11 +61,12 @@ struct Attribute {
   std::span<const float> values;
 };
 
-/// Line i belongs to seed i. Traced one way, it starts at its seed. Traced both ways, it runs with
-/// the flow through its seed. Copies share the data.
+/// The result of a trace. Line i belongs to seed i. A line that is traced one way starts at its
+/// seed, and one that is traced both ways runs with the flow through its seed. Copies share the
+/// data.
 class Streamlines {
  public:
-  /// No lines.
+  /// An empty result.
   Streamlines();
 
   /// The number of lines, empty ones included.
@@ -73,14 +76,18 @@ class Streamlines {
   std::span<const LocalPoint> points() const;
   std::span<const std::uint64_t> offsets() const;
   std::span<const LineSummary> summaries() const;
+  /// The transform from points() and line() to world coordinates.
   const Transform& to_world() const;
 
-  /// In the order in which they were asked for.
+  /// All the attributes, in the order in which they were requested.
   std::vector<Attribute> attributes() const;
-  /// By its own name, or the one that asked for it, such as "time" for IntegrationTime.
+  /// Finds an attribute by its name in files or in the request, such as "IntegrationTime" or
+  /// "time".
   Attribute attribute(std::string_view name) const;
 
+  /// The points of one line, in the grid's own frame.
   std::span<const LocalPoint> line(std::size_t index) const;
+  /// Copies of the points of one line or of all lines, in world coordinates.
   std::vector<Point> world_line(std::size_t index) const;
   std::vector<Point> world_points() const;
 

@@ -15,8 +15,8 @@ namespace clabi {
 struct WriteOptions {
   /// Which of the lines' attributes are written. By default, all.
   std::optional<std::vector<std::string>> attributes{};
-  /// What was traced. A .nc file takes its coordinates and units from either, and its dates from a
-  /// series.
+  /// The field or the series that was traced. A .nc file takes its coordinates and units from
+  /// either, and its dates from a series.
   std::optional<VectorField> field{};
   std::optional<FieldSeries> series{};
 };
@@ -26,8 +26,8 @@ struct WriteOptions {
 void write_lines(const std::filesystem::path& path, const Streamlines& lines,
                  const WriteOptions& options = {});
 
-/// The same file from lines that come in batches, which need not fit in memory together. A bad path
-/// is refused now, and the file appears at finish().
+/// Opens such a file for lines that come in batches, which need not fit in memory together. A bad
+/// path is refused now, and the file appears at finish().
 std::unique_ptr<LineSink> open_line_file(const std::filesystem::path& path,
                                          const WriteOptions& options = {});
 

@@ -20,7 +20,7 @@ struct Enumerator {
   bool operator==(const Enumerator&) const = default;
 };
 
-/// Where the bytes of a type lie. `layout_of<T>()` gives the host's.
+/// The memory layout of a type. `layout_of<T>()` gives the host's.
 struct Layout {
   enum class Kind { scalar, vector, array, structure };
 
@@ -44,6 +44,7 @@ struct Layout {
   bool operator==(const Layout& other) const;
 };
 
+/// One member of a struct, with its offset in bytes.
 struct Member {
   std::string name;
   std::size_t offset = 0;

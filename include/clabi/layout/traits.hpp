@@ -12,11 +12,11 @@ namespace clabi {
 template <class T>
 inline constexpr std::string_view opencl_name{};
 
-/// A list that leaves members out on purpose. They become padding.
+/// A list for `Members` that omits some members on purpose. They become padding.
 template <auto... MemberPointers>
 struct PartialMemberList {};
 
-/// A list of all members. It draws a warning where it can be seen to lack one.
+/// A list of all members, for `Members`. The compiler warns if it can tell that one is missing.
 template <auto... MemberPointers>
 struct MemberList : PartialMemberList<MemberPointers...> {
   template <class Struct = detail::OwnerOf<MemberPointers...>>

@@ -42,6 +42,7 @@ struct alignas(4 * sizeof(T)) Vector<T, 4> {
   bool operator==(const Vector&) const = default;
 };
 
+/// The base for a specialisation of AsVector: N elements of type T.
 template <class T, std::size_t N>
 struct VectorOf {
   using Element = T;

@@ -5,8 +5,8 @@
 
 namespace clabi {
 
-/// As VectorField::view, for vectors in device memory: three floats each, with the grid's first
-/// axis running fastest. A Tracer takes them in after all that is on `queue` by then.
+/// Like VectorField::view, but for vectors in device memory. Each is three floats, and the grid's
+/// first axis runs fastest. A Tracer reads them after the commands that are on `queue` by then.
 VectorField view_buffer(const Queue& queue, const Grid& grid, const Buffer<const float>& xyz,
                         Centering centering = Centering::points);
 

@@ -29,7 +29,7 @@ struct LineStrips {
   /// For each line, its first point and its number of points.
   std::vector<std::int32_t> firsts;
   std::vector<std::int32_t> counts;
-  /// 4 by 4, by columns.
+  /// The transform to world coordinates, as a 4 by 4 matrix stored by columns.
   std::array<double, 16> to_world{};
 };
 
@@ -41,15 +41,16 @@ class DeviceStreamlines {
  public:
   std::size_t line_count = 0;
   std::size_t point_count = 0;
-  /// Three floats a point.
+  /// Three floats for each point, in the grid's own frame.
   Buffer<float> points;
-  /// One more than there are lines.
+  /// The index of each line's first point, followed by the number of points.
   Buffer<std::uint64_t> offsets;
   Buffer<LineSummary> summaries;
-  /// In the order of TraceOptions::attributes, each one once.
+  /// A buffer for each distinct name in TraceOptions::attributes, in that order.
   std::vector<Buffer<float>> attributes;
   Transform to_world;
-  /// When the buffers are complete. A Tracer on your queue may return before that.
+  /// Finishes when the buffers are complete. A Tracer on your own queue may return before that,
+  /// unless a callback for warnings makes it read the summaries.
   Event done;
 
   /// Waits for `done`, and reads the offsets.
@@ -60,7 +61,7 @@ class DeviceStreamlines {
   detail::MadeBuffers made_;
 };
 
-/// The lines do not fit a buffer of yours. None of yours was written to.
+/// Thrown if the lines do not fit a buffer that you supplied. None of your buffers was written to.
 class BufferTooSmall : public InputError {
  public:
   BufferTooSmall(const std::string& message, std::size_t points)

@@ -8,8 +8,9 @@
 
 namespace clabi {
 
-/// Traces a particle from each point of lattice_seeds(field, counts), forward unless the direction
-/// is backward. They run for `max_time`, or else through the rest of a series.
+/// Computes finite-time Lyapunov exponents at the points of lattice_seeds(field, counts). The
+/// particles run forward unless the direction is backward, for `max_time` or else through the rest
+/// of a series.
 FtleField trace_ftle(Tracer& tracer, const std::array<std::size_t, 3>& counts,
                      const TraceOptions& options = {});
 

@@ -7,8 +7,8 @@
 
 namespace clabi {
 
-/// Traces pathlines or streaklines forward through a simulation while that runs. The lines are
-/// those of a FieldSeries of the same snapshots. The hooks run on a thread of the trace's own.
+/// Traces pathlines or streaklines forward through a running simulation. The lines are the same as
+/// from a FieldSeries of those snapshots. The callbacks run on the trace's own thread.
 class LiveTrace {
  public:
   /// `release_every` and `streaklines` need a `max_time` or an `end_time` here.
@@ -19,8 +19,8 @@ class LiveTrace {
   /// Cancels a trace that is not finished.
   ~LiveTrace();
 
-  /// Takes the next snapshot. A view is copied, so its memory may change at once. It waits only if
-  /// the trace has fallen behind, and throws the trace's error if that has failed.
+  /// Adds the next snapshot. A view is copied, so you may change its memory at once. The call waits
+  /// only if the trace has fallen behind, and throws the trace's error if that has failed.
   void push(double time, const VectorField& snapshot);
   /// Ends the series, and gives the lines.
   Streamlines finish();

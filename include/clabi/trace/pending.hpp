@@ -13,15 +13,15 @@ namespace clabi {
 template <class Lines>
 class [[nodiscard]] Pending {
  public:
-  /// No trace. It is never done.
+  /// An empty handle, which is never done.
   Pending() = default;
   explicit operator bool() const { return lines_ != nullptr; }
 
-  /// Whether get() would answer at once.
+  /// Whether get() would return without waiting.
   bool is_done() const { return ticket_.is_done(); }
-  /// The part that is done, which rises to 1.
+  /// The fraction that is done, which rises to 1.
   double progress() const { return ticket_.progress(); }
-  /// Returns at once. The trace stops between two launches, unless it ends first.
+  /// Asks the trace to stop between two launches, and returns at once.
   void cancel() const { ticket_.cancel(); }
 
   /// Waits for the lines, or throws what the trace threw, such as Cancelled.

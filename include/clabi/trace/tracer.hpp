@@ -24,22 +24,23 @@ namespace detail {
 struct TracerAccess;
 }
 
-/// Traces one field. It serves one thread at a time, and keeps its working memory
-/// from call to call.
+/// Keeps one field on a device, and traces lines through it. It keeps its kernels and working
+/// memory from call to call. Only one thread at a time may use it.
 class Tracer {
  public:
-  /// Uploads the field. A CPU reads it where it is.
+  /// Uploads the field. A CPU reads interleaved floats in place.
   Tracer(const Device& device, const VectorField& field, const DeviceLimits& limits = {});
-  /// The same on an application's queue, where all its commands then go.
+  /// Puts all the tracer's commands on your application's queue.
   Tracer(const Queue& queue, const VectorField& field, const DeviceLimits& limits = {});
 
-  /// Lines for host memory or a sink are shared among the devices by their speed, and all else is
-  /// left to the first. It leaves out what adds no speed, such as a second driver for the CPU.
+  /// Shares the seeds among the devices by their speed, when lines go to the host or to a sink. The
+  /// first device does all other work. Devices that add no speed, such as a second driver for the
+  /// same CPU, are left out.
   Tracer(const std::vector<Device>& devices, const VectorField& field,
          const DeviceLimits& limits = {});
 
-  /// The same for a flow that changes. Its lines are pathlines, and each trace reads the snapshots
-  /// that it passes.
+  /// These three take a flow that changes. The lines are then pathlines, and each trace reads the
+  /// snapshots that it needs.
   Tracer(const Device& device, const FieldSeries& series, const DeviceLimits& limits = {});
   Tracer(const Queue& queue, const FieldSeries& series, const DeviceLimits& limits = {});
   Tracer(const std::vector<Device>& devices, const FieldSeries& series,
@@ -57,32 +58,35 @@ class Tracer {
   const Device& device() const;
   std::vector<Device> devices() const;
 
-  /// Replaces the field, and keeps the kernels and the working memory.
+  /// These replace the field, and keep the kernels and the working memory. The grid may differ.
+  /// Call set_field() after changing the memory of a view.
   void set_field(const VectorField& field);
   void set_series(const FieldSeries& series);
 
-  /// Builds the kernels for these options now, which the first trace would do otherwise.
+  /// Builds the kernels for these options now, so that the first trace need not wait for them.
   void prepare(const TraceOptions& options);
 
-  /// Seeds are world positions. After each trace, `on_warning` and `on_message` are told of seeds
-  /// that are outside or do not move, and of lines that were cut short.
+  /// Traces a line from each seed. Seeds are world positions. Afterwards, `on_warning` and
+  /// `on_message` report seeds that are outside or do not move, and lines that were cut short.
   Streamlines trace(std::span<const Point> seeds, const TraceOptions& options = {});
   Streamlines trace(std::span<const Point> seeds, const GenerationParameters& parameters,
                     Direction direction);
 
-  /// These reuse the memory of `lines`, which is much faster than new memory.
+  /// Like trace(), but these reuse the memory of `lines`, which is much faster than allocating it.
+  /// For a GPU, the first reuse pins that memory, so that later calls transfer at the speed of the
+  /// bus.
   void trace_into(Streamlines& lines, std::span<const Point> seeds,
                   const TraceOptions& options = {});
   void trace_into(DeviceStreamlines& lines, std::span<const Point> seeds,
                   const TraceOptions& options = {});
 
-  /// Hands the lines to `sink` batch by batch, so that they need not fit in memory together. It
-  /// does not finish the sink.
+  /// Passes the lines to `sink` batch by batch, so that they need not fit in memory together. Call
+  /// the sink's finish() yourself afterwards.
   void trace_into(LineSink& sink, std::span<const Point> seeds, const TraceOptions& options = {});
 
-  /// These copy the seeds, return at once, and trace on a thread of the tracer's, where the hooks
-  /// then run. Traces run in the order of starting, and every other call waits for them first. The
-  /// tracer's end cancels them.
+  /// These copy the seeds, return at once, and trace on the tracer's own thread, where the
+  /// callbacks then run. Traces run in the order of starting, and every other call waits for them.
+  /// Destroying the tracer cancels them.
   Pending<Streamlines> start(std::span<const Point> seeds, const TraceOptions& options = {});
   Pending<DeviceStreamlines> start_into(DeviceStreamlines lines, std::span<const Point> seeds,
                                         const TraceOptions& options = {});
@@ -93,8 +97,8 @@ class Tracer {
   std::vector<float> sample(std::span<const Point> points, const std::string& name = "velocity",
                             std::optional<double> time = {});
 
-  /// One line's steps as the kernel logs them: position, speed, step, error, rejections, and why
-  /// each direction ends.
+  /// Returns one line's steps as the kernel logs them: position, speed, step, error, rejections,
+  /// and why each direction ends.
   std::vector<std::string> explain(const Point& seed, const TraceOptions& options = {});
 
  private:

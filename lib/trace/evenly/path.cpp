@@ -78,7 +78,10 @@ Stretch Path::between(double from, double to) {
 
 void Path::look_ahead(const Stretches& laid) {
   seen_ = laid.size();
-  for (double from = 0, to = 0; (to = reach(from + Stretch::longest)) > from; from = to) {
+  while (true) {
+    const double from = clear_.empty() ? 0 : std::abs(clear_.back().to);
+    const double to = reach(from + Stretch::longest);
+    if (to == from) return;
     const Stretch stretch = between(from, to);
     if (!laid.has_room_for(stretch, {})) return;
     clear_.push_back(stretch);

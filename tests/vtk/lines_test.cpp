@@ -243,6 +243,20 @@ TEST_CASE("adaptive steps keep to their limits and to the curve") {
   CHECK(most == doctest::Approx(0.3).epsilon(0.002));
 }
 
+TEST_CASE("adaptive steps of more than a cell have their points on the curve too") {
+  const auto image = make_image();
+  set_vectors(*image, helix);
+  // The limits are so close that most points fall between the traced ones.
+  const Outputs outputs = trace_both(image, helix_seeds, [](vtkStreamTracer& filter) {
+    in_lengths(0.6)(filter);
+    filter.SetIntegratorTypeToRungeKutta45();
+    filter.SetMinimumIntegrationStep(0.59);
+    filter.SetMaximumIntegrationStep(0.6);
+  });
+  check_helices(*outputs.ours, 1e-3);
+  CHECK(step_range(*outputs.ours).second == doctest::Approx(0.6).epsilon(0.01));
+}
+
 TEST_CASE("an image may be turned, mirrored and far away") {
   const auto image = make_image();
   const double c = std::cos(0.7);

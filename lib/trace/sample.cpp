@@ -13,7 +13,9 @@ namespace clabi {
 
 std::vector<float> Tracer::sample(std::span<const Point> points, const std::string& name,
                                   std::optional<double> time) {
-  TraceOptions options{.direction = Direction::forward, .max_steps = 0, .attributes = {name}};
+  // With a max_step, the field is not surveyed for steps that span cells.
+  TraceOptions options{
+      .direction = Direction::forward, .max_step = 1, .max_steps = 0, .attributes = {name}};
   if (detail::FieldAccess::series(team_->leader().field())) {
     options.start_time = time;
     options.max_time = 0;

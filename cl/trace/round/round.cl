@@ -1,14 +1,16 @@
 // One round of tracing: each live line tries a bounded number of steps, and is then parked for
 // the next round or has ended. The parked lines close ranks, so ended ones hold no lanes.
 
-INLINE uint firstOwnSlot() { return get_global_id(0) * BUNDLES * LANES; }
+INLINE uint linesPerItem(Round round) { return (BUNDLES == 1 ? 1 : round.bundles) * LANES; }
 
-INLINE bool hasNoLines(Round round) { return firstOwnSlot() >= round.lineCount; }
+INLINE uint firstOwnSlot(Round round) { return get_global_id(0) * linesPerItem(round); }
+
+INLINE bool hasNoLines(Round round) { return firstOwnSlot(round) >= round.lineCount; }
 
 // Extras lie in the order of the seeds, so a CPU asks for all of its own before it needs any.
 INLINE void requestExtras(Round round, uint firstSlot, const RoundBuffers* buffers) {
   if (LANES == 1 || !HAS_EXTRAS || round.isFirst) return;
-  const uint end = min(firstSlot + BUNDLES * LANES, round.lineCount);
+  const uint end = min(firstSlot + linesPerItem(round), round.lineCount);
   for (uint slot = firstSlot; slot < end; ++slot) {
     global const ParkedExtras* extras = &buffers->extras[buffers->live[slot].id];
     requestMemory(&extras->covered);
@@ -40,10 +42,10 @@ INLINE void handOver(Bundle* b, const Domain* d, const Limits* limits) {
 // The work-item must have some lines.
 INLINE void traceRound(const Domain* d, const Limits* limits, Round round,
                        const RoundBuffers* buffers, WorldInfo world, global ClabiLog* log) {
-  const uint firstSlot = firstOwnSlot();
+  const uint firstSlot = firstOwnSlot(round);
   Bundle bundles[BUNDLES];
   const int bundleCount =
-      BUNDLES == 1 ? 1 : min((uint)BUNDLES, (round.lineCount - firstSlot + LANES - 1) / LANES);
+      BUNDLES == 1 ? 1 : min(round.bundles, (round.lineCount - firstSlot + LANES - 1) / LANES);
 
   requestExtras(round, firstSlot, buffers);
   uint slot = firstSlot;

@@ -159,6 +159,8 @@ struct Round {
   std::uint32_t parts;
   std::uint32_t chunkBase;
   std::uint32_t lineCount;
+  /// Each work-item takes this many bundles of them.
+  std::uint32_t bundles;
   /// Points that each line has room for.
   std::uint32_t capacity;
   /// The count of survivors only ever rises. This is its value before the round.

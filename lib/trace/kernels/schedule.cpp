@@ -22,6 +22,7 @@ Schedule Schedule::vector_lanes(const DeviceInfo& device) {
   const std::size_t cores = device.compute_units;
   return {.lanes = lanes,
           .bundles = bundles,
+          .cores = cores,
           .trace_group = 1,
           .helper_group = 32,
           .launch_steps = cores * mebi,
@@ -66,9 +67,15 @@ Range Schedule::helper_range(std::size_t items) const {
   return Range{round_up(items, helper_group)}.in_groups_of_at_most(helper_group);
 }
 
+std::size_t Schedule::bundles_for(std::size_t lines) const {
+  const std::size_t items =
+      round_up(std::max<std::size_t>(divide_up(lines, lanes * bundles), 1), cores);
+  return std::max<std::size_t>(divide_up(lines, lanes * items), 1);
+}
+
 Range Schedule::trace_range(std::size_t lines) const {
-  return Range{round_up(divide_up(lines, lanes * bundles), trace_group)}.in_groups_of_at_most(
-      trace_group);
+  return Range{round_up(divide_up(lines, lanes * bundles_for(lines)), trace_group)}
+      .in_groups_of_at_most(trace_group);
 }
 
 void Schedule::add_launch(std::size_t steps, double seconds) {

@@ -32,8 +32,9 @@ struct Schedule {
 
   /// Lines in a vector: 1 for the GPU schedule, 8 or 16 for the CPU schedule.
   std::size_t lanes = 1;
-  /// Vectors of lines in a work-item.
+  /// The most vectors of lines in a work-item, and the cores that share the work-items.
   std::size_t bundles = 1;
+  std::size_t cores = 1;
   /// Work-items in a group, for the tracing kernel and for the others.
   std::size_t trace_group = 1;
   std::size_t helper_group = 1;
@@ -69,6 +70,8 @@ struct Schedule {
   /// host's.
   bool copies_field() const { return lanes == 1; }
   Range helper_range(std::size_t items) const;
+  /// Gives each work-item fewer bundles if some cores would otherwise idle.
+  std::size_t bundles_for(std::size_t lines) const;
   Range trace_range(std::size_t lines) const;
   std::size_t steps_in_a_launch() const { return std::min(launch_steps, timely_steps); }
   /// Learns from a launch that had room for this many steps.

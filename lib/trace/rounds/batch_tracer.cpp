@@ -212,12 +212,14 @@ RoundLaunch BatchTracer::round_launch(const Job& job, Variant variant,
   GenerationParameters parameters = job.parameters;
   parameters.terminationSpeed = static_cast<float>(job.min_speed / speed_unit);
   variant.explains = log_.has_value();
+  Round round = stored.round;
+  round.bundles = narrow(schedule_.bundles_for(round.lineCount));
   return {.variant = variant,
           .parameters = parameters,
           .units = {vector_scale, geometry_->facts().cell_width, job.least_substep},
           .timing = {},
           .stops = job.stops,
-          .round = stored.round,
+          .round = round,
           .needs = waiting_.needs(),
           .live = live_,
           .survivors = variant.paged ? waiting_.lines() : survivors_,

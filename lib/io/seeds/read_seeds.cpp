@@ -181,7 +181,8 @@ std::vector<Point> seeds_in_file(const std::filesystem::path& path, const Grid& 
   if (options.on_file) options.on_file(path);
   return about_file(path, [&] {
     const FileHead head(path);
-    const Format& format = input_format(head, FormatUse::seeds, {});
+    const ReadOptions by_content;
+    const Format& format = input_format(head, FormatUse::seeds, by_content);
     if (format.read_points != nullptr) return format.read_points(head);
     return seeds_in(*format.open_seed_table(head, options), grid, coordinates, options);
   });
@@ -228,7 +229,8 @@ std::vector<double> read_release_times(const std::filesystem::path& path,
                                        const ReadOptions& options) {
   return detail::about_file(path, [&] {
     const detail::FileHead head(path);
-    const detail::Format& format = detail::input_format(head, detail::FormatUse::seeds, {});
+    const ReadOptions by_content;
+    const detail::Format& format = detail::input_format(head, detail::FormatUse::seeds, by_content);
     if (format.read_points != nullptr) return std::vector<double>{};
     const std::unique_ptr<detail::Table> table = format.open_seed_table(head, options);
     table->name_columns(options.columns);

@@ -7,6 +7,7 @@
 #include "clabi/trace/tracer.hpp"
 #include "field/storage.hpp"
 #include "support/message.hpp"
+#include "trace/series/timetable.hpp"
 #include "trace/team/team.hpp"
 
 namespace clabi {
@@ -16,7 +17,8 @@ std::vector<float> Tracer::sample(std::span<const Point> points, const std::stri
   // With a max_step, the field is not surveyed for steps that span cells.
   TraceOptions options{
       .direction = Direction::forward, .max_step = 1, .max_steps = 0, .attributes = {name}};
-  if (detail::FieldAccess::series(team_->leader().field())) {
+  if (const auto& series = detail::FieldAccess::series(team_->leader().field())) {
+    if (time) detail::require_time_in(*series, *time, Option{"time"});
     options.start_time = time;
     options.max_time = 0;
   } else if (time) {

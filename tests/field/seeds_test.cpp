@@ -87,7 +87,7 @@ TEST_CASE("seeds avoid masked cells, and the default ones favour fine cells") {
     CHECK(share_of(seeds, [](const Point& p) { return p[0] > 10; }) == 0);
     CHECK(is_about(share_of(seeds, is_fine), 0.1));
     CHECK(is_about(share_of(detail::seeds_in_flow(field, {}, 8000).points, is_fine), 0.25));
-    CHECK(detail::probes_in_cells(field, 10, {}, 2).empty());
+    CHECK(detail::samples_in_cells(field, 10, {}, 2).empty());
   }
   const VectorField masked(mesh, [](const Point&) { return Point{NAN, 0, 0}; });
   check_refusal([&] { random_seeds(masked, 1); }, {"every cell", "masked"});

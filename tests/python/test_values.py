@@ -112,7 +112,7 @@ def test_a_series_is_sampled_between_its_snapshots():
     tracer = clabi.Tracer(clabi.Series([1, 3], np.stack([u, 3 * u]), np.stack([v, v]), **grid))
     for time, factor in (None, 1), (1.5, 1.5), (3, 3):
         assert_allclose(tracer.sample((1, 1), time=time), (-2 * factor, 0.5), 1e-6)
-    with pytest.raises(clabi.InputError, match="runs from 1 to 3"):
+    with pytest.raises(clabi.InputError, match=r"^time is 4, but the series runs from 1 to 3"):
         tracer.sample((1, 1), time=4)
     with pytest.raises(clabi.InputError, match="steady; leave out time"):
         clabi.Tracer((u, v), **grid).sample((1, 1), time=0)

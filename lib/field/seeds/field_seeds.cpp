@@ -170,16 +170,16 @@ Grid seeding_grid(const VectorField& field) {
   return grid;
 }
 
-std::vector<Probe> probes_in_cells(const VectorField& field, std::size_t count,
-                                   const std::optional<Box>& bounds, double min_speed) {
+std::vector<SpeedSample> samples_in_cells(const VectorField& field, std::size_t count,
+                                          const std::optional<Box>& bounds, double min_speed) {
   const auto is_inside = [&](const Point& p) { return !bounds || overlap({p, p}, *bounds); };
   std::vector<double> speeds;
   const std::vector<Point> points =
       PatchSampler(field, {field, plane_of(field), bounds}, min_speed, true)
           .points(count, 0, is_inside, &speeds);
-  std::vector<Probe> probes(points.size());
-  for (std::size_t i = 0; i < points.size(); ++i) probes[i] = {points[i], speeds[i]};
-  return probes;
+  std::vector<SpeedSample> samples(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) samples[i] = {points[i], speeds[i]};
+  return samples;
 }
 
 std::vector<Point> seeds_in_slice(const VectorField& field, std::size_t count,

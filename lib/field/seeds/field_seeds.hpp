@@ -21,7 +21,7 @@ Box bounds_within(const VectorField& field, const std::optional<Box>& bounds);
 Grid seeding_grid(const VectorField& field);
 
 /// A point, and the speed near it.
-struct Probe {
+struct SpeedSample {
   Point place{};
   double speed = 0;
 };
@@ -29,8 +29,8 @@ struct Probe {
 /// Draws up to `count` points that show the flow of a mesh, in unmasked cells that are somewhere
 /// faster than `min_speed`. A cell's chance goes with the root of its size, so that both fine and
 /// coarse parts get lines.
-std::vector<Probe> probes_in_cells(const VectorField& field, std::size_t count,
-                                   const std::optional<Box>& bounds, double min_speed);
+std::vector<SpeedSample> samples_in_cells(const VectorField& field, std::size_t count,
+                                          const std::optional<Box>& bounds, double min_speed);
 
 /// As random_seeds for a slice of a volume, within the bounds. It gives none if the slice misses
 /// them.

@@ -76,7 +76,7 @@ bool is_costly_to_read(const VectorField& field) {
 
 /// Gives each point its speed. They are looked up in the order of the vectors, which spares a
 /// file's cache.
-std::vector<Probe> with_speeds(const VectorField& field, const std::vector<Point>& points) {
+std::vector<SpeedSample> with_speeds(const VectorField& field, const std::vector<Point>& points) {
   std::vector<std::pair<std::array<std::size_t, 3>, std::size_t>> order;
   const auto shape = field.shape();
   for (const Point& p : points) {
@@ -87,84 +87,88 @@ std::vector<Probe> with_speeds(const VectorField& field, const std::vector<Point
     order.push_back({{nearest(2), nearest(1), nearest(0)}, order.size()});
   }
   std::ranges::sort(order);
-  std::vector<Probe> probes(points.size());
+  std::vector<SpeedSample> samples(points.size());
   for (const auto& [kji, place] : order) {
     const auto [u, v, w] = field.at(kji[2], kji[1], kji[0]);
-    probes[place] = {points[place], std::hypot(u, v, w)};
+    samples[place] = {points[place], std::hypot(u, v, w)};
   }
-  return probes;
+  return samples;
 }
 
-bool is_usable(const VectorField& field, const SeedRoom& room, const Probe& probe) {
-  return probe.speed > room.min_speed &&
+bool is_usable(const VectorField& field, const SeedRoom& room, const SpeedSample& sample) {
+  return sample.speed > room.min_speed &&
          (field.mesh() != nullptr ||
-          !is_masked(field, sample_index(field, probe.place), room.is_periodic));
+          !is_masked(field, sample_index(field, sample.place), room.is_periodic));
 }
 
-std::vector<Probe> probes_in_flow(const VectorField& field, const SeedRoom& room,
-                                  std::size_t count) {
-  if (field.mesh() != nullptr) return probes_in_cells(field, count, room.bounds, room.min_speed);
+std::vector<SpeedSample> samples_in_flow(const VectorField& field, const SeedRoom& room,
+                                         std::size_t count) {
+  if (field.mesh() != nullptr) return samples_in_cells(field, count, room.bounds, room.min_speed);
   const std::uint64_t most_draws = is_costly_to_read(field) ? 10 : 200;
-  std::vector<Probe> probes;
+  std::vector<SpeedSample> samples;
   for (std::uint64_t key = 0; key < most_draws; ++key) {
-    for (const Probe& probe : with_speeds(field, seeds_within(field, room.bounds, count, key))) {
-      if (is_usable(field, room, probe)) probes.push_back(probe);
-      if (probes.size() == count) return probes;
+    for (const SpeedSample& sample :
+         with_speeds(field, seeds_within(field, room.bounds, count, key))) {
+      if (is_usable(field, room, sample)) samples.push_back(sample);
+      if (samples.size() == count) return samples;
     }
   }
-  return probes;
+  return samples;
 }
 
 /// Draws a large even sample of the field. On a grid, some of it may be still or masked.
-std::vector<Probe> survey_of(const VectorField& field, const SeedRoom& room, std::size_t count) {
-  if (field.mesh() != nullptr) return probes_in_flow(field, room, count);
+std::vector<SpeedSample> survey_of(const VectorField& field, const SeedRoom& room,
+                                   std::size_t count) {
+  if (field.mesh() != nullptr) return samples_in_flow(field, room, count);
   // Where little of the field flows, the sample grows until it holds enough of that.
   const std::uint64_t most_draws = is_costly_to_read(field) ? 1 : 20;
-  std::vector<Probe> probes;
-  for (std::uint64_t key = 0; key < most_draws && probes.size() < count / 10; ++key) {
-    for (const Probe& probe : with_speeds(field, seeds_within(field, room.bounds, count, key)))
-      if (probe.speed > room.min_speed && std::isfinite(probe.speed)) probes.push_back(probe);
+  std::vector<SpeedSample> samples;
+  for (std::uint64_t key = 0; key < most_draws && samples.size() < count / 10; ++key) {
+    for (const SpeedSample& sample :
+         with_speeds(field, seeds_within(field, room.bounds, count, key)))
+      if (sample.speed > room.min_speed && std::isfinite(sample.speed)) samples.push_back(sample);
   }
-  return probes;
+  return samples;
 }
 
-FlowSeeds as_seeds(const VectorField& field, std::vector<Probe> probes) {
+FlowSeeds as_seeds(const VectorField& field, std::vector<SpeedSample> samples) {
   FlowSeeds seeds;
-  for (const Probe& probe : probes) {
+  for (const SpeedSample& sample : samples) {
     seeds.points.push_back(is_polar(field.coordinates())
-                               ? to_cartesian(field.coordinates(), probe.place)
-                               : probe.place);
+                               ? to_cartesian(field.coordinates(), sample.place)
+                               : sample.place);
   }
-  std::ranges::sort(probes, {}, &Probe::speed);
-  if (!probes.empty()) seeds.speed = probes[probes.size() / 2].speed;
+  std::ranges::sort(samples, {}, &SpeedSample::speed);
+  if (!samples.empty()) seeds.speed = samples[samples.size() / 2].speed;
   return seeds;
 }
 
 }  // namespace
 
 FlowSeeds seeds_in_flow(const VectorField& field, const SeedRoom& room, std::size_t count) {
-  std::vector<Probe> probes = probes_in_flow(field, room, count);
-  if (!probes.empty()) return as_seeds(field, std::move(probes));
-  probes = probes_in_flow(field, {room.bounds, -1, room.is_periodic}, count);
-  if (probes.empty()) {
-    for (const Point& p : seeds_within(field, room.bounds, count)) probes.push_back({p});
+  std::vector<SpeedSample> samples = samples_in_flow(field, room, count);
+  if (!samples.empty()) return as_seeds(field, std::move(samples));
+  samples = samples_in_flow(field, {room.bounds, -1, room.is_periodic}, count);
+  if (samples.empty()) {
+    for (const Point& p : seeds_within(field, room.bounds, count)) samples.push_back({p});
   }
-  return {as_seeds(field, std::move(probes)).points};
+  return {as_seeds(field, std::move(samples)).points};
 }
 
 FlowSeeds seeds_in_fast_flow(const VectorField& field, const SeedRoom& room, std::size_t count) {
   // This is priority sampling: the points with the greatest weight / u are kept, for a uniform u.
   // Since no point is taken twice, a spike or a singularity cannot draw all the seeds to itself.
-  const std::vector<Probe> survey =
+  const std::vector<SpeedSample> survey =
       survey_of(field, room, count * (is_costly_to_read(field) ? 30 : 100));
   std::mt19937_64 engine(survey.size());
   std::vector<double> priorities;
   priorities.reserve(survey.size());
-  for (const Probe& probe : survey) priorities.push_back(probe.speed / std::sqrt(1 - draw(engine)));
+  for (const SpeedSample& sample : survey)
+    priorities.push_back(sample.speed / std::sqrt(1 - draw(engine)));
   std::vector<std::size_t> order(survey.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) { return priorities[i]; });
-  std::vector<Probe> chosen;
+  std::vector<SpeedSample> chosen;
   for (std::size_t i = 0; i < order.size() && chosen.size() < count; ++i)
     if (is_usable(field, room, survey[order[i]])) chosen.push_back(survey[order[i]]);
   return chosen.empty() ? seeds_in_flow(field, room, count) : as_seeds(field, std::move(chosen));

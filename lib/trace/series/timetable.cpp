@@ -204,6 +204,10 @@ void refuse_series_options(const TraceOptions& options) {
                            Option{given}));
 }
 
+void require_time_in(const SeriesData& series, double time, const Option& option) {
+  TimeRange(series).require(time, option);
+}
+
 double start_time_of(const TraceOptions& options, const VectorField& field) {
   const auto& series = FieldAccess::series(field);
   return series ? start_of(options, *series) : 0;

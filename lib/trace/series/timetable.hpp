@@ -33,6 +33,9 @@ struct Timetable {
 /// Lines run both ways only from a time that is given.
 Direction direction_in_time(const TraceOptions& options);
 
+/// Throws InputError, which names the option, unless the series has this time.
+void require_time_in(const SeriesData& series, double time, const Option& option);
+
 /// Gives the time at which seeds start that have none of their own, or 0 for a steady field.
 double start_time_of(const TraceOptions& options, const VectorField& field);
 

@@ -237,8 +237,8 @@ void DeviceTracer::warm_up(Job job) {
   const Point inside = batches_.geometry().facts().inner_point;
   Streamlines lines;
   trace(lines, SeedSpan({&inside, 1}), job);
-  if (!job.spanning) return;
-  job.spanning.reset();
+  if (!job.starts_with_spans) return;
+  job.starts_with_spans = false;
   trace(lines, SeedSpan({&inside, 1}), job);
 }
 
@@ -277,10 +277,6 @@ std::vector<std::string> DeviceTracer::explain(const Point& seed, const TraceOpt
   job.attributes.clear();
   job.variant.measured = job.variant.timed;
   job.variant.marked = job.variant.ends_only = false;
-  if (job.spanning) {
-    job.spanning->measured = job.variant.timed;
-    job.spanning->marked = job.spanning->ends_only = false;
-  }
   job.timetable.streak_times.clear();
   const Direction wanted = job.direction;
   std::vector<std::string> story;

@@ -58,7 +58,7 @@ void choose_stepping(Job& job, Geometry& geometry) {
 /// Lets the default steps of steady lines span cells, if most of the field is smooth enough for
 /// that to pay. Ends that a long step could pass unseen rule it out.
 void choose_spans(Job& job, const TraceOptions& options, Geometry& geometry) {
-  Variant variant = job.variant;
+  const Variant& variant = job.variant;
   const bool has_own_steps = options.step || options.min_step || options.max_step ||
                              options.time_step || options.integrator != Integrator::rk4;
   if (has_own_steps || variant.loops || variant.looks_within_cells() || job.min_speed > 0 ||
@@ -67,10 +67,7 @@ void choose_spans(Job& job, const TraceOptions& options, Geometry& geometry) {
   }
   const double usual_span =
       span_per_tolerance * job.parameters.adaptiveUpBound / geometry.usual_roughness();
-  if (usual_span < 2) return;
-  variant.spans = true;
-  variant.cellwise = variant.masked = false;
-  job.spanning = variant;
+  job.starts_with_spans = usual_span >= 2;
 }
 
 /// In a smooth field, a pathline's steps are at most this many cells long by default.
@@ -89,6 +86,14 @@ void choose_time_stepping(Job& job, const TraceOptions& options, const Geometry&
 }
 
 }  // namespace
+
+Variant Job::first_variant() const {
+  Variant first = variant;
+  if (!starts_with_spans) return first;
+  first.spans = true;
+  first.cellwise = first.masked = false;
+  return first;
+}
 
 SeedSpan with_release_times(std::span<const Point> seeds, const TraceOptions& options) {
   const std::size_t times = options.release_times.size();

@@ -29,6 +29,8 @@ SeedSpan with_release_times(std::span<const Point> seeds, const TraceOptions& op
 /// One call's wishes, checked and in the kernels' terms.
 struct Job {
   std::size_t halves_per_seed() const { return direction == Direction::both ? 2 : 1; }
+  /// Gives the variant with which steady lines leave their seeds.
+  Variant first_variant() const;
 
   /// The termination speed is set at each launch, from `min_speed`: blocks that are read meanwhile
   /// can change the vectors' unit.
@@ -37,8 +39,8 @@ struct Job {
   double max_time = HUGE_VAL;
   /// As TimeLimits::longestStep, for pathlines.
   float longest_step = 1;
-  /// Steady lines start with this variant, which hands them over to `variant` where it must.
-  std::optional<Variant> spanning;
+  /// Steady lines start with steps that span cells, and are handed over to `variant` where needed.
+  bool starts_with_spans = false;
   /// A pathline's steps may span cells if Geometry::roughness is at most this. It is 0 if they may
   /// not.
   double most_roughness = 0;

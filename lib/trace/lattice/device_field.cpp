@@ -99,9 +99,9 @@ Buffer<const float> DeviceField::watched(std::span<const Threshold> thresholds) 
   });
 }
 
-Buffer<const float> DeviceField::roughness() {
+Buffer<const float> DeviceField::roughness(const BlockCache* blocks) {
   if (!roughness_) roughness_.emplace(queue_, frame_);
-  return roughness_->covering(is_whole() ? nullptr : &vectors_->blocks(cell_runs({})));
+  return roughness_->covering(blocks);
 }
 
 CellRuns DeviceField::cell_runs(const Periods& periods) const {

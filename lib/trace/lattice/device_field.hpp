@@ -27,8 +27,8 @@ class DeviceField {
   DeviceArray& array(const FieldArray& array);
   /// Gives the numbers that the kernel watches, stored as the vectors are.
   Buffer<const float> watched(std::span<const Threshold> thresholds);
-  /// Gives the RoughnessMap for the vectors that are on the device.
-  Buffer<const float> roughness();
+  /// Gives the RoughnessMap for the vectors that are on the device, in these blocks or whole.
+  Buffer<const float> roughness(const BlockCache* blocks);
   /// Each cell's start and width, if the grid is rectilinear.
   const Buffer<const float2>& axes() const { return axes_; }
   /// Bytes for all that a batch needs.

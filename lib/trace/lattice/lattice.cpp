@@ -167,7 +167,8 @@ std::unique_ptr<Geometry> Lattice::with_values(const Queue& uploads, const Vecto
 void Lattice::launch(Programs& programs, const Periods& periods, const RoundLaunch& round) {
   LatticeDescription description(frame().grid, frame().axes, periods);
   In<std::int32_t> slots;
-  if (const BlockCache* cache = blocks(periods)) {
+  const BlockCache* cache = blocks(periods);
+  if (cache != nullptr) {
     description.cut_into(cache->layout());
     slots = cache->slots();
   }
@@ -178,7 +179,7 @@ void Lattice::launch(Programs& programs, const Periods& periods, const RoundLaun
   programs.launch_round(tracing_sources(frame(), periods), round, description.grid,
                         description.info, field_.vectors().buffer(), next.vectors().buffer(),
                         field_.watched(round.thresholds), next.watched(round.thresholds),
-                        field_.axes(), slots, has_map ? field_.roughness() : In<float>());
+                        field_.axes(), slots, has_map ? field_.roughness(cache) : In<float>());
 }
 
 void Lattice::fill(Programs& programs, const Periods& periods, const AttributeLaunch& attribute,

@@ -306,10 +306,10 @@ bool BatchTracer::trace_streamlines(const Job& job, const Between& between) {
   start_lines(batch_);
   Round round = first_round(half_count(batch_), job);
   round.defersSearch = schedule_.lanes == 1 && geometry_->facts().seldom_searches ? 1 : 0;
-  if (job.spanning || round.defersSearch != 0) {
+  if (job.starts_with_spans || round.defersSearch != 0) {
     make_room(arrivals_, device_, round.lineCount);
     const std::optional<std::size_t> handed_over =
-        run_rounds(round, job, job.spanning.value_or(job.variant), between);
+        run_rounds(round, job, job.first_variant(), between);
     if (!handed_over) return false;
     std::swap(live_, arrivals_);
     round.lineCount = narrow(*handed_over);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "field/tile_reader.hpp"
 #include "support/parallel.hpp"
 
 namespace clabi::detail {
@@ -31,7 +32,7 @@ void RoughnessMap::for_each_around(const Region& boxes, const Visit& visit) cons
   };
   for (std::size_t k = low(2); k < high(2); ++k) {
     for (std::size_t j = low(1); j < high(1); ++j) {
-      for (std::size_t i = low(0); i < high(0); ++i) visit(i + counts_[0] * (j + counts_[1] * k));
+      for (std::size_t i = low(0); i < high(0); ++i) visit(place_in({{}, counts_}, {i, j, k}));
     }
   }
 }
@@ -81,7 +82,7 @@ void RoughnessMap::fill(std::span<const Region> regions) {
       const Shape box{region.first[0] + n % region.count[0],
                       region.first[1] + row % region.count[1],
                       region.first[2] + row / region.count[1]};
-      const std::size_t index = box[0] + counts_[0] * (box[1] + counts_[1] * box[2]);
+      const std::size_t index = place_in({{}, counts_}, box);
       float entry = 0;
       for_each_around({box, {1, 1, 1}},
                       [&](std::size_t other) { entry = std::max(entry, own_[other]); });
